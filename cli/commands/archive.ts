@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import { type ArchiveOptions, archiveShot } from "../../farm/operations.ts";
+import { counted } from "../../src/core/text.ts";
+import { loadShot } from "../../src/shot/load.ts";
+import { addExamples, addPluginOption, batchSizeOption, framesOption, jsonOption, outOption } from "../options.ts";
+import { interruption, say, withProgress } from "../terminal.ts";
+
+async function archive(file: string, flags: ArchiveOptions & { json?: boolean }): Promise<void> {
+  const loaded = await loadShot(file);
+  const result = await withProgress(loaded.shot.name, interruption(), (listeners) =>
+    archiveShot(loaded, { ...flags, ...listeners }),
+  );
+  const { shot, agents, batches, bytes, folder } = result;
+  say(
+    flags.json
+      ? JSON.stringify(result)
+      : `${shot}: ${counted(agents, "agent")} in ${counted(batches, "batch", "batches")}, ${counted(bytes, "byte")}\n  ${folder}`,
+  );
+}
+
+export function addArchive(program: Command): void {
+  const command = program
+    .command("archive")
+    .description("place and direct a shot's agents, and stop after the archive")
+    .argument("<shot>");
+  addPluginOption(
+    command
+      .addOption(outOption())
+      .addOption(framesOption())
+      .addOption(batchSizeOption())
+      .addOption(jsonOption())
+      .action(archive),
+  );
+  addExamples(command, ["archive plaza.yaml --batch-size 200"]);
+}

@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import { prepared } from "../../farm/operations.ts";
+import { framesOfJob } from "../../farm/tasks/task.ts";
+import { counted } from "../../src/core/text.ts";
+import { loadShot } from "../../src/shot/load.ts";
+import { addExamples, addPluginOption } from "../options.ts";
+import { fail, say, warn } from "../terminal.ts";
+
+async function checkOne(file: string): Promise<void> {
+  const { job } = await prepared(await loadShot(file), { onWarning: warn });
+  say(
+    `${file} is good: ${counted(job.agents, "agent")} in ${counted(Object.keys(job.script.crowds).length, "crowd")}, ${counted(framesOfJob(job).length, "frame")}.`,
+  );
+}
+
+export function addCheck(program: Command): void {
+  const command = program
+    .command("check")
+    .description("validate shots and everything that they name, and draw nothing")
+    .argument("<shot...>")
+    .action(async (files: string[]) => {
+      for (const file of files) await checkOne(file).catch(fail);
+    });
+  addExamples(addPluginOption(command), ["check plaza.yaml"]);
+}

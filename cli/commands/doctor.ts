@@ -1,0 +1,59 @@
+import type { Command } from "commander";
+import { productIdentity } from "../../farm/job/job.ts";
+import { cacheFolder } from "../../src/core/cache.ts";
+import { messageOf } from "../../src/core/errors.ts";
+import { CHROMIUM, FFMPEG, installCommand, MESA, REDIS, type Requirement } from "../../src/core/requirements.ts";
+import { hasGraphicsCard } from "../../src/render/browser/backends.ts";
+import { Drawer } from "../../src/render/browser/drawer.ts";
+import { addExamples } from "../options.ts";
+import { EXIT, say } from "../terminal.ts";
+
+const row = (name: string, text: string): void => say(`${name.padEnd(14)}${text}`);
+
+/** Returns whether it is there. */
+function examine(requirement: Requirement, without: string): boolean {
+  const path = requirement.find();
+  const command = installCommand([requirement]);
+  const setting =
+    requirement.setting && process.env[requirement.setting]
+      ? ` ${requirement.setting} names a file that cannot be run.`
+      : "";
+  row(requirement.name, path ?? `missing: ${without}.${setting}${command ? ` Install it with: ${command}` : ""}`);
+  return path !== undefined;
+}
+
+async function examineRenderer(): Promise<boolean> {
+  const drawer = new Drawer();
+  try {
+    const { kind, identity } = await drawer.renderer();
+    row("Renderer", `${kind}: ${identity}`);
+    if (kind !== "gpu" && hasGraphicsCard() && !process.env.CROWDFARM_RENDERER)
+      row("", "This machine has a graphics card that Chromium could not use. Install its EGL or Vulkan driver.");
+    return true;
+  } catch (error) {
+    row("Renderer", `none: ${messageOf(error).replace(" Run `crowdfarm doctor`.", "")}`);
+    return false;
+  } finally {
+    await drawer.close();
+  }
+}
+
+async function doctor(): Promise<void> {
+  row("crowdfarm", productIdentity());
+  row("Node", process.version);
+  const [browser, encoder] = [examine(CHROMIUM, "nothing can be drawn"), examine(FFMPEG, "frames but no movies")];
+  if (process.platform === "linux") examine(MESA, "without a graphics card, drawing is 2 to 4 times slower");
+  examine(REDIS, "only a farm's server needs it");
+  row("Cache", cacheFolder());
+  if (!(browser && (await examineRenderer()) && encoder)) process.exitCode = EXIT.failed;
+}
+
+export function addDoctor(program: Command): void {
+  addExamples(
+    program
+      .command("doctor")
+      .description("say what is installed, which renderer it gets, and how to mend what is missing")
+      .action(doctor),
+    ["doctor"],
+  );
+}

@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import { type ExportOptions, exportShot } from "../../farm/operations.ts";
+import { counted } from "../../src/core/text.ts";
+import { loadShot } from "../../src/shot/load.ts";
+import { addExamples, addPluginOption, framesOption, jsonOption, outOption, wholeNumber } from "../options.ts";
+import { say, withProgress } from "../terminal.ts";
+
+async function exportCrowd(file: string, flags: ExportOptions & { output: string; json?: boolean }): Promise<void> {
+  const loaded = await loadShot(file);
+  const result = await withProgress(loaded.shot.name, undefined, (listeners) =>
+    exportShot(loaded, flags.output, { ...flags, ...listeners }),
+  );
+  say(
+    flags.json
+      ? JSON.stringify(result)
+      : `${loaded.shot.name}: ${counted(result.agents, "agent")}, ${counted(result.frames, "frame")}\n  ${result.file}`,
+  );
+}
+
+export function addExport(program: Command): void {
+  const command = program
+    .command("export")
+    .description("write the crowd's paths as CSV, or its people and motion as GLB")
+    .argument("<shot>")
+    .requiredOption("-o, --output <file>", "a .csv or .glb file")
+    .option("--agents <ids>", "only these, such as pair/0,commuters/*", (text: string) =>
+      text.split(",").map((id) => id.trim()),
+    )
+    .addOption(framesOption())
+    .option(
+      "--level <number>",
+      "a GLB's detail, from 0 (full) to 4 (default: 0 for up to 20 agents, else 2)",
+      wholeNumber,
+    )
+    .addOption(outOption())
+    .addOption(jsonOption())
+    .action(exportCrowd);
+  addExamples(addPluginOption(command), [
+    "export plaza.yaml -o paths.csv",
+    "export plaza.yaml -o pair.glb --agents 'pair/*' --frames 1001-1048",
+  ]);
+}

@@ -1,0 +1,68 @@
+import { type Command, Option } from "commander";
+import { layoutOf } from "../../farm/job/job.ts";
+import type { JobOptions } from "../../farm/job/prepare.ts";
+import { renderShot } from "../../farm/operations.ts";
+import type { RenderResult } from "../../farm/report.ts";
+import { counted } from "../../src/core/text.ts";
+import { Drawer } from "../../src/render/browser/drawer.ts";
+import { loadShot } from "../../src/shot/load.ts";
+import { addExamples, addPictureOptions, addPluginOption, framesOption, jsonOption, outOption } from "../options.ts";
+import { fail, interruption, say, withProgress } from "../terminal.ts";
+
+interface Flags extends JobOptions {
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+}
+
+function report(result: RenderResult, { json, dryRun, movie }: Flags): void {
+  if (json) return say(JSON.stringify(result));
+  const { shot, agents, frames, tiles, renderer, seconds, reasons = [] } = result;
+  const counts = `${shot}: ${counted(agents, "agent")}, ${counted(frames, "frame")}, ${tiles.rendered.toLocaleString("en-US")} of ${counted(tiles.total, "tile")}`;
+  const layout = layoutOf({ out: result.out, name: shot });
+  if (dryRun) say([`${counts} would be drawn`, ...reasons].join("\n  "));
+  else
+    say(
+      `${counts} drawn${tiles.rendered > 0 ? ` by ${renderer}` : ""} in ${seconds.toFixed(1)} s\n  ${movie ? layout.movie : layout.frames}`,
+    );
+}
+
+async function render(files: readonly string[], flags: Flags): Promise<void> {
+  const [drawer, signal] = [new Drawer(), interruption()];
+  const renderOne = async (file: string): Promise<void> => {
+    const loaded = await loadShot(file);
+    report(
+      await withProgress(loaded.shot.name, signal, (listeners) =>
+        renderShot(loaded, { ...flags, ...listeners }, drawer),
+      ),
+      flags,
+    );
+  };
+  try {
+    for (const file of files) if (!signal.aborted) await renderOne(file).catch(fail);
+  } finally {
+    await drawer.close();
+  }
+}
+
+export function addRender(program: Command): void {
+  const command = program
+    .command("render")
+    .description("bring shots' archives, frames and movies up to date")
+    .argument("<shot...>")
+    .addOption(outOption())
+    .addOption(framesOption());
+  addPictureOptions(command)
+    .addOption(new Option("--format <name>", "the frames' file format").choices(["png"]).default("png"))
+    .option("--no-movie", "stop after the frames")
+    .option("--reuse <old-dir>", "take good tiles from an earlier version's output folder")
+    .option("--dry-run", "say how many tiles are stale and why, and draw nothing")
+    .addOption(jsonOption())
+    .action(render);
+  addPluginOption(command);
+  addExamples(command, [
+    "render plaza.yaml",
+    "render plaza.yaml --frames 1001-1096x8 --quality draft --out out/rough",
+    "render plaza.yaml --out out/v2 --reuse out/v1",
+    "render plaza.yaml --dry-run",
+  ]);
+}

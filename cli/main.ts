@@ -1,0 +1,35 @@
+import { Command, CommanderError } from "commander";
+import { codeOf } from "../src/core/errors.ts";
+import { PRODUCT_VERSION } from "../src/core/product.ts";
+import { addArchive } from "./commands/archive.ts";
+import { addCheck } from "./commands/check.ts";
+import { addDoctor } from "./commands/doctor.ts";
+import { addExport } from "./commands/export.ts";
+import { addInit } from "./commands/init.ts";
+import { addRender } from "./commands/render.ts";
+import { addExamples } from "./options.ts";
+import { EXIT, fail } from "./terminal.ts";
+
+const program = new Command("crowdfarm")
+  .description("Turns a shot file into film frames of thousands of different people.")
+  .version(PRODUCT_VERSION)
+  .exitOverride()
+  .showHelpAfterError("Add --help for the options and examples.");
+
+addInit(program);
+addCheck(program);
+addRender(program);
+addArchive(program);
+addExport(program);
+addDoctor(program);
+addExamples(program, ["init plaza", "render plaza/plaza.yaml", "export plaza/plaza.yaml -o crowd.glb"]);
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on("error", (error) => (codeOf(error) === "EPIPE" ? undefined : fail(error)));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.wrongInput;
+  else fail(error);
+}

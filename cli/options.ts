@@ -1,0 +1,53 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { InputError, messageOf } from "../src/core/errors.ts";
+import { QUALITIES } from "../src/render/staging.ts";
+
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+export const outOption = (): Option => new Option("--out <dir>", "the output folder (default: out/NAME)");
+export const framesOption = (): Option =>
+  new Option("--frames <list>", "in place of the shot's cut, such as 1001-1100x2,1200");
+export const batchSizeOption = (): Option =>
+  new Option("--batch-size <agents>", "agents in each batch of the archive (default: 500)").argParser(wholeNumber);
+export const jsonOption = (): Option => new Option("--json", "print the result as a line of JSON");
+
+/** The options of every command that draws frames. */
+export function addPictureOptions(command: Command): Command {
+  return command
+    .addOption(new Option("--resolution <WxH>", "in place of the shot's"))
+    .addOption(
+      new Option("--quality <name>", "draft is quickest; final has motion blur").choices(QUALITIES).default("preview"),
+    )
+    .addOption(batchSizeOption())
+    .addOption(new Option("--chunk <frames>", "frames in each task (default: 8)").argParser(wholeNumber))
+    .option("--force", "redraw everything, and replace frames of another quality or resolution");
+}
+
+/** Lets a command load modules that call `registerFilter`. */
+export function addPluginOption(command: Command): Command {
+  return command
+    .option(
+      "--plugin <module>",
+      "a module to load first, which registers filters; may be repeated",
+      (file: string, earlier: string[] = []) => [...earlier, file],
+    )
+    .hook("preAction", async (own) => {
+      for (const file of own.opts().plugin ?? [])
+        await import(pathToFileURL(resolve(file)).href).catch((error) => {
+          throw new InputError(
+            { file },
+            `The plug-in did not load: ${messageOf(error).split("\n")[0]}.`,
+            "Check that it is an ES module that Node can run.",
+          );
+        });
+    });
+}
+
+export function addExamples(command: Command, examples: readonly string[]): Command {
+  return command.addHelpText("after", `\nExamples:\n${examples.map((example) => `  crowdfarm ${example}`).join("\n")}`);
+}

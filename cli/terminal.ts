@@ -1,0 +1,109 @@
+// Results go to standard output; progress, warnings and errors to standard error.
+import { SingleBar } from "cli-progress";
+import type { Listeners, Progress } from "../farm/report.ts";
+import { InputError, messageOf, WorkError } from "../src/core/errors.ts";
+import { explainWriteError } from "../src/core/files.ts";
+
+export const EXIT = { failed: 1, wrongInput: 2, interrupted: 130 } as const;
+
+const LABELS: Record<Progress["phase"], string> = {
+  simulate: "",
+  batch: "archive",
+  index: "",
+  tiles: "tiles",
+  frames: "frames",
+  movie: "",
+};
+const LOG_INTERVAL_MILLISECONDS = 5000;
+
+/** Names from files may hold control characters, which a terminal would obey. */
+const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
+
+export function say(line: string): void {
+  process.stdout.write(`${printable(line)}\n`);
+}
+
+export function warn(warning: string): void {
+  process.stderr.write(`Warning: ${printable(warning)}\n`);
+}
+
+/** Prints an error, and raises the exit status to suit it. `CROWDFARM_DEBUG=1` adds the stack. */
+export function fail(thrown: unknown): void {
+  const error = explainWriteError(thrown, (thrown as NodeJS.ErrnoException)?.path ?? "a file");
+  const interrupted = (error as Error)?.name === "AbortError";
+  const known = error instanceof InputError || error instanceof WorkError;
+  const message = interrupted
+    ? "Stopped. Run the command again to go on from here."
+    : known
+      ? error.message
+      : `crowdfarm failed unexpectedly: ${messageOf(error)}. Set CROWDFARM_DEBUG=1 to see where.`;
+  process.stderr.write(`${printable(message)}\n`);
+  if (process.env.CROWDFARM_DEBUG) console.error(error);
+  process.exitCode = Math.max(
+    Number(process.exitCode ?? 0),
+    interrupted ? EXIT.interrupted : error instanceof InputError ? EXIT.wrongInput : EXIT.failed,
+  );
+}
+
+/** Aborts on the first Ctrl-C or SIGTERM, so that work can end cleanly. A second one ends the process. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.on(signal, () => (controller.signal.aborted ? process.exit(EXIT.interrupted) : controller.abort()));
+  return controller.signal;
+}
+
+/** Runs `work` with a progress bar and the time left. Where standard error is no terminal, it gets a line now and then. */
+export async function withProgress<T>(
+  name: string,
+  signal: AbortSignal | undefined,
+  work: (listeners: Listeners) => Promise<T>,
+): Promise<T> {
+  let current: { bar: SingleBar; phase: string } | undefined;
+  const stop = (): void => {
+    current?.bar.stop();
+    current = undefined;
+  };
+  const onProgress = ({ phase, done, total }: Progress): void => {
+    if (current?.phase !== phase) stop();
+    if (!LABELS[phase] || (total < 2 && phase !== "frames")) return;
+    if (!current) {
+      const format = `{shot} ${LABELS[phase].padEnd(7)} {bar} {value}/{total}, {left}`;
+      current = {
+        phase,
+        bar: new SingleBar({
+          format,
+          barsize: 30,
+          barCompleteChar: "#",
+          barIncompleteChar: ".",
+          noTTYOutput: true,
+          notTTYSchedule: LOG_INTERVAL_MILLISECONDS,
+          linewrap: true,
+        }),
+      };
+      started = [];
+      current.bar.start(total, 0, { shot: printable(name), left: "starting" });
+    }
+    started.push([performance.now(), done]);
+    current.bar.update(done, { left: timeLeft(started, total) });
+  };
+  let started: [number, number][] = [];
+  const onWarning = (warning: string): void => {
+    if (current && process.stderr.isTTY) process.stderr.write("\n");
+    warn(warning);
+  };
+  try {
+    return await work({ onProgress, onWarning, signal });
+  } finally {
+    stop();
+  }
+}
+
+/** From the pace of the later half of the work so far, since the first frames also build the people. */
+function timeLeft(marks: readonly [number, number][], total: number): string {
+  const [[from, before], [now, done]] = [marks[Math.floor((marks.length - 1) / 2)], marks[marks.length - 1]];
+  if (done >= total) return "done";
+  if (done === before) return "starting";
+  const seconds = Math.ceil(((now - from) * (total - done)) / (done - before) / 1000);
+  return `${seconds >= 3600 ? `${Math.floor(seconds / 3600)} h ` : ""}${seconds >= 60 ? `${Math.floor(seconds / 60) % 60} min ` : ""}${seconds % 60} s left`;
+}

@@ -1,0 +1,73 @@
+import { extname, resolve } from "node:path";
+import { Troupe } from "../src/archive/troupe.ts";
+import { FIRST_PLAIN_LEVEL } from "../src/character/person/kit-types.ts";
+import { InputError } from "../src/core/errors.ts";
+import { publish } from "../src/core/files.ts";
+import { counted } from "../src/core/text.ts";
+import { secondsAt } from "../src/core/time.ts";
+import { csvOf } from "../src/export/csv.ts";
+import { glbOf } from "../src/export/glb.ts";
+import { recordMotion } from "../src/export/recording.ts";
+import { select } from "../src/export/selection.ts";
+import { loadSet } from "../src/scene/set.ts";
+import type { Job } from "./job/job.ts";
+import { withArchive } from "./local.ts";
+import type { Listeners } from "./report.ts";
+import { framesOfJob } from "./tasks/task.ts";
+
+export interface ExportChoices {
+  /** IDs, in which a star matches anything. By default everyone. */
+  readonly agents?: readonly string[];
+  /** For a GLB: the meshes' detail level, from 0 (full) to 4. By default 0 for up to 20 agents, and 2 for more. */
+  readonly level?: number;
+}
+
+export interface ExportResult {
+  readonly file: string;
+  readonly agents: number;
+  readonly frames: number;
+}
+
+const FEW_AGENTS = 20;
+/** A GLB cannot pass 4 GB, and is built in memory. */
+const MOST_GLB_BYTES = 2 * 2 ** 30;
+const ROUGH_MESH_BYTES = [1.2e6, 7e5, 4e5, 2.5e5, 1.3e5];
+const ROUGH_KEY_BYTES = 400;
+
+export async function exportJob(
+  job: Job,
+  output: string,
+  choices: ExportChoices,
+  listeners: Listeners,
+): Promise<ExportResult> {
+  const [file, format] = [resolve(output), extname(output).toLowerCase()];
+  if (format !== ".csv" && format !== ".glb")
+    throw new InputError(
+      { file: output },
+      "Its ending does not name a format that can be exported.",
+      "Use .csv or .glb.",
+    );
+  if (choices.level !== undefined && !(choices.level in ROUGH_MESH_BYTES))
+    throw new InputError(undefined, `--level is ${choices.level}.`, `It must be from 0 to ${FIRST_PLAIN_LEVEL - 1}.`);
+  const frames = framesOfJob(job);
+  const times = frames.map((frame) => secondsAt(job.staging, frame));
+  return withArchive(job, listeners, async (archive) => {
+    const { ground } = await loadSet(job.staging.set);
+    const troupe = await Troupe.open(archive, { ...job.staging, ground });
+    const selection = await select(troupe, choices.agents, times[0]);
+    const count = selection.agents.length;
+    if (format === ".csv") await publish(file, csvOf(selection, frames, job.staging, ground));
+    else {
+      const level = choices.level ?? (count <= FEW_AGENTS ? 0 : 2);
+      if (count === 0) throw new InputError(undefined, "The shot has no agents to export.", "Add a crowd.");
+      if (count * (ROUGH_MESH_BYTES[level] + ROUGH_KEY_BYTES * frames.length) > MOST_GLB_BYTES)
+        throw new InputError(
+          { file: output },
+          `${counted(count, "agent")} over ${counted(frames.length, "frame")} would make a GLB of more than 2 GB.`,
+          "Export fewer with --agents or --frames, or raise --level.",
+        );
+      await publish(file, await glbOf(await recordMotion(troupe, selection, times, level), times, level));
+    }
+    return { file, agents: count, frames: frames.length };
+  });
+}

@@ -1,0 +1,113 @@
+import { readFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { clipHash } from "../../src/animate/clip-store.ts";
+import { REGISTERED_FILTERS } from "../../src/animate/filters/registry.ts";
+import type { Windows } from "../../src/archive/records.ts";
+import type { Asset } from "../../src/core/assets.ts";
+import { WorkError } from "../../src/core/errors.ts";
+import { publish, readIfThere } from "../../src/core/files.ts";
+import { hashBytes, hashData } from "../../src/core/hash.ts";
+import { codeHash, PRODUCT_VERSION } from "../../src/core/product.ts";
+import type { Script } from "../../src/direct/direct.ts";
+import type { Staging } from "../../src/render/staging.ts";
+import { Layout } from "./layout.ts";
+
+/** Everything that a job's tasks read. It is plain data, and is stored in the output folder beside copies of the inputs. */
+export interface Job {
+  /** The hash of all the rest but `out`. */
+  readonly id: string;
+  readonly product: string;
+  readonly name: string;
+  readonly out: string;
+  readonly script: Script;
+  readonly staging: Staging;
+  /** The same for every job that would make the same archive, whatever its frames. */
+  readonly archiveKey: string;
+  readonly windows: Windows;
+  readonly agents: number;
+  readonly batchSize: number;
+  /** Such as `1001-1100x2,1200`. */
+  readonly frames: string;
+  /** The most frames in one task. */
+  readonly chunk: number;
+  readonly movie: boolean;
+  readonly force: boolean;
+  /** Another output folder to take good tiles from. */
+  readonly reuse?: string;
+}
+
+/** The version, and the code that decides what frames hold. All workers of a job must agree on it. */
+export function productIdentity(): string {
+  return `${PRODUCT_VERSION}+${hashData((["kit", "clip", "paths", "picture"] as const).map(codeHash)).slice(0, 8)}`;
+}
+
+export const layoutOf = ({ out, name }: Pick<Job, "out" | "name">): Layout => new Layout(out, name);
+export const batchCount = ({ agents, batchSize }: Job): number => Math.ceil(agents / batchSize);
+
+function withAssets(staging: Staging, change: (asset: Asset) => Asset): Staging {
+  return {
+    ...staging,
+    clips: Object.fromEntries(
+      Object.entries(staging.clips).map(([name, source]) => [
+        name,
+        "asset" in source ? { ...source, asset: change(source.asset) } : source,
+      ]),
+    ),
+    set: staging.set.map((source) => ({ ...source, asset: change(source.asset) })),
+  };
+}
+
+/** The hash of all that a job's frames depend on but their numbers. Nothing can vouch for a registered filter, so a shot with one has none. */
+export function inputsHash({ staging, script, archiveKey, product }: Omit<Job, "id">): string | undefined {
+  if (
+    Object.values(script.crowds).some(({ filters }) =>
+      filters.some(({ use }) => use !== undefined && REGISTERED_FILTERS.has(use)),
+    )
+  )
+    return undefined;
+  const clips = Object.entries(staging.clips).map(([name, source]) => [name, clipHash(source)]);
+  return hashData([
+    product,
+    archiveKey,
+    { ...staging, clips, set: staging.set.map(({ asset, roles }) => [asset.hash, roles]) },
+  ]);
+}
+
+export function identified(job: Omit<Job, "id">): Job {
+  const staging = withAssets(job.staging, ({ hash }) => ({ name: "", hash, content: "" }));
+  return { ...job, id: hashData([{ ...job, staging, out: "" }, Object.keys(job.script.crowds)]).slice(0, 16) };
+}
+
+/** Stores the job and its inputs in its output folder, and returns the job's file. */
+export async function writeJob(job: Job): Promise<string> {
+  const [layout, assets] = [layoutOf(job), [] as Asset[]];
+  const staging = withAssets(job.staging, (asset) => {
+    assets.push(asset);
+    return { ...asset, content: "" };
+  });
+  for (const { hash, content } of assets)
+    if (typeof content !== "string" && hashBytes((await readIfThere(layout.snapshot(hash))) ?? "") !== hash)
+      await publish(layout.snapshot(hash), content);
+  await publish(layout.job(job.id), JSON.stringify({ ...job, staging, out: undefined }));
+  return layout.job(job.id);
+}
+
+/** A job finds its folder from where its file lies, so machines may mount the storage at different paths. */
+export async function readJob(file: string): Promise<Job> {
+  const text = await readFile(file, "utf8").catch(() => {
+    throw new WorkError(
+      `The job ${file} is not there.`,
+      "Check that this machine mounts the same storage, or submit the job again.",
+    );
+  });
+  const job: Job = { ...JSON.parse(text), out: resolve(dirname(file), "../../../..") };
+  if (job.product !== productIdentity())
+    throw new WorkError(
+      `The job was made by crowdfarm ${job.product}, and this is ${productIdentity()}.`,
+      "Run one version on every machine.",
+    );
+  return {
+    ...job,
+    staging: withAssets(job.staging, (asset) => ({ ...asset, content: layoutOf(job).snapshot(asset.hash) })),
+  };
+}

@@ -1,0 +1,50 @@
+import { ClipShelf, type ClipSources } from "../../src/animate/shelf.ts";
+import { isLayer } from "../../src/animate/timeline/program.ts";
+import { naturalSpeed } from "../../src/animate/timeline/timeline.ts";
+import { loadBodyTables } from "../../src/character/kit/store.ts";
+import { personOf } from "../../src/character/person/person.ts";
+import { drawTraits } from "../../src/character/traits/traits.ts";
+import { type DirectedAgent, direct, type Script } from "../../src/direct/direct.ts";
+import { populate } from "../../src/populate/populate.ts";
+import { bakePath, type Path } from "../../src/scene/path.ts";
+import type { ErrorAt } from "../../src/shot/load.ts";
+import { weightsOf } from "../../src/shot/schema/values.ts";
+
+export function bakePaths({ paths }: Script, errorAt: ErrorAt): Record<string, Path> {
+  return Object.fromEntries(Object.entries(paths).map(([name, spec]) => [name, bakePath(name, spec, errorAt)]));
+}
+
+/** The clips whose own travel sets somebody's speed. They are the only ones that the simulation reads. */
+export function drivingClips({ crowds }: Script): { clip: string; trim?: [number, number]; loop?: boolean }[] {
+  return Object.values(crowds)
+    .filter(({ move }) => move?.speed === "clip")
+    .flatMap(({ play = "walk", timeline }) => [
+      { play },
+      ...timeline.filter((entry) => entry.frame === undefined && !isLayer({ ...entry, clip: "" })),
+    ])
+    .flatMap(({ play, ...entry }) => Object.keys(weightsOf(play)).map((clip) => ({ ...entry, clip })));
+}
+
+/** Places and directs a shot's agents. */
+export async function simulate(
+  script: Script,
+  clips: ClipSources,
+  errorAt: ErrorAt,
+): Promise<{ agents: DirectedAgent[]; warnings: string[] }> {
+  const paths = bakePaths(script, errorAt);
+  const placed = populate(script, paths, errorAt);
+  const driving = drivingClips(script);
+  const [shelf, tables] = [
+    await ClipShelf.load(clips, driving),
+    driving.length > 0 ? await loadBodyTables() : undefined,
+  ];
+  const directed = direct(script, placed.agents, {
+    paths,
+    clipSpeed: (cue, seed, character) =>
+      tables
+        ? naturalSpeed(shelf.get(cue, false).clip, personOf(tables, drawTraits(seed, character)).anatomy.leg) *
+          (cue.speed ?? 1)
+        : 0,
+  });
+  return { agents: directed.agents, warnings: [...placed.warnings, ...directed.warnings] };
+}

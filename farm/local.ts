@@ -1,0 +1,139 @@
+// Runs a job's tasks on this machine, with no server.
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import PQueue from "p-queue";
+import { messageOf, WorkError } from "../src/core/errors.ts";
+import { formatFrames } from "../src/core/time.ts";
+import { Drawer } from "../src/render/browser/drawer.ts";
+import { causesOf, Reasons } from "../src/render/frames/reasons.ts";
+import { checkFolder, sweep } from "./job/housekeeping.ts";
+import { type Job, layoutOf } from "./job/job.ts";
+import { whileLocked } from "./job/lock.ts";
+import { type Listeners, type RenderResult, resultOf } from "./report.ts";
+import { FrameWork } from "./tasks/frame-tasks.ts";
+import { TaskRunner } from "./tasks/runner.ts";
+import { archivePhases, framesOfJob, type Phase, picturePhases, type Task } from "./tasks/task.ts";
+
+const TRIES = 3;
+/** Two, so that the browser does not wait between tasks. */
+const TASKS_AT_ONCE = 2;
+
+/** Runs phases in order. A task that fails in a way that a new browser may cure is tried again. */
+async function runPhases(
+  runner: TaskRunner,
+  phases: readonly Phase[],
+  drawer: Drawer,
+  renderer: string | undefined,
+  listeners: Listeners,
+): Promise<{ tiles: number; kind?: string }> {
+  const totals = { tiles: 0, kind: undefined as string | undefined };
+  for (const { name, tasks } of phases) {
+    const [done, failures] = [new Set<unknown>(), [] as unknown[]];
+    const total = tasks.reduce((sum, task) => sum + (task.kind === "frames" ? task.frames.length : 1), 0);
+    const finish = (unit: unknown, tiles: number): void => {
+      totals.tiles += tiles;
+      listeners.onProgress?.({ phase: name, done: done.add(unit).size, total });
+    };
+    const attempt = async (task: Task, tries: number): Promise<void> => {
+      const left = task.kind === "frames" ? { ...task, frames: task.frames.filter((frame) => !done.has(frame)) } : task;
+      try {
+        const result = await runner.run(left, {
+          drawer,
+          renderer,
+          onFrame: finish,
+          mayPublish: () => listeners.signal?.throwIfAborted(),
+        });
+        if (task.kind !== "frames") finish(task, result.tiles);
+        totals.kind ??= result.renderer;
+      } catch (error) {
+        if (listeners.signal?.aborted || !(error instanceof WorkError && error.curable)) throw error;
+        if (tries === TRIES)
+          throw new WorkError(
+            error.message,
+            left.kind === "frames" ? `To try those frames alone, add --frames ${formatFrames(left.frames)}.` : "",
+          );
+        listeners.onWarning?.(`${messageOf(error)} Trying again with a new one.`);
+        await attempt(task, tries + 1);
+      }
+    };
+    listeners.onProgress?.({ phase: name, done: 0, total });
+    await new PQueue({ concurrency: TASKS_AT_ONCE }).addAll(
+      tasks.map(
+        (task) => async () =>
+          failures.length > 0 ? undefined : attempt(task, 1).catch((error) => failures.push(error)),
+      ),
+    );
+    if (failures.length > 0) throw failures[0];
+  }
+  return totals;
+}
+
+async function makeArchive(job: Job, listeners: Listeners): Promise<void> {
+  await runPhases(new TaskRunner(job), await archivePhases(job), new Drawer(), undefined, listeners);
+}
+
+export function archiveHere(job: Job, listeners: Listeners): Promise<void> {
+  return whileLocked(job, async () => {
+    await makeArchive(job, listeners);
+    await sweep(job);
+  });
+}
+
+/** Hands `use` the job's archive: the output folder's if that is current, else a passing one. The folder is not touched. */
+export async function withArchive<T>(job: Job, listeners: Listeners, use: (folder: string) => Promise<T>): Promise<T> {
+  if ((await archivePhases(job)).length === 0) return use(layoutOf(job).archive);
+  const passing = { ...job, out: await mkdtemp(join(tmpdir(), "crowdfarm-")) };
+  try {
+    await makeArchive(passing, listeners);
+    return await use(layoutOf(passing).archive);
+  } finally {
+    await rm(passing.out, { recursive: true, force: true });
+  }
+}
+
+/** Whether any tile must be drawn, or the frames are by more than one renderer. Only then is a browser worth starting. */
+export async function needsDrawing(job: Job, work: FrameWork): Promise<boolean> {
+  const renderers = new Set<string>();
+  for (const frame of framesOfJob(job)) {
+    const vouched = await work.vouchedFor(frame);
+    const survey = vouched ? undefined : await work.survey(frame, undefined);
+    if (survey?.stale.length) return true;
+    renderers.add((vouched ?? survey?.kept[0].from.header.renderer)?.identity ?? "");
+  }
+  return renderers.size > 1;
+}
+
+/** Brings a job's archive, frames and movie up to date. The caller closes the drawer. */
+export function renderHere(job: Job, drawer: Drawer, listeners: Listeners, startedAt: number): Promise<RenderResult> {
+  return whileLocked(job, async () => {
+    await checkFolder(job);
+    try {
+      await makeArchive(job, listeners);
+      const runner = new TaskRunner(job);
+      const renderer = (await needsDrawing(job, runner.frames)) ? await drawer.renderer() : undefined;
+      const { tiles, kind } = await runPhases(runner, picturePhases(job, 1), drawer, renderer?.identity, listeners);
+      return resultOf(job, tiles, renderer?.kind ?? kind, startedAt);
+    } finally {
+      await sweep(job);
+    }
+  });
+}
+
+/** Says how many tiles a render would draw, and why. It writes nothing in the output folder. */
+export async function dryRun(job: Job, drawer: Drawer, listeners: Listeners, startedAt: number): Promise<RenderResult> {
+  await checkFolder(job);
+  return withArchive(job, listeners, async (archive) => {
+    const [work, reasons] = [new FrameWork(job, archive), new Reasons()];
+    const renderer = (await needsDrawing(job, work)) ? await drawer.renderer().catch(() => undefined) : undefined;
+    let [tiles, kind] = [0, renderer?.kind];
+    for (const frame of framesOfJob(job)) {
+      listeners.signal?.throwIfAborted();
+      const survey = await work.survey(frame, renderer?.identity);
+      reasons.add(frame, causesOf(survey, await work.planner(), renderer?.identity));
+      tiles += survey.stale.length;
+      kind ??= survey.kept[0]?.from.header.renderer.kind;
+    }
+    return { ...resultOf(job, tiles, kind, startedAt), reasons: reasons.lines() };
+  });
+}

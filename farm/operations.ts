@@ -1,0 +1,86 @@
+// What can be done with a shot. The command line and the public API are both thin layers over these.
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { DEGREE, wrap } from "../src/core/math/scalar.ts";
+import { Drawer } from "../src/render/browser/drawer.ts";
+import type { LoadedShot } from "../src/shot/load.ts";
+import { type ExportChoices, type ExportResult, exportJob } from "./export-job.ts";
+import { batchCount, layoutOf } from "./job/job.ts";
+import { type JobOptions, type Prepared, prepareJob } from "./job/prepare.ts";
+import { archiveHere, dryRun, renderHere } from "./local.ts";
+import type { Listeners, RenderResult } from "./report.ts";
+
+export interface RenderOptions extends JobOptions, Listeners {
+  /** Draws nothing, and says what would be drawn and why. */
+  readonly dryRun?: boolean;
+}
+
+export type ArchiveOptions = Pick<JobOptions, "out" | "frames" | "batchSize"> & Listeners;
+export type ExportOptions = Pick<JobOptions, "out" | "frames"> & ExportChoices & Listeners;
+
+export interface ArchiveResult {
+  readonly shot: string;
+  readonly folder: string;
+  readonly agents: number;
+  readonly batches: number;
+  readonly bytes: number;
+  readonly seconds: number;
+}
+
+/** Where an agent stands at the origin, on the ground plan, after edits. */
+export interface Placement {
+  readonly id: string;
+  readonly x: number;
+  readonly z: number;
+  /** Degrees: 0 faces +Z, and 90 faces +X. */
+  readonly heading: number;
+}
+
+export async function prepared(loaded: LoadedShot, options: JobOptions & Listeners): Promise<Prepared> {
+  const result = await prepareJob(loaded, options);
+  for (const warning of result.warnings) options.onWarning?.(warning);
+  return result;
+}
+
+export async function placements(loaded: LoadedShot, listeners: Listeners): Promise<Placement[]> {
+  const { agents } = await prepared(loaded, listeners);
+  return agents.map(({ id, route: { start, offset, heading } }) => ({
+    id,
+    x: start.x + offset[0],
+    z: start.z + offset[2],
+    heading: wrap(heading / DEGREE, 360),
+  }));
+}
+
+export async function archiveShot(loaded: LoadedShot, options: ArchiveOptions): Promise<ArchiveResult> {
+  const startedAt = performance.now();
+  const { job } = await prepared(loaded, options);
+  await archiveHere(job, options);
+  const folder = layoutOf(job).archive;
+  const sizes = await Promise.all((await readdir(folder)).map(async (file) => (await stat(join(folder, file))).size));
+  const bytes = sizes.reduce((sum, size) => sum + size, 0);
+  return {
+    shot: job.name,
+    folder,
+    agents: job.agents,
+    batches: batchCount(job),
+    bytes,
+    seconds: Math.round(performance.now() - startedAt) / 1000,
+  };
+}
+
+/** With a `drawer`, its browser is used and left open. */
+export async function renderShot(loaded: LoadedShot, options: RenderOptions, drawer?: Drawer): Promise<RenderResult> {
+  const startedAt = performance.now();
+  const { job } = await prepared(loaded, options);
+  const used = drawer ?? new Drawer();
+  try {
+    return await (options.dryRun ? dryRun : renderHere)(job, used, options, startedAt);
+  } finally {
+    if (!drawer) await used.close();
+  }
+}
+
+export async function exportShot(loaded: LoadedShot, file: string, options: ExportOptions): Promise<ExportResult> {
+  return exportJob((await prepared(loaded, options)).job, file, options, options);
+}

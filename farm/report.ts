@@ -1,0 +1,44 @@
+import { gridOf } from "../src/render/plan/tiles.ts";
+import type { Job } from "./job/job.ts";
+import { framesOfJob, type Task } from "./tasks/task.ts";
+
+export interface Progress {
+  readonly phase: Task["kind"];
+  /** In frames for the frames phase, and otherwise in tasks. */
+  readonly done: number;
+  readonly total: number;
+}
+
+export interface Listeners {
+  onProgress?(progress: Progress): void;
+  onWarning?(warning: string): void;
+  /** Stops the work between frames. What is finished is kept. */
+  readonly signal?: AbortSignal;
+}
+
+export interface RenderResult {
+  readonly shot: string;
+  readonly out: string;
+  readonly agents: number;
+  readonly frames: number;
+  /** In a dry run, `rendered` is what would be drawn. */
+  readonly tiles: { readonly total: number; readonly rendered: number };
+  /** `gpu`, `llvmpipe` or `swiftshader`, or `none` in a dry run that needed to ask no browser. */
+  readonly renderer: string;
+  readonly seconds: number;
+  /** In a dry run: why tiles are stale. */
+  readonly reasons?: readonly string[];
+}
+
+export function resultOf(job: Job, rendered: number, renderer: string | undefined, startedAt: number): RenderResult {
+  const frames = framesOfJob(job).length;
+  return {
+    shot: job.name,
+    out: job.out,
+    agents: job.agents,
+    frames,
+    tiles: { total: frames * gridOf(job.staging.resolution).count, rendered },
+    renderer: renderer ?? "none",
+    seconds: Math.round(performance.now() - startedAt) / 1000,
+  };
+}

@@ -1,0 +1,116 @@
+import { WorkError } from "../../src/core/errors.ts";
+import { publish, readIfThere } from "../../src/core/files.ts";
+import { hashBytes } from "../../src/core/hash.ts";
+import { upTo } from "../../src/core/math/scalar.ts";
+import type { Drawer } from "../../src/render/browser/drawer.ts";
+import type { Renderer } from "../../src/render/browser/tab.ts";
+import { readFrame } from "../../src/render/frames/frame-file.ts";
+import { patchFrame } from "../../src/render/frames/patch.ts";
+import { isCurrent, type Survey, surveyFrame } from "../../src/render/frames/survey.ts";
+import { Planner } from "../../src/render/plan/planner.ts";
+import { inputsHash, type Job, layoutOf } from "../job/job.ts";
+import { Layout } from "../job/layout.ts";
+import type { TaskResult } from "./task.ts";
+
+export interface FrameContext {
+  readonly drawer: Drawer;
+  /** The identity of the renderer that the job keeps to. With none, frames by any renderer are left as they are. */
+  readonly renderer?: string;
+  /** Throws if the task should no longer publish: it was cancelled, or its job has lost the folder. */
+  mayPublish?(): Promise<void> | void;
+  onFrame?(frame: number, tiles: number): void;
+}
+
+/** One job's frames. */
+export class FrameWork {
+  private readonly layout: Layout;
+  private readonly inputs: string | undefined;
+  private opened: Promise<Planner> | undefined;
+  /** The planner holds one stretch of the archive at a time. */
+  private turn: Promise<unknown> = Promise.resolve();
+
+  /** `archive` is the job's own, but for a dry run. */
+  constructor(
+    private readonly job: Job,
+    private readonly archive: string = layoutOf(job).archive,
+  ) {
+    this.layout = layoutOf(job);
+    this.inputs = inputsHash(job);
+  }
+
+  planner(): Promise<Planner> {
+    this.opened ??= Planner.open(this.job.staging, this.archive).then((planner) => {
+      if (planner.troupe.index.key !== this.job.archiveKey)
+        throw new WorkError(`Another job has replaced the archive in ${this.job.out}.`, "Run the command again.");
+      return planner;
+    });
+    this.opened.catch(() => {
+      this.opened = undefined;
+    });
+    return this.opened;
+  }
+
+  /** The renderer of a frame that these very inputs have already been found to give, without a look at any agent. */
+  async vouchedFor(frame: number): Promise<Renderer | undefined> {
+    const receipt = this.job.force || !this.inputs ? undefined : await readIfThere(this.layout.receipt(frame));
+    if (!receipt?.toString().startsWith(`${this.inputs} `)) return undefined;
+    const found = await readFrame(this.layout.frame(frame), { verify: false });
+    return found.state === "whole" && receipt.toString().endsWith(hashBytes(found.bytes))
+      ? found.header.renderer
+      : undefined;
+  }
+
+  survey(frame: number, renderer: string | undefined, parts = 0): Promise<Survey> {
+    const { job, layout } = this;
+    const earlier = job.force
+      ? []
+      : [layout.frame(frame), ...(job.reuse ? [new Layout(job.reuse, job.name).frame(frame)] : [])];
+    const candidates = [...earlier, ...upTo(parts).map((part) => layout.part(frame, part))];
+    const survey = this.turn.then(async () => surveyFrame(await this.planner(), frame, candidates, renderer));
+    this.turn = survey.catch(() => undefined);
+    return survey;
+  }
+
+  private async patched(
+    survey: Survey,
+    tiles: readonly number[],
+    { drawer, renderer, mayPublish }: FrameContext,
+  ): Promise<Buffer> {
+    const own = tiles.length > 0 ? (await drawer.renderer()).identity : undefined;
+    const wanted = renderer ?? survey.kept[0]?.from.header.renderer.identity;
+    if (own && wanted && own !== wanted)
+      throw new WorkError(
+        `The job's frames are drawn by ${wanted}, and this machine has ${own}.`,
+        "Draw one shot with one renderer, or redraw it all with --force.",
+      );
+    const bytes = await patchFrame(await this.planner(), survey, tiles, drawer);
+    await mayPublish?.();
+    return bytes;
+  }
+
+  /** Brings one frame up to date. */
+  async update(frame: number, parts: number | undefined, context: FrameContext): Promise<TaskResult> {
+    const vouched = await this.vouchedFor(frame);
+    if (vouched && vouched.identity === (context.renderer ?? vouched.identity))
+      return { tiles: 0, renderer: vouched.kind };
+    const survey = await this.survey(frame, context.renderer, parts);
+    const current = !this.job.force && isCurrent(survey);
+    const bytes = current ? survey.kept[0].from.bytes : await this.patched(survey, survey.stale, context);
+    if (!current) await publish(this.layout.frame(frame), bytes);
+    if (this.inputs) await publish(this.layout.receipt(frame), `${this.inputs} ${hashBytes(bytes)}`);
+    return {
+      tiles: survey.stale.length,
+      renderer: (survey.kept[0]?.from.header.renderer ?? (await context.drawer.renderer())).kind,
+    };
+  }
+
+  /** Draws one share of a frame's stale tiles into a file of its own. */
+  async drawPart(frame: number, part: number, parts: number, context: FrameContext): Promise<TaskResult> {
+    const survey = await this.survey(frame, context.renderer);
+    const tiles = survey.stale.slice(
+      ...[part, part + 1].map((share) => Math.round((survey.stale.length * share) / parts)),
+    );
+    if (tiles.length > 0) await publish(this.layout.part(frame, part), await this.patched(survey, tiles, context));
+    return { tiles: tiles.length };
+  }
+}

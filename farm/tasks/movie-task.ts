@@ -1,0 +1,27 @@
+import { stat } from "node:fs/promises";
+import { WorkError } from "../../src/core/errors.ts";
+import { publish, readIfThere } from "../../src/core/files.ts";
+import { hashData } from "../../src/core/hash.ts";
+import { encodeMovie, picturesIn } from "../../src/editorial/movie.ts";
+import { readFrame } from "../../src/render/frames/frame-file.ts";
+import { type Job, layoutOf } from "../job/job.ts";
+import { framesOfJob } from "./task.ts";
+
+/** Encodes the job's frames, unless the movie that is there was made from the same pictures. */
+export async function runMovie(job: Job): Promise<void> {
+  const layout = layoutOf(job);
+  const [files, checksums] = [framesOfJob(job).map((frame) => layout.frame(frame)), [] as string[]];
+  for (const file of files) {
+    const found = await readFrame(file);
+    if (found.state !== "whole")
+      throw new WorkError(`The movie needs ${file}, which is ${found.state}.`, "Run the command again.");
+    checksums.push(found.header.checksum);
+  }
+  const receipt = async (): Promise<string> => {
+    const facts = await stat(layout.movie).catch(() => undefined);
+    return hashData([job.product, job.staging.fps, checksums, facts?.size, facts?.mtimeMs]);
+  };
+  if (!job.force && String(await readIfThere(layout.receipt("movie"))) === (await receipt())) return;
+  await encodeMovie(picturesIn(files), job.staging.fps, layout.movie);
+  await publish(layout.receipt("movie"), await receipt());
+}

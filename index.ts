@@ -1,0 +1,63 @@
+// The public API. Whatever is exported here keeps working in every later release, so export little.
+import type { ExportResult } from "./farm/export-job.ts";
+import {
+  type ArchiveOptions,
+  type ArchiveResult,
+  archiveShot,
+  type ExportOptions,
+  exportShot,
+  type Placement,
+  placements,
+  type RenderOptions,
+  renderShot,
+} from "./farm/operations.ts";
+import type { Listeners, RenderResult } from "./farm/report.ts";
+import { InputError } from "./src/core/errors.ts";
+import { type LoadedShot, loadShot as load } from "./src/shot/load.ts";
+
+export type { Progress } from "./farm/report.ts";
+export { type PoseFilter, registerFilter } from "./src/animate/filters/registry.ts";
+export { InputError, WorkError } from "./src/core/errors.ts";
+export type { ArchiveOptions, ArchiveResult, ExportOptions, ExportResult, Placement, RenderOptions, RenderResult };
+
+/** A shot file that has been read and checked. The files that it names are read each time that it is used. */
+export interface Shot {
+  readonly file: string;
+  readonly name: string;
+  /** The cut, such as `1001-1096`. */
+  readonly frames: string;
+}
+
+const contents = new WeakMap<Shot, LoadedShot>();
+
+function opened(shot: Shot): LoadedShot {
+  const loaded = contents.get(shot);
+  if (!loaded) throw new InputError(undefined, "That is not a shot.", "Pass what `await loadShot(file)` returns.");
+  return loaded;
+}
+
+export async function loadShot(file: string): Promise<Shot> {
+  const loaded = await load(file);
+  const shot = Object.freeze({ file, name: loaded.shot.name, frames: loaded.shot.frames });
+  contents.set(shot, loaded);
+  return shot;
+}
+
+/** Who stands where at the origin. */
+export async function populate(shot: Shot, options: Pick<Listeners, "onWarning"> = {}): Promise<Placement[]> {
+  return placements(opened(shot), options);
+}
+
+export async function archive(shot: Shot, options: ArchiveOptions = {}): Promise<ArchiveResult> {
+  return archiveShot(opened(shot), options);
+}
+
+/** Brings the archive, the frames and the movie up to date. */
+export async function render(shot: Shot, options: RenderOptions = {}): Promise<RenderResult> {
+  return renderShot(opened(shot), options);
+}
+
+/** Writes the crowd as `.csv` or `.glb`. */
+export async function exportCrowd(shot: Shot, file: string, options: ExportOptions = {}): Promise<ExportResult> {
+  return exportShot(opened(shot), file, options);
+}

@@ -1,0 +1,66 @@
+// Bundles the command line, the API and the page into dist/, with the schema, the types and the code's hashes.
+import { createHash } from "node:crypto";
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { fs, path } from "zx";
+import { run } from "./run.mjs";
+
+const NODE = {
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+  logLevel: "warning",
+};
+
+/** The code whose output is cached or keyed, by where it starts. */
+const HASHED = {
+  kit: ["src/character/kit/store.ts"],
+  clip: ["src/animate/clip-store.ts", "src/animate/mirror.ts"],
+  paths: ["farm/tasks/archive-tasks.ts"],
+  picture: [
+    "src/render/page/main.ts",
+    "src/render/frames/patch.ts",
+    "src/render/browser/drawer.ts",
+    "src/render/plan/planner.ts",
+  ],
+};
+
+/** Minified, so that comments and layout do not count; with the libraries' versions, since they are not bundled. */
+async function hashOf(entryPoints) {
+  const { dependencies } = await fs.readJson("package.json");
+  const { outputFiles } = await build({ ...NODE, entryPoints, minify: true, write: false, outdir: "dist" });
+  const code = outputFiles.map(({ text }) => text).join();
+  const libraries = Object.entries(dependencies).filter(([name]) => code.includes(`"${name}`));
+  return createHash("sha256").update(code).update(JSON.stringify(libraries)).digest("hex").slice(0, 16);
+}
+
+async function writeSchema() {
+  await build({ ...NODE, entryPoints: ["src/shot/schema/shot.ts"], outfile: "dist/schema.js" });
+  const { shotJsonSchema } = await import(pathToFileURL(path.resolve("dist/schema.js")));
+  await fs.writeJson("dist/shot.schema.json", shotJsonSchema(), { spaces: 2 });
+  await fs.remove("dist/schema.js");
+}
+
+await fs.emptyDir("dist");
+await build({ ...NODE, entryPoints: { cli: "cli/main.ts", index: "index.ts" }, splitting: true, outdir: "dist" });
+await build({
+  entryPoints: ["src/render/page/main.ts"],
+  bundle: true,
+  format: "esm",
+  minifySyntax: true,
+  minifyWhitespace: true,
+  outfile: "dist/page.js",
+  logLevel: "warning",
+});
+await fs.writeJson(
+  "dist/code-hashes.json",
+  Object.fromEntries(
+    await Promise.all(Object.entries(HASHED).map(async ([name, entries]) => [name, await hashOf(entries)])),
+  ),
+);
+await writeSchema();
+const typescript = path.dirname(createRequire(import.meta.url).resolve("typescript/package.json"));
+await run(process.execPath, [path.join(typescript, "bin/tsc"), "--project", "tsconfig.types.json"]);

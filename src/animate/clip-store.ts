@@ -1,0 +1,35 @@
+import { type Asset, readAsset } from "../core/assets.ts";
+import { cached } from "../core/cache.ts";
+import { hashData } from "../core/hash.ts";
+import { unpack } from "../core/pack.ts";
+import { codeHash } from "../core/product.ts";
+import type { ImportOptions } from "../shot/schema/motion.ts";
+import { type ImportedClip, importTake } from "./import/import-take.ts";
+import { readTake } from "./import/read-take.ts";
+import { BUILT_IN, type BuiltIn } from "./library/built-in.ts";
+import { record } from "./library/puppet.ts";
+
+/** Where a clip comes from: a file, known by its content, or the built-in library. */
+export type ClipSource = ({ readonly asset: Asset } | { readonly builtIn: string }) & {
+  readonly options: ImportOptions;
+};
+
+/** Changes with the file's bytes, the options and the importer, and with nothing else. */
+export function clipHash(source: ClipSource): string {
+  return hashData([codeHash("clip"), "asset" in source ? source.asset.hash : source.builtIn, source.options]);
+}
+
+/** Imports a clip, or takes it from this machine's cache. */
+export async function loadClip(source: ClipSource): Promise<ImportedClip> {
+  const packed = await cached("clip", clipHash(source), async () => {
+    if ("builtIn" in source)
+      return importTake(
+        record(source.builtIn, (BUILT_IN.get(source.builtIn) as BuiltIn).perform()),
+        source.builtIn,
+        source.options,
+      );
+    const { asset, options } = source;
+    return importTake(await readTake(await readAsset(asset), asset.name, options.take), asset.name, options);
+  });
+  return unpack(packed);
+}

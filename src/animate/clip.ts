@@ -1,0 +1,57 @@
+// A clip on the humanoid skeleton. Lengths are in leg lengths, so that one clip serves every body.
+import { JOINT_COUNT } from "../rig/humanoid.ts";
+
+/** Every joint's local rotation, then each foot's tilt from its footprint. */
+export const ROTATIONS: number = JOINT_COUNT + 2;
+
+/** The point midway between the hip joints. Its height is above that of a flat foot's ankle. */
+export const PELVIS: number = ROTATIONS * 4;
+
+/**
+ * A foot is stored as its footprint: the point of the ground that would lie under its ankle were it rolled flat.
+ * While the foot is planted its footprint is constant, whatever heel and toe do.
+ */
+export const FOOT = {
+  x: 0,
+  lift: 1,
+  z: 2,
+  yaw: 3,
+  /** In a gait, the phase of the cycle at which the body passes over the footprint. `x` and `z` are from there. */
+  phase: 4,
+  /** 1 while planted, easing to 0 soon before and after. */
+  planted: 5,
+} as const;
+const FOOT_CHANNELS = 6;
+export const FEET: readonly number[] = [PELVIS + 3, PELVIS + 3 + FOOT_CHANNELS];
+export const CHANNELS: number = PELVIS + 3 + 2 * FOOT_CHANNELS;
+
+/** Even, so that half a cycle is a whole number of frames. */
+export const FRAMES_A_CYCLE = 64;
+
+/** A walk or run. Its cycles begin as the body passes over the left foot, and pass over the right one half way. */
+export interface Gait {
+  readonly cycles: number;
+  /** Travel in one cycle. */
+  readonly stride: number;
+  /** `x`, `z` and `yaw` of each planted foot. */
+  readonly stance: readonly (readonly number[])[];
+}
+
+export interface Clip {
+  /** There is one more row than this. In a loop, the last row repeats the first. */
+  readonly frames: number;
+  /** A gait's length is that for the usual leg. */
+  readonly seconds: number;
+  readonly loops: boolean;
+  readonly gait?: Gait;
+  readonly mirrored: boolean;
+  readonly rows: Float32Array;
+  /** The mean of each rotation. */
+  readonly mean: Float32Array;
+}
+
+export function channelAt({ rows, frames }: Clip, channel: number, frame: number): number {
+  const row = Math.min(Math.floor(frame), frames - 1);
+  const from = rows[row * CHANNELS + channel];
+  return from + (rows[(row + 1) * CHANNELS + channel] - from) * (frame - row);
+}

@@ -1,0 +1,183 @@
+// Filters are worked out in Node, and their result goes into the state. The page runs none of them.
+import { Vector3 } from "three";
+import { WorkError } from "../../core/errors.ts";
+import { Y } from "../../core/math/frames.ts";
+import { blend, dot, invert, multiply, normalise, scaleTurn } from "../../core/math/quat.ts";
+import { DEGREE } from "../../core/math/scalar.ts";
+import { type Address, below, noiseAt, randomAt } from "../../core/random.ts";
+import { JOINT_COUNT, JOINTS } from "../../rig/humanoid.ts";
+import { type MaskName, maskBits } from "../../rig/masks.ts";
+import { spotOf } from "../../scene/places.ts";
+import type { FilterSpec } from "../../shot/schema/motion.ts";
+import { listOf } from "../../shot/schema/values.ts";
+import { type Clip, ROTATIONS } from "../clip.ts";
+import { CURVE } from "../curves.ts";
+import { mixLayers } from "../pose/layers.ts";
+import { rotationOf } from "../retargeting.ts";
+import { filteredStart, LAYER, LONGEST_STATE, MODE, STATE } from "../state.ts";
+import type { Performer } from "../timeline/performer.ts";
+import { resolveState } from "../timeline/resolve.ts";
+import { lookTowards } from "./look.ts";
+import { type JointRotations, REGISTERED_FILTERS } from "./registry.ts";
+
+export interface FilterScene {
+  readonly id: string;
+  readonly address: Address;
+  readonly performer: Performer;
+  readonly clips: readonly Clip[];
+  /** Where another agent's eyes are, unless it is hidden. */
+  eyesOf(id: string, seconds: number): Vector3 | undefined;
+}
+
+/** Local rotations at a time. The caller owns the array. */
+export type FilterNode = (seconds: number) => Float64Array;
+
+export const EYE_HEIGHT = 0.93;
+const SMOOTHING_TAPS = [
+  [-0.5, 1],
+  [-0.25, 3],
+  [0, 4],
+  [0.25, 3],
+  [0.5, 1],
+];
+const scratch = new Float32Array(LONGEST_STATE);
+
+function played({ performer, clips }: FilterScene, seconds: number, means: boolean): Float64Array {
+  const rotations = new Float64Array(ROTATIONS * 4);
+  resolveState(scratch, 0, performer, seconds, [0, 0, 0]);
+  if (!means) mixLayers(rotations, scratch, 0, clips);
+  else
+    for (
+      let layer = STATE.layers, total = 0;
+      layer < filteredStart(scratch, 0) && scratch[layer + LAYER.mode] === MODE.base;
+      layer += LAYER.size
+    ) {
+      total += scratch[layer + LAYER.weight];
+      for (let q = 0; q < rotations.length; q += 4)
+        blend(rotations, q, clips[scratch[layer + LAYER.clip]].mean, q, scratch[layer + LAYER.weight] / total);
+    }
+  return rotations;
+}
+
+function eachJoint(change: (q: number, joint: number) => void): void {
+  for (let joint = 0; joint < JOINT_COUNT; joint++) change(joint * 4, joint);
+}
+
+function smoothed(input: FilterNode, seconds: number, window: number): Float64Array {
+  const sum = new Float64Array(ROTATIONS * 4);
+  for (const [offset, weight] of SMOOTHING_TAPS) {
+    const sample = input(seconds + offset * window);
+    eachJoint((q) => {
+      const signed = dot(sum, q, sample, q) < 0 ? -weight : weight;
+      for (let k = q; k < q + 4; k++) sum[k] += sample[k] * signed;
+    });
+  }
+  eachJoint((q) => normalise(sum, q));
+  return sum;
+}
+
+function lookAt(
+  pose: Float64Array,
+  target: NonNullable<FilterSpec["look"]>,
+  scene: FilterScene,
+  seconds: number,
+): void {
+  const { curves, agent, body } = scene.performer;
+  const eyes = new Vector3(...[CURVE.x, CURVE.y, CURVE.z].map((curve) => curves.valueAt(agent, curve, seconds)));
+  eyes.y += EYE_HEIGHT * body.anatomy.height;
+  const spot = typeof target === "string" ? scene.eyesOf(target, seconds) : spotOf(target);
+  if (spot)
+    lookTowards(
+      pose,
+      new Vector3(spot.x, spot.y ?? eyes.y, spot.z)
+        .sub(eyes)
+        .applyAxisAngle(Y, -curves.valueAt(agent, CURVE.heading, seconds)),
+    );
+}
+
+function useRegistered(
+  pose: Float64Array,
+  { use = "", options = {} }: FilterSpec,
+  { id, address }: FilterScene,
+  seconds: number,
+): void {
+  const filter = REGISTERED_FILTERS.get(use);
+  if (!filter)
+    throw new WorkError(`The filter "${use}" is not registered in this process.`, "Load its module with --plugin.");
+  const rotations = Object.fromEntries(
+    JOINTS.map((name, joint) => [name, [...pose.subarray(joint * 4, joint * 4 + 4)]]),
+  ) as JointRotations;
+  filter(rotations, { agent: id, seconds, options, random: (purpose) => randomAt(below(address, use), purpose) });
+  eachJoint((q, joint) => {
+    pose.set(rotations[JOINTS[joint]].slice(0, 4), q);
+    normalise(pose, q);
+    if (!Number.isFinite(pose[q + 3]))
+      throw new WorkError(`The filter "${use}" gave no rotation for ${JOINTS[joint]} of ${id}.`, "Mend the filter.");
+  });
+}
+
+/** One filter at full strength on every joint. `pose` is its input at that time, which it may write over. */
+function filtered(
+  spec: FilterSpec,
+  pose: Float64Array,
+  input: FilterNode,
+  named: Map<string, FilterNode>,
+  scene: FilterScene,
+  seconds: number,
+): Float64Array {
+  const { smooth, exaggerate, noise, clamp, look, mix, frequency = 0.7 } = spec;
+  const turn = new Float64Array(4);
+  if (smooth !== undefined) return smoothed(input, seconds, smooth);
+  if (mix !== undefined) return (named.get(mix) as FilterNode)(seconds);
+  if (look !== undefined) lookAt(pose, look, scene, seconds);
+  else if (exaggerate !== undefined) {
+    const means = played(scene, seconds, true);
+    eachJoint((q) => {
+      invert(turn, 0, means, q);
+      multiply(turn, 0, turn, 0, pose, q);
+      scaleTurn(turn, 0, exaggerate);
+      multiply(pose, q, means, q, turn, 0);
+    });
+  } else if (noise !== undefined)
+    eachJoint((q) => {
+      const own = (axis: number): Address => below(below(scene.address, `noise ${spec.name ?? ""}`), q + axis);
+      rotationOf(
+        [0, 1, 2].map((axis) => noise * noiseAt(own(axis), seconds * frequency + randomAt(own(axis), "start"))),
+      ).toArray(turn);
+      multiply(pose, q, pose, q, turn, 0);
+    });
+  else if (clamp !== undefined)
+    eachJoint((q) =>
+      scaleTurn(pose, q, Math.min(1, (clamp * DEGREE) / (2 * Math.acos(Math.min(1, Math.abs(pose[q + 3]))) || 1e-9))),
+    );
+  else useRegistered(pose, spec, scene, seconds);
+  return pose;
+}
+
+/** Links a crowd's filters for one agent, and returns the last. */
+export function linkFilters(specs: readonly FilterSpec[], scene: FilterScene): FilterNode {
+  let latest: FilterNode = (seconds) => played(scene, seconds, false);
+  const named = new Map([["clips", latest]]);
+  for (const spec of specs) {
+    const input = spec.from === undefined ? latest : (named.get(spec.from) as FilterNode);
+    const usual: MaskName = spec.use === undefined && spec.mix === undefined ? "upperBody" : "all";
+    const mask = maskBits(listOf(spec.mask ?? usual));
+    const earlier = new Map(named);
+    latest = (seconds) => {
+      const pose = input(seconds);
+      const result = filtered(spec, pose.slice(), input, earlier, scene, seconds);
+      eachJoint((q, joint) => {
+        if ((mask >> joint) & 1) blend(pose, q, result, q, spec.weight ?? (spec.mix === undefined ? 1 : 0.5));
+      });
+      return pose;
+    };
+    if (spec.name) named.set(spec.name, latest);
+  }
+  return latest;
+}
+
+/** Adds the filters' result to a state that `resolveState` has just written. */
+export function addFiltered(state: Float32Array, at: number, filters: FilterNode, seconds: number): void {
+  state.set(filters(seconds), filteredStart(state, at));
+  state[at + STATE.filtered] = 1;
+}

@@ -1,0 +1,148 @@
+// A clip that is played by the clock, where the agent stands: an idle, a gesture, a fall.
+import { turned, X } from "../../core/math/frames.ts";
+import { linearAt } from "../../core/math/keys.ts";
+import { mean, unwrapAngle, upTo } from "../../core/math/scalar.ts";
+import type { Clip } from "../clip.ts";
+import { assembleClip } from "./assemble.ts";
+import {
+  type Capture,
+  headingIn,
+  PLACES,
+  pelvisIn,
+  ROW_SIZE,
+  type Row,
+  resample,
+  shapeIn,
+  unlikeness,
+} from "./capture.ts";
+import { type FootKey, meanPin, pinFoot, type Run, readFoot, runsOf, velocityAt } from "./foot-tracks.ts";
+
+const STILL_SPEED = 0.22;
+const HIGHEST_CONTACT = 0.09;
+const FURTHEST_CREEP = 0.07;
+const SHUFFLE_SECONDS = 0.3;
+const LOOPABLE = 0.3;
+const SHORTEST_LOOP_SECONDS = 0.75;
+
+/** The first and last frame of the longest part that can repeat, if it comes back near enough to how it began. */
+export function findLoop({ rows, fps }: Capture, forced: boolean): [number, number] | undefined {
+  const last = rows.length - 1;
+  if (last < SHORTEST_LOOP_SECONDS * fps) return forced ? [0, last] : undefined;
+  const stride = Math.max(1, Math.round(last / 400), Math.round(fps / 30));
+  const on = Math.max(1, Math.round(fps / 15));
+  const shapes = new Map<number, Row>();
+  const shapeAt = (frame: number): Row =>
+    shapes.get(frame) ?? (shapes.set(frame, shapeIn(rows[frame])).get(frame) as Row);
+  let [best, lowest] = [undefined as [number, number] | undefined, forced ? Number.POSITIVE_INFINITY : LOOPABLE];
+  for (let first = 0; first <= last * 0.12; first += stride)
+    for (let end = last - on; end >= last * 0.75; end -= stride) {
+      const away =
+        pelvisIn(rows[end]).distanceTo(pelvisIn(rows[first])) +
+        Math.abs(unwrapAngle(headingIn(rows[end]) - headingIn(rows[first]), 0));
+      const apart = (unlikeness(shapeAt(first), shapeAt(end)) + unlikeness(shapeAt(first + on), shapeAt(end + on))) / 2;
+      const cost = apart + (away * fps) / (end - first) + (0.5 * first + 0.2 * (last - end)) / last;
+      if (cost < lowest) [best, lowest] = [[first, end], cost];
+    }
+  return best;
+}
+
+/** A foot that creeps or pivots too far in one contact takes a small step there. */
+function splitCreep(keys: readonly FootKey[], [first, last]: Run, fps: number): Run[] {
+  const gap = Math.round(SHUFFLE_SECONDS * fps);
+  const crept = upTo(last - first + 1).find((i) => {
+    const [from, to] = [keys[first], keys[first + i]];
+    return Math.hypot(to.x - from.x, to.z - from.z, 0.18 * (to.yaw - from.yaw)) > FURTHEST_CREEP;
+  });
+  if (crept === undefined) return [[first, last]];
+  const cut = first + Math.max(2, crept - Math.floor(gap / 2));
+  return cut + gap + 2 < last
+    ? [[first, cut], ...splitCreep(keys, [cut + gap, last], fps)]
+    : [[first, Math.min(cut, last)]];
+}
+
+function contactsOf(keys: readonly FootKey[], fps: number): Run[] {
+  const flags = keys.map((key, frame) => {
+    const { x, lift, z } = velocityAt(keys, frame, fps);
+    return (
+      Math.hypot(x, lift, z) < STILL_SPEED &&
+      key.lift < HIGHEST_CONTACT &&
+      Math.abs(turned(X, key.tilt).y) < 0.6 &&
+      Math.abs(key.tilt.w) > 0.72
+    );
+  });
+  const hopped = ([first, last]: Run): boolean =>
+    keys.slice(first, last + 1).some(({ lift }) => lift > keys[first].lift + 0.03);
+  const joined = runsOf(flags, 0.1 * fps).flatMap((run) =>
+    hopped(run)
+      ? runsOf(
+          flags.map((flag, frame) => flag && frame >= run[0] && frame <= run[1]),
+          0,
+        )
+      : [run],
+  );
+  return joined
+    .filter(([first, last]) => last - first >= Math.min(0.08 * fps, keys.length - 1))
+    .flatMap((run) => splitCreep(keys, run, fps));
+}
+
+/** Video capture floats and sinks. The floor is wherever the lower planted foot is, smoothed over half a second. */
+function floorDrift(feet: readonly FootKey[][], runs: readonly Run[][], fps: number): number[] {
+  const lifts = feet[0].map(() => Number.POSITIVE_INFINITY);
+  runs.forEach((own, side) => {
+    for (const [first, last] of own)
+      for (let frame = first; frame <= last; frame++) lifts[frame] = Math.min(lifts[frame], feet[side][frame].lift);
+  });
+  const step = Math.max(1, Math.round(fps / 4));
+  const keys = upTo(Math.ceil(lifts.length / step)).flatMap((i) => {
+    const near = lifts.slice(Math.max(0, (i - 1) * step), (i + 1) * step + 1).filter(Number.isFinite);
+    return near.length > 0 ? [[i * step, mean(near)] as const] : [];
+  });
+  return lifts.map((_, frame) => (keys.length > 0 ? linearAt(keys, frame) : 0));
+}
+
+export function actionClip(given: Capture, planted?: (side: number, seconds: number) => boolean): Clip {
+  const { rows, fps, loops } = resample(given);
+  const count = rows.length;
+  const [laid, start] = loops ? [upTo(3 * count + 1).map((i) => rows[i % count].slice()), count] : [rows, 0];
+  const raw = [0, 1].map((side) => readFoot(laid, side));
+  const runs = raw.map((keys, side) =>
+    planted
+      ? runsOf(
+          keys.map((_, frame) => planted(side, (frame % count) / fps)),
+          0,
+        )
+      : contactsOf(keys, fps),
+  );
+  floorDrift(raw, runs, fps).forEach((drift, frame) => {
+    for (let at = PLACES + 1; at < ROW_SIZE; at += 3) laid[frame][at] -= drift;
+    for (const keys of raw) keys[frame].lift -= drift;
+  });
+  const end = start + count + (loops ? 1 : 0);
+  const feet = raw.map((keys, side) =>
+    pinFoot(
+      keys,
+      runs[side],
+      runs[side].map((run) => meanPin(keys, run)),
+      fps,
+    ).slice(start, end),
+  );
+  const kept = laid.slice(start, end);
+  if (loops) closeEnds(kept, feet);
+  return assembleClip(kept, feet, { seconds: (kept.length - 1) / fps, loops });
+}
+
+/** Cleaning need not treat a loop's two ends exactly alike. What differs is spread over the frames in which the foot moves. */
+function closeEnds(rows: Row[], feet: FootKey[][]): void {
+  const last = rows.length - 1;
+  const sunk = rows[last][PLACES + 1] - rows[0][PLACES + 1];
+  for (const [frame, row] of rows.entries()) row[PLACES + 1] -= (sunk * frame) / last;
+  for (const keys of feet) {
+    const free = keys.reduce((sum, key, frame) => sum + (frame > 0 ? 1 - key.planted : 0), 0);
+    const gaps = (["x", "z", "lift"] as const).map((field) => [field, keys[last][field] - keys[0][field]] as const);
+    let passed = 0;
+    for (const key of keys.slice(1)) {
+      passed += free > 0 ? (1 - key.planted) / free : 0;
+      for (const [field, gap] of gaps) key[field] -= gap * passed;
+    }
+  }
+}

@@ -1,0 +1,152 @@
+// Relates each source joint's own axes, which may be rolled any way, to the humanoid's T-pose.
+import { Quaternion, type Vector3, Vector4 } from "three";
+import { aligning, between, sumOf, turnAbout, turned, unturned, X, Y, Z } from "../../core/math/frames.ts";
+import { DEGREE, smoothstep } from "../../core/math/scalar.ts";
+import { JOINT, JOINTS, PARENTS, SIDES, type Side } from "../../rig/humanoid.ts";
+import type { Rig } from "../../rig/recognise.ts";
+import type { WorldPose } from "../../rig/source.ts";
+
+const DOWN = Y.clone().negate();
+const outwards = (side: Side): Vector3 => X.clone().multiplyScalar(side.sign);
+const swing = (from: Vector3, to: Vector3): Quaternion =>
+  new Quaternion().setFromUnitVectors(from.clone().normalize(), to.clone().normalize());
+
+export function boneIn({ positions }: WorldPose, { joints }: Rig, from: number, to: number): Vector3 {
+  return between(positions[joints[from]], positions[joints[to]]);
+}
+
+export function midpointIn({ positions }: WorldPose, { joints }: Rig, part: "upperLeg" | "upperArm" | "foot"): Vector3 {
+  return sumOf(SIDES.map((side) => positions[joints[side[part]]])).multiplyScalar(0.5);
+}
+
+export const AXES: Readonly<Record<string, Vector3>> = {
+  y: Y,
+  z: Z,
+  x: X,
+  "-y": DOWN,
+  "-z": Z.clone().negate(),
+  "-x": X.clone().negate(),
+};
+
+/** The turn from the T-pose's axes to those of a figure that stands upright in this pose, if it does. */
+export function standingFrame(pose: WorldPose, rig: Rig): Quaternion | undefined {
+  const up = between(midpointIn(pose, rig, "foot"), midpointIn(pose, rig, "upperArm")).normalize();
+  const left = boneIn(pose, rig, JOINT.rightUpperLeg, JOINT.leftUpperLeg).normalize();
+  const trunk = between(midpointIn(pose, rig, "upperLeg"), midpointIn(pose, rig, "upperArm")).normalize();
+  const straight = SIDES.flatMap((side) => [
+    boneIn(pose, rig, side.lowerLeg, side.upperLeg),
+    boneIn(pose, rig, side.foot, side.lowerLeg),
+    trunk,
+  ]);
+  const square =
+    boneIn(pose, rig, JOINT.rightUpperArm, JOINT.leftUpperArm).normalize().dot(left) > 0.9 &&
+    Math.abs(left.dot(up)) < 0.3;
+  if (!square || straight.some((bone) => bone.clone().normalize().dot(up) < 0.8)) return undefined;
+  return aligning(Y, X, Object.values(AXES).find((axis) => axis.dot(up) > 0.97) ?? up, left);
+}
+
+function meanRotation(rotations: readonly Quaternion[]): Quaternion {
+  const sum = new Vector4();
+  for (const rotation of rotations)
+    sum.addScaledVector(new Vector4(...rotation.toArray()), rotation.dot(rotations[0]) < 0 ? -1 : 1);
+  return new Quaternion(...sum.toArray()).normalize();
+}
+
+/** For each humanoid joint, what to multiply its source joint's world rotation by. */
+export type Calibration = Quaternion[];
+
+/** The upper bone of a limb is set by its own line, and by the axis about which the motion bends the limb. */
+function calibrateHinge(
+  poses: readonly WorldPose[],
+  rig: Rig,
+  upper: number,
+  along: Vector3,
+  hinge: Vector3,
+  guess: Quaternion,
+): Quaternion {
+  const own = (pose: WorldPose, vector: Vector3): Vector3 => unturned(vector, pose.rotations[rig.joints[upper]]);
+  const line = sumOf(poses.map((pose) => own(pose, boneIn(pose, rig, upper, upper + 1))));
+  const bends = poses.map((pose) => {
+    const axis = boneIn(pose, rig, upper, upper + 1)
+      .normalize()
+      .cross(boneIn(pose, rig, upper + 1, upper + 2).normalize());
+    return own(pose, axis.multiplyScalar(smoothstep(0.25, 0.6, axis.length())));
+  });
+  return aligning(along, hinge, line, sumOf(bends).addScaledVector(turned(hinge, guess), 0.004 * poses.length));
+}
+
+/** The humanoid's world rotations for one pose of the source. */
+export function humanoidRotations(pose: WorldPose, rig: Rig, calibration: Calibration): Quaternion[] {
+  const result: Quaternion[] = [];
+  for (const [joint, source] of rig.joints.entries())
+    result.push(
+      source >= 0 && calibration[joint]
+        ? pose.rotations[source].clone().multiply(calibration[joint])
+        : result[PARENTS[joint]].clone(),
+    );
+  if (rig.joints[JOINT.neck] < 0) result[JOINT.neck].slerp(result[JOINT.head], 0.5);
+  const aim = (joint: number, from: Quaternion, along: Vector3): void => {
+    result[joint] = swing(turned(along, from), boneIn(pose, rig, joint, joint + 1)).multiply(from);
+  };
+  for (const side of SIDES)
+    for (const [upper, along] of [
+      [side.upperLeg, DOWN],
+      [side.upperArm, outwards(side)],
+    ] as const) {
+      aim(upper, result[upper], along);
+      aim(upper + 1, result[upper], along);
+    }
+  return result;
+}
+
+/**
+ * Takes the neutral pose from `rest` where there is one. Otherwise each joint's mean over the motion is taken as
+ * neutral, which loses a constant slouch but cannot twist a limb.
+ */
+export function calibrate(poses: readonly WorldPose[], rig: Rig, rest: WorldPose | undefined): Calibration {
+  const calibration: Calibration = [];
+  const frame = rest && standingFrame(rest, rig);
+  const matching = (pose: WorldPose, joint: number, wanted: Quaternion): Quaternion =>
+    pose.rotations[rig.joints[joint]].clone().invert().multiply(wanted);
+  const trunkFrame = (pose: WorldPose): Quaternion =>
+    aligning(
+      X,
+      Y,
+      boneIn(pose, rig, JOINT.rightUpperLeg, JOINT.leftUpperLeg),
+      between(midpointIn(pose, rig, "upperLeg"), midpointIn(pose, rig, "upperArm")),
+    );
+  const neutral = (
+    joint: number,
+    atRest: (rest: WorldPose, frame: Quaternion) => Quaternion,
+    inMotion: (pose: WorldPose) => Quaternion,
+  ): Quaternion =>
+    rest && frame
+      ? matching(rest, joint, atRest(rest, frame.clone()))
+      : meanRotation(poses.map((pose) => matching(pose, joint, inMotion(pose))));
+  const along = (joint: number, axis: Vector3) => (pose: WorldPose, upright: Quaternion) =>
+    swing(turned(axis, upright), boneIn(pose, rig, joint, joint + 1)).multiply(upright);
+
+  for (const joint of JOINTS.keys())
+    if (rig.joints[joint] >= 0 && (joint <= JOINT.leftShoulder || joint === JOINT.rightShoulder))
+      calibration[joint] = neutral(joint, (_, upright) => upright, trunkFrame);
+  for (const side of SIDES)
+    for (const [upper, axis, hinge] of [
+      [side.upperLeg, DOWN, X],
+      [side.upperArm, outwards(side), outwards(side).cross(Z)],
+    ] as const) {
+      const guess = neutral(upper, along(upper, axis), (pose) => along(upper, axis)(pose, trunkFrame(pose)));
+      calibration[upper] = calibrateHinge(poses, rig, upper, axis, hinge, guess);
+    }
+  for (const side of SIDES) {
+    const parentIn = (joint: number) => (pose: WorldPose) => humanoidRotations(pose, rig, calibration)[joint - 1];
+    calibration[side.hand] = neutral(side.hand, along(side.lowerArm, outwards(side)), parentIn(side.hand));
+    // Where the rest pose has its legs spread wide, the feet are rolled with them.
+    const footAtRest = (pose: WorldPose, upright: Quaternion): Quaternion => {
+      const leg = unturned(boneIn(pose, rig, side.upperLeg, side.foot), upright);
+      const spread = Math.atan2(leg.x, -leg.y);
+      return upright.multiply(turnAbout(Z, Math.abs(spread) > 12 * DEGREE ? spread : 0));
+    };
+    calibration[side.foot] = neutral(side.foot, footAtRest, parentIn(side.foot));
+  }
+  return calibration;
+}

@@ -1,0 +1,28 @@
+/** What the importer worked out about a file. Times are seconds of the file. */
+export interface Findings {
+  take: string;
+  frames: number;
+  fps: number;
+  recognisedBy: string;
+  /** The file's joint for each humanoid joint that it has. */
+  joints: Record<string, string>;
+  up: string;
+  units: string;
+  legMetres: number;
+  /** Degrees: the heading in the file that became the agent's own. */
+  facing: number;
+  /** In the file's units. */
+  floor: number;
+  rest: "file" | "first-frame" | "motion";
+  /** What was kept, after any calibration pose. */
+  span: [number, number];
+  loop?: [number, number];
+  travel: "travelling" | "in place" | "none";
+  /** Metres a second on the performer's own legs. */
+  speed?: number;
+  stepsAMinute?: number;
+  /** When each foot is planted, in seconds of the imported clip. */
+  contacts: { left: [number, number][]; right: [number, number][] };
+  /** Guesses that may be wrong, each with the key that overrides it. */
+  doubts: string[];
+}

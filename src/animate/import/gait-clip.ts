@@ -1,0 +1,216 @@
+import { Vector3 } from "three";
+import { linearAt } from "../../core/math/keys.ts";
+import { clamp, mean, percentile, upTo, wrap } from "../../core/math/scalar.ts";
+import { type Clip, FRAMES_A_CYCLE } from "../clip.ts";
+import { assembleClip, type StoredFoot } from "./assemble.ts";
+import {
+  type Capture,
+  headingIn,
+  meanHeading,
+  PLACES,
+  ROW_SIZE,
+  type Row,
+  resample,
+  sampleRow,
+  seenFrom,
+} from "./capture.ts";
+import { type FootKey, meanPin, pinFoot, type Run, readFoot, runsOf, velocityAt } from "./foot-tracks.ts";
+import { closeSeam, withoutDrift } from "./seam.ts";
+import { LEAST_TRAVEL, passings, travelOf } from "./strides.ts";
+
+export interface GaitHints {
+  /** Radians, in the file. */
+  readonly heading?: number;
+  /** Leg lengths a second. */
+  readonly speed?: number;
+  /** Whether a foot is planted, by seconds from the loop's start. */
+  planted?(side: number, seconds: number): boolean;
+}
+
+const BEARING_LIFT = 0.045;
+/** A foot that is down for more than this share of the cycle is walking, and then one foot must always be down. */
+const WALKING_SHARE = 0.39;
+const LEAST_WALKING_SHARE = 0.56;
+
+/** Three turns of a loop, moving on by `travel` in each, so that the middle one has neighbours. */
+function unrolled(rows: readonly Row[], travel: number): Row[] {
+  return upTo(3 * rows.length + 1).map((i) =>
+    seenFrom(rows[i % rows.length], new Vector3(0, 0, -travel * (i / rows.length - 1)), 0),
+  );
+}
+
+/** An in-place walk slides its feet backwards at the speed that it would travel. */
+function speedOfFeet({ rows, fps }: Capture): number {
+  const speeds = [0, 1].flatMap((side) => {
+    const keys = readFoot(unrolled(rows, 0), side);
+    const backwards = upTo(rows.length)
+      .map((i) => ({ lift: keys[rows.length + i].lift, speed: -velocityAt(keys, rows.length + i, fps).z }))
+      .filter(({ speed }) => speed > 0);
+    const lowest = Math.min(...backwards.map(({ lift }) => lift));
+    return backwards.filter(({ lift }) => lift < lowest + 0.025).map(({ speed }) => speed);
+  });
+  return speeds.length > 0 ? percentile(speeds, 0.5) : 0;
+}
+
+/** One contact for each cycle of an unrolled loop. */
+function contactsOf(
+  keys: readonly FootKey[],
+  fps: number,
+  speed: number,
+  period: number,
+  stated?: (frame: number) => boolean,
+): Run[] {
+  const advancing = keys.map((_, frame) => velocityAt(keys, frame, fps).z / speed);
+  const bearing = keys.filter((_, frame) => advancing[frame] < 0.5).map(({ lift }) => lift);
+  const floor = percentile(bearing, 0.15);
+  const flags = keys.map(
+    ({ lift }, frame) => stated?.(frame) ?? (advancing[frame] < 0.42 && lift < floor + BEARING_LIFT),
+  );
+  const runs = runsOf(flags, period / 12).sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
+  const kept: Run[] = [];
+  for (const run of runs)
+    if (kept.every((other) => Math.abs(other[0] + other[1] - run[0] - run[1]) / 2 > 0.6 * period)) kept.push(run);
+  return kept.sort((a, b) => a[0] - b[0]);
+}
+
+/** Resamples so that the body passes over the left foot at each whole phase. */
+function byPhase(loop: Capture, contacts: readonly Run[], cycles: number): { rows: Row[]; frames: number[] } {
+  const count = loop.rows.length;
+  const middles = contacts
+    .map(([first, last]) => (first + last) / 2 - count)
+    .filter((middle) => middle >= 0 && middle < count);
+  const marks =
+    middles.length === cycles ? middles : upTo(cycles).map((cycle) => (middles[0] ?? 0) + (cycle * count) / cycles);
+  const keys = [...marks, marks[0] + count].map((frame, cycle) => [cycle * FRAMES_A_CYCLE, frame] as const);
+  const frames = upTo(cycles * FRAMES_A_CYCLE).map((frame) => linearAt(keys, frame));
+  return { frames, rows: frames.map((frame) => sampleRow(loop, frame)) };
+}
+
+/** A contact around each moment at which the body passes over this foot, as long as those that were found. */
+function regularContacts(found: readonly Run[], side: number, cycles: number, walking: boolean): Run[] {
+  const length = cycles * FRAMES_A_CYCLE;
+  return upTo(3 * cycles + 1).map((cycle): Run => {
+    const mark = (cycle + side / 2) * FRAMES_A_CYCLE;
+    const twin = length + wrap(mark, length);
+    const [first, last] = found.find((run) => run[0] - 8 <= twin && run[1] + 8 >= twin) ?? [twin - 6, twin + 6];
+    const short = walking ? Math.max(0, Math.ceil((LEAST_WALKING_SHARE * FRAMES_A_CYCLE - (last - first)) / 2)) : 0;
+    return [mark - clamp(twin - first + short, 2, 24), mark + clamp(last - twin + short, 2, 24)];
+  });
+}
+
+function cleanFoot(
+  keys: readonly FootKey[],
+  runs: readonly Run[],
+  side: number,
+  stride: number,
+  cycles: number,
+  fps: number,
+) {
+  const passed = (cycle: number): number => stride * (cycle + side / 2 - cycles);
+  const own = upTo(cycles).map((i) => ({ ...meanPin(keys, runs[cycles + i]), passed: passed(cycles + i) }));
+  const stance = [
+    mean(own.map(({ x }) => x)),
+    mean(own.map(({ z, passed: body }) => z - body)),
+    mean(own.map(({ yaw }) => yaw)),
+  ];
+  const inside = runs
+    .map(([first, last]): Run => [Math.max(0, first), Math.min(keys.length - 1, last)])
+    .filter(([first]) => first < keys.length);
+  const pinned = pinFoot(
+    keys,
+    inside,
+    inside.map((_, cycle) => ({ x: stance[0], z: stance[1] + passed(cycle), yaw: stance[2] })),
+    fps,
+  );
+  let phase = Number.NEGATIVE_INFINITY;
+  const stored = pinned.map((key, frame): StoredFoot => {
+    const behind = Math.floor(frame / FRAMES_A_CYCLE - side / 2);
+    const landed = runs[behind + 1]?.[0] <= frame;
+    const progress =
+      runs[behind]?.[1] >= frame ? 0 : landed ? 1 : clamp((key.z - stance[1] - passed(behind)) / stride, 0, 1);
+    phase = Math.max(phase, behind + progress + side / 2 - cycles);
+    return { ...key, phase, z: key.planted === 1 ? stance[1] : key.z - stride * phase };
+  });
+  return { stance, keys: stored.slice(cycles * FRAMES_A_CYCLE, 2 * cycles * FRAMES_A_CYCLE + 1) };
+}
+
+/** Makes a clip of whole strides, whose last row is nearly their first. Also says how it was turned, and whether it travelled. */
+export function gaitClip(
+  span: readonly Row[],
+  fps: number,
+  hints: GaitHints,
+): { clip: Clip; heading: number; travels: boolean } {
+  const travel = travelOf(span);
+  const travels = travel.length() > LEAST_TRAVEL;
+  const heading = hints.heading ?? (travels ? Math.atan2(travel.x, travel.z) : meanHeading(span.map(headingIn)));
+  const seconds = (span.length - 1) / fps;
+  const loop = resample(
+    closeSeam(withoutDrift(span.map((row) => seenFrom(row, new Vector3(), heading))), fps, seconds / 2),
+  );
+  const speed = Math.max(0.05, hints.speed ?? (travels ? travel.length() / seconds : speedOfFeet(loop)));
+  const count = loop.rows.length;
+  const cycles = Math.max(
+    1,
+    Math.round(passings(unrolled(loop.rows, 0)).filter((frame) => frame >= count && frame < 2 * count).length / 2),
+  );
+  const stated = (side: number, frameOfLoop: (frame: number) => number) =>
+    hints.planted && ((frame: number) => Boolean(hints.planted?.(side, wrap(frameOfLoop(frame), count) / loop.fps)));
+
+  const distance = speed * seconds;
+  const { rows: phased, frames } = byPhase(
+    loop,
+    contactsOf(
+      readFoot(unrolled(loop.rows, distance), 0),
+      loop.fps,
+      speed,
+      count / cycles,
+      stated(0, (frame) => frame),
+    ),
+    cycles,
+  );
+  const centre = new Vector3(...[0, 2].map((axis) => mean(phased.map((row) => row[PLACES + axis]))).toSpliced(1, 0, 0));
+  const rows = phased.map((row, i) =>
+    seenFrom(row, centre.clone().setZ(centre.z - distance * ((frames[i] - frames[0]) / count - i / phased.length)), 0),
+  );
+  const rate = rows.length / seconds;
+  const raw = [0, 1].map((side) => readFoot(unrolled(rows, distance), side));
+  const found = raw.map((keys, side) =>
+    contactsOf(
+      keys,
+      rate,
+      speed,
+      FRAMES_A_CYCLE,
+      stated(side, (frame) => frames[frame % frames.length]),
+    ),
+  );
+  const share = mean(
+    found.flatMap((runs) => runs.slice(1, -1).map(([first, last]) => (last - first) / FRAMES_A_CYCLE)),
+  );
+  const contacts = found.map((runs, side) =>
+    regularContacts(runs, side, cycles, !hints.planted && share > WALKING_SHARE),
+  );
+
+  // The floor is wherever this stride's feet are, which in a sloping capture volume is not the take's mean.
+  const floor = percentile(
+    raw.flatMap((keys, side) =>
+      contacts[side]
+        .slice(cycles, 2 * cycles)
+        .flatMap(([first, last]) => keys.slice(first, last + 1).map(({ lift }) => lift)),
+    ),
+    0.4,
+  );
+  for (const row of rows) for (let at = PLACES + 1; at < ROW_SIZE; at += 3) row[at] -= floor;
+  for (const key of raw.flat()) key.lift -= floor;
+  const stride = distance / cycles;
+  const feet = raw.map((keys, side) => cleanFoot(keys, contacts[side], side, stride, cycles, rate));
+  const gait = { cycles, stride, stance: feet.map(({ stance }) => stance.map(Math.fround)) };
+  return {
+    clip: assembleClip(
+      [...rows, rows[0]],
+      feet.map(({ keys }) => keys),
+      { seconds, loops: true, gait },
+    ),
+    heading,
+    travels,
+  };
+}

@@ -1,0 +1,31 @@
+// Finds the calibration poses that capture sessions leave at the ends of a take.
+import { turned, X } from "../../core/math/frames.ts";
+import { SIDES } from "../../rig/humanoid.ts";
+import { type Row, rotationIn, shapeIn, unlikeness } from "./capture.ts";
+
+/** The upward part of each upper arm's direction: 0 when it is level. */
+const armRises = (row: Row): number[] =>
+  SIDES.map(({ upperArm, sign }) => turned(X, rotationIn(row, upperArm)).y * sign);
+
+function isTPose(row: Row): boolean {
+  const shape = shapeIn(row);
+  return SIDES.every(({ upperArm, lowerArm }) =>
+    [upperArm, lowerArm].every((joint) => turned(X, rotationIn(shape, joint)).x > 0.88),
+  );
+}
+
+/** How many rows at the start are a pose for the solver, and no part of the performance. */
+export function leadIn(rows: readonly Row[], fps: number): number {
+  if (rows.length < 6) return 0;
+  const shapes = rows.slice(0, 8).map(shapeIn);
+  const steps = shapes.slice(1).map((shape, i) => unlikeness(shapes[i], shape));
+  const stray = [1, 0].find((i) => steps[i] > 0.12 && steps[i] > 4 * Math.max(...steps.slice(i + 1, i + 4)));
+  const start = stray === undefined ? 0 : stray + 1;
+
+  const leaves = rows.findIndex((row, i) => i >= start && !isTPose(row));
+  if (leaves - start < 0.3 * fps) return start;
+  const lowered = rows.findIndex(
+    (row, i) => i >= leaves && (Math.min(...armRises(row)) < -0.9 || i > leaves + 1.5 * fps),
+  );
+  return lowered >= 0 && lowered < rows.length - 0.5 * fps ? lowered : start;
+}

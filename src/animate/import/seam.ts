@@ -1,0 +1,72 @@
+import { Vector3 } from "three";
+import { smoothstep, unwrapAngle } from "../../core/math/scalar.ts";
+import {
+  type Capture,
+  headingIn,
+  matchSigns,
+  pelvisIn,
+  ROW_SIZE,
+  type Row,
+  seenFrom,
+  shapeIn,
+  unlikeness,
+} from "./capture.ts";
+
+/** If the whole take was made to repeat, its rows with the last one repeating the first pose. */
+export function asWholeLoop({ rows }: Capture): Row[] | undefined {
+  if (rows.length < 5) return undefined;
+  const [first, second, beforeLast, last] = [0, 1, -2, -1].map((i) => shapeIn(rows.at(i) as Row));
+  const step = (unlikeness(first, second) + unlikeness(beforeLast, last)) / 2;
+  const gap = unlikeness(first, last);
+  if (gap > Math.max(0.075, 1.6 * step)) return undefined;
+  // Some exporters repeat the first pose at the end, and some stop one frame short of it.
+  const [a, b] = rows.slice(-2).map((row) => row.slice());
+  matchSigns(a, b);
+  const onwards = b.map((value, k) => 2 * value - a[k]);
+  return gap > 0.5 * step && unlikeness(first, shapeIn(onwards)) < gap ? [...rows, onwards] : [...rows];
+}
+
+/** Takes out, evenly, whatever the performer travelled and turned between the first row and the last. */
+export function withoutDrift(rows: readonly Row[]): Row[] {
+  const [first, last] = [rows[0], rows[rows.length - 1]];
+  const travel = pelvisIn(last).sub(pelvisIn(first));
+  const turn = unwrapAngle(headingIn(last) - headingIn(first), 0);
+  return rows.map((row, i) => {
+    const fraction = i / (rows.length - 1);
+    const pivot = pelvisIn(row).setY(0);
+    const straightened = seenFrom(row, pivot, turn * (fraction - 0.5));
+    return seenFrom(straightened, new Vector3().addScaledVector(travel, fraction).sub(pivot), 0);
+  });
+}
+
+const SPEED_BLEND_SECONDS = 0.12;
+
+/**
+ * Makes rows whose last is nearly the first into a loop. The difference in pose is spread over `seconds` on each
+ * side of the seam, and the difference in speed over less, so that neither shows.
+ */
+export function closeSeam(given: readonly Row[], fps: number, seconds: number): Capture {
+  const rows = given.map((row) => row.slice());
+  for (let i = 1; i < rows.length; i++) matchSigns(rows[i], rows[i - 1]);
+  const end = rows.length - 1;
+  if (end < 4) return { rows: rows.slice(0, Math.max(1, end)), fps, loops: true };
+  // A joint that turned right round comes back with the opposite sign.
+  const home = rows[0].slice();
+  matchSigns(home, rows[end]);
+  const signs = home.map((value, k) => (value === rows[0][k] ? 1 : -1));
+  const [wide, narrow] = [seconds, SPEED_BLEND_SECONDS].map((window) => Math.min(end / 2, window * fps));
+  for (let k = 0; k < ROW_SIZE; k++) {
+    const gap = rows[end][k] - home[k];
+    // The bend that the motion has of itself, just before and after, is no fault of the seam.
+    const bend =
+      (rows[end][k] - 2 * rows[end - 1][k] + rows[end - 2][k] + signs[k] * (rows[2][k] - 2 * rows[1][k] + rows[0][k])) /
+      2;
+    const kink = fps > 45 ? rows[end][k] - rows[end - 1][k] - signs[k] * (rows[1][k] - rows[0][k]) + bend : 0;
+    for (let i = 0; i <= Math.max(wide, narrow); i++) {
+      const [ease, bump] = [smoothstep(wide, 0, i), i * Math.max(0, 1 - i / narrow) ** 2];
+      rows[i][k] += (signs[k] * (gap * ease + kink * bump)) / 2;
+      rows[end - i][k] -= (gap * ease - kink * bump) / 2;
+    }
+  }
+  return { rows: rows.slice(0, end), fps, loops: true };
+}

@@ -1,0 +1,100 @@
+// Finds the strides of a walk or run, and the one that loops best.
+import { Vector3 } from "three";
+import { turned, Y } from "../../core/math/frames.ts";
+import { mean, percentile, unwrapAngle, upTo } from "../../core/math/scalar.ts";
+import { JOINT } from "../../rig/humanoid.ts";
+import {
+  ankleIn,
+  type Capture,
+  headingIn,
+  meanHeading,
+  pelvisIn,
+  type Row,
+  rotationIn,
+  shapeIn,
+  unlikeness,
+} from "./capture.ts";
+
+export interface Stride {
+  readonly first: number;
+  readonly last: number;
+  /** Leg lengths that the body passes over its feet, whether or not the file moves it. */
+  readonly length: number;
+}
+
+/** The frames at which one foot passes the other. */
+export function passings(rows: readonly Row[]): number[] {
+  const leads = rows.map(shapeIn).map((shape) => ankleIn(shape, 0).z - ankleIn(shape, 1).z);
+  const [low, high] = [percentile(leads, 0.03), percentile(leads, 0.97)];
+  const [middle, band] = [(low + high) / 2, Math.max(0.08, (high - low) / 8)];
+  const found: number[] = [];
+  let [leading, crossed] = [0, 0];
+  leads.forEach((lead, frame) => {
+    if (frame > 0 && lead > middle !== leads[frame - 1] > middle) crossed = frame;
+    const side = Math.abs(lead - middle) > band ? Math.sign(lead - middle) : leading;
+    if (side !== leading && crossed > 0) found.push(crossed);
+    leading = side;
+  });
+  return found;
+}
+
+/** How far the lower foot is drawn back under the body. */
+function groundCovered(rows: readonly Row[]): Vector3 {
+  const covered = new Vector3();
+  for (let i = 1; i < rows.length; i++) {
+    const side = ankleIn(rows[i], 0).y < ankleIn(rows[i], 1).y ? 0 : 1;
+    covered
+      .add(ankleIn(rows[i - 1], side).sub(pelvisIn(rows[i - 1])))
+      .sub(ankleIn(rows[i], side).sub(pelvisIn(rows[i])));
+  }
+  return covered.setY(0);
+}
+
+export function travelOf(rows: readonly Row[]): Vector3 {
+  return pelvisIn(rows[rows.length - 1])
+    .sub(pelvisIn(rows[0]))
+    .setY(0);
+}
+
+/** Leg lengths of a stride that the file itself travels, below which it counts as in place. */
+export const LEAST_TRAVEL = 0.4;
+
+/** Each span of two steps in which someone upright goes forwards. Spans overlap by one step. */
+export function findStrides({ rows, fps }: Capture, strict: boolean): Stride[] {
+  const marks = passings(rows);
+  return marks.slice(2).flatMap((last, i) => {
+    const span = rows.slice(marks[i], last + 1);
+    const travel = travelOf(span).length() > LEAST_TRAVEL ? travelOf(span) : groundCovered(span);
+    const astray = unwrapAngle(Math.atan2(travel.x, travel.z) - meanHeading(span.map(headingIn)), 0);
+    const upright =
+      mean(span.map((row) => turned(Y, rotationIn(row, JOINT.hips)).y)) > 0.4 &&
+      mean(span.map((row) => pelvisIn(row).y)) > 0.42;
+    const seconds = (last - marks[i]) / fps;
+    const walks = upright && travel.length() > 0.55 && Math.abs(astray) < 0.7 && seconds > 0.35 && seconds < 2.6;
+    return walks || !strict ? [{ first: marks[i], last, length: travel.length() }] : [];
+  });
+}
+
+/** The first and last frame of one stride: nearly the same pose, at full speed, going straight. */
+export function bestStride({ rows }: Capture, strides: readonly Stride[]): [number, number] {
+  const shapes = rows.map(shapeIn);
+  const longest = Math.max(...strides.map(({ length }) => length));
+  let [best, lowest] = [[strides[0].first, strides[0].last] as [number, number], Number.POSITIVE_INFINITY];
+  for (const stride of strides) {
+    const period = stride.last - stride.first;
+    const [play, on] = [Math.ceil(period * 0.06), Math.ceil(period / 16)];
+    for (const first of upTo(Math.ceil(period / 2)).map((i) => stride.first - Math.floor(period / 4) + i))
+      for (const last of upTo(2 * play + 1).map((i) => first + period - play + i)) {
+        if (first < 0 || last >= rows.length) continue;
+        const ahead = last + on < rows.length ? on : first >= on ? -on : 0;
+        const turn = Math.abs(unwrapAngle(headingIn(rows[last]) - headingIn(rows[first]), 0));
+        const cost =
+          unlikeness(shapes[first], shapes[last]) +
+          unlikeness(shapes[first + ahead], shapes[last + ahead]) +
+          0.3 * turn +
+          0.5 * (1 - stride.length / longest);
+        if (cost < lowest) [best, lowest] = [[first, last], cost];
+      }
+  }
+  return best;
+}

@@ -1,0 +1,70 @@
+// The agent's place is the middle of the seat, so someone about to sit stands half a thigh in front of it.
+import { type Keys, smoothAt } from "../../core/math/keys.ts";
+import { lerp, smoothstep } from "../../core/math/scalar.ts";
+import { SIDES } from "../../rig/humanoid.ts";
+import { type Performance, type Puppet, STANDING_HEIGHT, type Triple } from "./puppet.ts";
+import { beat, drift } from "./standing.ts";
+
+const FEET_AHEAD = 0.38;
+const SEATED_HEIGHT = 0.53;
+
+const mix = (from: Triple, to: Triple, fraction: number): Triple => [
+  lerp(from[0], to[0], fraction),
+  lerp(from[1], to[1], fraction),
+  lerp(from[2], to[2], fraction),
+];
+
+/** `down` runs from standing to seated, `back` from over the feet to over the seat; `lean` is in degrees. */
+function sitWith(puppet: Puppet, down: number, back: number, lean: number, look: Triple): void {
+  puppet.pelvis.set(0, lerp(STANDING_HEIGHT, SEATED_HEIGHT, down), lerp(FEET_AHEAD + 0.03, 0, back));
+  puppet.turn("hips", [0.7 * lean - 12 * down, 0, 0]);
+  puppet.bend([1 + 0.3 * lean + 16 * down, 0.2 * look[1], 0]);
+  puppet.look([look[0] + 0.45 * lean, look[1], look[2]]);
+  const onLap = smoothstep(0, 0.7, down);
+  for (const side of SIDES) {
+    puppet.stand(side, 0.125, FEET_AHEAD + 0.012 * side.sign, 8);
+    const lap: Triple = [0.155, -0.27 - 0.0028 * lean, 0.24 - 0.0035 * lean];
+    puppet.hold(
+      side,
+      mix([0.24, -0.4, 0.05 + 0.004 * lean], lap, onLap),
+      [0.5, -0.2, -1],
+      mix([0, -1, 0.2], [-0.2, -0.2 - 0.012 * lean, 1], onLap),
+      mix([-1, 0, 0], [-0.2, -1, -0.2], onLap),
+    );
+  }
+}
+
+export const SIT: Performance = {
+  seconds: 14,
+  pose: (puppet, t) =>
+    sitWith(puppet, 1, 1, 1.5 * drift(t, 2, 0) + 0.4 * beat(t, 4), [
+      2 + 2.5 * drift(t, 3, 0),
+      14 * Math.tanh(2 * drift(t, 1, 0)),
+      drift(t, 2, 0),
+    ]),
+};
+
+const LOWERING: Keys = [
+  [0.05, 0],
+  [0.3, 0.2],
+  [0.66, 0.98],
+  [0.75, 1],
+];
+const GOING_BACK: Keys = [
+  [0.03, 0],
+  [0.35, 0.45],
+  [0.66, 0.97],
+  [0.8, 1],
+];
+const LEANING: Keys = [
+  [0, 0],
+  [0.5, 38],
+  [0.66, 32],
+  [1, 0],
+];
+
+const sittingDown = (puppet: Puppet, t: number): void =>
+  sitWith(puppet, smoothAt(LOWERING, t), smoothAt(GOING_BACK, t), smoothAt(LEANING, t), [2, 0, 0]);
+
+export const SIT_DOWN: Performance = { seconds: 2, pose: sittingDown };
+export const STAND_UP: Performance = { seconds: 1.8, pose: (puppet, t) => sittingDown(puppet, 1 - t) };

@@ -1,0 +1,96 @@
+// Corrections that keep flesh out of itself and out of the floor, for clips made on a body of another shape.
+import { invert, multiply, rotate, setBetween } from "../../core/math/quat.ts";
+import { lerp, smoothstep, softMax } from "../../core/math/scalar.ts";
+import type { Anatomy } from "../../rig/anatomy.ts";
+import { JOINT, SIDES } from "../../rig/humanoid.ts";
+import type { Body } from "../retargeting.ts";
+import { chainJoints, type Pose, placeJoint } from "./skeleton.ts";
+
+const point = new Float64Array(3);
+const push = new Float64Array(3);
+const ends = new Float64Array(6);
+const turn = new Float64Array(4);
+const HAND = new Float64Array([0, 0, 0]);
+
+/** Swings a whole arm about its shoulder, so that `point` moves towards `point + push`. */
+function swingArm(pose: Pose, anatomy: Anatomy, side: number): void {
+  const { upperArm, hand } = SIDES[side];
+  for (let axis = 0; axis < 3; axis++) {
+    ends[axis] = point[axis] - pose.positions[upperArm * 3 + axis];
+    ends[3 + axis] = ends[axis] + push[axis];
+  }
+  setBetween(turn, 0, ends, 0, ends, 3);
+  multiply(pose.rotations, upperArm * 4, turn, 0, pose.rotations, upperArm * 4);
+  chainJoints(pose, anatomy, upperArm + 1, hand + 1);
+}
+
+/** The trunk is taken as a column of oval section, from the middle of the thighs to the chest. */
+function clearTrunk(pose: Pose, { anatomy, clearance }: Body, side: number, thickness: number): void {
+  const { leg, offsets, hipRadius, chestRadius, bellyDepth, seatDepth } = anatomy;
+  for (let axis = 0; axis < 3; axis++) push[axis] = point[axis] - pose.positions[axis];
+  invert(turn, 0, pose.rotations, 0);
+  rotate(push, 0, turn, 0, push, 0);
+  const height = (push[1] + offsets[1]) / leg;
+  const strength = clearance * smoothstep(-0.45, -0.25, height) * smoothstep(0.56, 0.4, height);
+  if (strength === 0) return;
+  const x = push[0];
+  const z = push[2] + offsets[2] - (bellyDepth - seatDepth) / 2;
+  const width = lerp(hipRadius, chestRadius, smoothstep(0.05, 0.3, height)) + thickness;
+  const depth = (bellyDepth + seatDepth) / 2 + thickness;
+  const radius = Math.sqrt((x / width) ** 2 + (z / depth) ** 2);
+  if (radius >= 1.15) return;
+  const outwards = (strength * (softMax(radius, 1, 0.15) - radius)) / Math.max(radius, 0.4);
+  push[0] = x * outwards;
+  push[1] = 0;
+  push[2] = z * outwards;
+  rotate(push, 0, pose.rotations, 0, push, 0);
+  swingArm(pose, anatomy, side);
+}
+
+function clearFloor(pose: Pose, anatomy: Anatomy, side: number, lowest: number): void {
+  if (point[1] > lowest + 0.03) return;
+  push[0] = push[2] = 0;
+  push[1] = softMax(point[1], lowest, 0.03) - point[1];
+  swingArm(pose, anatomy, side);
+}
+
+export function clearArm(pose: Pose, body: Body, side: number, floor: number): void {
+  const { lowerArm, hand, sign } = SIDES[side];
+  const { anatomy } = body;
+  for (let axis = 0; axis < 3; axis++) point[axis] = pose.positions[lowerArm * 3 + axis];
+  clearTrunk(pose, body, side, 0.035 * anatomy.leg);
+  HAND[0] = sign * 0.15 * anatomy.arm;
+  for (let round = 0; round < 2; round++) {
+    rotate(point, 0, pose.rotations, hand * 4, HAND, 0);
+    for (let axis = 0; axis < 3; axis++) point[axis] += pose.positions[hand * 3 + axis];
+    if (round === 0) clearTrunk(pose, body, side, 0.05 * anatomy.leg);
+    else clearFloor(pose, anatomy, side, floor + 0.03 * anatomy.leg);
+  }
+}
+
+/** How far the body must rise for its seat, back, belly, head and knees to rest on the floor and not in it. */
+export function floorLift(pose: Pose, anatomy: Anatomy, floor: number): number {
+  const { positions, rotations } = pose;
+  const { leg, seatDepth, bellyDepth, hipRadius } = anatomy;
+  if (Math.min(positions[1] - 0.2 * leg, positions[JOINT.head * 3 + 1]) > floor + 0.55 * leg) return 0;
+  let lift = 0;
+  for (let joint = 0; joint <= JOINT.head; joint++) {
+    const q = joint * 4;
+    const leftUp = 2 * (rotations[q] * rotations[q + 1] + rotations[q + 3] * rotations[q + 2]);
+    const frontUp = 2 * (rotations[q + 1] * rotations[q + 2] - rotations[q + 3] * rotations[q]);
+    const z = anatomy.bindPositions[joint * 3 + 2];
+    const depth = joint >= JOINT.neck ? 0.11 * leg : 0.9 * (frontUp > 0 ? 0.85 * seatDepth + z : bellyDepth - z);
+    const thickness = Math.sqrt(
+      (frontUp * depth) ** 2 + (leftUp * (joint >= JOINT.neck ? depth : 0.9 * hipRadius)) ** 2,
+    );
+    lift = softMax(lift, floor + thickness - positions[joint * 3 + 1], 0.02);
+  }
+  for (let side = 0; side < 2; side++) {
+    const { upperLeg, lowerLeg } = SIDES[side];
+    chainJoints(pose, anatomy, upperLeg, upperLeg + 1);
+    placeJoint(pose, anatomy, lowerLeg);
+    lift = softMax(lift, floor + 0.9 * anatomy.thighRadius - positions[upperLeg * 3 + 1], 0.02);
+    lift = softMax(lift, floor + 0.055 * leg - positions[lowerLeg * 3 + 1], 0.02);
+  }
+  return lift;
+}

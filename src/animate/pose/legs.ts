@@ -1,0 +1,108 @@
+import { blend, multiply, normalise, rotate, setBetween } from "../../core/math/quat.ts";
+import { clamp, smoothstep, softMax } from "../../core/math/scalar.ts";
+import type { Anatomy } from "../../rig/anatomy.ts";
+import { JOINT_COUNT, SIDES } from "../../rig/humanoid.ts";
+import { STATE, STATE_FOOT } from "../state.ts";
+import { ankleOverFootprint } from "./foot-roll.ts";
+import { type Pose, placeJoint } from "./skeleton.ts";
+
+/** Near straight, a knee's angle changes without limit for each millimetre. This reach leaves it bent 7 degrees. */
+const LONGEST_REACH = 0.998;
+const ROUNDING = 0.02;
+
+const ankles = new Float64Array(6);
+const turn = new Float64Array(4);
+const frame = new Float64Array(4);
+const vectors = new Float64Array(6);
+
+/** Sets the foot and toes from the footprint and the clip's roll, and finds where that puts the ankle. */
+function aimFoot({ local, rotations }: Pose, state: Float32Array, foot: number, anatomy: Anatomy, side: number): void {
+  const tilt = (JOINT_COUNT + side) * 4;
+  const roll = state[foot + STATE_FOOT.roll];
+  for (let k = 0; k < 3; k++) local[tilt + k] *= roll;
+  normalise(local, tilt);
+
+  turn[0] = turn[2] = 0;
+  turn[1] = Math.sin(state[foot + STATE_FOOT.yaw] / 2);
+  turn[3] = Math.cos(state[foot + STATE_FOOT.yaw] / 2);
+  const ahead = state[foot + STATE_FOOT.slopeAhead];
+  const left = state[foot + STATE_FOOT.slopeLeft];
+  frame[0] = -ahead;
+  frame[1] = 0;
+  frame[2] = left;
+  frame[3] = 1 + Math.sqrt(1 + ahead * ahead + left * left);
+  normalise(frame, 0);
+  multiply(frame, 0, turn, 0, frame, 0);
+
+  ankleOverFootprint(ankles, side * 3, local, tilt, anatomy.foot);
+  rotate(ankles, side * 3, frame, 0, ankles, side * 3);
+  for (let axis = 0; axis < 3; axis++) ankles[side * 3 + axis] += state[foot + STATE_FOOT.footprint + axis];
+
+  const { foot: footJoint, toes } = SIDES[side];
+  multiply(rotations, footJoint * 4, frame, 0, local, tilt);
+  for (let k = 0; k < 4; k++) rotations[toes * 4 + k] = rotations[footJoint * 4 + k];
+  // Toes stay flat under a raised heel, and straighten as the foot leaves the ground.
+  const heelUp = local[tilt] * local[tilt + 3] > local[tilt + 1] * local[tilt + 2];
+  if (heelUp)
+    blend(
+      rotations,
+      toes * 4,
+      frame,
+      0,
+      smoothstep(0.2, 1, state[foot + STATE_FOOT.planted]) * smoothstep(0.5, 0.75, Math.abs(local[tilt + 3])),
+    );
+}
+
+/** Aims both feet, and returns how far the pelvis must sink for the planted ones to be within reach. */
+export function aimFeet(pose: Pose, state: Float32Array, at: number, anatomy: Anatomy): number {
+  const { leg } = anatomy;
+  let sink = 0;
+  for (let side = 0; side < 2; side++) {
+    const foot = at + STATE.feet + side * STATE_FOOT.size;
+    const hip = SIDES[side].upperLeg * 3;
+    aimFoot(pose, state, foot, anatomy, side);
+    placeJoint(pose, anatomy, SIDES[side].upperLeg);
+    const x = ankles[side * 3] - pose.positions[hip];
+    const z = ankles[side * 3 + 2] - pose.positions[hip + 2];
+    const drop = pose.positions[hip + 1] - ankles[side * 3 + 1];
+    const reach = Math.sqrt(Math.max(0.25 * leg * leg, (LONGEST_REACH * leg) ** 2 - x * x - z * z));
+    const excused = 0.12 * leg * (1 - state[foot + STATE_FOOT.planted]);
+    sink = softMax(sink, drop - reach - excused, ROUNDING * leg);
+  }
+  return sink;
+}
+
+/** Bends one leg to its ankle, with the knee pointing as the clip has it. Call `aimFeet` first. */
+export function reachFoot(pose: Pose, state: Float32Array, at: number, anatomy: Anatomy, side: number): void {
+  const { positions, rotations, local } = pose;
+  const { upperLeg, lowerLeg, foot, toes } = SIDES[side];
+  const { thigh, shin, leg } = anatomy;
+  placeJoint(pose, anatomy, upperLeg);
+  for (let axis = 0; axis < 3; axis++) vectors[3 + axis] = ankles[side * 3 + axis] - positions[upperLeg * 3 + axis];
+  const distance = Math.sqrt(vectors[3] ** 2 + vectors[4] ** 2 + vectors[5] ** 2);
+  const over = Math.max(0, distance / leg - LONGEST_REACH) / (0.9995 - LONGEST_REACH);
+  const reach = over > 0 ? leg * (LONGEST_REACH + ((0.9995 - LONGEST_REACH) * over) / (1 + over)) : distance;
+  const cosine = clamp((reach * reach - thigh * thigh - shin * shin) / (2 * thigh * shin), -0.97, 1);
+
+  const twist = 0.35 * state[at + STATE.feet + side * STATE_FOOT.size + STATE_FOOT.turn];
+  turn[0] = turn[2] = 0;
+  turn[1] = twist;
+  turn[3] = 1;
+  normalise(turn, 0);
+  multiply(frame, 0, rotations, 0, local, upperLeg * 4);
+  multiply(frame, 0, turn, 0, frame, 0);
+  vectors[0] = 0;
+  vectors[1] = -thigh - shin * cosine;
+  vectors[2] = -shin * Math.sqrt(1 - cosine * cosine);
+  rotate(vectors, 0, frame, 0, vectors, 0);
+  setBetween(turn, 0, vectors, 0, vectors, 3);
+  multiply(rotations, upperLeg * 4, turn, 0, frame, 0);
+
+  turn[0] = Math.sqrt((1 - cosine) / 2);
+  turn[1] = turn[2] = 0;
+  turn[3] = Math.sqrt((1 + cosine) / 2);
+  multiply(rotations, lowerLeg * 4, rotations, upperLeg * 4, turn, 0);
+  placeJoint(pose, anatomy, lowerLeg);
+  placeJoint(pose, anatomy, foot);
+  placeJoint(pose, anatomy, toes);
+}

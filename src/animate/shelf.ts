@@ -1,0 +1,56 @@
+import { hashBytes } from "../core/hash.ts";
+import type { Clip } from "./clip.ts";
+import { type ClipSource, clipHash, loadClip } from "./clip-store.ts";
+import { BUILT_IN } from "./library/built-in.ts";
+import { mirrorClip } from "./mirror.ts";
+import { type ClipUse, useKey } from "./timeline/program.ts";
+import type { Shelf, ShelvedClip } from "./timeline/timeline.ts";
+
+/** A shot's own clips by name. Any other name is built in. */
+export type ClipSources = Readonly<Record<string, ClipSource>>;
+
+export function sourceOf(sources: ClipSources, { clip, trim, loop }: ClipUse): ClipSource {
+  const source = Object.hasOwn(sources, clip) ? sources[clip] : { builtIn: clip, options: {} };
+  return {
+    ...source,
+    options: { ...source.options, ...(trim && { trim: [trim[0], trim[1]] }), ...(loop !== undefined && { loop }) },
+  };
+}
+
+/** The clips that a job plays. Each has an even number, and its mirror image the next. */
+export class ClipShelf implements Shelf {
+  /** By number. A mirror image is made when it is first asked for. */
+  readonly clips: Clip[] = [];
+  readonly hashes: string[] = [];
+  readonly names: string[] = [];
+  private readonly numbers = new Map<string, number>();
+
+  private constructor(private readonly sources: ClipSources) {}
+
+  static async load(sources: ClipSources, uses: readonly ClipUse[]): Promise<ClipShelf> {
+    const shelf = new ClipShelf(sources);
+    for (const use of uses) {
+      if (shelf.numbers.has(useKey(use))) continue;
+      const [source, number] = [sourceOf(sources, use), shelf.hashes.length];
+      shelf.numbers.set(useKey(use), number);
+      shelf.clips[number] = (await loadClip(source)).clip;
+      shelf.hashes.push(clipHash(source), hashBytes(clipHash(source), "mirrored"));
+      shelf.names.push(use.clip, use.clip);
+    }
+    return shelf;
+  }
+
+  get(use: ClipUse, mirrored: boolean): ShelvedClip {
+    const plain = this.numbers.get(useKey(use)) as number;
+    if (!mirrored) return { clip: this.clips[plain], number: plain };
+    this.clips[plain + 1] ??= mirrorClip(this.clips[plain]);
+    return { clip: this.clips[plain + 1], number: plain + 1 };
+  }
+
+  /** A user's gesture may mean something by the hand that it uses, so only their gaits are varied. */
+  freedomOf(use: ClipUse): { mirror: boolean; amplitude: boolean } {
+    const builtIn = Object.hasOwn(this.sources, use.clip) ? undefined : BUILT_IN.get(use.clip);
+    const free = Boolean(builtIn ?? this.get(use, false).clip.gait);
+    return { mirror: free, amplitude: free && !builtIn?.exact };
+  }
+}

@@ -1,0 +1,31 @@
+import { smoothAt } from "../../core/math/keys.ts";
+import { JOINT } from "../../rig/humanoid.ts";
+import { rotationOf } from "../retargeting.ts";
+import { MOST_OVERRIDES, OVERRIDE, STATE, stateEnd } from "../state.ts";
+import type { TimedOverride } from "./program.ts";
+
+/** Adds an animator's keyed joints to a state, last of all. Keys are eased, and held before the first and after the last. */
+export function addOverrides(
+  state: Float32Array,
+  at: number,
+  overrides: readonly TimedOverride[],
+  seconds: number,
+  level: number,
+): void {
+  for (const override of overrides) {
+    if ((override.level ?? level) !== level || state[at + STATE.overrideCount] === MOST_OVERRIDES) continue;
+    const valueOf = (pick: (key: TimedOverride["keys"][number]) => number): number =>
+      smoothAt(
+        override.keys.map((key) => [key.seconds, pick(key)]),
+        seconds,
+      );
+    const weight = (override.weight ?? 1) * valueOf((key) => key.weight);
+    if (weight === 0) continue;
+    const end = stateEnd(state, at);
+    state[end + OVERRIDE.joint] = JOINT[override.joint];
+    state[end + OVERRIDE.weight] = weight;
+    state[end + OVERRIDE.add] = Number(override.add ?? false);
+    rotationOf([0, 1, 2].map((axis) => valueOf((key) => key.rotate[axis]))).toArray(state, end + OVERRIDE.rotation);
+    state[at + STATE.overrideCount]++;
+  }
+}

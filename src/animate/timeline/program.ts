@@ -1,0 +1,70 @@
+// What an agent plays and when, by clip name. Archives store these.
+import type { FilterSpec, JointOverride, Playback } from "../../shot/schema/motion.ts";
+
+/** A clip as a cue wants it. Trimming and looping are done on import, so that the seam is closed and feet stay planted. */
+export interface ClipUse {
+  readonly clip: string;
+  readonly trim?: readonly [number, number];
+  readonly loop?: boolean;
+}
+
+export function useKey({ clip, trim, loop }: ClipUse): string {
+  return trim || loop !== undefined ? `${clip}/${trim ?? ""}/${loop ?? ""}` : clip;
+}
+
+export interface Cue extends ClipUse, Omit<Playback, "until" | "trim" | "loop"> {
+  /** Seconds from the origin. Without it, the clip has always been playing. */
+  readonly start?: number;
+  readonly end?: number;
+}
+
+export interface TimedOverride extends Omit<JointOverride, "keys"> {
+  readonly keys: readonly { readonly seconds: number; readonly rotate: readonly number[]; readonly weight: number }[];
+}
+
+export interface Program {
+  /** The first has always been playing. */
+  readonly cues: readonly Cue[];
+  /** For a mover: the pace that its own clips are meant for. At the other pace it plays `walk` or `run`. */
+  readonly pace?: "walk" | "run";
+  readonly vary: number;
+  readonly filters: readonly FilterSpec[];
+  readonly overrides: readonly TimedOverride[];
+}
+
+export const DEFAULT_FADE_SECONDS = 0.5;
+
+export const isLayer = (cue: Cue): boolean => cue.mask !== undefined || cue.add === true;
+
+/** The moments at which a mover's legs change clip, in order. */
+export interface GaitChange {
+  readonly seconds: number;
+  readonly fade: number;
+  readonly running: boolean;
+  /** `Curves.stepsAt` in the middle of the fade, which is where the new clip's cadence takes over. */
+  readonly steps: number;
+}
+
+/** A mover's pace before its first change, and the changes. */
+export interface Gaits {
+  readonly running: boolean;
+  readonly changes: readonly GaitChange[];
+}
+
+/** The moments at which the cue underneath all layers changes, each with its fade. */
+export function baseChanges(cues: readonly Cue[]): { seconds: number; fade: number }[] {
+  return cues
+    .filter((cue) => !isLayer(cue))
+    .flatMap(({ start, end, fade = DEFAULT_FADE_SECONDS }) =>
+      [start, end].flatMap((seconds) => (seconds === undefined ? [] : [{ seconds, fade }])),
+    )
+    .sort((a, b) => a.seconds - b.seconds);
+}
+
+/** Every clip that a program can call on. */
+export function usesOf({ cues, pace }: Program): ClipUse[] {
+  return [
+    ...cues.map(({ clip, trim, loop }) => ({ clip, trim, loop })),
+    ...(pace ? ["walk", "run", "idle"].map((clip) => ({ clip })) : []),
+  ];
+}

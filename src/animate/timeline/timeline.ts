@@ -1,0 +1,201 @@
+import { smoothAt } from "../../core/math/keys.ts";
+import { clamp, wrap } from "../../core/math/scalar.ts";
+import { type Address, bellAt, below, randomAt } from "../../core/random.ts";
+import { USUAL_LEG_METRES } from "../../rig/humanoid.ts";
+import { maskBits } from "../../rig/masks.ts";
+import { listOf } from "../../shot/schema/values.ts";
+import type { Clip, Gait } from "../clip.ts";
+import { stepRate } from "../curves.ts";
+import type { Body } from "../retargeting.ts";
+import {
+  baseChanges,
+  type ClipUse,
+  type Cue,
+  DEFAULT_FADE_SECONDS,
+  type Gaits,
+  isLayer,
+  type Program,
+} from "./program.ts";
+
+/** A clip, ready to play, with the number by which states name it. */
+export interface ShelvedClip {
+  readonly clip: Clip;
+  readonly number: number;
+}
+
+export interface Shelf {
+  get(use: ClipUse, mirrored: boolean): ShelvedClip;
+  /** Which of the ways that agents differ this clip can bear. */
+  freedomOf(use: ClipUse): { readonly mirror: boolean; readonly amplitude: boolean };
+}
+
+/** One agent's playing of one clip. */
+export interface Play extends ShelvedClip {
+  readonly cue: Cue;
+  readonly start: number;
+  readonly offset: number;
+  readonly tempo: number;
+  readonly amplitude: number;
+}
+
+/** A stretch of the timeline: what the agent plays when still, and what its legs play when it moves. */
+export interface Segment {
+  readonly start: number;
+  readonly fade: number;
+  readonly stand: Play;
+  readonly gait?: Play;
+  /** Whether `stand` was asked for, and so stays on the upper body while the legs walk. */
+  readonly carried: boolean;
+  /** From `steps` on, the gait's phase is `phase` plus `cadence` cycles for each further step. */
+  readonly steps: number;
+  readonly phase: number;
+  readonly cadence: number;
+}
+
+export interface Overlay extends Play {
+  readonly mask: number;
+}
+
+export interface Timeline {
+  readonly segments: readonly Segment[];
+  readonly overlays: readonly Overlay[];
+  readonly moves: boolean;
+}
+
+/** Cycles a second for each unit of `stepRate`, in an adult: 116 steps a minute at 1.34 m/s. */
+const USUAL_CADENCE = 116 / 120 / stepRate(1.34);
+
+/** With legs scaled by s, strides scale by s, and time and speed by its square root. */
+export function naturalSpeed(clip: Clip, legMetres: number): number {
+  const { stride = 0, cycles = 0 } = clip.gait ?? {};
+  return (stride * cycles * Math.sqrt(legMetres * USUAL_LEG_METRES)) / clip.seconds;
+}
+
+function cadenceOf({ clip, tempo }: Play, { anatomy, stride }: Body): number {
+  const scale = anatomy.leg / USUAL_LEG_METRES;
+  const own =
+    (clip.gait as Gait).cycles / (clip.seconds * Math.sqrt(scale)) / stepRate(naturalSpeed(clip, anatomy.leg));
+  const usual = USUAL_CADENCE / scale ** 0.75;
+  // Keyframed clips can be far from any real gait. The floor also keeps a cycle inside the curves' reach.
+  return Math.max(0.55, (clamp(own, 0.9 * usual, 1.18 * usual) * tempo) / stride);
+}
+
+function playOf(cue: Cue, shelf: Shelf, body: Body, address: Address, vary: number): Play {
+  const own = below(address, cue.clip);
+  const freedom = shelf.freedomOf(cue);
+  const mirrored = cue.mirror ?? (freedom.mirror && !isLayer(cue) && randomAt(own, "mirror") < Math.min(0.5, vary));
+  const shelved = shelf.get(cue, mirrored);
+  const { gait, loops, seconds } = shelved.clip;
+  const scattered = cue.start === undefined && loops && cue.offset === undefined && !cue.warp;
+  const spread = gait ? 0.015 : scattered || freedom.mirror ? 0.05 : 0;
+  return {
+    ...shelved,
+    cue,
+    start: cue.start ?? 0,
+    offset: cue.offset ?? (scattered ? randomAt(address, "phase") * seconds : 0),
+    tempo: cue.speed ?? Math.exp(spread * vary * bellAt(own, "tempo")),
+    amplitude: (freedom.amplitude ? Math.exp(0.14 * vary * bellAt(own, "amplitude")) : 1) * (gait ? body.armSwing : 1),
+  };
+}
+
+/** The frame of its clip that a play has reached by the clock, as opposed to by the path. */
+export function frameOf({ clip, cue, start, offset, tempo }: Play, seconds: number): number {
+  const { warp, hold } = cue;
+  let elapsed = seconds - start;
+  if (warp) {
+    const last = warp[warp.length - 1];
+    elapsed = smoothAt(warp, elapsed, false) + Math.max(0, elapsed - last[0]) + Math.min(0, elapsed - warp[0][0]);
+  }
+  const reached = Math.min(offset + elapsed * tempo, hold ?? Number.POSITIVE_INFINITY) / clip.seconds;
+  return (clip.loops ? wrap(reached, 1) : clamp(reached, 0, 1)) * clip.frames;
+}
+
+/** Of the cues that have begun and not ended, the one begun last. */
+function baseCueAt(cues: readonly Cue[], seconds: number): Cue {
+  const begun = ({ start }: Cue): number => start ?? Number.NEGATIVE_INFINITY;
+  const current = cues.filter(
+    (cue) => !isLayer(cue) && begun(cue) <= seconds && (cue.end === undefined || cue.end > seconds),
+  );
+  return current.reduce((latest, cue) => (begun(cue) >= begun(latest) ? cue : latest));
+}
+
+/** Sets each segment's phase so that the gait runs on unbroken, outwards from the origin. */
+function linkPhases(segments: Segment[], phaseAtOrigin: number): void {
+  const home = Math.max(
+    0,
+    segments.findLastIndex(({ steps }) => steps <= 0),
+  );
+  const anchor = (index: number, steps: number, phase: number): void => {
+    const segment = segments[index];
+    segments[index] =
+      index === 0
+        ? { ...segment, steps, phase }
+        : { ...segment, phase: phase + (segment.steps - steps) * segment.cadence };
+  };
+  anchor(home, 0, phaseAtOrigin);
+  for (let i = home - 1; i >= 0; i--) anchor(i, segments[i + 1].steps, segments[i + 1].phase);
+  for (let i = home + 1; i < segments.length; i++) {
+    const { steps, phase, cadence } = segments[i - 1];
+    anchor(i, segments[i].steps, phase + (segments[i].steps - steps) * cadence);
+  }
+}
+
+/** Looks up a program's clips for one agent, and works out where each takes over. */
+export function bakeTimeline(
+  program: Program,
+  gaits: Gaits | undefined,
+  shelf: Shelf,
+  body: Body,
+  address: Address,
+): Timeline {
+  const plays = new Map<Cue | string, Play>();
+  const play = (cue: Cue | string): Play => {
+    if (!plays.has(cue))
+      plays.set(cue, playOf(typeof cue === "string" ? { clip: cue } : cue, shelf, body, address, program.vary));
+    return plays.get(cue) as Play;
+  };
+  const segmentAt = (start: number, fade: number, running = false, steps = 0): Segment => {
+    const asked = play(baseCueAt(program.cues, start));
+    const timing = { start, fade: Math.max(fade, 1e-6), steps, phase: 0 };
+    if (!gaits) return { ...timing, stand: asked, carried: false, cadence: 0 };
+    const pace = running ? "run" : "walk";
+    const gait = asked.clip.gait && pace === program.pace ? asked : play(pace);
+    return {
+      ...timing,
+      stand: asked.clip.gait ? play("idle") : asked,
+      gait,
+      carried: !asked.clip.gait && asked.cue.clip !== "idle",
+      cadence: cadenceOf(gait, body),
+    };
+  };
+  const always = Number.NEGATIVE_INFINITY;
+  const segments = gaits
+    ? [
+        segmentAt(always, 1, gaits.running, always),
+        ...gaits.changes.map(({ seconds, fade, running, steps }) => segmentAt(seconds, fade, running, steps)),
+      ]
+    : [segmentAt(always, 1), ...baseChanges(program.cues).map(({ seconds, fade }) => segmentAt(seconds, fade))];
+  if (gaits) {
+    const first = play(baseCueAt(program.cues, always));
+    linkPhases(segments, (first.offset / first.clip.seconds) * (first.clip.gait?.cycles ?? 1));
+  } else matchPhases(segments);
+  const overlays = program.cues
+    .filter(isLayer)
+    .map((cue) => ({ ...play(cue), mask: maskBits(cue.mask ? listOf(cue.mask) : ["all"]) }));
+  return { segments, overlays, moves: Boolean(gaits) };
+}
+
+/** Where one gait follows another on the spot, starts it on the same foot. */
+function matchPhases(segments: Segment[]): void {
+  for (let i = 1; i < segments.length; i++) {
+    const [{ stand: before }, { stand, start, fade }] = [segments[i - 1], segments[i]];
+    if (!before.clip.gait || !stand.clip.gait || stand.cue.offset !== undefined) continue;
+    const cycle = (frameOf(before, start + fade / 2) / before.clip.frames) * before.clip.gait.cycles;
+    const offset = (cycle * stand.clip.seconds) / stand.clip.gait.cycles;
+    segments[i] = { ...segments[i], stand: { ...stand, start: start + fade / 2, offset } };
+  }
+}
+
+export function fadeOf({ cue }: Play): number {
+  return Math.max(cue.fade ?? DEFAULT_FADE_SECONDS, 1e-6);
+}

@@ -1,0 +1,52 @@
+// What an archive holds. It has references only: no pose, mesh, clip or colour.
+import { SAMPLES_A_SECOND } from "../animate/curves.ts";
+import type { ClipUse, Gaits, Program } from "../animate/timeline/program.ts";
+
+export const ARCHIVE_VERSION = 1;
+
+/** Curves are cut into windows of this many samples, which are counted from the origin. */
+export const WINDOW_SAMPLES = 128;
+
+/** The first and last window. */
+export type Windows = readonly [first: number, last: number];
+
+export function windowAt(seconds: number): number {
+  return Math.floor((seconds * SAMPLES_A_SECOND) / WINDOW_SAMPLES);
+}
+
+/** What never changes about a batch's agents, by column. */
+export interface AgentTable {
+  readonly ids: readonly string[];
+  /** The character's name, or null for someone drawn wholly from the seed. */
+  readonly characters: readonly (string | null)[];
+  /** Each agent's index into `programs`. */
+  readonly programNumbers: readonly number[];
+  readonly programs: readonly Program[];
+  /** Null for those who do not move. */
+  readonly gaits: readonly (Gaits | null)[];
+}
+
+/** The least and greatest x, y and z that a batch's agents reach in one window. */
+export type Bounds = readonly [number, number, number, number, number, number];
+
+export interface BatchSummary {
+  readonly agents: number;
+  readonly bounds: readonly Bounds[];
+  readonly uses: readonly ClipUse[];
+  /** Those of its agents whom others look at. */
+  readonly watched: readonly string[];
+}
+
+export interface BatchEntry extends Pick<BatchSummary, "agents" | "bounds" | "watched"> {
+  readonly file: string;
+  readonly checksum: string;
+}
+
+export interface ArchiveIndex {
+  /** The hash of everything that decided who goes where, and of the batch size. */
+  readonly key: string;
+  readonly seed: number;
+  readonly windows: Windows;
+  readonly uses: readonly ClipUse[];
+  readonly batches: readonly BatchEntry[];
+}

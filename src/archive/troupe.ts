@@ -1,0 +1,132 @@
+import { Vector3 } from "three";
+import { addFiltered, EYE_HEIGHT, type FilterNode, linkFilters } from "../animate/filters/graph.ts";
+import { bodyOf } from "../animate/retargeting.ts";
+import { ClipShelf, type ClipSources } from "../animate/shelf.ts";
+import { addOverrides } from "../animate/timeline/overrides.ts";
+import type { Performer } from "../animate/timeline/performer.ts";
+import type { Program } from "../animate/timeline/program.ts";
+import { resolveState } from "../animate/timeline/resolve.ts";
+import { bakeTimeline } from "../animate/timeline/timeline.ts";
+import { personSeed } from "../character/cast.ts";
+import { loadBodyTables } from "../character/kit/store.ts";
+import type { BodyTables } from "../character/person/kit-types.ts";
+import { type Person, personOf } from "../character/person/person.ts";
+import { drawTraits } from "../character/traits/traits.ts";
+import { below } from "../core/random.ts";
+import type { Ground } from "../scene/ground.ts";
+import type { CharacterSpec } from "../shot/schema/characters.ts";
+import { Batch, readIndex, windowsFor } from "./read.ts";
+import type { ArchiveIndex } from "./records.ts";
+
+/** What an archive's references are looked up in. */
+export interface Assets {
+  readonly clips: ClipSources;
+  readonly characters: Readonly<Record<string, CharacterSpec>>;
+  readonly ground: Ground;
+}
+
+/** An archived agent with its references followed. */
+export interface Actor extends Performer {
+  readonly id: string;
+  readonly person: Person;
+  readonly character: CharacterSpec;
+  readonly program: Program;
+  filters?: FilterNode;
+}
+
+/** An archive joined to today's clips, characters and ground. Rendering and exporting both pose through it. */
+export class Troupe {
+  private readonly batches = new Map<number, Batch>();
+  private readonly actors = new Map<Batch, Actor[]>();
+
+  private constructor(
+    private readonly folder: string,
+    readonly index: ArchiveIndex,
+    readonly shelf: ClipShelf,
+    private readonly assets: Assets,
+    private readonly tables: BodyTables,
+  ) {}
+
+  static async open(folder: string, assets: Assets): Promise<Troupe> {
+    const index = await readIndex(folder);
+    return new Troupe(folder, index, await ClipShelf.load(assets.clips, index.uses), assets, await loadBodyTables());
+  }
+
+  /** Reads those batches for that stretch of time, and lets go of all others. */
+  async batchesAt(numbers: readonly number[], fromSeconds: number, toSeconds: number): Promise<Batch[]> {
+    const needed = new Set([
+      ...numbers,
+      ...this.index.batches.flatMap(({ watched }, number) => (watched.length > 0 ? [number] : [])),
+    ]);
+    for (const [number, batch] of this.batches)
+      if (!needed.has(number)) {
+        this.batches.delete(number);
+        this.actors.delete(batch);
+      }
+    for (const number of needed) {
+      if (!this.batches.has(number)) this.batches.set(number, await Batch.open(this.folder, this.index, number));
+      await this.batches.get(number)?.hold(windowsFor(fromSeconds, toSeconds), this.index.windows);
+    }
+    return numbers.map((number) => this.batches.get(number) as Batch);
+  }
+
+  actor(batch: Batch, agent: number): Actor {
+    if (!this.actors.has(batch)) this.actors.set(batch, []);
+    const actors = this.actors.get(batch) as Actor[];
+    actors[agent] ??= this.cast(batch, agent);
+    return actors[agent];
+  }
+
+  private cast({ table, curves }: Batch, agent: number): Actor {
+    const [id, name] = [table.ids[agent], table.characters[agent]];
+    const character = name === null ? {} : this.assets.characters[name];
+    const person = personOf(this.tables, drawTraits(personSeed(this.index.seed, id, character), character));
+    const body = bodyOf(person.anatomy, person.traits, character.retarget);
+    const program = table.programs[table.programNumbers[agent]];
+    const address = below(below(this.index.seed, "motion"), id);
+    const timeline = bakeTimeline(program, table.gaits[agent] ?? undefined, this.shelf, body, address);
+    const actor: Actor = {
+      id,
+      person,
+      character,
+      program,
+      body,
+      timeline,
+      curves,
+      agent,
+      ground: this.assets.ground,
+      filters: undefined,
+    };
+    if (program.filters.length > 0)
+      actor.filters = linkFilters(program.filters, {
+        id,
+        address,
+        performer: actor,
+        clips: this.shelf.clips,
+        eyesOf: (other, seconds) => this.eyesOf(other, seconds),
+      });
+    return actor;
+  }
+
+  private eyesOf(id: string, seconds: number): Vector3 | undefined {
+    const batch = this.batches.get(this.index.batches.findIndex(({ watched }) => watched.includes(id)));
+    if (!batch) return undefined;
+    const { agent, body } = this.actor(batch, batch.table.ids.indexOf(id));
+    const [x, y, z] = [0, 1, 2].map((axis) => batch.curves.valueAt(agent, axis, seconds));
+    return new Vector3(x, y + EYE_HEIGHT * body.anatomy.height, z);
+  }
+}
+
+/** Writes an actor's whole state: clips, filters, and the overrides for that detail level. */
+export function stateOf(
+  state: Float32Array,
+  at: number,
+  actor: Actor,
+  seconds: number,
+  centre: ArrayLike<number>,
+  level: number,
+): void {
+  resolveState(state, at, actor, seconds, centre);
+  if (actor.filters) addFiltered(state, at, actor.filters, seconds);
+  if (actor.program.overrides.length > 0) addOverrides(state, at, actor.program.overrides, seconds, level);
+}

@@ -1,0 +1,64 @@
+import { Vector3 } from "three";
+import { aligning, between, turnAbout, unturned, X, Y, Z } from "../../core/math/frames.ts";
+import type { Anatomy } from "../../rig/anatomy.ts";
+import { JOINT_COUNT, JOINTS, PARENTS, SIDES } from "../../rig/humanoid.ts";
+import { OUTFITS } from "../traits/catalogue.ts";
+import type { Traits } from "../traits/traits.ts";
+import type { Figure } from "./figure.ts";
+import { LANDMARKS, type Landmark } from "./kit-types.ts";
+
+/** Reads the joints of a body that stands in the data's A-pose, and relates that pose to the T-pose. */
+export function anatomyOf({ landmarks }: Figure, traits: Traits): Anatomy {
+  const points = LANDMARKS.map((_, index) => new Vector3().fromArray(landmarks, index * 3));
+  const at = (name: Landmark): Vector3 => points[LANDMARKS.indexOf(name)];
+  const bone = (from: number, to: number): Vector3 => between(points[from], points[to]);
+  const turns = JOINTS.map(() => turnAbout(Y, 0));
+  const down = Y.clone().negate();
+  for (const side of SIDES) {
+    const out = X.clone().multiplyScalar(side.sign);
+    const [upperArm, forearm] = [bone(side.upperArm, side.lowerArm), bone(side.lowerArm, side.hand)];
+    const hinge = upperArm.clone().cross(forearm);
+    turns[side.upperArm] = aligning(out, out.clone().cross(Z), upperArm, hinge);
+    turns[side.lowerArm] = aligning(out, out.clone().cross(Z), forearm, hinge);
+    const [index, little] = [at("indexKnuckle"), at("littleKnuckle")].map((knuckle) =>
+      between(at("leftHand"), knuckle).multiply(new Vector3(side.sign, 1, 1)),
+    );
+    turns[side.hand] = aligning(out, Z, index.clone().add(little), between(little, index));
+    turns[side.upperLeg] = aligning(down, X, bone(side.upperLeg, side.lowerLeg), X);
+    turns[side.lowerLeg] = aligning(down, X, bone(side.lowerLeg, side.foot), X);
+    const foot = bone(side.foot, side.toes);
+    turns[side.foot] = turns[side.toes] = turnAbout(Y, Math.atan2(foot.x, foot.z));
+  }
+  const pelvis = at("leftUpperLeg").clone().setX(0);
+  const offsets = JOINTS.map((_, joint) =>
+    joint === 0 ? between(pelvis, points[0]) : unturned(bone(PARENTS[joint], joint), turns[PARENTS[joint]]),
+  );
+  const [left] = SIDES;
+  const [thigh, shin] = [offsets[left.lowerLeg].length(), offsets[left.foot].length()];
+  const ankle = at("leftFoot");
+  const [hip, knee] = [at("leftUpperLeg"), at("leftLowerLeg")];
+  return {
+    offsets: Float64Array.from(offsets.flatMap((offset) => offset.toArray())),
+    bindPositions: landmarks.slice(0, JOINT_COUNT * 3),
+    bindRotations: Float64Array.from(turns.flatMap((turn) => turn.toArray())),
+    height: traits.height,
+    thigh,
+    shin,
+    leg: thigh + shin,
+    arm: offsets[left.lowerArm].length() + offsets[left.hand].length(),
+    foot: {
+      ankleY: ankle.y,
+      heelZ: at("heel").z - ankle.z,
+      ballY: at("leftToes").y,
+      ballZ: offsets[left.toes].z,
+      tipZ: (at("toeTip").z - ankle.z) * 1.1,
+    },
+    hipRadius: at("hipSide").x - 0.012 * traits.height,
+    chestRadius: at("chestSide").x,
+    bellyDepth: at("belly").z,
+    seatDepth: -at("seat").z,
+    thighRadius: at("thighFront").z - (hip.z + knee.z) / 2,
+    ageYears: traits.age,
+    wearsSkirt: OUTFITS[traits.outfit].bottom === "skirt",
+  };
+}

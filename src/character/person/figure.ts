@@ -1,0 +1,126 @@
+import { linearAt } from "../../core/math/keys.ts";
+import { clamp, upTo } from "../../core/math/scalar.ts";
+import { bellAt } from "../../core/random.ts";
+import { GROUPS } from "../traits/tables.ts";
+import type { Traits } from "../traits/traits.ts";
+import { type BodyTables, LANDMARKS, type Landmark, morphPoint, STOUTNESS_GRID } from "./kit-types.ts";
+import {
+  type Build,
+  FACE_SLIDERS,
+  PROPORTIONS,
+  type Proportion,
+  SEXES,
+  SHAPE_SETS,
+  type Weights,
+  weightsOf,
+} from "./targets.ts";
+
+/** A body of the asked height and BMI: a morphed point `p` of the base mesh stands at `p * scale + shift`. */
+export interface Figure {
+  readonly build: Build;
+  readonly weights: Weights;
+  readonly scale: number;
+  readonly shift: readonly number[];
+  /** Where each of `LANDMARKS` stands. */
+  readonly landmarks: Float64Array;
+}
+
+/** The data's teenagers are much too childlike, so they are taken from nearer its young adult. */
+const STAGE_BY_AGE = [
+  [3, 0.4],
+  [5, 0.62],
+  [10, 1],
+  [13, 1.4],
+  [16, 1.8],
+  [20, 2],
+  [27, 2],
+  [90, 3],
+] as const;
+const KILOGRAMS_A_CUBIC_METRE = 1000;
+/** The rest of a difference in height is made by scaling, so that a tall person's head grows, but less than they do. */
+const HEIGHT_BY_TARGETS = 0.5;
+
+const AT = Object.fromEntries(LANDMARKS.map((name, index) => [name, index * 3])) as Record<Landmark, number>;
+
+function morphedHeight(tables: BodyTables, build: Build): number {
+  const [ends, weights] = [new Float64Array(6), weightsOf(build)];
+  morphPoint(ends, 0, tables.landmarks, AT.crown / 3, weights);
+  morphPoint(ends, 3, tables.landmarks, AT.sole / 3, weights);
+  return ends[1] - ends[4];
+}
+
+/** The two nodes of an axis around `value`, each with its share. */
+function around(nodes: readonly number[], value: number): [index: number, share: number][] {
+  const low = clamp(
+    nodes.findLastIndex((node) => node <= value),
+    0,
+    nodes.length - 2,
+  );
+  const u = clamp((value - nodes[low]) / (nodes[low + 1] - nodes[low]), 0, 1);
+  return [
+    [low, 1 - u],
+    [low + 1, u],
+  ];
+}
+
+function fatFor(tables: BodyTables, build: Build, bmi: number, height: number): number {
+  const { stage, muscle, tall, fat } = STOUTNESS_GRID;
+  const row = fat.map(() => 0);
+  for (const [s, stageShare] of around(stage, build.stage))
+    for (const [m, muscleShare] of around(muscle, build.muscle))
+      for (const [t, tallShare] of around(tall, build.tall)) {
+        const first =
+          (((SEXES.indexOf(build.sex) * stage.length + s) * muscle.length + m) * tall.length + t) * fat.length;
+        for (let f = 0; f < fat.length; f++)
+          row[f] += tables.stoutness[first + f] * stageShare * muscleShare * tallShare;
+      }
+  const shifts = tables.stoutnessShifts[build.sex];
+  let wanted = Math.log(bmi / (KILOGRAMS_A_CUBIC_METRE * height));
+  for (const set of upTo(3)) wanted -= shifts[SHAPE_SETS[set]] * build.blend[set];
+  for (const name in PROPORTIONS)
+    wanted -= shifts[name + (build.sliders[name] < 0 ? "-" : "+")] * Math.abs(build.sliders[name]);
+  return linearAt(
+    row.map((stoutness, f) => [stoutness, fat[f]]),
+    wanted,
+  );
+}
+
+function buildOf(tables: BodyTables, traits: Traits): Build {
+  const sliders: Record<string, number> = {};
+  for (const name in PROPORTIONS) sliders[name] = traits[name as Proportion];
+  const plain: Build = {
+    sex: traits.sex,
+    stage: linearAt(STAGE_BY_AGE, traits.age),
+    blend: GROUPS[traits.group].blend,
+    fat: 0,
+    muscle: traits.muscle,
+    tall: 0,
+    sliders,
+  };
+  const natural = morphedHeight(tables, plain);
+  const end = traits.height < natural ? -1 : 1;
+  const reach = Math.abs(morphedHeight(tables, { ...plain, tall: end }) - natural);
+  const tall = clamp(
+    (HEIGHT_BY_TARGETS * (traits.height - natural)) / reach,
+    STOUTNESS_GRID.tall[0],
+    STOUTNESS_GRID.tall[2],
+  );
+  const fat = fatFor(tables, { ...plain, tall }, traits.bmi, traits.height);
+  for (const name in FACE_SLIDERS) sliders[name] = clamp(0.3 * bellAt(traits.seed, name), -0.7, 0.7);
+  sliders.headFat = clamp(sliders.headFat * 0.5 + (traits.bmi - 23) / 22, -0.5, 0.9);
+  sliders.mouthCorners = sliders.mouthCorners * 0.5 + 0.3;
+  sliders.eyeOpening = sliders.eyeOpening * 0.6 - 0.15;
+  return { ...plain, tall, fat };
+}
+
+/** Sizes a person from tables alone. Their height runs from the sole of the shoe to the crown of the skull. */
+export function figureOf(tables: BodyTables, traits: Traits): Figure {
+  const build = buildOf(tables, traits);
+  const weights = weightsOf(build);
+  const raw = new Float64Array(LANDMARKS.length * 3);
+  for (let point = 0; point < LANDMARKS.length; point++) morphPoint(raw, point * 3, tables.landmarks, point, weights);
+  const ground = raw[AT.sole + 1] - tables.soleDepths[traits.shoes] * (raw[AT.toeTip + 2] - raw[AT.heel + 2]);
+  const scale = traits.height / (raw[AT.crown + 1] - ground);
+  const shift = [0, -ground * scale, -raw[AT.leftUpperLeg + 2] * scale];
+  return { build, weights, scale, shift, landmarks: raw.map((value, i) => value * scale + shift[i % 3]) };
+}

@@ -1,0 +1,142 @@
+import type { Colour } from "../../core/colour.ts";
+import { JOINT } from "../../rig/humanoid.ts";
+import type { Traits } from "../traits/traits.ts";
+import type { Figure } from "./figure.ts";
+import { DYES, LANDMARKS, type MorphTable, morphPoint, type Part, type PartLevel } from "./kit-types.ts";
+import { pointNormals } from "./normals.ts";
+import { coloursOf, type Worn, wornBy } from "./wardrobe.ts";
+
+/** A run of vertices and triangles that comes from one part. */
+export interface Section extends Worn {
+  readonly firstVertex: number;
+  readonly vertexCount: number;
+  readonly firstIndex: number;
+  readonly indexCount: number;
+}
+
+/** One person at one detail level, in the bind pose. */
+export interface PersonMesh {
+  readonly positions: Float32Array;
+  readonly normals: Float32Array;
+  readonly joints: Uint8Array;
+  /** Four a vertex, heaviest first, summing to 255. */
+  readonly weights: Uint8Array;
+  readonly uvs: Uint16Array;
+  /** The square roots of linear red, green and blue, and a spare byte. */
+  readonly colours: Uint8Array;
+  readonly indices: Uint16Array;
+  readonly sections: readonly Section[];
+}
+
+/** Places a level's points on a body. Only the base points that the level reads are morphed. */
+function fitPoints(morphs: MorphTable, { weights, scale, shift }: Figure, level: PartLevel): Float32Array {
+  const { basePoints, anchors, anchorWeights, offsets, spans } = level;
+  const base = new Float32Array(basePoints.length * 3);
+  for (let i = 0; i < basePoints.length; i++) morphPoint(base, i * 3, morphs, basePoints[i], weights);
+  const points = new Float32Array(offsets.length);
+  for (let axis = 0; axis < 3; axis++) {
+    const stretch = Math.abs(base[axis * 7] - base[axis * 7 + 3]) / spans[axis];
+    for (let at = 0; at < points.length; at += 3) {
+      let value = offsets[at + axis] * stretch;
+      for (let k = at; k < at + 3; k++) value += base[anchors[k] * 3 + axis] * anchorWeights[k];
+      points[at + axis] = value * scale + shift[axis];
+    }
+  }
+  // Simplifying can push a sole a little into the ground.
+  for (let at = 1; at < points.length; at += 3) if (points[at] < 0) points[at] = 0;
+  return points;
+}
+
+/** Hair is many loose cards. Lit by their own normals they look like scales, so they borrow the skull's. */
+function roundOff(normals: Float32Array, points: Float32Array, { landmarks }: Figure): void {
+  const centreY = (landmarks[JOINT.head * 3 + 1] * 2 + landmarks[LANDMARKS.indexOf("crown") * 3 + 1]) / 3;
+  const centreZ = landmarks[JOINT.head * 3 + 2] + 0.015;
+  for (let at = 0; at < points.length; at += 3) {
+    const outwards = [points[at], Math.max(-0.02, points[at + 1] - centreY), points[at + 2] - centreZ];
+    const distance = Math.hypot(...outwards);
+    const own =
+      outwards[0] * normals[at] + outwards[1] * normals[at + 1] + outwards[2] * normals[at + 2] < 0 ? -0.6 : 0.6;
+    const mixed = outwards.map((value, axis) => value / distance + own * normals[at + axis]);
+    const length = Math.hypot(...mixed);
+    for (let axis = 0; axis < 3; axis++) normals[at + axis] = mixed[axis] / length;
+  }
+}
+
+function paint(
+  mesh: PersonMesh,
+  section: Section,
+  level: PartLevel,
+  colours: readonly Colour[],
+  scalp?: Uint8Array,
+): void {
+  const hair = colours[DYES.indexOf("hair")];
+  const darkening = section.finish === "wisps" ? 0.55 : 1;
+  for (let vertex = 0; vertex < section.vertexCount; vertex++) {
+    const covered =
+      section.finish === "skin" && scalp?.[level.basePoints[level.anchors[level.pointOfVertex[vertex] * 3]]];
+    const colour = covered ? hair : colours[level.dyes[vertex]];
+    for (let k = 0; k < 3; k++) {
+      const linear = (colour[k] * darkening * level.shades[vertex * 3 + k]) / 128;
+      mesh.colours[(section.firstVertex + vertex) * 4 + k] = Math.round(255 * Math.sqrt(Math.min(1, linear)));
+    }
+  }
+}
+
+/** Merges a person's parts, which `partNamed` must already hold, into one mesh. */
+export function buildMesh(
+  morphs: MorphTable,
+  partNamed: (name: string) => Part,
+  traits: Traits,
+  figure: Figure,
+  levelIndex: number,
+): PersonMesh {
+  let [vertices, indices] = [0, 0];
+  const sections = wornBy(traits).flatMap((worn): Section[] => {
+    const level = partNamed(worn.part).levels[levelIndex];
+    const section = {
+      ...worn,
+      firstVertex: vertices,
+      vertexCount: level.dyes.length,
+      firstIndex: indices,
+      indexCount: level.indices.length,
+    };
+    vertices += section.vertexCount;
+    indices += section.indexCount;
+    return section.indexCount > 0 ? [section] : [];
+  });
+  const mesh: PersonMesh = {
+    positions: new Float32Array(vertices * 3),
+    normals: new Float32Array(vertices * 3),
+    joints: new Uint8Array(vertices * 4),
+    weights: new Uint8Array(vertices * 4),
+    uvs: new Uint16Array(vertices * 2),
+    colours: new Uint8Array(vertices * 4),
+    indices: new Uint16Array(indices),
+    sections,
+  };
+  const colours = coloursOf(traits);
+  const hair = sections.find(({ finish }) => finish === "hair");
+  for (const section of sections) {
+    const level = partNamed(section.part).levels[levelIndex];
+    const points = fitPoints(morphs, figure, level);
+    const normals = pointNormals(points, level.indices, level.pointOfVertex);
+    if (section === hair) roundOff(normals, points, figure);
+    for (let vertex = 0; vertex < section.vertexCount; vertex++) {
+      const from = level.pointOfVertex[vertex];
+      const to = section.firstVertex + vertex;
+      for (let k = 0; k < 3; k++) {
+        mesh.positions[to * 3 + k] = points[from * 3 + k];
+        mesh.normals[to * 3 + k] = normals[from * 3 + k];
+      }
+      for (let k = 0; k < 4; k++) {
+        mesh.joints[to * 4 + k] = level.joints[from * 4 + k];
+        mesh.weights[to * 4 + k] = level.jointWeights[from * 4 + k];
+      }
+    }
+    mesh.uvs.set(level.uvs, section.firstVertex * 2);
+    for (let i = 0; i < section.indexCount; i++)
+      mesh.indices[section.firstIndex + i] = level.indices[i] + section.firstVertex;
+    paint(mesh, section, level, colours, hair && partNamed(hair.part).covers);
+  }
+  return mesh;
+}

@@ -1,0 +1,16 @@
+/** Remembers each key's result. A promise that fails is forgotten, so that the next call tries again. */
+export function memo<K, V>(make: (key: K) => V): (key: K) => V {
+  const made = new Map<K, V>();
+  return (key) => {
+    if (made.has(key)) return made.get(key) as V;
+    const value = make(key);
+    made.set(key, value);
+    if (value instanceof Promise) value.catch(() => made.delete(key));
+    return value;
+  };
+}
+
+export function once<V>(make: () => V): () => V {
+  const remembered = memo<undefined, V>(make);
+  return () => remembered(undefined);
+}

@@ -1,0 +1,120 @@
+import { type Cue, isLayer, type Program } from "../animate/timeline/program.ts";
+import { personSeed } from "../character/cast.ts";
+import { drawStature, paceOf } from "../character/traits/traits.ts";
+import type { Keys } from "../core/math/keys.ts";
+import { DEGREE } from "../core/math/scalar.ts";
+import { below, chooseAt, randomAt } from "../core/random.ts";
+import { secondsAt } from "../core/time.ts";
+import type { PlacedAgent } from "../populate/populate.ts";
+import { locateOnPath, type Path } from "../scene/path.ts";
+import { headingTo, spotOf } from "../scene/places.ts";
+import type { CharacterSpec } from "../shot/schema/characters.ts";
+import type { Crowd, Move } from "../shot/schema/crowds.ts";
+import { weightsOf } from "../shot/schema/values.ts";
+import type { Shot } from "../shot/shot.ts";
+import { cuesOf } from "./cues.ts";
+import { applyEdits } from "./edits.ts";
+import type { Route } from "./route.ts";
+
+/** All that directing reads of a shot. It has no camera and no cut, so neither can move anyone. */
+export type Script = Pick<Shot, "seed" | "origin" | "fps" | "characters" | "paths" | "crowds" | "edits">;
+
+export interface DirectedAgent {
+  readonly id: string;
+  readonly character: string | null;
+  readonly program: Program;
+  readonly route: Route;
+}
+
+export interface Surroundings {
+  readonly paths: Readonly<Record<string, Path>>;
+  /** For `speed: clip`: the metres a second at which that clip carries that person. */
+  clipSpeed(cue: Cue, seed: number, character: CharacterSpec): number;
+}
+
+/** Walking turns to running near 2.1 m/s in an adult who is comfortable at 1.34. */
+const RUNNING_OVER_WALKING = 1.6;
+const RUNNING_CLIPS = ["run", "jog"];
+const JOGGING_OVER_WALKING = 1.9;
+
+function headingOf(agent: PlacedAgent, { face, place }: Crowd, paths: Surroundings["paths"], seed: number): number {
+  if (agent.heading !== undefined) return agent.heading;
+  if (face !== undefined) return typeof face === "number" ? face * DEGREE : headingTo(agent, spotOf(face));
+  if (place.path) return locateOnPath(paths[place.path], agent.x, agent.z).heading;
+  return place.points ? 0 : 2 * Math.PI * randomAt(below(seed, "facing"), agent.id);
+}
+
+function wayOf(agent: PlacedAgent, { heading, follow, seek }: Move, paths: Surroundings["paths"]): Partial<Route> {
+  if (follow) {
+    const { along, lane, heading: onwards } = locateOnPath(paths[follow], agent.x, agent.z);
+    return { heading: onwards, follow: { path: follow, along, lane } };
+  }
+  if (!seek) return heading === undefined ? {} : { heading: heading * DEGREE };
+  const goal = spotOf(seek);
+  return { heading: headingTo(agent, goal), distance: Math.hypot(goal.x - agent.x, goal.z - agent.z) };
+}
+
+function speedsOf(
+  script: Script,
+  { speed }: Move,
+  clip: string,
+  pace: { walk: number; run: number },
+  ofClip: () => number,
+): Keys {
+  const metres = (given: number | "walk" | "run"): number => (typeof given === "number" ? given : pace[given]);
+  if (Array.isArray(speed)) return speed.map((key) => [secondsAt(script, key.frame), metres(key.speed)]);
+  if (speed === undefined)
+    return [[0, clip === "jog" ? pace.walk * JOGGING_OVER_WALKING : pace[clip === "run" ? "run" : "walk"]]];
+  return [[0, speed === "clip" ? ofClip() : metres(speed)]];
+}
+
+function directAgent(script: Script, agent: PlacedAgent, { paths, clipSpeed }: Surroundings): DirectedAgent {
+  const { id, x, y, z } = agent;
+  const crowd = script.crowds[agent.crowd];
+  const address = below(below(script.seed, "direct"), id);
+  const character = crowd.cast === undefined ? null : chooseAt(address, "cast", weightsOf(crowd.cast));
+  const standing: Route = {
+    start: { x, y, z },
+    heading: headingOf(agent, crowd, paths, script.seed),
+    offset: [0, 0, 0],
+  };
+  const { move, vary, filters } = crowd;
+  const cues = cuesOf(crowd, move ? "walk" : "idle", script, address);
+  if (!move) return { id, character, route: standing, program: { cues, vary, filters, overrides: [] } };
+
+  const given = character === null ? {} : script.characters[character];
+  const seed = personSeed(script.seed, id, given);
+  const pace = paceOf(seed, drawStature(seed, given));
+  const opening = cues.findLast((cue) => cue.start === undefined && !isLayer(cue)) as Cue;
+  const speeds = speedsOf(script, move, opening.clip, pace, () => clipSpeed(opening, seed, given));
+  const [slowest, fastest] = [Math.min, Math.max].map((pick) => pick(...speeds.map(([, speed]) => speed)));
+  const threshold = RUNNING_OVER_WALKING * pace.walk;
+  const runs = RUNNING_CLIPS.includes(opening.clip) || slowest > threshold;
+  if (runs && crowd.play === undefined) cues[0] = { clip: "run" };
+  const comfortable = typeof move.speed !== "number" && !Array.isArray(move.speed);
+  return {
+    id,
+    character,
+    route: {
+      ...standing,
+      ...wayOf(agent, move, paths),
+      speeds,
+      comfortable,
+      runsAbove: runs ? Math.min(threshold, 0.7 * fastest) : threshold,
+    },
+    program: { cues, pace: runs ? "run" : "walk", vary, filters, overrides: [] },
+  };
+}
+
+/** Decides who each agent is, where it goes and what it plays, and applies the edits. */
+export function direct(
+  script: Script,
+  placed: readonly PlacedAgent[],
+  surroundings: Surroundings,
+): { agents: DirectedAgent[]; warnings: string[] } {
+  return applyEdits(
+    placed.map((agent) => directAgent(script, agent, surroundings)),
+    script.edits,
+    script,
+  );
+}

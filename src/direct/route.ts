@@ -1,0 +1,112 @@
+import { CURVE, CURVE_COUNT, SAMPLES_A_SECOND, type Trace } from "../animate/curves.ts";
+import { type Keys, smoothAt } from "../core/math/keys.ts";
+import { clamp, lerp, smoothstep, unwrapAngle, upTo } from "../core/math/scalar.ts";
+import type { Ground } from "../scene/ground.ts";
+import { type Path, placeOnPath } from "../scene/path.ts";
+import { headingTo, type Spot } from "../scene/places.ts";
+
+/** Where one agent goes, as plain data. */
+export interface Route {
+  readonly start: Spot;
+  /** Radians. Off a path, it is also the way that the agent walks. */
+  readonly heading: number;
+  readonly follow?: { readonly path: string; readonly along: number; readonly lane: number };
+  /** The metres after which it stops. */
+  readonly distance?: number;
+  /** Metres a second against seconds. None for someone who stands. */
+  readonly speeds?: Keys;
+  /** Whether the speed is the body's own, and so gives way to slopes. */
+  readonly comfortable?: boolean;
+  readonly runsAbove?: number;
+  /** From edits: x, y and z. */
+  readonly offset: readonly number[];
+}
+
+const BRAKING = 0.9;
+const STEP_SECONDS = 1 / SAMPLES_A_SECOND;
+const SLOPE_SPAN_METRES = 1.1;
+const SLOPE_LAG_SECONDS = 0.35;
+
+/** The place on the ground plan for each value of a parameter that is 0 at the start, and grows about as distance does. */
+function lineOf({ start, heading, follow, offset }: Route, paths: Readonly<Record<string, Path>>): (u: number) => Spot {
+  if (!follow)
+    return (u) => ({ x: start.x + offset[0] + u * Math.sin(heading), z: start.z + offset[2] + u * Math.cos(heading) });
+  const path = paths[follow.path];
+  // Someone placed beside the path drifts in to its edge.
+  const inside = clamp(follow.lane, -Math.max(path.width, 0.5) / 2, Math.max(path.width, 0.5) / 2);
+  return (u) => {
+    const { x, z } = placeOnPath(
+      path,
+      follow.along + u,
+      lerp(follow.lane, inside, smoothstep(0, 2 + 3 * Math.abs(follow.lane - inside), u)),
+    );
+    return { x: x + offset[0], z: z + offset[2] };
+  };
+}
+
+/** The parameter that is `metres` further along the line. On the inside of a bend that is more than `metres`. */
+function advance(line: (u: number) => Spot, u: number, metres: number): number {
+  const from = line(u);
+  let step = metres;
+  for (let round = 0; round < 2 && metres !== 0; round++) {
+    const to = line(u + step);
+    step = metres * Math.min(8, Math.abs(step) / Math.hypot(to.x - from.x, to.z - from.z));
+  }
+  return u + step;
+}
+
+/** People keep most of their cadence on a climb and shorten their steps. A stated speed gives way only to stairs. */
+function slowing(slope: number, comfortable: boolean): number {
+  return (
+    1 / (1 + (comfortable ? 2.6 * Math.max(0, Math.abs(slope) - 0.12) : 4.5 * Math.max(0, Math.abs(slope) - 0.33)))
+  );
+}
+
+/**
+ * Samples a route from `first` to `last`, which lie on either side of the origin. It works outwards from the origin
+ * in both directions, so a longer range never changes a shorter one.
+ */
+export function traceRoute(
+  route: Route,
+  paths: Readonly<Record<string, Path>>,
+  ground: Ground,
+  first: number,
+  last: number,
+): Trace {
+  const curves = upTo(CURVE_COUNT).map(() => new Float64Array(last - first + 1));
+  const running = new Uint8Array(last - first + 1);
+  const { speeds, distance = Number.POSITIVE_INFINITY, runsAbove, comfortable = false, follow } = route;
+  const line = lineOf(route, paths);
+  const heightAt = (u: number, near: number | undefined): number =>
+    ground.level ? 0 : ground.heightAt(line(u).x, line(u).z, near);
+  const startHeight = heightAt(0, route.start.y);
+  if (!speeds) {
+    for (const [curve, value] of [line(0).x, startHeight, line(0).z, route.heading].entries())
+      curves[curve].fill(value);
+    return { curves, running };
+  }
+  const slopeAt = (u: number, y: number): number =>
+    (heightAt(u + SLOPE_SPAN_METRES / 2, y) - heightAt(u - SLOPE_SPAN_METRES / 2, y)) / SLOPE_SPAN_METRES;
+  for (const direction of [1, -1]) {
+    let [u, y, heading, ease] = [0, startHeight, route.heading, slowing(slopeAt(0, startHeight), comfortable)];
+    const speedAt = (sample: number): number =>
+      Math.min(smoothAt(speeds, sample * STEP_SECONDS), Math.sqrt(2 * BRAKING * Math.max(0, distance - u)));
+    for (let sample = 0; sample >= first && sample <= last; sample += direction) {
+      const { x, z } = line(u);
+      y = heightAt(u, y);
+      if (follow) heading = unwrapAngle(headingTo(line(u - 0.15), line(u + 0.15)), heading);
+      const at = sample - first;
+      curves[CURVE.x][at] = x;
+      curves[CURVE.y][at] = y;
+      curves[CURVE.z][at] = z;
+      curves[CURVE.heading][at] = heading;
+      curves[CURVE.effort][at] = speedAt(sample) * ease ** 0.3;
+      running[at] = Number(runsAbove !== undefined && speedAt(sample) > runsAbove);
+      const metres = direction * speedAt(sample + direction / 2) * ease * STEP_SECONDS;
+      u = Math.min(distance, follow ? advance(line, u, metres) : u + metres);
+      if (!ground.level)
+        ease += ((slowing(slopeAt(u + direction * 0.3, y), comfortable) - ease) * STEP_SECONDS) / SLOPE_LAG_SECONDS;
+    }
+  }
+  return { curves, running };
+}

@@ -1,0 +1,53 @@
+import { poseAgent, refreshLocal } from "../animate/pose/pose.ts";
+import { Pose } from "../animate/pose/skeleton.ts";
+import { LONGEST_STATE, STATE } from "../animate/state.ts";
+import { type Actor, stateOf, type Troupe } from "../archive/troupe.ts";
+import { dot } from "../core/math/quat.ts";
+import { upTo } from "../core/math/scalar.ts";
+import { JOINT_COUNT } from "../rig/humanoid.ts";
+import type { Selection } from "./selection.ts";
+
+/** An agent's final motion, with a key for each time. */
+export interface Recording {
+  readonly actor: Actor;
+  readonly places: Float32Array;
+  /** The heading, as a quaternion. */
+  readonly facings: Float32Array;
+  readonly hips: Float32Array;
+  /** Local rotations, by joint. */
+  readonly rotations: readonly Float32Array[];
+}
+
+/** Poses the agents just as the renderer does, at the given detail level. */
+export async function recordMotion(
+  troupe: Troupe,
+  { agents, hold }: Selection,
+  times: readonly number[],
+  level: number,
+): Promise<Recording[]> {
+  const keys = (width: number): Float32Array => new Float32Array(times.length * width);
+  const recordings = agents.map(({ batch, agent }) => ({
+    actor: troupe.actor(batch, agent),
+    places: keys(3),
+    facings: keys(4),
+    hips: keys(3),
+    rotations: upTo(JOINT_COUNT).map(() => keys(4)),
+  }));
+  const [state, pose] = [new Float32Array(LONGEST_STATE), new Pose()];
+  for (const [key, seconds] of times.entries()) {
+    await hold(seconds);
+    for (const { actor, places, facings, hips, rotations } of recordings) {
+      stateOf(state, 0, actor, seconds, [0, 0, 0], level);
+      poseAgent(pose, state, 0, actor.body, troupe.shelf.clips);
+      refreshLocal(pose);
+      places.set(state.subarray(STATE.place, STATE.place + 3), key * 3);
+      facings.set([0, Math.sin(state[STATE.heading] / 2), 0, Math.cos(state[STATE.heading] / 2)], key * 4);
+      hips.set(pose.positions.subarray(0, 3), key * 3);
+      rotations.forEach((track, joint) => {
+        const sign = key > 0 && dot(track, key * 4 - 4, pose.local, joint * 4) < 0 ? -1 : 1;
+        for (let k = 0; k < 4; k++) track[key * 4 + k] = sign * pose.local[joint * 4 + k];
+      });
+    }
+  }
+  return recordings;
+}

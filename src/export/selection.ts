@@ -1,0 +1,45 @@
+import type { Batch } from "../archive/read.ts";
+import type { Troupe } from "../archive/troupe.ts";
+import { InputError } from "../core/errors.ts";
+import { idMatcher } from "../core/id-patterns.ts";
+import { upTo } from "../core/math/scalar.ts";
+import { suggest } from "../core/suggest.ts";
+
+export interface Selected {
+  readonly id: string;
+  readonly batch: Batch;
+  readonly agent: number;
+}
+
+export interface Selection {
+  /** By ID, whatever the batches are. */
+  readonly agents: readonly Selected[];
+  /** Reads their curves for that time. */
+  hold(seconds: number): Promise<unknown>;
+}
+
+const byId = new Intl.Collator("en", { numeric: true });
+
+/** The agents whose IDs match any of the patterns. A pattern that matches nobody is an error. */
+export async function select(
+  troupe: Troupe,
+  patterns: readonly string[] | undefined,
+  seconds: number,
+): Promise<Selection> {
+  const batches = await troupe.batchesAt(upTo(troupe.index.batches.length), seconds, seconds);
+  const all = batches.flatMap((batch) => batch.table.ids.map((id, agent) => ({ id, batch, agent })));
+  for (const pattern of patterns ?? []) {
+    const matches = idMatcher([pattern]);
+    if (!all.some(({ id }) => matches(id)))
+      throw new InputError(
+        undefined,
+        `No agent matches "${pattern}".`,
+        suggest(pattern, new Set(all.map(({ id }) => `${id.split("/")[0]}/*`))),
+      );
+  }
+  const matches = idMatcher(patterns ?? ["*"]);
+  const agents = all.filter(({ id }) => matches(id)).sort((a, b) => byId.compare(a.id, b.id) || (a.id < b.id ? -1 : 1));
+  const used = new Set(agents.map(({ batch }) => batch));
+  const numbers = batches.flatMap((batch, number) => (used.has(batch) ? [number] : []));
+  return { agents, hold: (at) => troupe.batchesAt(numbers, at, at) };
+}

@@ -1,0 +1,82 @@
+// The places where scattered people can stand: one tile of blue noise, repeated. Any number of a tile's first sites
+// are evenly spread, so a density takes the lowest ranks, and raising it only adds people.
+import { upTo, wrap } from "../core/math/scalar.ts";
+import { once } from "../core/memo.ts";
+import { below, randomAt } from "../core/random.ts";
+import { MOST_PEOPLE_A_SQUARE_METRE } from "../shot/schema/crowds.ts";
+
+const TILE_METRES = 32;
+const SITES_A_TILE = TILE_METRES ** 2 * MOST_PEOPLE_A_SQUARE_METRE;
+/** Each tile takes its first sites in an order of its own, or a sparse crowd would stand on a grid. */
+const SHUFFLED_SITES = 128;
+const CANDIDATES = 48;
+
+export interface Site {
+  /** Short, and the same for as long as the seed is. */
+  readonly token: string;
+  readonly x: number;
+  readonly z: number;
+  /** The density, in people a square metre, from which it is taken. */
+  readonly rank: number;
+}
+
+export interface Box {
+  readonly minX: number;
+  readonly minZ: number;
+  readonly maxX: number;
+  readonly maxZ: number;
+}
+
+/** Mitchell's best candidate, on a torus: each site is the one of many tries that is furthest from all before it. */
+const tile = once((): Float64Array => {
+  const sites = new Float64Array(SITES_A_TILE * 2);
+  const cells = upTo(TILE_METRES ** 2).map((): number[] => []);
+  const gap = (a: number, b: number): number => Math.min(Math.abs(a - b), TILE_METRES - Math.abs(a - b));
+  for (let site = 0; site < SITES_A_TILE; site++) {
+    const reach = Math.min(TILE_METRES / 2, Math.ceil(TILE_METRES / Math.sqrt(site + 1)));
+    let widest = -1;
+    for (let candidate = 0; candidate < CANDIDATES; candidate++) {
+      const x = randomAt(site, candidate * 2) * TILE_METRES;
+      const z = randomAt(site, candidate * 2 + 1) * TILE_METRES;
+      let room = reach * reach;
+      for (let i = -reach; i <= reach && room > widest; i++)
+        for (let j = -reach; j <= reach; j++)
+          for (const other of cells[
+            wrap(Math.floor(x) + i, TILE_METRES) * TILE_METRES + wrap(Math.floor(z) + j, TILE_METRES)
+          ])
+            room = Math.min(room, gap(x, sites[other * 2]) ** 2 + gap(z, sites[other * 2 + 1]) ** 2);
+      if (room <= widest) continue;
+      widest = room;
+      sites.set([x, z], site * 2);
+    }
+    cells[Math.floor(sites[site * 2]) * TILE_METRES + Math.floor(sites[site * 2 + 1])].push(site);
+  }
+  return sites;
+});
+
+/** 0, -1, 1, -2, ... become 0, 1, 2, 3, ..., and two such numbers become one (Szudzik's pairing). */
+function tileNumber(column: number, row: number): number {
+  const [a, b] = [column, row].map((value) => (value < 0 ? -2 * value - 1 : 2 * value));
+  return a < b ? b * b + a : a * a + a + b;
+}
+
+/** Calls `visit` for each site inside `box` whose rank is below `rankLimit`. */
+export function visitSites(seed: number, box: Box, rankLimit: number, visit: (site: Site) => void): void {
+  const sites = tile();
+  const [shiftX, shiftZ] = ["sites x", "sites z"].map((purpose) => randomAt(seed, purpose) * TILE_METRES);
+  const count = Math.min(SITES_A_TILE, Math.ceil(rankLimit * TILE_METRES ** 2));
+  for (let column = Math.floor((box.minX - shiftX) / TILE_METRES); column * TILE_METRES + shiftX <= box.maxX; column++)
+    for (let row = Math.floor((box.minZ - shiftZ) / TILE_METRES); row * TILE_METRES + shiftZ <= box.maxZ; row++) {
+      const number = tileNumber(column, row);
+      const own = below(below(seed, "tile"), number);
+      for (let order = 0; order < count; order++) {
+        // An odd multiplier permutes numbers modulo a power of two.
+        const site = order < SHUFFLED_SITES ? (order * ((own >>> 8) | 1) + own) % SHUFFLED_SITES : order;
+        const x = column * TILE_METRES + shiftX + sites[site * 2];
+        const z = row * TILE_METRES + shiftZ + sites[site * 2 + 1];
+        if (x < box.minX || x > box.maxX || z < box.minZ || z > box.maxZ) continue;
+        const rank = (order + randomAt(own, order)) / TILE_METRES ** 2;
+        if (rank < rankLimit) visit({ token: (number * SITES_A_TILE + site).toString(36), x, z, rank });
+      }
+    }
+}

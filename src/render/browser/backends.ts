@@ -1,0 +1,63 @@
+import { existsSync, readdirSync } from "node:fs";
+import { InputError } from "../../core/errors.ts";
+import { MESA } from "../../core/requirements.ts";
+import { suggest } from "../../core/suggest.ts";
+
+export type RendererKind = "gpu" | "llvmpipe" | "swiftshader";
+
+/** One way of asking Chromium for WebGL. */
+export interface Backend {
+  readonly kind: RendererKind;
+  readonly flags: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+const ACCELERATED = ["--enable-gpu", "--ignore-gpu-blocklist", "--use-gl=angle"];
+const EGL = [...ACCELERATED, "--use-angle=gl-egl"];
+const VULKAN = [...ACCELERATED, "--use-angle=vulkan", "--enable-features=Vulkan", "--disable-vulkan-surface"];
+
+export function kindOf(renderer: string): RendererKind {
+  return /swiftshader/i.test(renderer)
+    ? "swiftshader"
+    : /llvmpipe|softpipe|lavapipe|basic render/i.test(renderer)
+      ? "llvmpipe"
+      : "gpu";
+}
+
+export function hasGraphicsCard(): boolean {
+  if (process.platform !== "linux") return true;
+  return (
+    existsSync("/dev/nvidiactl") ||
+    (existsSync("/dev/dri") && readdirSync("/dev/dri").some((name) => name.startsWith("renderD")))
+  );
+}
+
+/** The ways worth trying on this machine, fastest first. `CROWDFARM_RENDERER` keeps only one kind. */
+export function backendsToTry(): Backend[] {
+  const linux = process.platform === "linux";
+  const cards: Backend[] = linux
+    ? [
+        { kind: "gpu", flags: EGL, env: { EGL_PLATFORM: "surfaceless" } },
+        { kind: "gpu", flags: VULKAN },
+      ]
+    : [{ kind: "gpu", flags: ACCELERATED }];
+  const llvmpipe: Backend = {
+    kind: "llvmpipe",
+    flags: EGL,
+    env: { EGL_PLATFORM: "surfaceless", LIBGL_ALWAYS_SOFTWARE: "1" },
+  };
+  const swiftshader: Backend = {
+    kind: "swiftshader",
+    flags: ["--use-gl=angle", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+  };
+  const wanted = process.env.CROWDFARM_RENDERER;
+  if (!wanted) return [...(hasGraphicsCard() ? cards : []), ...(MESA.find() ? [llvmpipe] : []), swiftshader];
+  const chosen = [...cards, llvmpipe, swiftshader].filter(({ kind }) => kind === wanted);
+  if (chosen.length === 0)
+    throw new InputError(
+      undefined,
+      `CROWDFARM_RENDERER is "${wanted}".`,
+      suggest(wanted, ["gpu", "llvmpipe", "swiftshader"]),
+    );
+  return chosen;
+}

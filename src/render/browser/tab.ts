@@ -1,0 +1,145 @@
+import type { Browser, Page } from "puppeteer-core";
+import { withDeadline } from "../../core/deadline.ts";
+import { messageOf, WorkError } from "../../core/errors.ts";
+import { CHROMIUM, required } from "../../core/requirements.ts";
+import type { PageApi } from "../request.ts";
+import { type Backend, backendsToTry, kindOf, type RendererKind } from "./backends.ts";
+import { type PageServer, type Routes, servePage } from "./server.ts";
+
+declare const crowdfarm: PageApi;
+
+const START_SECONDS = 90;
+const CLOSE_SECONDS = 5;
+
+/** Only our own page is loaded, and we keep our own deadlines. */
+const FLAGS = [
+  "--disable-gpu-watchdog",
+  "--no-proxy-server",
+  "--disable-component-update",
+  "--disable-quic",
+  "--js-flags=--max-old-space-size=8192",
+];
+
+/** What drew a frame. Frames by different renderers differ slightly, so one shot never mixes them. */
+export interface Renderer {
+  readonly kind: RendererKind;
+  /** The driver, as WebGL names it, and Chromium's major version. */
+  readonly identity: string;
+}
+
+interface Request {
+  readonly sent: Uint8Array;
+  pixels?: Buffer;
+  fail?(error: unknown): void;
+}
+
+async function closeBrowser(browser: Browser): Promise<void> {
+  await withDeadline(browser.close(), CLOSE_SECONDS, () => new Error())
+    .catch(() => {
+      const pid = browser.process()?.pid;
+      // Puppeteer starts the browser as the leader of its own group, so this takes its helpers too.
+      if (pid) process.kill(process.platform === "win32" ? pid : -pid, "SIGKILL");
+    })
+    .catch(() => undefined);
+}
+
+/** A headless browser with one page of ours, which has WebGL 2. */
+export class Tab {
+  private readonly requests = new Map<number, Request>();
+  private count = 0;
+  private server!: PageServer;
+  private browser!: Browser;
+  private page!: Page;
+  renderer!: Renderer;
+
+  /** Tries each backend in turn. `threads` limits a software renderer's. */
+  static async open(script: Uint8Array | string, assets: Routes, threads?: number): Promise<Tab> {
+    const [executablePath, backends] = [required(CHROMIUM), backendsToTry()];
+    const tab = new Tab();
+    tab.server = await servePage(script, (path, body) => tab.answer(path, body) ?? assets(path, body));
+    const failures: string[] = [];
+    for (const backend of backends)
+      try {
+        await tab.launch(executablePath, backend, threads);
+        return tab;
+      } catch (error) {
+        failures.push(`${backend.kind}: ${messageOf(error).split("\n")[0]}`);
+      }
+    tab.server.close();
+    throw new WorkError(`Chromium gave no WebGL 2 (${failures.join("; ")}).`, "Run `crowdfarm doctor`.", true);
+  }
+
+  private async launch(
+    executablePath: string,
+    { kind, flags, env }: Backend,
+    threads: number | undefined,
+  ): Promise<void> {
+    const { launch } = await import("puppeteer-core");
+    const browser = await launch({
+      executablePath,
+      headless: /headless.shell/.test(executablePath) ? "shell" : true,
+      pipe: true,
+      args: [...FLAGS, ...flags, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+      env: { ...process.env, ...env, ...(threads ? { LP_NUM_THREADS: String(threads) } : {}) },
+      timeout: START_SECONDS * 1000,
+      protocolTimeout: 0,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    });
+    const start = async (): Promise<void> => {
+      this.page = await browser.newPage();
+      await this.page.goto(this.server.address, { timeout: 0 });
+      const name = await this.page.evaluate(() => crowdfarm.start());
+      if (!name || kindOf(name) !== kind) throw new Error(name ? `it offered ${name}` : "it has no context");
+      this.renderer = { kind, identity: `${name}, Chromium ${/\d+/.exec(await browser.version())?.[0]}` };
+    };
+    try {
+      await withDeadline(start(), START_SECONDS, () => new Error("it did not start in time"));
+    } catch (error) {
+      await closeBrowser(browser);
+      throw error;
+    }
+    this.browser = browser;
+    // A crashed page leaves its calls unanswered.
+    this.page.once("error", (error) => {
+      for (const request of this.requests.values()) request.fail?.(error);
+    });
+  }
+
+  private answer(path: string, body: Buffer): Uint8Array | string | undefined {
+    const [kind, number] = path.split("/");
+    const request = this.requests.get(Number(number));
+    if (kind === "request") return request?.sent;
+    if (kind !== "pixels" || !request) return undefined;
+    request.pixels = body;
+    return "";
+  }
+
+  get pid(): number | undefined {
+    return this.browser.process()?.pid;
+  }
+
+  /** Has the page draw a packed request. Any failure is one that a new browser may cure. */
+  async draw(sent: Uint8Array, seconds: number): Promise<Buffer> {
+    const [number, request] = [this.count++, { sent } as Request];
+    this.requests.set(number, request);
+    try {
+      const drawn = new Promise((resolve, reject) => {
+        request.fail = reject;
+        this.page.evaluate((own) => crowdfarm.draw(own), number).then(resolve, reject);
+      });
+      await withDeadline(drawn, seconds, () => new Error(`It did not answer in ${Math.round(seconds)} s.`));
+      return request.pixels as Buffer;
+    } catch (error) {
+      throw new WorkError(`The browser failed: ${messageOf(error).split("\n")[0]}`, "", true);
+    } finally {
+      this.requests.delete(number);
+    }
+  }
+
+  async close(): Promise<void> {
+    await closeBrowser(this.browser);
+    this.server.close();
+  }
+}

@@ -1,0 +1,60 @@
+import { counted } from "../../core/text.ts";
+import { formatFrames } from "../../core/time.ts";
+import { crowdOf, visitClips } from "../plan/keys.ts";
+import type { Planner } from "../plan/planner.ts";
+import { type Survey, sameKind, type WholeFrame } from "./survey.ts";
+
+/** Why a frame has stale tiles, with the agents concerned where the cause has any. */
+export type Causes = Map<string, Set<string>>;
+
+const ABSENT = { missing: "not rendered yet", damaged: "the file is damaged", foreign: "written by a later crowdfarm" };
+
+export function causesOf({ found, keys, plan, stale }: Survey, planner: Planner, renderer: string | undefined): Causes {
+  const only = (...causes: string[]): Causes => new Map(causes.map((cause) => [cause, new Set<string>()]));
+  if (stale.length === 0) return only();
+  const old = found.find((file): file is WholeFrame => file.state === "whole")?.header;
+  if (!old) return only(found.length === 0 ? "forced" : ABSENT[found[0].state as keyof typeof ABSENT]);
+  if (!sameKind(old, planner.staging)) return only("quality or resolution changed");
+  if (renderer !== undefined && old.renderer.identity !== renderer) return only("renderer changed");
+  const shared = Object.entries(keys.shared).filter(
+    ([name, digest]) => old.keys.shared[name as keyof typeof keys.shared] !== digest,
+  );
+  if (shared.length > 0) return only(...shared.map(([name]) => `${name} changed`));
+
+  const [causes, explained] = [only(), new Set<string>()];
+  for (const { actor, moments } of plan.agents)
+    for (const moment of moments)
+      if (moment)
+        visitClips(plan.states, moment.state, (clip) => {
+          const name = planner.troupe.shelf.names[clip];
+          if (!Object.hasOwn(old.keys.clips, name) || old.keys.clips[name] === keys.clips[name]) return;
+          const cause = `clip ${name} changed`;
+          causes.set(cause, (causes.get(cause) ?? new Set<string>()).add(actor.id));
+          explained.add(crowdOf(actor));
+        });
+  for (const crowd of new Set([...Object.keys(keys.crowds), ...Object.keys(old.keys.crowds)]))
+    if (keys.crowds[crowd] !== old.keys.crowds[crowd] && !explained.has(crowd))
+      causes.set(`crowd ${crowd} changed`, new Set());
+  return causes.size > 0 ? causes : only("agents changed");
+}
+
+/** Gathers frames' causes into lines such as "clip gesture changed: 3 agents, frames 1009-1016". */
+export class Reasons {
+  private readonly causes = new Map<string, { agents: Set<string>; frames: number[] }>();
+
+  add(frame: number, causes: Causes): void {
+    for (const [cause, agents] of causes) {
+      const entry = this.causes.get(cause) ?? { agents: new Set<string>(), frames: [] };
+      for (const agent of agents) entry.agents.add(agent);
+      entry.frames.push(frame);
+      this.causes.set(cause, entry);
+    }
+  }
+
+  lines(): string[] {
+    return [...this.causes].map(([cause, { agents, frames }]) => {
+      const who = agents.size > 0 ? `${counted(agents.size, "agent")}, ` : "";
+      return `${cause}: ${who}${frames.length === 1 ? "frame" : "frames"} ${formatFrames(frames.toSorted((a, b) => a - b))}`;
+    });
+  }
+}

@@ -1,0 +1,28 @@
+import { unpack } from "../../core/pack.ts";
+
+/** Addresses are relative to the page's own, which holds the server's secret. */
+export async function fetchPacked<T>(path: string): Promise<T> {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+  return unpack(new Uint8Array(await response.arrayBuffer()));
+}
+
+/** Assets by name. Everything that a frame needs is fetched before any of it is drawn. */
+export class Assets<T> {
+  private readonly held = new Map<string, T>();
+
+  constructor(private readonly folder: string) {}
+
+  async load(names: Iterable<string>): Promise<void> {
+    const missing = [...new Set(names)].filter((name) => !this.held.has(name));
+    await Promise.all(missing.map(async (name) => this.held.set(name, await fetchPacked<T>(`${this.folder}/${name}`))));
+  }
+
+  get(name: string): T {
+    return this.held.get(name) as T;
+  }
+
+  keepOnly(names: readonly string[]): void {
+    for (const name of this.held.keys()) if (!names.includes(name)) this.held.delete(name);
+  }
+}

@@ -1,0 +1,101 @@
+import type { Clip } from "../../animate/clip.ts";
+import { poseAgent } from "../../animate/pose/pose.ts";
+import { Pose } from "../../animate/pose/skeleton.ts";
+import { skinMatrices } from "../../animate/pose/skin-matrices.ts";
+import { FIRST_PLAIN_LEVEL } from "../../character/person/kit-types.ts";
+import type { PersonMesh } from "../../character/person/mesh.ts";
+import { FINISHES } from "../../character/person/wardrobe.ts";
+import { JOINT_COUNT } from "../../rig/humanoid.ts";
+import { DRAWN, MOST_CASCADES, type Pass, type Setting, UNSEEN } from "../request.ts";
+import type { MeshStream } from "./mesh-stream.ts";
+import type { People } from "./people.ts";
+import type { TextureArray } from "./texture-array.ts";
+
+const CAMERA = Float64Array.of(0, 0, 0, 1);
+const MATRIX_FLOATS = JOINT_COUNT * 12;
+/** From this level on, nobody can see into a sleeve or under a skirt. */
+const FIRST_ONE_SIDED_LEVEL = 3;
+const pose = new Pose();
+
+/** Poses one moment's agents once, and feeds them to whichever stream is being drawn. */
+export class CrowdPass {
+  private readonly count: number;
+  private readonly matrices: Float32Array;
+
+  constructor(
+    private readonly pass: Pass,
+    private readonly people: People,
+    states: Float32Array,
+    clips: readonly Clip[],
+  ) {
+    this.count = pass.agents.length / DRAWN.size;
+    this.matrices = new Float32Array(this.count * MATRIX_FLOATS);
+    for (let agent = 0; agent < this.count; agent++) {
+      const { body } = people.get(this.field(agent, DRAWN.recipe));
+      poseAgent(pose, states, this.field(agent, DRAWN.state), body, clips);
+      skinMatrices(this.matricesOf(agent), pose, states, this.field(agent, DRAWN.state), body.anatomy);
+    }
+  }
+
+  private field(agent: number, field: number): number {
+    return this.pass.agents[agent * DRAWN.size + field];
+  }
+
+  private matricesOf(agent: number): Float32Array {
+    return this.matrices.subarray(agent * MATRIX_FLOATS, (agent + 1) * MATRIX_FLOATS);
+  }
+
+  private meshOf(agent: number, level: number): PersonMesh {
+    return this.people.meshOf(this.people.get(this.field(agent, DRAWN.recipe)), level);
+  }
+
+  /** Only the faces turned from the sun cast shadows, so that no lit face can shadow itself. */
+  addCasters(stream: MeshStream, { shadows }: Setting, cascade: number): void {
+    const away = Float64Array.of(...shadows.axes[2].map((value) => -value), 0);
+    for (let agent = 0; agent < this.count; agent++) {
+      if (!((this.field(agent, DRAWN.cascades) >> cascade) & 1)) continue;
+      const [mesh, matrices] = [this.meshOf(agent, this.field(agent, DRAWN.casterLevel)), this.matricesOf(agent)];
+      for (const section of mesh.sections)
+        if (section.finish !== "wisps" && section.finish !== "eye") stream.add(mesh, section, matrices, away);
+    }
+  }
+
+  /** The near people's solid parts, or their hair. */
+  addTextured(stream: MeshStream, textures: TextureArray, cutouts: boolean): void {
+    for (let agent = 0; agent < this.count; agent++) {
+      const level = this.field(agent, DRAWN.level);
+      if (level >= FIRST_PLAIN_LEVEL) continue;
+      const [mesh, matrices] = [this.meshOf(agent, level), this.matricesOf(agent)];
+      for (const section of mesh.sections) {
+        const finish = FINISHES.indexOf(section.finish);
+        if (finish >= FINISHES.indexOf("hair") !== cutouts) continue;
+        const twoSided = cutouts || (section.finish !== "skin" && level < FIRST_ONE_SIDED_LEVEL);
+        stream.add(mesh, section, matrices, twoSided ? undefined : CAMERA, textures.layerOf(section.texture), finish);
+      }
+    }
+  }
+
+  /** The far people. Having no texture, they carry their cascade in the byte for its layer. */
+  addPlain(stream: MeshStream, { view: { forward }, shadows }: Setting): void {
+    for (let agent = 0; agent < this.count; agent++) {
+      const level = this.field(agent, DRAWN.level);
+      if (level < FIRST_PLAIN_LEVEL || level === UNSEEN) continue;
+      const [mesh, matrices] = [this.meshOf(agent, level), this.matricesOf(agent)];
+      const hips = this.people.get(this.field(agent, DRAWN.recipe)).body.anatomy.bindPositions[1];
+      const depth = forward.reduce(
+        (sum, axis, row) => sum + axis * (matrices[row * 4 + 3] + hips * matrices[row * 4 + 1]),
+        0,
+      );
+      const cascade = shadows.cascades.findIndex(({ farMetres }) => depth < farMetres);
+      for (const section of mesh.sections)
+        stream.add(
+          mesh,
+          section,
+          matrices,
+          section.finish === "hair" ? undefined : CAMERA,
+          cascade < 0 ? MOST_CASCADES : cascade,
+          FINISHES.indexOf(section.finish),
+        );
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import type { DrawRequest, PageApi } from "../request.ts";
+import { fetchPacked } from "./assets.ts";
+import { openContext, postPixels } from "./context.ts";
+import { Easel } from "./easel.ts";
+import { Painter } from "./painter.ts";
+
+let painter: Painter;
+/** Requests are drawn in turn, but one is drawn while the last one's pixels are on their way. */
+let turn: Promise<unknown> = Promise.resolve();
+
+const api: PageApi = {
+  start() {
+    const context = openContext();
+    if (context) painter = new Painter(new Easel(context.gl));
+    return context?.renderer;
+  },
+  async draw(number) {
+    const fetched = fetchPacked<DrawRequest>(`request/${number}`);
+    const painted = Promise.all([fetched, turn]).then(async ([request]) => {
+      await painter.load(request);
+      return painter.paint(request);
+    });
+    turn = painted;
+    await postPixels(number, await painted);
+  },
+};
+
+Object.assign(globalThis, { crowdfarm: api });

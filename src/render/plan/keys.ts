@@ -1,0 +1,99 @@
+import { filteredStart, LAYER, STATE, stateEnd } from "../../animate/state.ts";
+import type { Actor } from "../../archive/troupe.ts";
+import { Digest, hexOf, wordsOf } from "../../core/digest.ts";
+import { hashBytes, hashData } from "../../core/hash.ts";
+import { upTo } from "../../core/math/scalar.ts";
+import { codeHash } from "../../core/product.ts";
+import type { Recipe } from "../request.ts";
+import type { FramePlan, Planner } from "./planner.ts";
+
+/** What a frame's tiles were drawn from. It depends only on what can be seen in the frame. */
+export interface FrameKeys {
+  /** 128 bits in hex for each tile, by rows. */
+  readonly tiles: readonly string[];
+  /** Digests of the causes, kept only to tell the user why a tile is stale. */
+  readonly shared: Readonly<Record<"camera" | "look" | "set" | "crowdfarm", string>>;
+  readonly clips: Readonly<Record<string, string>>;
+  readonly crowds: Readonly<Record<string, string>>;
+}
+
+export const recipeOf = ({ person, character }: Actor): Recipe => ({
+  traits: person.traits,
+  retarget: character.retarget,
+});
+export const crowdOf = ({ id }: Actor): string => id.slice(0, id.indexOf("/"));
+
+const recipeHashes = new WeakMap<Actor, { hex: string; words: Uint32Array }>();
+
+export function recipeHash(actor: Actor): { hex: string; words: Uint32Array } {
+  if (!recipeHashes.has(actor)) {
+    const hex = hashData(recipeOf(actor));
+    recipeHashes.set(actor, { hex, words: wordsOf(hashBytes(hex, actor.id)) });
+  }
+  return recipeHashes.get(actor) as { hex: string; words: Uint32Array };
+}
+
+/** Calls `visit` with the number of each clip that the state names. */
+export function visitClips(states: Float32Array, at: number, visit: (clip: number) => void): void {
+  for (let layer = at + STATE.layers; layer < filteredStart(states, at); layer += LAYER.size)
+    visit(states[layer + LAYER.clip]);
+}
+
+const sortedRecord = (entries: [string, string][]): Record<string, string> =>
+  Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+
+export function keysOf({ setting, grid, troupe, staging }: Planner, { agents, states }: FramePlan): FrameKeys {
+  const shared = {
+    camera: hashData(setting.view).slice(0, 8),
+    look: hashData(setting.look).slice(0, 8),
+    set: hashData(setting.set).slice(0, 8),
+    crowdfarm: hashData([codeHash("picture"), codeHash("kit")]).slice(0, 8),
+  };
+  const base = wordsOf(hashData([setting, staging.quality, codeHash("picture"), codeHash("kit")]));
+  const [sums, words, digest] = [
+    new Uint32Array(grid.count * 4),
+    new Uint32Array(states.buffer, states.byteOffset, states.length),
+    new Digest(),
+  ];
+  const clipWords = troupe.shelf.hashes.map(wordsOf);
+  const [clipsSeen, crowds] = [new Set<number>(), new Map<string, Uint32Array>()];
+  for (const { actor, moments, tiles, depth } of agents) {
+    digest.start().addAll(recipeHash(actor).words);
+    // Depth decides the order of drawing, and so who wins where two surfaces coincide.
+    digest.add(Math.round(depth * 1e4));
+    for (const moment of moments) {
+      digest.add(moment ? moment.level | (moment.casterLevel << 8) | (moment.cascades << 16) : -1);
+      if (!moment) continue;
+      const [layers, rest] = [moment.state + STATE.layers, filteredStart(states, moment.state)];
+      digest.addAll(words, moment.state, layers);
+      // A clip's number depends on which others the shot has, so its content is hashed instead.
+      for (let layer = layers; layer < rest; layer += LAYER.size) {
+        clipsSeen.add(states[layer + LAYER.clip] & ~1);
+        digest.addAll(clipWords[states[layer + LAYER.clip]]);
+        digest.addAll(words, layer + LAYER.clip + 1, layer + LAYER.size);
+      }
+      digest.addAll(words, rest, stateEnd(states, moment.state));
+    }
+    const lanes = digest.finish();
+    const crowd = crowdOf(actor);
+    if (!crowds.has(crowd)) crowds.set(crowd, new Uint32Array(1));
+    (crowds.get(crowd) as Uint32Array)[0] += lanes[0];
+    for (const tile of tiles) for (let lane = 0; lane < 4; lane++) sums[tile * 4 + lane] += lanes[lane];
+  }
+  const tiles = upTo(grid.count).map((tile) => {
+    digest.start().addAll(base);
+    digest.add(tile);
+    digest.addAll(sums, tile * 4, tile * 4 + 4);
+    return hexOf(digest.finish());
+  });
+  return {
+    tiles,
+    shared,
+    clips: sortedRecord(
+      [...clipsSeen]
+        .sort((a, b) => a - b)
+        .map((clip) => [troupe.shelf.names[clip], troupe.shelf.hashes[clip].slice(0, 8)]),
+    ),
+    crowds: sortedRecord([...crowds].map(([crowd, sum]) => [crowd, hexOf(sum)])),
+  };
+}

@@ -1,0 +1,32 @@
+import type { ClipSources } from "../animate/shelf.ts";
+import type { SetSource } from "../scene/set.ts";
+import type { Shot } from "../shot/shot.ts";
+
+export const QUALITIES = ["draft", "preview", "final"] as const;
+export type Quality = (typeof QUALITIES)[number];
+
+/** All that the renderer reads besides the archive. It says nothing of how anyone was placed, or of the cut. */
+export interface Staging extends Pick<Shot, "origin" | "fps" | "resolution" | "camera" | "look" | "characters"> {
+  readonly quality: Quality;
+  readonly clips: ClipSources;
+  readonly set: readonly SetSource[];
+}
+
+export interface QualitySettings {
+  /** Each pass has this many samples across a pixel, and as many down. */
+  readonly samplesAcross: number;
+  /** Passes are spread over the shutter, and each is shifted by a fraction of a sample. */
+  readonly passes: number;
+  readonly errorPixels: number;
+  /** A shadow map's size, as a fraction of the picture's width. 0 for no shadows. */
+  readonly shadowScale: number;
+}
+
+export const SETTINGS: Readonly<Record<Quality, QualitySettings>> = {
+  draft: { samplesAcross: 1, passes: 1, errorPixels: 2, shadowScale: 0 },
+  preview: { samplesAcross: 2, passes: 1, errorPixels: 1, shadowScale: 1 },
+  final: { samplesAcross: 2, passes: 8, errorPixels: 0.5, shadowScale: 2 },
+};
+
+/** Half a frame: a shutter of 180 degrees, centred on the frame's time. */
+export const SHUTTER_FRAMES = 0.5;

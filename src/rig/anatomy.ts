@@ -1,0 +1,36 @@
+/** What motion needs to know of a body, in metres, without its mesh. The body stands in its shoes on y = 0. */
+export interface Anatomy {
+  /** Each joint from its parent, in the T-pose. The hips are measured from the point midway between the legs. */
+  readonly offsets: Float64Array;
+  /** Each joint's place in the pose that the mesh is modelled in. */
+  readonly bindPositions: Float64Array;
+  /** The turn that takes each joint from the T-pose to that pose. */
+  readonly bindRotations: Float64Array;
+  readonly height: number;
+  readonly thigh: number;
+  readonly shin: number;
+  /** Thigh plus shin: the unit in which clips are stored. */
+  readonly leg: number;
+  /** Upper arm plus forearm. */
+  readonly arm: number;
+  readonly foot: FootShape;
+  /** Half the width of the flesh at the hips and at the chest. */
+  readonly hipRadius: number;
+  readonly chestRadius: number;
+  /** From the line of the hip joints to the front of the belly, and to the back of the seat. */
+  readonly bellyDepth: number;
+  readonly seatDepth: number;
+  readonly thighRadius: number;
+  readonly ageYears: number;
+  readonly wearsSkirt: boolean;
+}
+
+/** Measured from the ground under the ankle of a flat foot, with +Z towards the toes. */
+export interface FootShape {
+  readonly ankleY: number;
+  /** Negative: where the heel rocks. */
+  readonly heelZ: number;
+  readonly ballY: number;
+  readonly ballZ: number;
+  readonly tipZ: number;
+}

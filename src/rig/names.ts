@@ -1,0 +1,48 @@
+import type { SourceSkeleton } from "../formats/take.ts";
+
+/** What a joint's name says of it, whoever exported it. */
+export interface NameHint {
+  readonly side?: "left" | "right";
+  /** The rest of the name in lower case, without prefix, side or punctuation. */
+  readonly stem: string;
+}
+
+const PREFIXES =
+  /^(def|org|mixamorig\d*|bip\d*|character\d*|j|cc|base|b|valvebiped|skeleton|armature|joint|bone|jnt|\d+)$/;
+
+export function readName(name: string): NameHint {
+  const words = name
+    .slice(Math.max(name.lastIndexOf(":"), name.lastIndexOf("|")) + 1)
+    .replace(/([a-z\d])([A-Z])|([LR])([A-Z][a-z])/g, "$1$3 $2$4")
+    .toLowerCase()
+    .replace(/^(left|right)/, "$1 ")
+    .split(/[^a-z\d]+/)
+    .filter((word) => word && !PREFIXES.test(word));
+  const sided = words.find((word) => /^(l|r|left|right)$/.test(word));
+  return {
+    side: sided === undefined ? undefined : sided[0] === "l" ? "left" : "right",
+    stem: words.filter((word) => word !== sided).join(""),
+  };
+}
+
+/** The joints of that side whose stems match, parents first. */
+export function jointsNamed({ names }: SourceSkeleton, side: NameHint["side"], stem: RegExp): number[] {
+  return names.flatMap((name, joint) => {
+    const hint = readName(name);
+    return hint.side === side && stem.test(hint.stem) ? [joint] : [];
+  });
+}
+
+/** For each limb, the stems of its upper, middle and end joints. "Shoulder" and "leg" mean different bones in different rigs. */
+export const LIMB_STEMS = {
+  leg: [
+    /^(upperleg|upleg|thigh|hip|femur|leg)(0?1)?$/,
+    /^(lowerleg|loleg|lowleg|leg|calf|shin|knee|tibia)(0?1)?$/,
+    /^(foot|ankle)$/,
+  ],
+  arm: [
+    /^(upperarm|uparm|arm|shldr|shoulder|humerus)(0?1)?$/,
+    /^(lowerarm|loarm|lowarm|forearm|elbow|radius)(0?1)?$/,
+    /^(hand|wrist)$/,
+  ],
+} as const;

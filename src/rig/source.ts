@@ -1,0 +1,57 @@
+import { Quaternion, Vector3 } from "three";
+import type { SourceSkeleton, Take } from "../formats/take.ts";
+
+/** Every joint of a source skeleton in the file's own space, at one moment. */
+export interface WorldPose {
+  readonly positions: readonly Vector3[];
+  readonly rotations: readonly Quaternion[];
+}
+
+function chain(
+  skeleton: SourceSkeleton,
+  translations: Float32Array,
+  rotations: Float32Array,
+  first: number,
+): WorldPose {
+  const pose = { positions: [] as Vector3[], rotations: [] as Quaternion[] };
+  const scales: Vector3[] = [];
+  skeleton.parents.forEach((parent, joint) => {
+    const position = new Vector3().fromArray(translations, (first + joint) * 3);
+    const rotation = new Quaternion().fromArray(rotations, (first + joint) * 4).normalize();
+    const scale = new Vector3().fromArray(skeleton.scales, joint * 3);
+    if (parent >= 0) {
+      position.multiply(scales[parent]).applyQuaternion(pose.rotations[parent]).add(pose.positions[parent]);
+      rotation.premultiply(pose.rotations[parent]);
+      scale.multiply(scales[parent]);
+    }
+    pose.positions.push(position);
+    pose.rotations.push(rotation);
+    scales.push(scale);
+  });
+  return pose;
+}
+
+export function restPose(skeleton: SourceSkeleton): WorldPose {
+  return chain(skeleton, skeleton.translations, skeleton.rotations, 0);
+}
+
+export function poseOfFrame(take: Take, frame: number): WorldPose {
+  return chain(take.skeleton, take.translations, take.rotations, frame * take.skeleton.parents.length);
+}
+
+/** The joint and its ancestors, root first. */
+export function lineage(skeleton: SourceSkeleton, joint: number): number[] {
+  const line: number[] = [];
+  for (let at = joint; at >= 0; at = skeleton.parents[at]) line.push(at);
+  return line.reverse();
+}
+
+/** The deepest joint that both hang from, or -1. */
+export function forkOf(skeleton: SourceSkeleton, a: number, b: number): number {
+  const others = new Set(lineage(skeleton, b));
+  return lineage(skeleton, a).findLast((joint) => others.has(joint)) ?? -1;
+}
+
+export function childrenOf(skeleton: SourceSkeleton, joint: number): number[] {
+  return skeleton.parents.flatMap((parent, child) => (parent === joint ? [child] : []));
+}

@@ -1,0 +1,23 @@
+/** A place with its height, where the shot gives one to pick a floor. */
+export interface Spot {
+  readonly x: number;
+  readonly z: number;
+  readonly y?: number;
+}
+
+/** Reads `[x, z]` or `[x, y, z]`. */
+export function spotOf(place: readonly number[]): Spot {
+  return place.length === 2 ? { x: place[0], z: place[1] } : { x: place[0], y: place[1], z: place[2] };
+}
+
+/** Radians: 0 faces +Z, and a quarter turn faces +X. */
+export function headingTo(from: Spot, to: Spot): number {
+  return Math.atan2(to.x - from.x, to.z - from.z);
+}
+
+/** How far along the segment, from 0 to 1, its nearest point to (x, z) lies, and the distance to that point. */
+export function nearestOnSegment(a: Spot, b: Spot, x: number, z: number): { along: number; distance: number } {
+  const [dx, dz] = [b.x - a.x, b.z - a.z];
+  const along = Math.min(1, Math.max(0, ((x - a.x) * dx + (z - a.z) * dz) / (dx * dx + dz * dz || 1)));
+  return { along, distance: Math.hypot(x - a.x - dx * along, z - a.z - dz * along) };
+}

@@ -1,0 +1,91 @@
+import type { z } from "zod";
+import { suggest } from "../core/suggest.ts";
+
+export type KeyPath = readonly (string | number)[];
+
+export interface Explanation {
+  readonly path: KeyPath;
+  /** Whether the fault is in the key's name, not in its value. */
+  readonly atKey: boolean;
+  readonly problem: string;
+  readonly remedy: string;
+}
+
+type Issue = z.core.$ZodIssue;
+
+const KINDS: Record<string, string> = {
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list",
+  tuple: "a list",
+  object: "keys with values",
+  record: "keys with values",
+};
+
+export function formatPath(path: KeyPath): string {
+  return (
+    path.map((step, i) => (typeof step === "number" ? `[${step}]` : i > 0 ? `.${step}` : step)).join("") || "The file"
+  );
+}
+
+function describe(value: unknown): string {
+  if (value === null) return "empty";
+  if (typeof value === "object") return Array.isArray(value) ? "a list" : "keys with values";
+  return typeof value === "string" ? JSON.stringify(value.slice(0, 60)) : String(value);
+}
+
+/** What a branch of a union wanted, if it was not even given the right kind of value. */
+function wrongKind(issues: readonly Issue[], value: unknown): string[] | undefined {
+  const [issue] = issues;
+  if (issue.path.length > 0) return undefined;
+  if (issue.code === "invalid_type") return [KINDS[issue.expected] ?? issue.expected];
+  if (issue.code === "invalid_value" && typeof value !== typeof issue.values[0])
+    return issue.values.slice(0, 6).map(describe);
+  return undefined;
+}
+
+function wording(issue: Issue, value: unknown, what: string): [problem: string, remedy: string] {
+  const [problem, remedy] = issue.message.split("\n");
+  if (value === undefined) return [`${what} is missing.`, "Add it."];
+  if (remedy) return [problem, remedy];
+  if (issue.code === "invalid_value")
+    return [`${what} cannot be ${describe(value)}.`, suggest(String(value), issue.values.map(String))];
+  if (issue.code === "too_big" || issue.code === "too_small") {
+    const bound =
+      issue.code === "too_big"
+        ? `at most ${issue.maximum}`
+        : `${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
+    if (typeof value === "number") return [`${what} is ${value}, which is out of range.`, `Make it ${bound}.`];
+    return [`${what} has the wrong length.`, `Its length must be ${bound}.`];
+  }
+  const branches = issue.code === "invalid_union" ? issue.errors : [[{ ...issue, path: [] }]];
+  const wanted = [...new Set(branches.flatMap((branch) => wrongKind(branch, value) ?? []))].join(" or ");
+  const hint = typeof value === "string" && /^-?\d+,\d+$/.test(value) ? " Write decimals with a point." : "";
+  return wanted
+    ? [`${what} is ${describe(value)}.`, `It must be ${wanted}.${hint}`]
+    : [`${what}: ${problem}.`, "Correct it."];
+}
+
+/** Puts the most telling of a schema's complaints about `data` into a user's words. */
+export function explain(issues: readonly Issue[], data: unknown, within: KeyPath = []): Explanation {
+  // A misspelt key also makes the real one seem missing, so it is reported first.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  const path = [...within, ...(issue.path as KeyPath)];
+  const value = path.reduce<unknown>((inside, step) => (inside as Record<string, unknown> | undefined)?.[step], data);
+  if (issue.code === "invalid_union") {
+    const meant = issue.errors.find((branch) => !wrongKind(branch, value));
+    if (meant) return explain(meant, data, path);
+  }
+  if (issue.code === "invalid_key") {
+    const [problem, remedy] = wording(issue.issues[0], path.at(-1), "A key");
+    return { path, atKey: true, problem, remedy };
+  }
+  if (issue.code === "unrecognized_keys") {
+    const [problem, remedy = "Remove it, or correct its spelling."] = issue.message.split("\n");
+    return { path: [...path, issue.keys[0]], atKey: true, problem, remedy };
+  }
+  const [problem, remedy] = wording(issue, value, formatPath(path));
+  return { path, atKey: false, problem, remedy };
+}

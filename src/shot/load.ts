@@ -1,0 +1,117 @@
+import { existsSync } from "node:fs";
+import { dirname, parse, resolve } from "node:path";
+import { InputError, type Place } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { type Clock, formatFrames, parseFrames, parseRate, secondsAt } from "../core/time.ts";
+import { checkCoherence } from "./coherence.ts";
+import type { KeyPath } from "./explain.ts";
+import { ALL_ROLES, look as lookSchema } from "./schema/picture.ts";
+import { SHOT_VERSION, type ShotFile, shotFile } from "./schema/shot.ts";
+import { listOf } from "./schema/values.ts";
+import { parseResolution, type Shot } from "./shot.ts";
+import { readYaml, type YamlFile } from "./yaml-file.ts";
+
+/** Makes an error that points at a value of the shot. */
+export type ErrorAt = (path: KeyPath, problem: string, remedy: string) => InputError;
+
+export interface LoadedShot {
+  readonly file: string;
+  readonly shot: Shot;
+  /** The look's own file, where it has one. */
+  readonly lookFile?: string;
+  placeOf(path: KeyPath): Place;
+  readonly errorAt: ErrorAt;
+}
+
+const DEFAULT_ORIGIN = 1001;
+const LOWEST_FRAME_WITHOUT_ORIGIN = 500;
+
+/** Names written on Windows open anywhere, and accents match however the system composes them. */
+function resolveName(shotFile: string, name: string): string {
+  const slashed = name.replaceAll("\\", "/");
+  const paths = [slashed, name, slashed.normalize("NFC"), slashed.normalize("NFD")].map((each) =>
+    resolve(dirname(shotFile), each),
+  );
+  return paths.find(existsSync) ?? paths[0];
+}
+
+function checkVersion(yaml: YamlFile): void {
+  const { version } = (yaml.data ?? {}) as { version?: unknown };
+  if (yaml.data === null || typeof yaml.data !== "object" || Array.isArray(yaml.data))
+    throw new InputError(
+      yaml.placeOf([]),
+      "This is not a shot: it holds no keys.",
+      "`crowdfarm init DIR` writes one to start from.",
+    );
+  if (typeof version === "number" && version > SHOT_VERSION)
+    throw new InputError(
+      yaml.placeOf(["version"]),
+      `This shot has format ${version}, and this crowdfarm reads format ${SHOT_VERSION}.`,
+      "Update crowdfarm.",
+    );
+}
+
+/** Reads a list of frames, and refuses those too far from the origin to be reached. */
+export function framesOf(
+  text: string | number,
+  clock: Clock,
+  fail: (problem: string, remedy: string) => Error,
+): number[] {
+  const frames = parseFrames(text);
+  if ("problem" in frames) throw fail(frames.problem, "Write frames as in 1001-1096, or 1001-1100x2,1200.");
+  const far = frames.find((frame) => Math.abs(secondsAt(clock, frame)) > LIMITS.secondsFromOrigin);
+  if (far === undefined) return frames;
+  throw fail(
+    `Frame ${far} is more than ${LIMITS.secondsFromOrigin / 3600} hours from the origin, frame ${clock.origin}.`,
+    "Set `origin` to a frame near the cut.",
+  );
+}
+
+function timingOf(given: ShotFile, errorAt: ErrorAt): Pick<Shot, "fps" | "origin" | "frames"> {
+  const fps = parseRate(given.fps);
+  if (!fps) throw errorAt(["fps"], `"${given.fps}" is not a frame rate.`, "Write it as in 24, 23.976 or 24000/1001.");
+  const clock = { fps, origin: given.origin ?? DEFAULT_ORIGIN };
+  const frames = framesOf(given.frames, clock, (problem, remedy) => errorAt(["frames"], problem, remedy));
+  if (given.origin === undefined && frames[0] < LOWEST_FRAME_WITHOUT_ORIGIN)
+    throw errorAt(
+      ["frames"],
+      `The cut starts at frame ${frames[0]}, long before the default origin of ${DEFAULT_ORIGIN}, where agents stand as placed.`,
+      `Add \`origin: ${frames[0]}\`.`,
+    );
+  return { ...clock, frames: formatFrames(frames) };
+}
+
+/** Reads and checks a shot file, and its look. The clips and sets that it names are not opened yet. */
+export async function loadShot(file: string): Promise<LoadedShot> {
+  const yaml = await readYaml(file);
+  const errorAt: ErrorAt = (path, problem, remedy) => new InputError(yaml.placeOf(path), problem, remedy);
+  checkVersion(yaml);
+  const given = yaml.checked(shotFile);
+
+  const name = String(given.name ?? parse(file).name);
+  if (!/^(?!\.)[^/\\\p{Cc}]{1,120}$/u.test(name))
+    throw errorAt(["name"], `"${name}" cannot name files.`, "Give the shot a `name` with no slash and no leading dot.");
+  const resolution = parseResolution(given.resolution);
+  if ("problem" in resolution) throw errorAt(["resolution"], resolution.problem, resolution.remedy);
+  const lookFile = typeof given.look === "string" ? resolveName(file, given.look) : undefined;
+  const withFile = <T extends { file: string }>(entry: string | T, otherwise: Omit<T, "file">): T =>
+    (typeof entry === "string"
+      ? { ...otherwise, file: resolveName(file, entry) }
+      : { ...entry, file: resolveName(file, entry.file) }) as T;
+
+  const { seed, timecode, camera, characters, paths, crowds, edits } = given;
+  const shot: Shot = {
+    ...{ name, seed, timecode, resolution, camera, characters, paths, crowds, edits },
+    ...timingOf(given, errorAt),
+    look:
+      typeof given.look === "string"
+        ? (await readYaml(lookFile as string, yaml.placeOf(["look"]))).checked(lookSchema)
+        : given.look,
+    set: [...listOf(given.set.file), ...listOf(given.set.files)].map((entry) =>
+      withFile(entry, { roles: [...ALL_ROLES] }),
+    ),
+    clips: Object.fromEntries(Object.entries(given.clips).map(([clip, entry]) => [clip, withFile(entry, {})])),
+  };
+  checkCoherence(shot, errorAt);
+  return { file, shot, lookFile, placeOf: yaml.placeOf, errorAt };
+}

@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { character } from "./characters.ts";
+import { crowd, edit, path } from "./crowds.ts";
+import { clip } from "./motion.ts";
+import { camera, look, set } from "./picture.ts";
+import { fileName, frame, named, section, seed } from "./values.ts";
+
+export const SHOT_VERSION = 1;
+
+export const shotFile = section({
+  $schema: z.string().optional(),
+  version: z.literal(SHOT_VERSION).describe("The format, which also pins the default people and the built-in clips."),
+  name: z
+    .union([z.string(), z.int()])
+    .optional()
+    .describe("Names the frames and the movie. By default the file's name."),
+  seed: seed.default(0),
+  frames: z.union([z.string(), frame]).default("1001-1048").describe("The cut, such as 1001-1096."),
+  origin: frame.optional().describe("The frame at which agents stand as placed. By default 1001."),
+  fps: z.union([z.number(), z.string()]).default(24).describe("Such as 24, 23.976 or 24000/1001."),
+  timecode: z.string().optional().describe("The source timecode of the origin, by which cut lists find frames."),
+  resolution: z.string().default("1920x1080"),
+  camera: camera.prefault({}),
+  look: z.union([look, fileName]).prefault({}).describe("Light and colour, or the name of a file that holds them."),
+  set: set.default({}),
+  clips: named(clip),
+  characters: named(character),
+  paths: named(path),
+  crowds: named(crowd),
+  edits: z.array(edit).default([]),
+});
+export type ShotFile = z.infer<typeof shotFile>;
+
+/** The schema for editors, as JSON Schema. */
+export function shotJsonSchema(): object {
+  return { title: "crowdfarm shot", ...z.toJSONSchema(shotFile, { io: "input", target: "draft-7" }) };
+}

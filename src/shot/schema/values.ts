@@ -1,0 +1,59 @@
+// The small pieces that the shot's sections share. A custom message is a cause and a remedy, parted by a line break.
+import { z } from "zod";
+import { LIMITS } from "../../core/limits.ts";
+import { suggest } from "../../core/suggest.ts";
+
+/** A mapping in which an unknown key is an error. */
+export function section<Shape extends z.ZodRawShape>(shape: Shape) {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys"
+        ? `The key "${issue.keys[0]}" is not known here.\n${suggest(issue.keys[0], Object.keys(shape))}`
+        : undefined,
+  });
+}
+
+export const between = (low: number, high: number) => z.number().min(low).max(high);
+
+export const metres = between(-LIMITS.metresFromCentre, LIMITS.metresFromCentre);
+export const degrees = between(-3600, 3600);
+export const frame = z.int().min(-999_999_999).max(999_999_999);
+export const seconds = between(0, LIMITS.secondsFromOrigin);
+export const seed = z
+  .int()
+  .min(0)
+  .max(2 ** 32 - 1);
+
+const coordinates = (fewest: number, problem: string) => z.array(metres).min(fewest, problem).max(3, problem);
+export const place = coordinates(2, "A place has two or three numbers.\nWrite [x, z], or [x, y, z].");
+export const position = coordinates(3, "A position has three numbers.\nWrite [x, y, z].");
+
+export const colour = z
+  .string({ error: 'A colour is text.\nPut it in quotes, as in "#aa5533": a bare # starts a comment.' })
+  .regex(/^#[0-9a-fA-F]{6}$/, 'That is not a colour.\nWrite six hex digits, as in "#aa5533".');
+
+export const fileName = z.string().min(1);
+
+/** IDs are `CROWD/TOKEN`, and are listed with commas and matched with stars. */
+export const name = z
+  .string()
+  .regex(
+    /^(?!__proto__$)[^/,*\p{Cc}]{1,120}$/u,
+    "A name has 1 to 120 characters, none of them a slash, comma or star.\nRename it.",
+  );
+
+export const named = <Value extends z.ZodType>(value: Value) => z.record(name, value).default({});
+
+export const choice = z.union([name, z.array(name).min(1), z.record(name, between(0, 1e9))]);
+export type Choice = z.infer<typeof choice>;
+
+/** A choice as names with weights. */
+export function weightsOf(given: Choice): Record<string, number> {
+  if (typeof given === "string") return { [given]: 1 };
+  if (!Array.isArray(given)) return given;
+  return Object.fromEntries(given.map((each) => [each, given.filter((other) => other === each).length]));
+}
+
+export const oneOrMore = <Value extends z.ZodType>(value: Value) => z.union([value, z.array(value).min(1)]);
+export const listOf = <T>(value: T | readonly T[] | undefined): readonly T[] =>
+  value === undefined ? [] : Array.isArray(value) ? value : [value as T];

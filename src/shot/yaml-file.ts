@@ -1,0 +1,77 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import type { z } from "zod";
+import { InputError, messageOf, type Place } from "../core/errors.ts";
+import { readInput } from "../core/files.ts";
+import { LIMITS } from "../core/limits.ts";
+import { decodeText } from "../core/text.ts";
+import { explain, type KeyPath } from "./explain.ts";
+
+export interface YamlFile {
+  readonly data: unknown;
+  /** Where that value is written or, if it is not, the nearest thing around it. */
+  placeOf(path: KeyPath, atKey?: boolean): Place;
+  /** The data as the schema shapes it, or a located error. */
+  checked<Schema extends z.ZodType>(schema: Schema): z.infer<Schema>;
+}
+
+const REMEDIES: Record<string, string> = {
+  TAB_AS_INDENT: "Indent with spaces.",
+  DUPLICATE_KEY: "Remove or rename one of the two.",
+  MULTIPLE_DOCS: "Keep one shot in each file.",
+  BAD_DQ_ESCAPE: "Use single quotes around text with backslashes.",
+};
+
+export async function readYaml(file: string, namedAt?: Place): Promise<YamlFile> {
+  const text = decodeText(await readInput(file, namedAt, LIMITS.shotBytes));
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const placeAt = (offset: number): Place => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { file, line, column: col };
+  };
+  const [fault] = document.errors;
+  if (fault) {
+    const problem = fault.code === "MULTIPLE_DOCS" ? "a second document begins here" : fault.message.split("\n")[0];
+    throw new InputError(
+      placeAt(fault.pos[0]),
+      `This is not valid YAML: ${problem}.`,
+      REMEDIES[fault.code] ?? "Check the indentation, brackets and quotes here.",
+    );
+  }
+  let data: unknown;
+  try {
+    data = document.toJS({ maxAliasCount: LIMITS.aliases });
+  } catch (error) {
+    throw new InputError(
+      { file },
+      `Its aliases cannot be followed: ${messageOf(error)}.`,
+      "Define each anchor before it is used, and use fewer.",
+    );
+  }
+
+  const placeOf = (path: KeyPath, atKey = false): Place => {
+    let node: unknown = document.contents;
+    let offset = 0;
+    for (const step of path) {
+      if (isAlias(node)) node = node.resolve(document);
+      const pair = isMap(node)
+        ? node.items.find(({ key }) => isScalar(key) && String(key.value) === String(step))
+        : undefined;
+      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+      const marked = pair && (atKey || !isScalar(node)) ? pair.key : node;
+      if (!isNode(marked)) break;
+      offset = marked.range?.[0] ?? offset;
+    }
+    return placeAt(offset);
+  };
+  return {
+    data,
+    placeOf,
+    checked(schema) {
+      const result = schema.safeParse(data);
+      if (result.success) return result.data;
+      const { path, atKey, problem, remedy } = explain(result.error.issues, data);
+      throw new InputError(placeOf(path, atKey), problem, remedy);
+    },
+  };
+}
