@@ -15,11 +15,11 @@ interface Flags extends JobOptions {
 }
 
 function report(result: RenderResult, { json, dryRun, movie }: Flags): void {
-  if (json) return say(JSON.stringify(result));
   const { shot, agents, frames, tiles, renderer, seconds, reasons = [] } = result;
   const counts = `${shot}: ${counted(agents, "agent")}, ${counted(frames, "frame")}, ${tiles.rendered.toLocaleString("en-US")} of ${counted(tiles.total, "tile")}`;
   const layout = layoutOf({ out: result.out, name: shot });
-  if (dryRun) say([`${counts} would be drawn`, ...reasons].join("\n  "));
+  if (json) say(JSON.stringify(result));
+  else if (dryRun) say([`${counts} would be drawn`, ...reasons].join("\n  "));
   else
     say(
       `${counts} drawn${tiles.rendered > 0 ? ` by ${renderer}` : ""} in ${seconds.toFixed(1)} s\n  ${movie ? layout.movie : layout.frames}`,

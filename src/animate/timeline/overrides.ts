@@ -14,18 +14,18 @@ export function addOverrides(
 ): void {
   for (const override of overrides) {
     if ((override.level ?? level) !== level || state[at + STATE.overrideCount] === MOST_OVERRIDES) continue;
-    const valueOf = (pick: (key: TimedOverride["keys"][number]) => number): number =>
+    const keyed = (pick: (key: TimedOverride["keys"][number]) => number): number =>
       smoothAt(
         override.keys.map((key) => [key.seconds, pick(key)]),
         seconds,
       );
-    const weight = (override.weight ?? 1) * valueOf((key) => key.weight);
+    const weight = (override.weight ?? 1) * keyed((key) => key.weight);
     if (weight === 0) continue;
     const end = stateEnd(state, at);
     state[end + OVERRIDE.joint] = JOINT[override.joint];
     state[end + OVERRIDE.weight] = weight;
     state[end + OVERRIDE.add] = Number(override.add ?? false);
-    rotationOf([0, 1, 2].map((axis) => valueOf((key) => key.rotate[axis]))).toArray(state, end + OVERRIDE.rotation);
+    rotationOf([0, 1, 2].map((axis) => keyed((key) => key.rotate[axis]))).toArray(state, end + OVERRIDE.rotation);
     state[at + STATE.overrideCount]++;
   }
 }

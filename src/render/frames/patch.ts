@@ -35,10 +35,10 @@ export async function patchFrame(
           width,
         );
     });
-    let at = 0;
+    let rest: Uint8Array = drawn?.pixels ?? new Uint8Array();
     for (const rectangle of drawn?.rectangles ?? []) {
-      pasteRectangle(pixels, width, rectangle, (drawn?.pixels as Buffer).subarray(at), rectangle[2]);
-      at += rectangle[2] * rectangle[3] * 3;
+      pasteRectangle(pixels, width, rectangle, rest, rectangle[2]);
+      rest = rest.subarray(rectangle[2] * rectangle[3] * 3);
     }
   }
   const undrawn = new Set(stale);
