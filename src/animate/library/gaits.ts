@@ -150,7 +150,7 @@ export const WALK: GaitStyle = {
   armsBack: 5,
   elbow: 22,
   elbowSwing: 11,
-  legsIn: 2,
+  legsIn: 1.1,
   toeOut: 7,
   headDown: 2,
 };
@@ -194,7 +194,7 @@ export const TRUDGE: GaitStyle = {
   armsBack: -4,
   elbow: 17,
   elbowSwing: 4,
-  legsIn: 0.8,
+  legsIn: 0.3,
   toeOut: 11,
   headDown: 14,
 };
@@ -211,7 +211,7 @@ export const RUN: GaitStyle = {
   armsBack: 12,
   elbow: 88,
   elbowSwing: 14,
-  legsIn: 3,
+  legsIn: 2.2,
   toeOut: 4,
   headDown: 3,
 };

@@ -1,11 +1,12 @@
 import { luminance } from "../../core/colour.ts";
-import { clamp, smoothstep, upTo } from "../../core/math/scalar.ts";
+import { clamp, percentile, smoothstep, upTo } from "../../core/math/scalar.ts";
 import { memo } from "../../core/memo.ts";
 import { bonePoints, meanOfPoints } from "../data/base-mesh.ts";
-import type { Dye } from "../person/kit-types.ts";
+import { type Dye, TEXTURE_SIZE } from "../person/kit-types.ts";
 import { OUTFITS, type Pattern, SHOES } from "../traits/catalogue.ts";
 import { averageBody, fittedFile, fittedSurface, keepTriangles, piecesOf, type Surface } from "./surface.ts";
-import { bleed, mapTexels, meanColour, readPicture, TEXELS, texelAt } from "./texels.ts";
+import { depthUnder, sunk } from "./layering.ts";
+import { bleed, mapTexels, readPicture, TEXELS, texelAt } from "./texels.ts";
 
 /** An outfit or a pair of shoes, with each triangle told which of the wearer's colours it takes. */
 export interface Garment {
@@ -34,6 +35,17 @@ function pieceMeans(pieces: readonly number[], value: (triangle: number) => numb
 const heightOf = ({ positions, triangles }: Surface, triangle: number): number =>
   positions[triangles.points[triangle * 3] * 3 + 1];
 
+/** Metres by which trousers or a skirt are drawn in, by their depth under the top's hem. */
+const TUCKING = [0, 0.012, 0.025, 0.035, 0.04];
+
+/** Draws the part of the bottom that the top covers well inside it. */
+function tucked(surface: Surface, dyes: readonly Dye[]): Pick<Garment, "surface" | "dyes"> {
+  const [bottom, top] = [true, false].map((below) => keepTriangles(surface, (t) => (dyes[t] === "bottom") === below));
+  if (new Set(piecesOf(surface.triangles.points)).size === 1) return { surface, dyes };
+  const depths = depthUnder(bottom, top, 0.07);
+  return { surface: sunk(surface, (point) => TUCKING[depths[point]]), dyes };
+}
+
 export const outfitGarment = memo(async (name: string): Promise<Garment> => {
   const outfit = OUTFITS[name];
   const asset = `clothes/${outfit.asset}`;
@@ -43,7 +55,7 @@ export const outfitGarment = memo(async (name: string): Promise<Garment> => {
   const [islands, pieces] = [piecesOf(triangles.uvs), piecesOf(triangles.points)];
   const centre = (triangle: number, axis: number): number =>
     upTo(3).reduce((sum, k) => sum + uvs[triangles.uvs[triangle * 3 + k] * 2 + axis] / 3, 0);
-  const [red, green, blue] = upTo(3).map((k) =>
+  const [red, green] = upTo(2).map((k) =>
     pieceMeans(islands, (t) => photo[texelAt(centre(t, 0), centre(t, 1)) * 4 + k]),
   );
   // One outfit is sewn into a single piece, so there the panels of the pattern tell the shirt from the jeans.
@@ -52,11 +64,15 @@ export const outfitGarment = memo(async (name: string): Promise<Garment> => {
   const dyes = heights.map((height, t): Dye => {
     if (height < waist) return "bottom";
     if (!outfit.tailored) return "top";
-    if (green[t] > 0.3 || red[t] > 1.6 * green[t]) return "inner";
-    return blue[t] > 1.25 * red[t] ? "accent" : "top";
+    if (green[t] < 0.1 && red[t] < 1.6 * green[t]) return "top";
+    if (outfit.bottom !== "matching") return "inner";
+    // The suit's tie is painted in blue on the same panel as its white shirt.
+    const [u, v] = [centre(t, 0), centre(t, 1)];
+    const around = [-1, 0, 1].map((step) => texelAt(u, v + step / TEXTURE_SIZE) * 4);
+    return around.some((at) => photo[at + 2] > 1.3 * photo[at] + 0.01) ? "accent" : "inner";
   });
   const photographed: Dye[] = outfit.bottom === "denim" ? ["bottom"] : [];
-  return { asset, surface, dyes, photographed: outfit.tailored ? ["top", "bottom", "accent"] : photographed };
+  return { asset, ...tucked(surface, dyes), photographed: outfit.tailored ? ["top", "bottom", "accent"] : photographed };
 });
 
 export const shoeGarment = memo(async (name: string): Promise<Garment> => {
@@ -96,10 +112,11 @@ export async function clothTexture(
   ]);
   const map = mapTexels(surface);
   const colours = photo as Float32Array;
+  const usualLuminance = (dye: Dye): number => percentile(upTo(TEXELS / 4).flatMap((i) => (dyes[map.triangles[i * 4]] === dye ? [luminance(colours.subarray(i * 16, i * 16 + 3))] : [])), 0.6);
   const means = new Map(
     photographed.map((dye) => [
       dye,
-      luminance(meanColour(colours, (texel) => Number(dyes[map.triangles[texel]] === dye))),
+      usualLuminance(dye),
     ]),
   );
   const patterned = photographed.includes("top") ? "inner" : "top";

@@ -8,10 +8,10 @@ import type { Surface } from "./surface.ts";
 export interface LevelPlan {
   readonly surface: Surface;
   dyeOf(triangle: number): Dye;
-  /** The texture's mean around a point, for levels that have none. */
-  shadeOf(point: number): readonly number[];
+  /** Factors on the dye, where 128 is 1. At a plain level they include the texture's mean. */
+  shadeOf(point: number, plain: boolean): readonly number[];
   /** How far the part moves outwards, as a fraction of the error, so that it stays over what it covers. */
-  liftOf(dye: Dye): number;
+  liftOf(dye: Dye, point: number): number;
 }
 
 /** Numbers values in the order that they are first seen. */
@@ -82,7 +82,7 @@ export async function bakeLevel(plan: LevelPlan, level: number): Promise<PartLev
         surface.offsets[at] +
         positions[vertex * 3 + axis] -
         surface.positions[at] +
-        normals[at] * plan.liftOf(dye) * error;
+        normals[at] * plan.liftOf(dye, point) * error;
     return index;
   });
   const anchorNumbers = new Numbering();
@@ -107,7 +107,7 @@ export async function bakeLevel(plan: LevelPlan, level: number): Promise<PartLev
     ),
     dyes: Uint8Array.from(kept.values, (vertex) => DYES.indexOf(vertices[vertex].dye)),
     shades: Uint8Array.from(
-      kept.values.flatMap((vertex) => (plain ? plan.shadeOf(vertices[vertex].point) : [128, 128, 128])),
+      kept.values.flatMap((vertex) => plan.shadeOf(vertices[vertex].point, plain)),
     ),
     indices,
   };

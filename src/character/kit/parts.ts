@@ -1,5 +1,7 @@
-import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from "three";
-import { MeshBVH } from "three-mesh-bvh";
+import { DoubleSide, Ray, Vector3 } from "three";
+import { once } from "../../core/memo.ts";
+import { depthUnder, sunk, treeOf } from "./layering.ts";
+import { opennessOf } from "./occlusion.ts";
 import { mean, percentile, upTo } from "../../core/math/scalar.ts";
 import { BODY_POINTS, bonePoints, meanOfPoints } from "../data/base-mesh.ts";
 import { type Dye, FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES, type Part } from "../person/kit-types.ts";
@@ -10,11 +12,12 @@ import { averageBody, fittedFile, fittedSurface, keepTriangles, type Surface, sk
 import { texelAt } from "./texels.ts";
 import { bakeTexture } from "./textures.ts";
 
+const NEUTRAL = [128, 128, 128];
 const LIFTS: Partial<Record<Dye, number>> = { top: 0.15, hair: 0.3 };
 const liftOf = (dye: Dye): number => LIFTS[dye] ?? 0;
 
-function planOf(surface: Surface, dye: Dye, shade: readonly number[] = [128, 128, 128]): LevelPlan {
-  return { surface, dyeOf: () => dye, shadeOf: () => shade, liftOf };
+function planOf(surface: Surface, dye: Dye, shade: readonly number[] = NEUTRAL): LevelPlan {
+  return { surface, dyeOf: () => dye, shadeOf: (_, plain) => (plain ? shade : NEUTRAL), liftOf };
 }
 
 async function levelsOf(planAt: (level: number) => LevelPlan): Promise<Part> {
@@ -42,9 +45,13 @@ async function garmentPart({ surface, dyes }: Garment, textureName: string): Pro
     ]),
   );
   const dyeOfPoint = new Map(surface.triangles.points.map((point, corner) => [point, dyes[Math.floor(corner / 3)]]));
-  const shadeOf = (point: number): number[] => Array(3).fill(shades.get(dyeOfPoint.get(point) as Dye));
+  const shadeOf = (point: number, plain: boolean): number[] => plain ? Array(3).fill(shades.get(dyeOfPoint.get(point) as Dye)) : NEUTRAL;
   return levelsOf(() => ({ surface, dyeOf: (triangle) => dyes[triangle], shadeOf, liftOf }));
 }
+
+/** Metres by which skin is drawn in, by its depth under a garment's edge. */
+const SKIN_SINKING = [0, 0.002, 0.005, 0.008, 0.01];
+const skinOpenness = once(() => opennessOf(skinSurface("female", () => false)));
 
 /** The skin that an outfit and shoes leave bare. */
 async function skinPart(name: string): Promise<Part> {
@@ -52,17 +59,23 @@ async function skinPart(name: string): Promise<Part> {
   const body = averageBody(cutFor);
   const clothed = fittedFile(`clothes/${asset}`).metadata.deleteVerts ?? [];
   const shod = meanOfPoints(body, bonePoints("foot.L")).y - 0.012;
-  const surface = skinSurface(cutFor, (point) => Boolean(clothed[point]) || body[point * 3 + 1] < shod);
-  return levelsOf(() => planOf(surface, "skin", [122, 116, 116]));
+  const bare = skinSurface(cutFor, (point) => Boolean(clothed[point]) || body[point * 3 + 1] < shod);
+  const depths = depthUnder(bare, (await outfitGarment(name)).surface, 0.012);
+  const surface = sunk(bare, (point) => SKIN_SINKING[depths[point]]);
+  const openness = skinOpenness();
+  return levelsOf(() => ({
+    surface,
+    dyeOf: () => "skin",
+    // Light in a crease has been through skin, so it loses less red. One coarse vertex must not darken a whole face.
+    shadeOf: (point, plain) => (plain ? [120, 117, 117] : [0.5, 0.7, 0.75].map((loss) => 128 * (1 - loss * (1 - openness[point])))),
+    liftOf: (_, point) => -0.2 * depths[point],
+  }));
 }
 
 /** Which of the head's points lie under solid hair, seen from straight outside them. */
 function coveredPoints(solid: Surface): Uint8Array {
   const body = averageBody("female");
-  const geometry = new BufferGeometry()
-    .setAttribute("position", new BufferAttribute(solid.positions, 3))
-    .setIndex([...solid.triangles.points]);
-  const tree = new MeshBVH(geometry);
+  const tree = treeOf(solid);
   const [skull, eye] = ["head", "eye.L"].map((bone) => meanOfPoints(body, bonePoints(bone)));
   const centre = new Vector3(0, eye.y + 0.01, skull.z + 0.01);
   return Uint8Array.from(upTo(BODY_POINTS), (point) => {

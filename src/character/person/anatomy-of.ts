@@ -1,11 +1,15 @@
 import { Vector3 } from "three";
 import { aligning, between, turnAbout, unturned, X, Y, Z } from "../../core/math/frames.ts";
+import { DEGREE } from "../../core/math/scalar.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
 import { JOINT_COUNT, JOINTS, PARENTS, SIDES } from "../../rig/humanoid.ts";
 import { OUTFITS } from "../traits/catalogue.ts";
 import type { Traits } from "../traits/traits.ts";
 import type { Figure } from "./figure.ts";
 import { LANDMARKS, type Landmark } from "./kit-types.ts";
+
+/** The body is modelled with its arms out, and so with its shoulders this much higher than when they hang. */
+const MODELLED_SHRUG = 9 * DEGREE;
 
 /** Reads the joints of a body that stands in the data's A-pose, and relates that pose to the T-pose. */
 export function anatomyOf({ landmarks }: Figure, traits: Traits): Anatomy {
@@ -17,6 +21,7 @@ export function anatomyOf({ landmarks }: Figure, traits: Traits): Anatomy {
   for (const side of SIDES) {
     const out = X.clone().multiplyScalar(side.sign);
     const [upperArm, forearm] = [bone(side.upperArm, side.lowerArm), bone(side.lowerArm, side.hand)];
+    turns[side.shoulder] = turnAbout(Z, side.sign * MODELLED_SHRUG);
     const hinge = upperArm.clone().cross(forearm);
     turns[side.upperArm] = aligning(out, out.clone().cross(Z), upperArm, hinge);
     turns[side.lowerArm] = aligning(out, out.clone().cross(Z), forearm, hinge);
@@ -53,7 +58,7 @@ export function anatomyOf({ landmarks }: Figure, traits: Traits): Anatomy {
       ballZ: offsets[left.toes].z,
       tipZ: (at("toeTip").z - ankle.z) * 1.1,
     },
-    hipRadius: at("hipSide").x - 0.012 * traits.height,
+    hipRadius: at("hipSide").x - 0.003 * traits.height,
     chestRadius: at("chestSide").x,
     bellyDepth: at("belly").z,
     seatDepth: -at("seat").z,

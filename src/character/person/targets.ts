@@ -52,6 +52,8 @@ export const FACE_SLIDERS: Readonly<Record<string, Slider>> = {
   cheekbones: bothSides("cheek", "cheek-bones", "in", "out"),
 };
 
+/** The data's garments follow every contour of a bare chest. These smooth an adult woman's as clothing does. */
+const UNDER_CLOTHES = ["breast/nipple-point-in", "breast/nipple-size-min", "breast/breast-point-min"];
 export const RELAXED_HANDS = "generated/relaxed-hands";
 
 const shapeName = (set: string, sex: Sex, stage: string): string => `macrodetails/${set}-${sex}-${stage}`;
@@ -73,6 +75,7 @@ export const TARGET_ROWS: readonly (readonly string[])[] = [
     ]),
   ),
   ...Object.values(SLIDERS).flat(),
+  UNDER_CLOTHES,
   [RELAXED_HANDS],
 ];
 const ROWS_A_STAGE = 14;
@@ -123,6 +126,7 @@ export function weightsOf({ sex, stage, blend, fat, muscle, tall, sliders }: Bui
   const size = Math.min(1, 0.35 + 0.35 * stage);
   for (const name in sliders)
     add((SLIDER_ROWS.get(name) as number) + (sliders[name] < 0 ? 0 : 1), Math.abs(sliders[name]) * size);
+  if (sex === "female") add(TARGET_ROWS.length - 2, 0.7 * smoothstep(1.88, 2, stage));
   add(TARGET_ROWS.length - 1, size * (sex === "female" ? 0.9 : 1));
   return result;
 }

@@ -53,8 +53,8 @@ export interface Group {
 }
 
 const STRAIGHT_HAIR = {
-  female: { long: 5, ponytail: 5, bob: 4, "side-bob": 2, braid: 2.5, crop: 0.7, fringe: 0.7 },
-  male: { crop: 5, tousled: 5, "swept-back": 4, fringe: 0.8, ponytail: 0.2 },
+  female: { long: 5, ponytail: 5, bob: 4, "side-bob": 1, braid: 2.5, crop: 0.7, fringe: 0.4 },
+  male: { crop: 5, tousled: 5, "swept-back": 4, fringe: 0.3, ponytail: 0.2 },
 };
 const COILED_HAIR = {
   female: { afro: 3, braid: 4, ponytail: 3, bob: 2, long: 2 },
@@ -67,41 +67,41 @@ export const GROUP_WEIGHTS: Table = { a: 36, b: 20, c: 16, d: 12, e: 16 };
 export const GROUPS: Readonly<Record<string, Group>> = {
   a: {
     blend: [0.03, 0.05, 0.92],
-    skin: ["#e0b8a2", "#c99a7e"],
+    skin: ["#d2ab98", "#bd937c"],
     eyes: { blue: 3, grey: 2, green: 2, hazel: 2, brown: 3 },
     hairColor: { "#261b14": 2, "#412d1f": 4, "#60452e": 3, "#8a6a45": 2, "#b4935f": 1.6, "#7a3f20": 0.7 },
     hair: STRAIGHT_HAIR,
   },
   b: {
     blend: [0.17, 0.2, 0.63],
-    skin: ["#cc9f7e", "#a57553"],
+    skin: ["#c0997e", "#9d7459"],
     eyes: { brown: 6, hazel: 3, green: 1 },
     hairColor: DARK_HAIR,
     hair: STRAIGHT_HAIR,
   },
   c: {
     blend: [0.02, 0.93, 0.05],
-    skin: ["#dcb596", "#bd906b"],
+    skin: ["#cfab90", "#b58e70"],
     eyes: DARK_EYES,
     hairColor: DARK_HAIR,
     hair: STRAIGHT_HAIR,
   },
   d: {
     blend: [0.25, 0.17, 0.58],
-    skin: ["#b07f5b", "#7f5538"],
+    skin: ["#a87f62", "#7c5942"],
     eyes: DARK_EYES,
     hairColor: DARK_HAIR,
     hair: STRAIGHT_HAIR,
   },
   e: {
     blend: [0.9, 0.03, 0.07],
-    skin: ["#94633f", "#533627"],
+    skin: ["#8c6549", "#523a2e"],
     eyes: DARK_EYES,
     hairColor: { "#17130f": 5, "#261b14": 1 },
     hair: COILED_HAIR,
   },
 };
-export const GREY_HAIR = "#aaa7a2";
+export const GREY_HAIR = "#9a9793";
 
 export const BROWS: Readonly<Record<Sex, Table>> = {
   female: { eyebrow002: 1, eyebrow003: 1, eyebrow006: 1, eyebrow010: 1 },
@@ -116,7 +116,7 @@ export const OUTFIT_WEIGHTS: Readonly<Record<Sex | "child", Table>> = {
     shirt: 2,
     jacket: 2,
     "tee-and-shorts": 1,
-    sportswear: 0.5,
+    sportswear: 0.25,
     "loose-tee": 1.5,
   },
   male: { jacket: 4, sweater: 3, shirt: 3, suit: 2.5, tee: 2, "loose-tee": 2.5, "tucked-shirt": 2 },

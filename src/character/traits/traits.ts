@@ -104,7 +104,7 @@ export function drawTraits(seed: Address, { retarget: _, ...given }: CharacterSp
   const looks = tables.GROUPS[group];
   const slider = (name: string, spread: number): number => rounded(clamp(spread * bellAt(seed, name), -1, 1), 2);
   const clothes = drawClothes(seed, stature, given);
-  const greying = smoothstep(42, 78, age + 9 * bellAt(seed, "greying"));
+  const greying = smoothstep(48, 82, age - (sex === "female" ? 8 : 0) + 9 * bellAt(seed, "greying"));
   const balding = sex === "male" && randomAt(seed, "balding") < 0.3 * smoothstep(28, 65, age);
   return {
     ...stature,

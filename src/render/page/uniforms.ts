@@ -7,8 +7,8 @@ import { type Cascade, MOST_CASCADES, type Setting, type Shadows, type View } fr
 export type Uniforms = Record<string, IUniform>;
 
 /** At intensity 1, what a white surface returns when it faces the sun, and when it faces the sky. */
-const SUN = 2.3;
-const SKY = 0.62;
+const SUN = 1.35;
+const SKY = 0.42;
 
 function lightsOf({ sun, sky, ground, exposure }: Look, sunHeight: number): Record<string, unknown> {
   const [tint, groundAlbedo] = [new Vector3(...fromHex(sky.color)), new Vector3(...fromHex(ground.color))];

@@ -7,14 +7,16 @@ void main() {
   gl_Position = vec4(position, 1.0);
 }`;
 
-/** A slight toe for contrast, straight through the middle, and a shoulder that never clips. Then sRGB. */
+/** A slight toe for contrast, straight through the middle, and a shoulder that keeps hues and never clips. Then sRGB. */
 const DISPLAY = /* glsl */ `
 uniform float exposure;
 vec4 displayed(vec3 light) {
   vec3 exposed = light * exposure;
   exposed *= (exposed + 0.012) / (exposed + 0.024) * 1.04;
-  vec3 over = max(exposed - 0.55, 0.0);
-  vec3 mapped = min(exposed, 0.55) + 0.45 * over / (over + 0.45);
+  float peak = max(max(exposed.r, exposed.g), max(exposed.b, 1e-6));
+  float over = max(peak - 0.55, 0.0);
+  float shown = min(peak, 0.55) + 0.45 * over / (over + 0.45);
+  vec3 mapped = mix(exposed * (shown / peak), vec3(shown), (peak - shown) / (peak - shown + 2.5));
   return vec4(mix(1.055 * pow(mapped, vec3(1.0 / 2.4)) - 0.055, 12.92 * mapped, step(mapped, vec3(0.0031308))), 1.0);
 }
 `;
