@@ -23,12 +23,12 @@ function sitWith(puppet: Puppet, down: number, back: number, lean: number, look:
   const onLap = smoothstep(0, 0.7, down);
   for (const side of SIDES) {
     puppet.stand(side, 0.125, FEET_AHEAD + 0.012 * side.sign, 8);
-    const lap: Triple = [0.155, -0.27 - 0.0028 * lean, 0.24 - 0.0035 * lean];
+    const lap: Triple = [0.16, -0.215 - 0.0022 * lean, 0.27 + 0.0012 * lean];
     puppet.hold(
       side,
       mix([0.24, -0.4, 0.05 + 0.004 * lean], lap, onLap),
       [0.5, -0.2, -1],
-      mix([0, -1, 0.2], [-0.2, -0.2 - 0.012 * lean, 1], onLap),
+      mix([0, -1, 0.2], [-0.15, -0.1 + 0.008 * lean, 1], onLap),
       mix([-1, 0, 0], [-0.2, -1, -0.2], onLap),
     );
   }

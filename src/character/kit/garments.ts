@@ -4,8 +4,8 @@ import { memo } from "../../core/memo.ts";
 import { bonePoints, meanOfPoints } from "../data/base-mesh.ts";
 import { type Dye, TEXTURE_SIZE } from "../person/kit-types.ts";
 import { OUTFITS, type Pattern, SHOES } from "../traits/catalogue.ts";
-import { averageBody, fittedFile, fittedSurface, keepTriangles, piecesOf, type Surface } from "./surface.ts";
 import { depthUnder, sunk } from "./layering.ts";
+import { averageBody, fittedFile, fittedSurface, keepTriangles, piecesOf, type Surface } from "./surface.ts";
 import { bleed, mapTexels, readPicture, TEXELS, texelAt } from "./texels.ts";
 
 /** An outfit or a pair of shoes, with each triangle told which of the wearer's colours it takes. */
@@ -72,7 +72,11 @@ export const outfitGarment = memo(async (name: string): Promise<Garment> => {
     return around.some((at) => photo[at + 2] > 1.3 * photo[at] + 0.01) ? "accent" : "inner";
   });
   const photographed: Dye[] = outfit.bottom === "denim" ? ["bottom"] : [];
-  return { asset, ...tucked(surface, dyes), photographed: outfit.tailored ? ["top", "bottom", "accent"] : photographed };
+  return {
+    asset,
+    ...tucked(surface, dyes),
+    photographed: outfit.tailored ? ["top", "bottom", "accent"] : photographed,
+  };
 });
 
 export const shoeGarment = memo(async (name: string): Promise<Garment> => {
@@ -112,13 +116,14 @@ export async function clothTexture(
   ]);
   const map = mapTexels(surface);
   const colours = photo as Float32Array;
-  const usualLuminance = (dye: Dye): number => percentile(upTo(TEXELS / 4).flatMap((i) => (dyes[map.triangles[i * 4]] === dye ? [luminance(colours.subarray(i * 16, i * 16 + 3))] : [])), 0.6);
-  const means = new Map(
-    photographed.map((dye) => [
-      dye,
-      usualLuminance(dye),
-    ]),
-  );
+  const usualLuminance = (dye: Dye): number =>
+    percentile(
+      upTo(TEXELS / 4).flatMap((i) =>
+        dyes[map.triangles[i * 4]] === dye ? [luminance(colours.subarray(i * 16, i * 16 + 3))] : [],
+      ),
+      0.6,
+    );
+  const means = new Map(photographed.map((dye) => [dye, usualLuminance(dye)]));
   const patterned = photographed.includes("top") ? "inner" : "top";
   const texture = new Uint8ClampedArray(TEXELS * 4).fill(255);
   for (let texel = 0; texel < TEXELS; texel++) {

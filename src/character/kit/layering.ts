@@ -7,7 +7,9 @@ import { pointNormals } from "../person/normals.ts";
 import type { Surface } from "./surface.ts";
 
 export function treeOf({ positions, triangles }: Surface): MeshBVH {
-  return new MeshBVH(new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3)).setIndex([...triangles.points]));
+  return new MeshBVH(
+    new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3)).setIndex([...triangles.points]),
+  );
 }
 
 const POKING_METRES = 0.012;
@@ -37,6 +39,7 @@ export function depthUnder(inner: Surface, outer: Surface, gapMetres: number): U
 /** The surface with each point moved inwards by that many metres. */
 export function sunk(surface: Surface, metresAt: (point: number) => number): Surface {
   const normals = pointNormals(surface.positions, surface.triangles.points);
-  const moved = (values: Float32Array): Float32Array => values.map((value, i) => value - normals[i] * metresAt(Math.floor(i / 3)));
+  const moved = (values: Float32Array): Float32Array =>
+    values.map((value, i) => value - normals[i] * metresAt(Math.floor(i / 3)));
   return { ...surface, positions: moved(surface.positions), offsets: moved(surface.offsets) };
 }

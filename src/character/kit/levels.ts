@@ -106,9 +106,7 @@ export async function bakeLevel(plan: LevelPlan, level: number): Promise<PartLev
       kept.values.flatMap((vertex) => [0, 1].map((k) => Math.round(clamp(attributes[vertex * 3 + k], 0, 1) * 65535))),
     ),
     dyes: Uint8Array.from(kept.values, (vertex) => DYES.indexOf(vertices[vertex].dye)),
-    shades: Uint8Array.from(
-      kept.values.flatMap((vertex) => plan.shadeOf(vertices[vertex].point, plain)),
-    ),
+    shades: Uint8Array.from(kept.values.flatMap((vertex) => plan.shadeOf(vertices[vertex].point, plain))),
     indices,
   };
 }

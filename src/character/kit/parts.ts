@@ -1,13 +1,13 @@
 import { DoubleSide, Ray, Vector3 } from "three";
-import { once } from "../../core/memo.ts";
-import { depthUnder, sunk, treeOf } from "./layering.ts";
-import { opennessOf } from "./occlusion.ts";
 import { mean, percentile, upTo } from "../../core/math/scalar.ts";
+import { once } from "../../core/memo.ts";
 import { BODY_POINTS, bonePoints, meanOfPoints } from "../data/base-mesh.ts";
 import { type Dye, FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES, type Part } from "../person/kit-types.ts";
 import { HAIR, OUTFITS } from "../traits/catalogue.ts";
 import { type Garment, outfitGarment, shoeGarment } from "./garments.ts";
+import { depthUnder, sunk, treeOf } from "./layering.ts";
 import { bakeLevel, type LevelPlan } from "./levels.ts";
+import { opennessOf } from "./occlusion.ts";
 import { averageBody, fittedFile, fittedSurface, keepTriangles, type Surface, skinSurface } from "./surface.ts";
 import { texelAt } from "./texels.ts";
 import { bakeTexture } from "./textures.ts";
@@ -45,7 +45,8 @@ async function garmentPart({ surface, dyes }: Garment, textureName: string): Pro
     ]),
   );
   const dyeOfPoint = new Map(surface.triangles.points.map((point, corner) => [point, dyes[Math.floor(corner / 3)]]));
-  const shadeOf = (point: number, plain: boolean): number[] => plain ? Array(3).fill(shades.get(dyeOfPoint.get(point) as Dye)) : NEUTRAL;
+  const shadeOf = (point: number, plain: boolean): number[] =>
+    plain ? Array(3).fill(shades.get(dyeOfPoint.get(point) as Dye)) : NEUTRAL;
   return levelsOf(() => ({ surface, dyeOf: (triangle) => dyes[triangle], shadeOf, liftOf }));
 }
 
@@ -67,7 +68,8 @@ async function skinPart(name: string): Promise<Part> {
     surface,
     dyeOf: () => "skin",
     // Light in a crease has been through skin, so it loses less red. One coarse vertex must not darken a whole face.
-    shadeOf: (point, plain) => (plain ? [120, 117, 117] : [0.5, 0.7, 0.75].map((loss) => 128 * (1 - loss * (1 - openness[point])))),
+    shadeOf: (point, plain) =>
+      plain ? [120, 117, 117] : [0.5, 0.7, 0.75].map((loss) => 128 * (1 - loss * (1 - openness[point]))),
     liftOf: (_, point) => -0.2 * depths[point],
   }));
 }

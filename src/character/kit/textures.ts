@@ -1,9 +1,9 @@
 import { luminance } from "../../core/colour.ts";
+import { lerp, smoothstep } from "../../core/math/scalar.ts";
+import { bonePoints, meanOfPoints } from "../data/base-mesh.ts";
 import { readDataJson } from "../data/package-files.ts";
 import { EYES, HAIR, type Pattern } from "../traits/catalogue.ts";
 import { clothTexture, outfitGarment, shoeGarment } from "./garments.ts";
-import { lerp, smoothstep } from "../../core/math/scalar.ts";
-import { bonePoints, meanOfPoints } from "../data/base-mesh.ts";
 import { averageBody, fittedFile, skinSurface } from "./surface.ts";
 import { bleed, mapTexels, meanColour, readPicture, TEXELS } from "./texels.ts";
 
@@ -13,10 +13,22 @@ async function skinTexture(name: string): Promise<Uint8ClampedArray> {
   const photo = await readPicture(`skins/${name}/${mapDiffuse}`, "colour");
   const map = mapTexels(skinSurface("male", () => false));
   const eye = meanOfPoints(averageBody("male"), bonePoints("eye.L"));
-  const onCheeks = (texel: number): number => Number(map.triangles[texel] >= 0 && Math.abs(map.positions[texel * 3 + 1] - eye.y + 0.04) < 0.025 && map.positions[texel * 3 + 2] > eye.z - 0.03);
-  const [cheeks, arms] = [onCheeks, (texel: number) => Number(Math.abs(map.positions[texel * 3]) > 0.25)].map((where) => meanColour(photo, where));
+  const onCheeks = (texel: number): number =>
+    Number(
+      map.triangles[texel] >= 0 &&
+        Math.abs(map.positions[texel * 3 + 1] - eye.y + 0.04) < 0.025 &&
+        map.positions[texel * 3 + 2] > eye.z - 0.03,
+    );
+  const [cheeks, arms] = [onCheeks, (texel: number) => Number(Math.abs(map.positions[texel * 3]) > 0.25)].map((where) =>
+    meanColour(photo, where),
+  );
   // The photographs were lit, which left faces lighter than arms.
-  const meanAt = (i: number): number => lerp(arms[i % 4], (arms[i % 4] * luminance(cheeks)) / luminance(arms), smoothstep(eye.y - 0.2, eye.y - 0.12, map.positions[(i >> 2) * 3 + 1]));
+  const meanAt = (i: number): number =>
+    lerp(
+      arms[i % 4],
+      (arms[i % 4] * luminance(cheeks)) / luminance(arms),
+      smoothstep(eye.y - 0.2, eye.y - 0.12, map.positions[(i >> 2) * 3 + 1]),
+    );
   const texture = new Uint8ClampedArray(photo.map((value, i) => (i % 4 < 3 ? 128 * (value / meanAt(i)) ** 0.85 : 255)));
   bleed(texture, (texel) => map.triangles[texel] >= 0);
   return texture;

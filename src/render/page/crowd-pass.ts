@@ -14,7 +14,7 @@ import type { TextureArray } from "./texture-array.ts";
 const CAMERA = Float64Array.of(0, 0, 0, 1);
 const MATRIX_FLOATS = JOINT_COUNT * 12;
 /** From this level on, nobody can see into a sleeve or under a skirt. */
-const FIRST_ONE_SIDED_LEVEL = 3;
+const FIRST_ONE_SIDED_LEVEL = 4;
 const pose = new Pose();
 
 /** Poses one moment's agents once, and feeds them to whichever stream is being drawn. */
