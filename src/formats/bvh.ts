@@ -152,7 +152,6 @@ export function readBvh(bytes: Uint8Array, file: string): Take {
       parents: joints.map(({ parent }) => parent),
       translations: Float32Array.from(joints.flatMap(({ offset }) => offset)),
       rotations: Float32Array.from(joints.flatMap(() => [0, 0, 0, 1])),
-      scales: new Float32Array(joints.length * 3).fill(1),
     },
     frameCount: frames.length,
     // Frame times are written with few digits: 0.0083333 means 120 a second.

@@ -14,19 +14,15 @@ function chain(
   first: number,
 ): WorldPose {
   const pose = { positions: [] as Vector3[], rotations: [] as Quaternion[] };
-  const scales: Vector3[] = [];
   skeleton.parents.forEach((parent, joint) => {
     const position = new Vector3().fromArray(translations, (first + joint) * 3);
     const rotation = new Quaternion().fromArray(rotations, (first + joint) * 4).normalize();
-    const scale = new Vector3().fromArray(skeleton.scales, joint * 3);
     if (parent >= 0) {
-      position.multiply(scales[parent]).applyQuaternion(pose.rotations[parent]).add(pose.positions[parent]);
+      position.applyQuaternion(pose.rotations[parent]).add(pose.positions[parent]);
       rotation.premultiply(pose.rotations[parent]);
-      scale.multiply(scales[parent]);
     }
     pose.positions.push(position);
     pose.rotations.push(rotation);
-    scales.push(scale);
   });
   return pose;
 }

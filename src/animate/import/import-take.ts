@@ -6,14 +6,14 @@ import type { Take } from "../../formats/take.ts";
 import { USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import type { ImportOptions } from "../../shot/schema/motion.ts";
 import { CHANNELS, type Clip, FEET, FOOT, type Gait } from "../clip.ts";
-import { actionClip, findLoop } from "./action-clip.ts";
-import { type Capture, headingIn, meanHeading, PLACES, pelvisIn, type Row, seenFrom } from "./capture.ts";
+import { actionClip, findLoop } from "./baking/action-clip.ts";
+import { runsOf } from "./baking/foot-tracks.ts";
+import { gaitClip } from "./baking/gait-clip.ts";
+import { type Capture, headingIn, meanHeading, PLACES, pelvisIn, type Row, seenFrom } from "./capture/capture.ts";
+import { type Captured, type Fail, toCapture } from "./capture/to-capture.ts";
 import type { Findings } from "./findings.ts";
-import { runsOf } from "./foot-tracks.ts";
-import { gaitClip } from "./gait-clip.ts";
-import { asWholeLoop, closeSeam, withoutDrift } from "./seam.ts";
-import { bestStride, findStrides, travelOf } from "./strides.ts";
-import { type Captured, type Fail, toCapture } from "./to-capture.ts";
+import { asWholeLoop, closeSeam, withoutDrift } from "./loops/seam.ts";
+import { bestStride, findStrides, travelOf } from "./loops/strides.ts";
 
 export interface ImportedClip {
   readonly clip: Clip;

@@ -5,7 +5,7 @@ import { turnAbout, turned, X, Y, Z } from "../../core/math/frames.ts";
 import { type Keys, smoothAt } from "../../core/math/keys.ts";
 import { DEGREE, mean, upTo, wrap } from "../../core/math/scalar.ts";
 import { SIDES, USUAL_LEG_METRES } from "../../rig/humanoid.ts";
-import { USUAL_FOOT } from "../import/foot-tracks.ts";
+import { USUAL_FOOT } from "../import/baking/foot-tracks.ts";
 import { ankleOverFootprint } from "../pose/foot-roll.ts";
 import { type Performance, Puppet } from "./puppet.ts";
 

@@ -158,7 +158,6 @@ export function record(name: string, { seconds, pose }: Performance): Take {
       parents: nodes.map(({ parent }) => nodes.findIndex((node) => node.name === parent)),
       translations: Float32Array.from(nodes.flatMap(({ offset }) => centimetres(offset))),
       rotations: Float32Array.from(nodes.flatMap(() => [0, 0, 0, 1])),
-      scales: new Float32Array(nodes.length * 3).fill(1),
     },
     frameCount: frames + 1,
     fps: FPS,

@@ -1,8 +1,8 @@
 // Finds the strides of a walk or run, and the one that loops best.
 import { Vector3 } from "three";
-import { turned, Y } from "../../core/math/frames.ts";
-import { mean, percentile, unwrapAngle, upTo } from "../../core/math/scalar.ts";
-import { JOINT } from "../../rig/humanoid.ts";
+import { turned, Y } from "../../../core/math/frames.ts";
+import { mean, percentile, unwrapAngle, upTo } from "../../../core/math/scalar.ts";
+import { JOINT } from "../../../rig/humanoid.ts";
 import {
   ankleIn,
   type Capture,
@@ -13,7 +13,7 @@ import {
   rotationIn,
   shapeIn,
   unlikeness,
-} from "./capture.ts";
+} from "../capture/capture.ts";
 
 export interface Stride {
   readonly first: number;

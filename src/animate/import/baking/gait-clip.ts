@@ -1,8 +1,7 @@
 import { Vector3 } from "three";
-import { linearAt } from "../../core/math/keys.ts";
-import { clamp, mean, percentile, upTo, wrap } from "../../core/math/scalar.ts";
-import { type Clip, FRAMES_A_CYCLE } from "../clip.ts";
-import { assembleClip, type StoredFoot } from "./assemble.ts";
+import { linearAt } from "../../../core/math/keys.ts";
+import { clamp, mean, percentile, upTo, wrap } from "../../../core/math/scalar.ts";
+import { type Clip, FRAMES_A_CYCLE } from "../../clip.ts";
 import {
   type Capture,
   headingIn,
@@ -13,10 +12,11 @@ import {
   resample,
   sampleRow,
   seenFrom,
-} from "./capture.ts";
+} from "../capture/capture.ts";
+import { closeSeam, withoutDrift } from "../loops/seam.ts";
+import { LEAST_TRAVEL, passings, travelOf } from "../loops/strides.ts";
+import { assembleClip, type StoredFoot } from "./assemble.ts";
 import { type FootKey, meanPin, pinFoot, type Run, readFoot, runsOf, velocityAt } from "./foot-tracks.ts";
-import { closeSeam, withoutDrift } from "./seam.ts";
-import { LEAST_TRAVEL, passings, travelOf } from "./strides.ts";
 
 export interface GaitHints {
   /** Radians, in the file. */

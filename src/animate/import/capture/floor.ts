@@ -1,7 +1,7 @@
 import { Quaternion, type Vector3 } from "three";
-import { aligning, sumOf, turned, unturned, Y, Z } from "../../core/math/frames.ts";
-import { DEGREE, percentile } from "../../core/math/scalar.ts";
-import { SIDES } from "../../rig/humanoid.ts";
+import { aligning, sumOf, turned, unturned, Y, Z } from "../../../core/math/frames.ts";
+import { DEGREE, percentile } from "../../../core/math/scalar.ts";
+import { SIDES } from "../../../rig/humanoid.ts";
 import { ankleIn, type Row, rotationIn } from "./capture.ts";
 
 /** The rows in which a foot seems to stand flat: low, turning little, and under an upright shin. */

@@ -1,9 +1,9 @@
 // Motion half way through import: on the humanoid's joints, Y up, in leg lengths, but not yet looped or cleaned.
 import { Quaternion, Vector3 } from "three";
-import { turnAbout, turned, X, Y } from "../../core/math/frames.ts";
-import { dot } from "../../core/math/quat.ts";
-import { clamp, cubic, upTo, wrap } from "../../core/math/scalar.ts";
-import { JOINT_COUNT } from "../../rig/humanoid.ts";
+import { turnAbout, turned, X, Y } from "../../../core/math/frames.ts";
+import { dot } from "../../../core/math/quat.ts";
+import { clamp, cubic, upTo, wrap } from "../../../core/math/scalar.ts";
+import { JOINT_COUNT } from "../../../rig/humanoid.ts";
 
 /** A world rotation for each joint, then three places: the pelvis and the ankles. Heights are above a flat foot's ankle. */
 export type Row = Float64Array;

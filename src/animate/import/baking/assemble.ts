@@ -1,8 +1,8 @@
 import { Quaternion } from "three";
-import { normalise } from "../../core/math/quat.ts";
-import { JOINT_COUNT, PARENTS } from "../../rig/humanoid.ts";
-import { CHANNELS, type Clip, FEET, FOOT, PELVIS, ROTATIONS } from "../clip.ts";
-import { matchSigns, pelvisIn, type Row, rotationIn } from "./capture.ts";
+import { normalise } from "../../../core/math/quat.ts";
+import { JOINT_COUNT, PARENTS } from "../../../rig/humanoid.ts";
+import { CHANNELS, type Clip, FEET, FOOT, PELVIS, ROTATIONS } from "../../clip.ts";
+import { matchSigns, pelvisIn, type Row, rotationIn } from "../capture/capture.ts";
 import type { FootKey } from "./foot-tracks.ts";
 
 export type StoredFoot = FootKey & { readonly phase?: number };

@@ -1,8 +1,8 @@
 // Shares out rotations that rigs put on different joints, so that any rig's motion suits the humanoid's skin.
 import { Quaternion } from "three";
-import { turnAbout, turned, unturned, X, Y, Z } from "../../core/math/frames.ts";
-import { DEGREE, smoothstep, unwrapAngle } from "../../core/math/scalar.ts";
-import { JOINT, SIDES } from "../../rig/humanoid.ts";
+import { turnAbout, turned, unturned, X, Y, Z } from "../../../core/math/frames.ts";
+import { DEGREE, smoothstep, unwrapAngle } from "../../../core/math/scalar.ts";
+import { JOINT, SIDES } from "../../../rig/humanoid.ts";
 
 const SHRUG_DEGREES = 20;
 

@@ -1,11 +1,11 @@
 // Turns a captured foot into a footprint that is exactly still while the foot is planted.
 import type { Quaternion } from "three";
-import { turnAbout, turned, X, Y, Z } from "../../core/math/frames.ts";
-import { clamp, DEGREE, lerp, smoothstep, unwrapAngle } from "../../core/math/scalar.ts";
-import type { FootShape } from "../../rig/anatomy.ts";
-import { SIDES } from "../../rig/humanoid.ts";
-import { ankleOverFootprint } from "../pose/foot-roll.ts";
-import { ankleIn, type Row, rotationIn } from "./capture.ts";
+import { turnAbout, turned, X, Y, Z } from "../../../core/math/frames.ts";
+import { clamp, DEGREE, lerp, smoothstep, unwrapAngle } from "../../../core/math/scalar.ts";
+import type { FootShape } from "../../../rig/anatomy.ts";
+import { SIDES } from "../../../rig/humanoid.ts";
+import { ankleOverFootprint } from "../../pose/foot-roll.ts";
+import { ankleIn, type Row, rotationIn } from "../capture/capture.ts";
 
 /** An adult's shod foot, in leg lengths. */
 export const USUAL_FOOT: FootShape = { ankleY: 0.1, heelZ: -0.06, ballY: 0.035, ballZ: 0.155, tipZ: 0.26 };

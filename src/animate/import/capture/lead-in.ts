@@ -1,6 +1,6 @@
 // Finds the calibration poses that capture sessions leave at the ends of a take.
-import { turned, X } from "../../core/math/frames.ts";
-import { SIDES } from "../../rig/humanoid.ts";
+import { turned, X } from "../../../core/math/frames.ts";
+import { SIDES } from "../../../rig/humanoid.ts";
 import { type Row, rotationIn, shapeIn, unlikeness } from "./capture.ts";
 
 /** The upward part of each upper arm's direction: 0 when it is level. */

@@ -1,10 +1,10 @@
 // Relates each source joint's own axes, which may be rolled any way, to the humanoid's T-pose.
 import { Quaternion, type Vector3, Vector4 } from "three";
-import { aligning, between, sumOf, turnAbout, turned, unturned, X, Y, Z } from "../../core/math/frames.ts";
-import { DEGREE, smoothstep } from "../../core/math/scalar.ts";
-import { JOINT, JOINTS, PARENTS, SIDES, type Side } from "../../rig/humanoid.ts";
-import type { Rig } from "../../rig/recognise.ts";
-import type { WorldPose } from "../../rig/source.ts";
+import { aligning, between, sumOf, turnAbout, turned, unturned, X, Y, Z } from "../../../core/math/frames.ts";
+import { DEGREE, smoothstep } from "../../../core/math/scalar.ts";
+import { JOINT, JOINTS, PARENTS, SIDES, type Side } from "../../../rig/humanoid.ts";
+import type { Rig } from "../../../rig/recognise.ts";
+import type { WorldPose } from "../../../rig/source.ts";
 
 const DOWN = Y.clone().negate();
 const outwards = (side: Side): Vector3 => X.clone().multiplyScalar(side.sign);

@@ -1,16 +1,16 @@
 import { Quaternion, type Vector3 } from "three";
-import { between, sumOf, turned, unturned, Y, Z } from "../../core/math/frames.ts";
-import { mean, percentile, upTo } from "../../core/math/scalar.ts";
-import type { Take } from "../../formats/take.ts";
-import { JOINT, JOINTS, type JointName, SIDES, USUAL_LEG_METRES } from "../../rig/humanoid.ts";
-import { type Rig, recognise } from "../../rig/recognise.ts";
-import { poseOfFrame, restPose, type WorldPose } from "../../rig/source.ts";
-import type { ImportOptions } from "../../shot/schema/motion.ts";
+import { between, sumOf, turned, unturned, Y, Z } from "../../../core/math/frames.ts";
+import { mean, percentile, upTo } from "../../../core/math/scalar.ts";
+import type { Take } from "../../../formats/take.ts";
+import { JOINT, JOINTS, type JointName, SIDES, USUAL_LEG_METRES } from "../../../rig/humanoid.ts";
+import { type Rig, recognise } from "../../../rig/recognise.ts";
+import { poseOfFrame, restPose, type WorldPose } from "../../../rig/source.ts";
+import type { ImportOptions } from "../../../shot/schema/motion.ts";
+import { USUAL_FOOT } from "../baking/foot-tracks.ts";
+import type { Findings } from "../findings.ts";
 import { AXES, boneIn, calibrate, humanoidRotations, midpointIn, standingFrame } from "./calibration.ts";
 import { type Capture, PLACES, pelvisIn, ROW_SIZE, type Row, rotationIn } from "./capture.ts";
-import type { Findings } from "./findings.ts";
 import { levelFeet } from "./floor.ts";
-import { USUAL_FOOT } from "./foot-tracks.ts";
 import { leadIn } from "./lead-in.ts";
 import { rollOf, settlePosture } from "./posture.ts";
 

@@ -1,9 +1,8 @@
 // A clip that is played by the clock, where the agent stands: an idle, a gesture, a fall.
-import { turned, X } from "../../core/math/frames.ts";
-import { linearAt } from "../../core/math/keys.ts";
-import { mean, unwrapAngle, upTo } from "../../core/math/scalar.ts";
-import type { Clip } from "../clip.ts";
-import { assembleClip } from "./assemble.ts";
+import { turned, X } from "../../../core/math/frames.ts";
+import { linearAt } from "../../../core/math/keys.ts";
+import { mean, unwrapAngle, upTo } from "../../../core/math/scalar.ts";
+import type { Clip } from "../../clip.ts";
 import {
   type Capture,
   headingIn,
@@ -14,7 +13,8 @@ import {
   resample,
   shapeIn,
   unlikeness,
-} from "./capture.ts";
+} from "../capture/capture.ts";
+import { assembleClip } from "./assemble.ts";
 import { type FootKey, meanPin, pinFoot, type Run, readFoot, runsOf, velocityAt } from "./foot-tracks.ts";
 
 const STILL_SPEED = 0.22;

@@ -1,5 +1,5 @@
 import { Vector3 } from "three";
-import { smoothstep, unwrapAngle } from "../../core/math/scalar.ts";
+import { smoothstep, unwrapAngle } from "../../../core/math/scalar.ts";
 import {
   type Capture,
   headingIn,
@@ -10,7 +10,7 @@ import {
   seenFrom,
   shapeIn,
   unlikeness,
-} from "./capture.ts";
+} from "../capture/capture.ts";
 
 /** If the whole take was made to repeat, its rows with the last one repeating the first pose. */
 export function asWholeLoop({ rows }: Capture): Row[] | undefined {
