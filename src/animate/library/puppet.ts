@@ -4,19 +4,20 @@ import { aligning, between, turnAbout, turned, X, Y, Z } from "../../core/math/f
 import { clamp, DEGREE, upTo } from "../../core/math/scalar.ts";
 import type { Take } from "../../formats/take.ts";
 import { JOINT, JOINTS, type JointName, PARENTS, SIDES, type Side, USUAL_LEG_METRES } from "../../rig/humanoid.ts";
+import { USUAL_FOOT } from "../import/foot-tracks.ts";
 import { rotationOf } from "../retargeting.ts";
 
 export type Triple = readonly [number, number, number];
 
 export const THIGH = 0.43;
 export const SHIN: number = USUAL_LEG_METRES - THIGH;
-export const ANKLE_HEIGHT = 0.085;
+export const ANKLE_HEIGHT: number = USUAL_FOOT.ankleY * USUAL_LEG_METRES;
 export const HIP_HALF_WIDTH = 0.1;
 /** The height of the pelvis over knees that are soft but not bent. */
 export const STANDING_HEIGHT: number = ANKLE_HEIGHT + USUAL_LEG_METRES * 0.993;
 
 const TRUNK: Partial<Record<JointName, Triple>> = {
-  hips: [0, 0, 0],
+  hips: [0, ANKLE_HEIGHT + USUAL_LEG_METRES, 0],
   spine: [0, 0.11, 0],
   chest: [0, 0.14, 0],
   upperChest: [0, 0.13, 0],
@@ -171,6 +172,6 @@ export function record(name: string, { seconds, pose }: Performance): Take {
         nodes.flatMap(({ joint }) => (joint < 0 ? [0, 0, 0, 1] : puppet.local[joint].toArray())),
       ),
     ),
-    restIsPlaced: false,
+    restIsPlaced: true,
   };
 }

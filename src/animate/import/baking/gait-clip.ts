@@ -28,6 +28,8 @@ export interface GaitHints {
 }
 
 const BEARING_LIFT = 0.045;
+/** Leg lengths a second. A runner's foot leaves the ground backwards, so it is slow well after it has stopped bearing. */
+const FASTEST_BEARING = 0.65;
 /** A foot that is down for more than this share of the cycle is walking, and then one foot must always be down. */
 const WALKING_SHARE = 0.39;
 const LEAST_WALKING_SHARE = 0.56;
@@ -64,7 +66,9 @@ function contactsOf(
   const bearing = keys.filter((_, frame) => advancing[frame] < 0.5).map(({ lift }) => lift);
   const floor = percentile(bearing, 0.15);
   const flags = keys.map(
-    ({ lift }, frame) => stated?.(frame) ?? (advancing[frame] < 0.42 && lift < floor + BEARING_LIFT),
+    ({ lift }, frame) =>
+      stated?.(frame) ??
+      (advancing[frame] * speed < Math.min(0.42 * speed, FASTEST_BEARING) && lift < floor + BEARING_LIFT),
   );
   const runs = runsOf(flags, period / 12).sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
   const kept: Run[] = [];
@@ -186,8 +190,11 @@ export function gaitClip(
   const share = mean(
     found.flatMap((runs) => runs.slice(1, -1).map(([first, last]) => (last - first) / FRAMES_A_CYCLE)),
   );
+  const risesOverFoot =
+    rows[0][PLACES + 1] + rows[FRAMES_A_CYCLE / 2][PLACES + 1] >
+    rows[FRAMES_A_CYCLE / 4][PLACES + 1] + rows[(3 * FRAMES_A_CYCLE) / 4][PLACES + 1] - 0.02;
   const contacts = found.map((runs, side) =>
-    regularContacts(runs, side, cycles, !hints.planted && share > WALKING_SHARE),
+    regularContacts(runs, side, cycles, !hints.planted && share > WALKING_SHARE && risesOverFoot),
   );
 
   // The floor is wherever this stride's feet are, which in a sloping capture volume is not the take's mean.
