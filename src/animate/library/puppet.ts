@@ -4,7 +4,7 @@ import { aligning, between, turnAbout, turned, X, Y, Z } from "../../core/math/f
 import { clamp, DEGREE, upTo } from "../../core/math/scalar.ts";
 import type { Take } from "../../formats/take.ts";
 import { JOINT, JOINTS, type JointName, PARENTS, SIDES, type Side, USUAL_LEG_METRES } from "../../rig/humanoid.ts";
-import { USUAL_FOOT } from "../import/foot-tracks.ts";
+import { USUAL_FOOT } from "../import/baking/foot-tracks.ts";
 import { rotationOf } from "../retargeting.ts";
 
 export type Triple = readonly [number, number, number];

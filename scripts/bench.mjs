@@ -1,0 +1,17 @@
+// Usage: npm run bench [-- frames retake pose]
+import { build } from "esbuild";
+import { importSource, runPackage } from "./run.mjs";
+import { setUp } from "./setup.mjs";
+
+if ((await setUp(["CHROMIUM", "MESA"])).includes("CHROMIUM")) process.exit(1);
+await runPackage("zx", ["scripts/build.mjs"]);
+const shared = { bundle: true, format: "esm", logLevel: "warning" };
+await build({ ...shared, entryPoints: ["scripts/bench/stock-page.ts"], outfile: "out/.scripts/stock-page.js" });
+await build({
+  ...shared,
+  entryPoints: ["scripts/bench/contender.ts"],
+  platform: "node",
+  packages: "external",
+  outfile: "out/.scripts/contender.mjs",
+});
+await (await importSource("scripts/bench/main.ts")).main(process.argv.slice(3));

@@ -1,0 +1,81 @@
+import { GCProfiler, getHeapStatistics } from "node:v8";
+import { AnimationMixer, Group } from "three";
+import { poseAgent } from "../../src/animate/pose/pose.ts";
+import { Pose } from "../../src/animate/pose/skeleton.ts";
+import { LONGEST_STATE } from "../../src/animate/state.ts";
+import { stateOf } from "../../src/archive/troupe.ts";
+import { percentile, upTo } from "../../src/core/math/scalar.ts";
+import { castOf } from "./cast.ts";
+import { squareShot } from "./scenes.ts";
+import { walkOf } from "./stock-assets.ts";
+import { bonesOf, clipOf } from "./stock-rig.ts";
+
+const AGENTS = 500;
+const FRAMES = 48;
+const ROUNDS = 9;
+
+/** Microseconds and heap bytes for each pose of one round. */
+function measure(round: () => void): { microseconds: number; bytes: number } {
+  const collections = new GCProfiler();
+  collections.start();
+  const [before, start] = [getHeapStatistics().used_heap_size, performance.now()];
+  round();
+  const [elapsed, after] = [performance.now() - start, getHeapStatistics().used_heap_size];
+  const freed = collections
+    .stop()
+    .statistics.reduce(
+      (sum, { beforeGC, afterGC }) => sum + beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize,
+      0,
+    );
+  return { microseconds: (1000 * elapsed) / (AGENTS * FRAMES), bytes: (after - before + freed) / (AGENTS * FRAMES) };
+}
+
+/** A whole pose, from the archive's curves to planted feet, beside three playing a bare clip on the same skeleton. */
+export async function benchPose(): Promise<void> {
+  const { troupe, selection } = await castOf(await squareShot(AGENTS));
+  const actors = selection.agents.map(({ batch, agent }) => troupe.actor(batch, agent));
+  const clip = clipOf(await walkOf(troupe, selection, selection.agents[0]));
+  const rigs = actors.map(({ body }, index) => {
+    const root = new Group().add(bonesOf(body.anatomy)[0]);
+    const mixer = new AnimationMixer(root);
+    mixer.clipAction(clip).play().time = (index * 0.618) % clip.duration;
+    return { root, mixer };
+  });
+  const [state, pose, centre, times] = [
+    new Float32Array(LONGEST_STATE),
+    new Pose(),
+    [0, 0, 0],
+    upTo(FRAMES).map((frame) => frame / 24),
+  ];
+  const ours = (seconds: number): void => {
+    for (let i = 0; i < actors.length; i++) {
+      stateOf(state, 0, actors[i], seconds, centre, 0);
+      poseAgent(pose, state, 0, actors[i].body, troupe.shelf.clips);
+    }
+  };
+  const three = (): void => {
+    for (const { root, mixer } of rigs) {
+      mixer.update(1 / 24);
+      root.updateMatrixWorld();
+    }
+  };
+  const rounds = upTo(ROUNDS).map(() => [ours, three].map((poseAll) => measure(() => times.forEach(poseAll))));
+  const [own, bare] = [0, 1].map((who) => ({
+    microseconds: percentile(
+      rounds.map((round) => round[who].microseconds),
+      0.5,
+    ),
+    bytes: percentile(
+      rounds.map((round) => round[who].bytes),
+      0.5,
+    ),
+  }));
+  console.log(`Pose: ${AGENTS} walkers, the median of ${ROUNDS} interleaved rounds`);
+  console.log(
+    `  crowdfarm      ${own.microseconds.toFixed(2)} us and ${own.bytes.toFixed(1)} heap bytes a pose, retargeted and foot-locked`,
+  );
+  console.log(
+    `  AnimationMixer ${bare.microseconds.toFixed(2)} us and ${bare.bytes.toFixed(1)} heap bytes a pose, with updateMatrixWorld`,
+  );
+  console.log(`  ratio          ${(own.microseconds / bare.microseconds).toFixed(2)} of three's time`);
+}
