@@ -3,6 +3,7 @@ import { codeOf } from "../src/core/errors.ts";
 import { PRODUCT_VERSION } from "../src/core/product.ts";
 import { addArchive } from "./commands/archive.ts";
 import { addCheck } from "./commands/check.ts";
+import { addClip } from "./commands/clip.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addExport } from "./commands/export.ts";
 import { addInit } from "./commands/init.ts";
@@ -21,6 +22,7 @@ addCheck(program);
 addRender(program);
 addArchive(program);
 addExport(program);
+addClip(program);
 addDoctor(program);
 addExamples(program, ["init plaza", "render plaza/plaza.yaml", "export plaza/plaza.yaml -o crowd.glb"]);
 

@@ -53,9 +53,11 @@ function trackOf(channel: AnimationChannel, file: string): Track {
   return { times, valueAt };
 }
 
-/** Reads one animation of a glTF, GLB or VRMA file. */
-export async function readGltfTake(bytes: Uint8Array, file: string, wanted?: string): Promise<Take> {
-  const { document, json } = await readGltf(bytes, file);
+export function takeOfGltf(
+  { document, json }: Awaited<ReturnType<typeof readGltf>>,
+  file: string,
+  wanted?: string,
+): Take {
   const animations = document
     .getRoot()
     .listAnimations()
@@ -82,4 +84,9 @@ export async function readGltfTake(bytes: Uint8Array, file: string, wanted?: str
   };
   const keyTimes = [...tracks.values()].flatMap((own) => Object.values(own).map((track) => (track as Track).times));
   return takeFromKeys(skeleton, { name, takes, keyTimes, localAt }, file);
+}
+
+/** Reads one animation of a glTF, GLB or VRMA file. */
+export async function readGltfTake(bytes: Uint8Array, file: string, wanted?: string): Promise<Take> {
+  return takeOfGltf(await readGltf(bytes, file), file, wanted);
 }

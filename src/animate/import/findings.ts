@@ -1,6 +1,8 @@
 /** What the importer worked out about a file. Times are seconds of the file. */
 export interface Findings {
+  /** Empty in a format whose takes have no names. */
   take: string;
+  takes: string[];
   frames: number;
   fps: number;
   recognisedBy: string;
@@ -15,7 +17,7 @@ export interface Findings {
   floor: number;
   rest: "file" | "first-frame" | "motion";
   /** What was kept, after any calibration pose. */
-  span: [number, number];
+  trim: [number, number];
   loop?: [number, number];
   travel: "travelling" | "in place" | "none";
   /** Metres a second on the performer's own legs. */

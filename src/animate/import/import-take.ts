@@ -37,12 +37,12 @@ function statedLoop(capture: Capture, { loop }: ImportOptions, findings: Finding
   if (!Array.isArray(loop)) return undefined;
   const span = spanOf(
     capture,
-    loop.map((seconds) => Math.max(0, Math.round((seconds - findings.span[0]) * capture.fps))),
+    loop.map((seconds) => Math.max(0, Math.round((seconds - findings.trim[0]) * capture.fps))),
   );
   if (span.rows.length < 5)
     throw fail(
       `The loop from ${loop[0]} to ${loop[1]} s holds too little of it.`,
-      `Put it between ${findings.span.map((s) => s.toFixed(2)).join(" and ")} s.`,
+      `Put it between ${findings.trim.map((s) => s.toFixed(2)).join(" and ")} s.`,
     );
   return span;
 }
@@ -142,17 +142,22 @@ export function importTake(take: Take, file: string, options: ImportOptions): Im
   checkTake(take, fail);
   const findings = {
     take: take.name,
+    takes: [...(take.takes ?? [])],
     frames: take.frameCount,
     fps: take.fps,
     travel: "none",
     doubts: [] as string[],
   } as Findings;
+  if (options.take === undefined && findings.takes.length > 1)
+    findings.doubts.push(
+      `It holds ${findings.takes.length} takes, and the first, "${take.name}", is used. Set \`take\` to choose.`,
+    );
   const { capture, home, legMetres } = toCapture(take, options, findings, fail);
   const closed = asWholeLoop(capture);
   const whole = statedLoop(capture, options, findings, fail) ?? (closed && { rows: closed, first: 0 });
   const strides = gaitSpan(capture, whole, options, findings, fail);
   const loop = strides ?? actionSpan(capture, whole, options);
-  const start = findings.span[0] + (loop?.first ?? 0) / capture.fps;
+  const start = findings.trim[0] + (loop?.first ?? 0) / capture.fps;
   if (loop) findings.loop = [start, start + (loop.rows.length - 1) / capture.fps];
 
   const { contacts } = options;

@@ -158,7 +158,7 @@ export function toCapture(take: Take, options: ImportOptions, findings: Findings
   });
   const [first, last] = keptSpan(all, fps, options.trim, fail);
   const rows = all.slice(first, last + 1);
-  findings.span = [first / fps, last / fps];
+  findings.trim = [first / fps, last / fps];
 
   const toes = SIDES.map(({ foot, toes: tip }) =>
     rig.joints[tip] < 0

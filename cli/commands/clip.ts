@@ -1,0 +1,87 @@
+import { extname, join, parse, resolve } from "node:path";
+import type { Command } from "commander";
+import { writeContactSheet } from "../../farm/contact-sheet.ts";
+import { readAssetFile } from "../../farm/job/inputs.ts";
+import { loadClip } from "../../src/animate/clip-store.ts";
+import type { Findings } from "../../src/animate/import/findings.ts";
+import { InputError } from "../../src/core/errors.ts";
+import { counted } from "../../src/core/text.ts";
+import { addExamples, jsonOption } from "../options.ts";
+import { interruption, say, warn } from "../terminal.ts";
+
+interface Flags {
+  readonly take?: string;
+  readonly output?: string;
+  readonly sheet: boolean;
+  readonly json?: boolean;
+}
+
+const RESTS = { file: "the file's own", "first-frame": "its first frame", motion: "the mean of its motion" };
+const MOST_CONTACTS_LISTED = 6;
+
+const during = ([from, to]: readonly number[]): string => `${from.toFixed(2)} to ${to.toFixed(2)} s`;
+
+function contactsText(contacts: readonly (readonly number[])[]): string {
+  if (contacts.length === 0) return "never planted";
+  return contacts.length > MOST_CONTACTS_LISTED
+    ? `planted ${contacts.length} times`
+    : `planted ${contacts.map(during).join(", ")}`;
+}
+
+function describe(found: Findings): [label: string, lines: string[]][] {
+  const { speed, stepsAMinute = 0 } = found;
+  const pace = speed === undefined ? "" : `, ${speed.toFixed(2)} m/s, ${Math.round(stepsAMinute)} steps a minute`;
+  return [
+    ["take", found.take ? [found.take] : []],
+    ["length", [`${counted(found.frames, "frame")} at ${+found.fps.toFixed(3)} a second`]],
+    ["up", [found.up]],
+    ["units", [`${found.units}, which makes a leg ${found.legMetres.toFixed(2)} m`]],
+    ["facing", [`${Math.round(found.facing) || 0} degrees`]],
+    ["floor", [`${+found.floor.toPrecision(3)}`]],
+    ["rest", [RESTS[found.rest]]],
+    ["trim", [during(found.trim)]],
+    ["loop", [found.loop ? during(found.loop) : "none"]],
+    ["travel", [found.travel + pace]],
+    ["contacts", Object.entries(found.contacts).map(([side, own]) => `${side} foot ${contactsText(own)}`)],
+    [
+      "joints",
+      [`by ${found.recognisedBy}`, ...Object.entries(found.joints).map(([role, name]) => `${role.padEnd(15)}${name}`)],
+    ],
+    ["takes", found.takes.length > 1 ? found.takes : []],
+  ];
+}
+
+function sheetFile(file: string, { take, output }: Flags): string {
+  if (output !== undefined && extname(output).toLowerCase() !== ".png")
+    throw new InputError({ file: output }, "A contact sheet is a PNG file.", "End its name with .png.");
+  const name = [parse(file).name, ...(take ? [take.replace(/[^\p{L}\p{N}_-]+/gu, "-")] : [])].join(".");
+  return resolve(output ?? join("out", "clips", `${name}.png`));
+}
+
+async function inspectClip(file: string, flags: Flags): Promise<void> {
+  const sheet = flags.sheet ? sheetFile(file, flags) : undefined;
+  const options = flags.take === undefined ? {} : { take: flags.take };
+  const { clip, findings } = await loadClip({ asset: await readAssetFile(file), options });
+  for (const doubt of findings.doubts) warn(doubt);
+  if (!flags.json) {
+    say(file);
+    for (const [label, lines] of describe(findings))
+      for (const [i, line] of lines.entries()) say(`  ${(i === 0 ? label : "").padEnd(10)}${line}`);
+  }
+  if (sheet) await writeContactSheet(sheet, file, options, clip, interruption());
+  if (flags.json) say(JSON.stringify({ ...findings, sheet }));
+  else if (sheet) say(`  ${"sheet".padEnd(10)}${sheet}`);
+}
+
+export function addClip(program: Command): void {
+  const command = program
+    .command("clip")
+    .description("say what a motion file holds, and draw it on three unlike bodies")
+    .argument("<file>", "a .bvh, .fbx, .glb, .gltf or .vrma file")
+    .option("--take <name>", "which of the file's animations (default: the first)")
+    .option("-o, --output <file>", "the contact sheet (default: out/clips/NAME.png)")
+    .option("--no-sheet", "draw nothing")
+    .addOption(jsonOption())
+    .action(inspectClip);
+  addExamples(command, ["clip stroll.bvh", "clip pack.glb --no-sheet", "clip pack.glb --take Victory -o victory.png"]);
+}

@@ -1,0 +1,97 @@
+// One picture of a clip: a row for each of three unlike bodies, and a column for each of eight moments.
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { type Clip, channelAt, PELVIS } from "../src/animate/clip.ts";
+import { publish } from "../src/core/files.ts";
+import { DEGREE, upTo } from "../src/core/math/scalar.ts";
+import { loadShot } from "../src/shot/load.ts";
+import type { ImportOptions } from "../src/shot/schema/motion.ts";
+import { Layout } from "./job/layout.ts";
+import { renderShot } from "./operations.ts";
+
+/** What suits all of these suits the bodies between them. Trousers show the knees. */
+export const UNLIKE_BODIES = {
+  child: { seed: 1, sex: "male", age: 7, height: 1.2, outfit: "tee", topColor: "#d9a441" },
+  woman: { seed: 2, sex: "female", age: 40, height: 1.52, bmi: 36, outfit: "fitted-tee", topColor: "#3f8f7a" },
+  man: { seed: 3, sex: "male", age: 30, height: 1.98, bmi: 22, outfit: "tee", topColor: "#7d9fcf" },
+} as const;
+
+const MOMENTS = 8;
+const FRAME = 1001;
+const CELL_METRES = { wide: 1.9, high: 2.5 };
+const CELL_PIXELS = { wide: 228, high: 300 };
+const SENSOR_MILLIMETRES = 36;
+/** From this far off, every figure is seen from nearly the same side and at nearly the same size. */
+const DISTANCE_METRES = 120;
+const ELEVATION: number = 14 * DEGREE;
+const HEADING_DEGREES = { gait: 70, action: 40 };
+const LEG_IN_HEIGHTS = 0.48;
+
+/** The crowd of one who shows that second of the clip at `[x, z]`, however far the clip has carried them by then. */
+function figure(clip: Clip, body: keyof typeof UNLIKE_BODIES, seconds: number, [x, z]: readonly number[]) {
+  const heading = HEADING_DEGREES[clip.gait ? "gait" : "action"];
+  const [left, ahead] = [0, 2].map(
+    (axis) =>
+      channelAt(clip, PELVIS + axis, (seconds / clip.seconds) * clip.frames) *
+      LEG_IN_HEIGHTS *
+      UNLIKE_BODIES[body].height,
+  );
+  const [sine, cosine] = [Math.sin(heading * DEGREE), Math.cos(heading * DEGREE)];
+  return {
+    cast: body,
+    place: { points: [[x - left * cosine - ahead * sine, z + left * sine - ahead * cosine]] },
+    ...(clip.gait ? { move: { heading, speed: "clip", avoid: false } } : { face: heading }),
+    play: "shown",
+    vary: 0,
+    timeline: [{ play: "shown", offset: seconds }],
+  };
+}
+
+function sheetShot(file: string, options: ImportOptions, clip: Clip) {
+  const bodies = Object.keys(UNLIKE_BODIES) as (keyof typeof UNLIKE_BODIES)[];
+  const crowds = bodies.flatMap((body, row) =>
+    upTo(MOMENTS).map((moment) => {
+      const z = ((row - (bodies.length - 1) / 2) * CELL_METRES.high) / Math.sin(ELEVATION);
+      const nearness = 1 - (z * Math.cos(ELEVATION)) / DISTANCE_METRES;
+      const x = (moment - (MOMENTS - 1) / 2) * CELL_METRES.wide * nearness;
+      const seconds = (clip.seconds * moment) / (clip.loops ? MOMENTS : MOMENTS - 1);
+      return [`${body}-${moment}`, figure(clip, body, seconds, [x, z])] as const;
+    }),
+  );
+  const eye = 0.7;
+  return {
+    version: 1,
+    name: "sheet",
+    frames: FRAME,
+    resolution: `${MOMENTS * CELL_PIXELS.wide}x${bodies.length * CELL_PIXELS.high}`,
+    camera: {
+      position: [0, eye + DISTANCE_METRES * Math.sin(ELEVATION), DISTANCE_METRES * Math.cos(ELEVATION)],
+      target: [0, eye, 0],
+      focalLength: (SENSOR_MILLIMETRES * DISTANCE_METRES) / (MOMENTS * CELL_METRES.wide),
+    },
+    look: { sun: { azimuth: 330, elevation: 60 } },
+    clips: { shown: { file: resolve(file), ...options } },
+    characters: UNLIKE_BODIES,
+    crowds: Object.fromEntries(crowds),
+  };
+}
+
+/** Draws `clip`, which is what `file` imports as, through the same pipeline as any shot. */
+export async function writeContactSheet(
+  output: string,
+  file: string,
+  options: ImportOptions,
+  clip: Clip,
+  signal?: AbortSignal,
+): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), "crowdfarm-sheet-"));
+  try {
+    const shot = join(folder, "sheet.yaml");
+    await writeFile(shot, JSON.stringify(sheetShot(file, options, clip)));
+    await renderShot(await loadShot(shot), { out: folder, movie: false, signal });
+    await publish(output, await readFile(new Layout(folder, "sheet").frame(FRAME)));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
