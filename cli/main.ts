@@ -6,8 +6,10 @@ import { addCheck } from "./commands/check.ts";
 import { addClip } from "./commands/clip.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addExport } from "./commands/export.ts";
+import { addFarm } from "./commands/farm.ts";
 import { addInit } from "./commands/init.ts";
 import { addRender } from "./commands/render.ts";
+import { addWorker } from "./commands/worker.ts";
 import { addExamples } from "./options.ts";
 import { EXIT, fail } from "./terminal.ts";
 
@@ -23,6 +25,8 @@ addRender(program);
 addArchive(program);
 addExport(program);
 addClip(program);
+addWorker(program);
+addFarm(program);
 addDoctor(program);
 addExamples(program, ["init plaza", "render plaza/plaza.yaml", "export plaza/plaza.yaml -o crowd.glb"]);
 

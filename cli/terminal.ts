@@ -23,6 +23,11 @@ export function say(line: string): void {
   process.stdout.write(`${printable(line)}\n`);
 }
 
+/** A line about the work, which is not its result. */
+export function note(line: string): void {
+  process.stderr.write(`${printable(line)}\n`);
+}
+
 export function warn(warning: string): void {
   process.stderr.write(`Warning: ${printable(warning)}\n`);
 }

@@ -7,9 +7,9 @@ import { messageOf, WorkError } from "../src/core/errors.ts";
 import { formatFrames } from "../src/core/time.ts";
 import { Drawer } from "../src/render/browser/drawer.ts";
 import { causesOf, Reasons } from "../src/render/frames/reasons.ts";
-import { checkFolder, sweep } from "./job/housekeeping.ts";
+import { checkFolder, removeDrafts, sweep } from "./job/housekeeping.ts";
 import { type Job, layoutOf } from "./job/job.ts";
-import { whileLocked } from "./job/lock.ts";
+import { holdsLock, type Lock, whileLocked } from "./job/lock.ts";
 import { type Listeners, type RenderResult, resultOf } from "./report.ts";
 import { FrameWork } from "./tasks/frame-tasks.ts";
 import { TaskRunner } from "./tasks/runner.ts";
@@ -26,6 +26,7 @@ async function runPhases(
   drawer: Drawer,
   renderer: string | undefined,
   listeners: Listeners,
+  lock: Lock | undefined,
 ): Promise<{ tiles: number; kind?: string }> {
   const totals = { tiles: 0, kind: undefined as string | undefined };
   for (const { name, tasks } of phases) {
@@ -42,7 +43,10 @@ async function runPhases(
           drawer,
           renderer,
           onFrame: finish,
-          mayPublish: () => listeners.signal?.throwIfAborted(),
+          mayPublish: () => {
+            listeners.signal?.throwIfAborted();
+            return lock?.check();
+          },
         });
         if (task.kind !== "frames") finish(task, result.tiles);
         totals.kind ??= result.renderer;
@@ -69,13 +73,15 @@ async function runPhases(
   return totals;
 }
 
-async function makeArchive(job: Job, listeners: Listeners): Promise<void> {
-  await runPhases(new TaskRunner(job), await archivePhases(job), new Drawer(), undefined, listeners);
+async function makeArchive(job: Job, listeners: Listeners, lock?: Lock): Promise<void> {
+  await runPhases(new TaskRunner(job), await archivePhases(job), new Drawer(), undefined, listeners, lock);
 }
 
 export function archiveHere(job: Job, listeners: Listeners): Promise<void> {
-  return whileLocked(job, async () => {
-    await makeArchive(job, listeners);
+  return whileLocked(job, async (lock) => {
+    await removeDrafts(job);
+    await makeArchive(job, listeners, lock);
+    await lock.check();
     await sweep(job);
   });
 }
@@ -106,16 +112,24 @@ export async function needsDrawing(job: Job, work: FrameWork): Promise<boolean> 
 
 /** Brings a job's archive, frames and movie up to date. The caller closes the drawer. */
 export function renderHere(job: Job, drawer: Drawer, listeners: Listeners, startedAt: number): Promise<RenderResult> {
-  return whileLocked(job, async () => {
+  return whileLocked(job, async (lock) => {
     await checkFolder(job);
+    await removeDrafts(job);
     try {
-      await makeArchive(job, listeners);
+      await makeArchive(job, listeners, lock);
       const runner = new TaskRunner(job);
       const renderer = (await needsDrawing(job, runner.frames)) ? await drawer.renderer() : undefined;
-      const { tiles, kind } = await runPhases(runner, picturePhases(job, 1), drawer, renderer?.identity, listeners);
+      const { tiles, kind } = await runPhases(
+        runner,
+        picturePhases(job, 1),
+        drawer,
+        renderer?.identity,
+        listeners,
+        lock,
+      );
       return resultOf(job, tiles, renderer?.kind ?? kind, startedAt);
     } finally {
-      await sweep(job);
+      if (await holdsLock(job, lock.token)) await sweep(job);
     }
   });
 }

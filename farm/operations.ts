@@ -8,9 +8,10 @@ import { type ExportChoices, type ExportResult, exportJob } from "./export-job.t
 import { batchCount, layoutOf } from "./job/job.ts";
 import { type JobOptions, type Prepared, prepareJob } from "./job/prepare.ts";
 import { archiveHere, dryRun, renderHere } from "./local.ts";
+import { type FarmOptions, farmChoices } from "./queue/choices.ts";
 import type { Listeners, RenderResult } from "./report.ts";
 
-export interface RenderOptions extends JobOptions, Listeners {
+export interface RenderOptions extends JobOptions, FarmOptions, Listeners {
   /** Draws nothing, and says what would be drawn and why. */
   readonly dryRun?: boolean;
 }
@@ -72,7 +73,10 @@ export async function archiveShot(loaded: LoadedShot, options: ArchiveOptions): 
 /** With a `drawer`, its browser is used and left open. */
 export async function renderShot(loaded: LoadedShot, options: RenderOptions, drawer?: Drawer): Promise<RenderResult> {
   const startedAt = performance.now();
+  const choices = farmChoices(options);
   const { job } = await prepared(loaded, options);
+  if (choices && !options.dryRun)
+    return (await import("./queue/submit.ts")).renderOnFarm(job, choices, options, startedAt);
   const used = drawer ?? new Drawer();
   try {
     return await (options.dryRun ? dryRun : renderHere)(job, used, options, startedAt);

@@ -26,6 +26,8 @@ export interface RenderResult {
   /** `gpu`, `llvmpipe` or `swiftshader`, or `none` in a dry run that needed to ask no browser. */
   readonly renderer: string;
   readonly seconds: number;
+  /** On a farm: the job's ID there. */
+  readonly job?: string;
   /** In a dry run: why tiles are stale. */
   readonly reasons?: readonly string[];
 }

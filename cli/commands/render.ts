@@ -2,24 +2,27 @@ import { type Command, Option } from "commander";
 import { layoutOf } from "../../farm/job/job.ts";
 import type { JobOptions } from "../../farm/job/prepare.ts";
 import { renderShot } from "../../farm/operations.ts";
+import type { FarmOptions } from "../../farm/queue/choices.ts";
 import type { RenderResult } from "../../farm/report.ts";
 import { counted } from "../../src/core/text.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { loadShot } from "../../src/shot/load.ts";
+import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPictureOptions, addPluginOption, framesOption, jsonOption, outOption } from "../options.ts";
 import { fail, interruption, say, withProgress } from "../terminal.ts";
 
-interface Flags extends JobOptions {
+interface Flags extends JobOptions, FarmOptions {
   readonly dryRun?: boolean;
   readonly json?: boolean;
 }
 
-function report(result: RenderResult, { json, dryRun, movie }: Flags): void {
+function report(result: RenderResult, { json, dryRun, detach, movie }: Flags): void {
   const { shot, agents, frames, tiles, renderer, seconds, reasons = [] } = result;
   const counts = `${shot}: ${counted(agents, "agent")}, ${counted(frames, "frame")}, ${tiles.rendered.toLocaleString("en-US")} of ${counted(tiles.total, "tile")}`;
   const layout = layoutOf({ out: result.out, name: shot });
   if (json) say(JSON.stringify(result));
   else if (dryRun) say([`${counts} would be drawn`, ...reasons].join("\n  "));
+  else if (detach) say(`${shot}: submitted as job ${result.job}`);
   else
     say(
       `${counts} drawn${tiles.rendered > 0 ? ` by ${renderer}` : ""} in ${seconds.toFixed(1)} s\n  ${movie ? layout.movie : layout.frames}`,
@@ -58,11 +61,12 @@ export function addRender(program: Command): void {
     .option("--dry-run", "say how many tiles are stale and why, and draw nothing")
     .addOption(jsonOption())
     .action(render);
-  addPluginOption(command);
+  addPluginOption(addFarmOptions(command, { detach: true }));
   addExamples(command, [
     "render plaza.yaml",
     "render plaza.yaml --frames 1001-1096x8 --quality draft --out out/rough",
     "render plaza.yaml --out out/v2 --reuse out/v1",
     "render plaza.yaml --dry-run",
+    "render plaza.yaml --farm redis://queue:6379 --detach",
   ]);
 }

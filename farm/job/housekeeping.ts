@@ -7,6 +7,10 @@ import { sameKind } from "../../src/render/frames/survey.ts";
 import { framesOfJob } from "../tasks/task.ts";
 import { type Job, layoutOf } from "./job.ts";
 import { Layout } from "./layout.ts";
+import { type Folder, holdsLock, releaseLock } from "./lock.ts";
+
+/** The folders below a layout's `own`. */
+export const OWN_FOLDERS = ["inputs", "jobs", "parts", "receipts", "simulation"] as const;
 
 const filesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
@@ -42,14 +46,40 @@ export async function checkFolder(job: Job): Promise<void> {
   }
 }
 
+async function draftsIn(folder: Folder): Promise<string[]> {
+  const { out, frames, archive, work, own } = layoutOf(folder);
+  const places = [out, frames, archive, work, ...OWN_FOLDERS.map((name) => join(own, name))];
+  const lists = await Promise.all(
+    places.map(async (place) =>
+      (await filesIn(place))
+        .filter((file) => file.startsWith(".") && file.endsWith(DRAFT_ENDING))
+        .map((file) => join(place, file)),
+    ),
+  );
+  return lists.flat();
+}
+
+/** Removes the drafts of killed and frozen processes. Only the holder of the folder's lock may call it. */
+export async function removeDrafts(folder: Folder): Promise<void> {
+  for (const draft of await draftsIn(folder)) await rm(draft, { force: true });
+}
+
+/** Gives up the folder of a job that did not finish, if the job still has it. What it needs to go on is kept. */
+export async function vacate(folder: Folder, token: string): Promise<void> {
+  // Listed before the lock is looked at, so that none can be the next job's.
+  const drafts = await draftsIn(folder);
+  if (!(await holdsLock(folder, token))) return;
+  for (const draft of drafts) await rm(draft, { force: true });
+  await releaseLock(folder, token);
+}
+
 /** Removes what killed processes and earlier jobs left behind. Only the holder of the folder's lock may call it. */
 export async function sweep(job: Job): Promise<void> {
   const layout = layoutOf(job);
   const removeFrom = async (folder: string, unwanted: (file: string) => boolean): Promise<void> => {
     for (const file of await filesIn(folder)) if (unwanted(file)) await rm(join(folder, file), { force: true });
   };
-  for (const folder of [layout.out, layout.frames, layout.archive, join(layout.own, "receipts")])
-    await removeFrom(folder, (file) => file.startsWith(".") && file.endsWith(DRAFT_ENDING));
+  await removeDrafts(job);
   const assets = [...Object.values(job.staging.clips), ...job.staging.set].flatMap((source) =>
     "asset" in source ? [source.asset.hash] : [],
   );

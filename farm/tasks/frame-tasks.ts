@@ -10,14 +10,14 @@ import { isCurrent, type Survey, surveyFrame } from "../../src/render/frames/sur
 import { Planner } from "../../src/render/plan/planner.ts";
 import { inputsHash, type Job, layoutOf } from "../job/job.ts";
 import { Layout } from "../job/layout.ts";
+import { type Fence, publishFenced } from "./fence.ts";
 import type { TaskResult } from "./task.ts";
 
 export interface FrameContext {
   readonly drawer: Drawer;
   /** The identity of the renderer that the job keeps to. With none, frames by any renderer are left as they are. */
   readonly renderer?: string;
-  /** Throws if the task should no longer publish: it was cancelled, or its job has lost the folder. */
-  mayPublish?(): Promise<void> | void;
+  readonly mayPublish?: Fence;
   onFrame?(frame: number, tiles: number): void;
 }
 
@@ -71,11 +71,7 @@ export class FrameWork {
     return survey;
   }
 
-  private async patched(
-    survey: Survey,
-    tiles: readonly number[],
-    { drawer, renderer, mayPublish }: FrameContext,
-  ): Promise<Buffer> {
+  private async patched(survey: Survey, tiles: readonly number[], { drawer, renderer }: FrameContext): Promise<Buffer> {
     const own = tiles.length > 0 ? (await drawer.renderer()).identity : undefined;
     const wanted = renderer ?? survey.kept[0]?.from.header.renderer.identity;
     if (own && wanted && own !== wanted)
@@ -83,9 +79,7 @@ export class FrameWork {
         `The job's frames are drawn by ${wanted}, and this machine has ${own}.`,
         "Draw one shot with one renderer, or redraw it all with --force.",
       );
-    const bytes = await patchFrame(await this.planner(), survey, tiles, drawer);
-    await mayPublish?.();
-    return bytes;
+    return patchFrame(await this.planner(), survey, tiles, drawer);
   }
 
   /** Brings one frame up to date. */
@@ -96,7 +90,7 @@ export class FrameWork {
     const survey = await this.survey(frame, context.renderer, parts);
     const current = !this.job.force && isCurrent(survey);
     const bytes = current ? survey.kept[0].from.bytes : await this.patched(survey, survey.stale, context);
-    if (!current) await publish(this.layout.frame(frame), bytes);
+    if (!current) await publishFenced(this.layout.frame(frame), bytes, context.mayPublish);
     if (this.inputs) await publish(this.layout.receipt(frame), `${this.inputs} ${hashBytes(bytes)}`);
     return {
       tiles: survey.stale.length,
@@ -110,7 +104,12 @@ export class FrameWork {
     const tiles = survey.stale.slice(
       ...[part, part + 1].map((share) => Math.round((survey.stale.length * share) / parts)),
     );
-    if (tiles.length > 0) await publish(this.layout.part(frame, part), await this.patched(survey, tiles, context));
+    if (tiles.length > 0)
+      await publishFenced(
+        this.layout.part(frame, part),
+        await this.patched(survey, tiles, context),
+        context.mayPublish,
+      );
     return { tiles: tiles.length };
   }
 }

@@ -5,10 +5,11 @@ import { hashData } from "../../src/core/hash.ts";
 import { encodeMovie, picturesIn } from "../../src/editorial/movie.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import { type Job, layoutOf } from "../job/job.ts";
+import { type Fence, publishFenced } from "./fence.ts";
 import { framesOfJob } from "./task.ts";
 
 /** Encodes the job's frames, unless the movie that is there was made from the same pictures. */
-export async function runMovie(job: Job): Promise<void> {
+export async function runMovie(job: Job, fence?: Fence): Promise<void> {
   const layout = layoutOf(job);
   const [files, checksums] = [framesOfJob(job).map((frame) => layout.frame(frame)), [] as string[]];
   for (const file of files) {
@@ -22,6 +23,6 @@ export async function runMovie(job: Job): Promise<void> {
     return hashData([job.product, job.staging.fps, checksums, facts?.size, facts?.mtimeMs]);
   };
   if (!job.force && String(await readIfThere(layout.receipt("movie"))) === (await receipt())) return;
-  await encodeMovie(picturesIn(files), job.staging.fps, layout.movie);
+  await publishFenced(layout.movie, (draft) => encodeMovie(picturesIn(files), job.staging.fps, draft), fence);
   await publish(layout.receipt("movie"), await receipt());
 }

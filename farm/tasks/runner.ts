@@ -23,10 +23,10 @@ export class TaskRunner {
     await context.mayPublish?.();
     if (task.kind === "tiles") return this.frames.drawPart(task.frame, task.part, task.parts, context);
     if (task.kind === "frames") return this.updateFrames(task.frames, task.parts, context);
-    if (task.kind === "simulate") await runSimulation(this.job);
-    else if (task.kind === "batch") await (await this.writer())(task.batch);
+    if (task.kind === "simulate") await runSimulation(this.job, context.mayPublish);
+    else if (task.kind === "batch") await (await this.writer())(task.batch, context.mayPublish);
     else if (task.kind === "index") await runIndex(this.job);
-    else await runMovie(this.job);
+    else await runMovie(this.job, context.mayPublish);
     return { tiles: 0 };
   }
 

@@ -2,10 +2,12 @@ import { z } from "zod";
 import { holdsArchive } from "../../src/archive/read.ts";
 import { upTo } from "../../src/core/math/scalar.ts";
 import { parseFrames } from "../../src/core/time.ts";
+import { gridOf } from "../../src/render/plan/tiles.ts";
 import { batchCount, type Job, layoutOf } from "../job/job.ts";
 
 const count = z.int().min(0);
-const parts = z.int().min(1).max(4096);
+const MOST_PARTS = 4096;
+const parts = z.int().min(1).max(MOST_PARTS);
 
 /** A task is plain data, may run twice, and publishes by rename. */
 export const taskSchema = z.discriminatedUnion("kind", [
@@ -36,7 +38,10 @@ export const framesOfJob = ({ frames }: Job): number[] => parseFrames(frames) as
 
 /** None if the folder already holds the job's archive. */
 export async function archivePhases(job: Job): Promise<Phase[]> {
-  if (await holdsArchive(layoutOf(job).archive, job.archiveKey, job.windows)) return [];
+  return (await holdsArchive(layoutOf(job).archive, job.archiveKey, job.windows)) ? [] : phasesOfNewArchive(job);
+}
+
+export function phasesOfNewArchive(job: Job): Phase[] {
   return [
     { name: "simulate", tasks: [{ kind: "simulate" }] },
     { name: "batch", tasks: upTo(batchCount(job)).map((batch) => ({ kind: "batch", batch })) },
@@ -48,8 +53,8 @@ export async function archivePhases(job: Job): Promise<Phase[]> {
 export function picturePhases(job: Job, workers: number): Phase[] {
   const frames = framesOfJob(job);
   const movie: Phase[] = job.movie ? [{ name: "movie", tasks: [{ kind: "movie" }] }] : [];
-  if (frames.length < workers) {
-    const shares = Math.ceil(workers / frames.length);
+  const shares = Math.min(Math.ceil(workers / frames.length), gridOf(job.staging.resolution).count, MOST_PARTS);
+  if (shares > 1) {
     return [
       {
         name: "tiles",

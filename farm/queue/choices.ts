@@ -1,0 +1,28 @@
+import { InputError } from "../../src/core/errors.ts";
+import { type Address, namedFarm, requiredFarm } from "./address.ts";
+
+export interface FarmOptions {
+  /** Such as `redis://HOST:PORT`. By default `CROWDFARM_FARM`; with neither, or an empty string, the work is done here. */
+  readonly farm?: string;
+  /** Returns once the farm has the job. */
+  readonly detach?: boolean;
+  /** From 0 to 100, and 50 by default. Workers serve the highest first, and the oldest among equals. */
+  readonly priority?: number;
+  /** The seconds after which a task is stopped and counted as a failure. An hour by default. */
+  readonly taskTimeout?: number;
+}
+
+export interface FarmChoices extends Required<Omit<FarmOptions, "farm">> {
+  readonly address: Address;
+}
+
+/** None if the work is to be done on this machine. */
+export function farmChoices(options: FarmOptions): FarmChoices | undefined {
+  const { farm, detach = false, priority = 50, taskTimeout = 3600 } = options;
+  if (!(Number.isInteger(priority) && priority >= 0 && priority <= 100))
+    throw new InputError(undefined, `--priority is ${priority}.`, "It must be a whole number from 0 to 100.");
+  if (!(Number.isFinite(taskTimeout) && taskTimeout > 0))
+    throw new InputError(undefined, `--task-timeout is ${taskTimeout}.`, "It must be a number of seconds above 0.");
+  const address = detach ? requiredFarm(farm) : namedFarm(farm);
+  return address && { address, detach, priority, taskTimeout };
+}

@@ -1,0 +1,80 @@
+import { isIP } from "node:net";
+import { Redis } from "ioredis";
+import { withDeadline } from "../../../src/core/deadline.ts";
+import { messageOf, WorkError } from "../../../src/core/errors.ts";
+import type { Address } from "../address.ts";
+
+const CONNECT_SECONDS = 15;
+/** How long anyone but a worker waits for a Redis that has gone quiet. It allows for a restart. */
+const PATIENCE_SECONDS = 60;
+
+/** Redis quotes a command that it does not know, and the greeting holds the password. */
+export function withoutPassword(error: unknown, { password }: Address): string {
+  const message = messageOf(error).replace(/\.$/, "");
+  return password ? message.replaceAll(password, "...") : message;
+}
+
+function remedyFor(problem: string): string {
+  if (/NOAUTH|WRONGPASS|password/i.test(problem)) return "Check the password, as in redis://:PASSWORD@HOST:PORT.";
+  if (/certificate/i.test(problem))
+    return "Check the host's name, and name its authority's file in NODE_EXTRA_CA_CERTS.";
+  return "Check the address, and that redis-server is running there.";
+}
+
+/** Fails at once if Redis is not there. After that it reconnects, and commands wait: for ever, if it is `tireless`. */
+export async function connect(address: Address, tireless: boolean): Promise<Redis> {
+  const { host, port, database, username, password } = address;
+  let [reached, fault]: [boolean, unknown] = [false, undefined];
+  const redis = new Redis({
+    ...{ host, port, username, password, db: database },
+    tls: address.tls ? { servername: isIP(host) ? undefined : host } : undefined,
+    lazyConnect: true,
+    keepAlive: 10_000,
+    disconnectTimeout: 100,
+    maxRetriesPerRequest: null,
+    commandTimeout: tireless ? undefined : PATIENCE_SECONDS * 1000,
+    retryStrategy: (tries) => (reached ? Math.min(tries * 100, 2000) : null),
+  });
+  redis.on("error", (error) => {
+    fault ??= error;
+  });
+  const greeting = redis.connect().then(() => redis.ping());
+  await withDeadline(greeting, CONNECT_SECONDS, () => new Error("it did not answer")).catch((error) => {
+    fault ??= error;
+  });
+  reached = fault === undefined;
+  if (reached) return redis;
+  redis.disconnect();
+  const problem = withoutPassword(fault, address);
+  throw new WorkError(`The farm at ${address.shown} cannot be reached (${problem}).`, remedyFor(problem));
+}
+
+/** Lends `use` a connection, and gives Redis's own errors a cause and a remedy. */
+export async function withRedis<T>(address: Address, use: (redis: Redis) => Promise<T>): Promise<T> {
+  const redis = await connect(address, false);
+  try {
+    return await use(redis);
+  } catch (error) {
+    if ((error as Error)?.name === "ReplyError")
+      throw new WorkError(
+        `The farm at ${address.shown} refused a command (${withoutPassword(error, address)}).`,
+        "See to Redis, and run the command again.",
+      );
+    if (/^(Command timed out|Connection is closed)/.test(messageOf(error)))
+      throw new WorkError(
+        `The farm at ${address.shown} has stopped answering.`,
+        "Start Redis, and run the command again. No finished frame is lost.",
+      );
+    throw error;
+  } finally {
+    redis.disconnect();
+  }
+}
+
+/** What is wrong with the server's settings, if it will say. */
+export async function doubtAbout(redis: Redis): Promise<string | undefined> {
+  const policy = /^maxmemory_policy:(\S+)/m.exec(await redis.info("memory"))?.[1] ?? "noeviction";
+  return policy === "noeviction"
+    ? undefined
+    : `Redis's maxmemory-policy is ${policy}, so it may drop tasks. Set it to noeviction.`;
+}

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import type { Task } from "../../tasks/task.ts";
+
+/**
+ * What a submitter tells the farm. The job itself stays on shared storage. Workers of every version read this to say
+ * whether they will take the job, so keys may be added but never changed.
+ */
+export const ticketSchema = z.object({
+  id: z.string().regex(/^[0-9a-f]+$/),
+  /** The token of the job's lock on its folder. It names the queue too, and is new at each retry. */
+  run: z.string().regex(/^[0-9a-f]+$/),
+  shot: z.string(),
+  /** The output folder and the job's file, as the submitter knows them. */
+  out: z.string(),
+  file: z.string(),
+  product: z.string(),
+  priority: z.number(),
+  taskTimeout: z.number().positive(),
+  submitted: z.iso.datetime(),
+  /** Whether the folder already held the job's archive. */
+  archived: z.boolean(),
+  /** The identity of the renderer that drew the frames that are there. */
+  drawnBy: z.string().optional(),
+  /** The kind of renderer that the submitter insists on. */
+  wants: z.string().optional(),
+});
+export type Ticket = z.infer<typeof ticketSchema>;
+
+export type Ending = "done" | "failed" | "cancelled";
+export type State = "running" | "paused" | Ending;
+
+/** A ticket, and how far its job has come. */
+export interface Entry extends Ticket {
+  readonly state: State;
+  /** The number of phases that have been opened. */
+  readonly step: number;
+  readonly phase?: Task["kind"];
+  /** The phase's size: in frames for the frames phase, and otherwise in tasks. */
+  readonly total: number;
+  /** The number of completed tasks at which the phase is over. */
+  readonly target: number;
+  readonly crew?: Crew;
+  /** The kind of renderer that drew the frames. */
+  readonly kind?: string;
+  readonly error?: string;
+}
+
+/** Settled once, before the first picture. */
+export interface Crew {
+  /** The identity that the job keeps to. None if nothing needs drawing. */
+  readonly renderer?: string;
+  /** How many workers the pictures are divided for. */
+  readonly workers: number;
+}
+
+export const isLive = (entry: Entry | undefined): entry is Entry & { state: "running" | "paused" } =>
+  entry?.state === "running" || entry?.state === "paused";

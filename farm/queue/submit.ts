@@ -1,0 +1,87 @@
+import type { Redis } from "ioredis";
+import { readFrame } from "../../src/render/frames/frame-file.ts";
+import { checkFolder, removeDrafts } from "../job/housekeeping.ts";
+import { type Job, layoutOf, writeJob } from "../job/job.ts";
+import { Layout } from "../job/layout.ts";
+import { type HasEnded, holderOf, type Lock, whileLocked } from "../job/lock.ts";
+import { type Listeners, type RenderResult, resultOf } from "../report.ts";
+import { archivePhases, framesOfJob } from "../tasks/task.ts";
+import type { FarmChoices } from "./choices.ts";
+import { follow } from "./follow.ts";
+import { doubtAbout, withRedis } from "./redis/connection.ts";
+import { Ledger } from "./redis/ledger.ts";
+import { isLive, type Ticket } from "./redis/ticket.ts";
+
+/** The renderer of the first frame whose tiles the job might keep. */
+async function earlierRenderer(job: Job): Promise<string | undefined> {
+  const layouts = job.force ? [] : [layoutOf(job), ...(job.reuse ? [new Layout(job.reuse, job.name)] : [])];
+  for (const layout of layouts)
+    for (const frame of framesOfJob(job)) {
+      const found = await readFrame(layout.frame(frame), { verify: false });
+      if (found.state === "whole") return found.header.renderer.identity;
+    }
+  return undefined;
+}
+
+/** Stores the job in its folder, and lists it on the farm. With `earlier`, it is a new run of that job. */
+export function submit(
+  redis: Redis,
+  job: Job,
+  { address, priority, taskTimeout }: Omit<FarmChoices, "detach">,
+  earlier?: Ticket,
+): Promise<Ticket> {
+  const ledger = new Ledger(redis);
+  // A job that this Redis has never heard of may be alive on another.
+  const hasEnded: HasEnded = async ({ farm, token }) => {
+    const entry = farm && (await ledger.entry(farm.id));
+    return entry ? !isLive(entry) || entry.run !== token : farm?.address === address.shown;
+  };
+  const list = async (lock: Lock): Promise<Ticket> => {
+    await checkFolder(job);
+    await removeDrafts(job);
+    const ticket: Ticket = {
+      id: earlier?.id ?? lock.token,
+      run: lock.token,
+      shot: job.name,
+      out: job.out,
+      file: await writeJob(job),
+      product: job.product,
+      priority,
+      taskTimeout,
+      submitted: new Date().toISOString(),
+      archived: (await archivePhases(job)).length === 0,
+      drawnBy: await earlierRenderer(job),
+      wants: earlier ? earlier.wants : process.env.CROWDFARM_RENDERER || undefined,
+    };
+    await ledger.open(ticket, earlier ? "Submitted again." : `Submitted frames ${job.frames} of ${job.name}.`);
+    await lock.handToFarm({ address: address.shown, id: ticket.id });
+    return ticket;
+  };
+  return whileLocked(job, list, hasEnded);
+}
+
+/** This very job, if an earlier command submitted it and the farm is still at it. */
+async function underway(ledger: Ledger, job: Job): Promise<Ticket | undefined> {
+  const holder = await holderOf(job);
+  const entry = holder?.farm && holder.job === job.id ? await ledger.entry(holder.farm.id) : undefined;
+  return isLive(entry) && entry.run === holder?.token ? entry : undefined;
+}
+
+export function renderOnFarm(
+  job: Job,
+  choices: FarmChoices,
+  listeners: Listeners,
+  startedAt: number,
+): Promise<RenderResult> {
+  return withRedis(choices.address, async (redis) => {
+    const [ledger, doubt] = [new Ledger(redis), await doubtAbout(redis)];
+    if (doubt) listeners.onWarning?.(doubt);
+    listeners.signal?.throwIfAborted();
+    const found = await underway(ledger, job);
+    if (found) listeners.onWarning?.(`The farm already has this as job ${found.id}, so it is not submitted again.`);
+    const ticket = found ?? (await submit(redis, job, choices));
+    if (choices.detach) return { ...resultOf(job, 0, undefined, startedAt), job: ticket.id };
+    const { kind } = await follow(ledger, job, ticket, listeners, !found);
+    return { ...resultOf(job, await ledger.tilesDrawn(ticket.id), kind, startedAt), job: ticket.id };
+  });
+}

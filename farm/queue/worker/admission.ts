@@ -1,0 +1,109 @@
+// Neither Redis nor the job's file is trusted: whatever in them can reach a path is checked before it is used.
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { REGISTERED_FILTERS } from "../../../src/animate/filters/registry.ts";
+import { readIndex } from "../../../src/archive/read.ts";
+import { InputError, WorkError } from "../../../src/core/errors.ts";
+import { LIMITS } from "../../../src/core/limits.ts";
+import { upTo } from "../../../src/core/math/scalar.ts";
+import { parseFrames } from "../../../src/core/time.ts";
+import { OWN_FOLDERS } from "../../job/housekeeping.ts";
+import { batchCount, identified, type Job, layoutOf, readJob } from "../../job/job.ts";
+import { Layout } from "../../job/layout.ts";
+import { lockFile } from "../../job/lock.ts";
+import { framesOfJob, type Task, taskSchema } from "../../tasks/task.ts";
+import type { Member } from "../redis/roster.ts";
+import type { Entry } from "../redis/ticket.ts";
+import type { Roots } from "./roots.ts";
+
+const hex = z.string().regex(/^[0-9a-f]{1,64}$/);
+const source = z.object({ asset: z.object({ hash: hex }).optional() });
+const jobSchema = z.object({
+  id: hex,
+  name: z.string().regex(/^(?!\.)[^/\\\p{Cc}]+$/u),
+  archiveKey: hex,
+  windows: z.tuple([z.int(), z.int()]),
+  agents: z.int().min(0).max(LIMITS.agents),
+  batchSize: z.number().min(1),
+  chunk: z.number().min(1),
+  frames: z.string().refine((text) => Array.isArray(parseFrames(text))),
+  reuse: z.string().optional(),
+  staging: z.object({ clips: z.record(z.string(), source), set: z.array(source) }),
+});
+
+/** Why a worker does not suit a job, from what Redis says of both. */
+export function mismatch({ product, wants, crew }: Entry, member: Member): string | undefined {
+  if (product !== member.product) return `It runs crowdfarm ${member.product}, and the job needs ${product}.`;
+  if (wants && wants !== member.renderer.kind)
+    return `It draws with ${member.renderer.kind}, and the job asks for ${wants}.`;
+  if (crew?.renderer && crew.renderer !== member.renderer.identity)
+    return `It draws with ${member.renderer.identity}, and the job keeps to ${crew.renderer}.`;
+  return undefined;
+}
+
+function foldersOf(job: Job): string[] {
+  const { out, work, own, frames, archive } = layoutOf(job);
+  const reused = job.reuse ? [new Layout(job.reuse, job.name).frames] : [];
+  return [out, work, own, frames, archive, ...OWN_FOLDERS.map((name) => join(own, name)), ...reused];
+}
+
+async function linksIn(folder: string): Promise<string[]> {
+  const found = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  return found.filter((file) => file.isSymbolicLink()).map(({ name }) => join(folder, name));
+}
+
+/** The job as this machine sees it. Throws the reason if the worker must leave it alone. */
+export async function admitJob(entry: Entry, roots: Roots): Promise<Job> {
+  const file = roots.map(entry.file);
+  await roots.check([file]);
+  const unsound = new WorkError(`${file} is not a job that crowdfarm wrote.`, "Submit the job again.");
+  const stored = await readJob(file).catch((error) => {
+    throw error instanceof WorkError ? error : unsound;
+  });
+  const { id, ...content } = stored;
+  if (!jobSchema.safeParse(stored).success || layoutOf(stored).job(id) !== file || identified(content).id !== id)
+    throw unsound;
+  const job = { ...stored, reuse: stored.reuse && roots.map(stored.reuse) };
+  for (const { use } of Object.values(job.script.crowds).flatMap(({ filters }) => filters))
+    if (use !== undefined && !REGISTERED_FILTERS.has(use))
+      throw new WorkError(`It has no filter called "${use}".`, "Start the worker with --plugin.");
+  await roots.check(foldersOf(job));
+  return job;
+}
+
+/** A task of that job, or an error. */
+export function admitTask(data: unknown, job: Job): Task {
+  const task = taskSchema.safeParse(data).data;
+  const frames = new Set(framesOfJob(job));
+  const fits =
+    (task?.kind !== "batch" || task.batch < batchCount(job)) &&
+    (task?.kind !== "tiles" || (frames.has(task.frame) && task.part < task.parts)) &&
+    (task?.kind !== "frames" || task.frames.every((frame) => frames.has(frame)));
+  if (task && fits) return task;
+  throw new InputError(
+    undefined,
+    "Its queue holds a task that is not one of the job's.",
+    "Find what else writes to this Redis.",
+  );
+}
+
+/** Asked before every task, since a link may be made at any time. With no task, any of the job's frames may be read. */
+export async function checkPaths(job: Job, task: Task | undefined, roots: Roots): Promise<void> {
+  const [layout, folders] = [layoutOf(job), foldersOf(job)];
+  await roots.check([...folders, lockFile(job), layout.movie]);
+  const drawn = task?.kind === "tiles" ? [task.frame] : task?.kind === "frames" ? task.frames : undefined;
+  // A long shot has too many frames to list before each of them is drawn.
+  const listed = drawn ? [layout.archive, join(layout.own, "inputs")] : folders.slice(2);
+  await roots.check((await Promise.all(listed.map(linksIn))).flat());
+  for (const frame of drawn ?? [])
+    await roots.check([
+      layout.frame(frame),
+      layout.receipt(frame),
+      ...(job.reuse ? [new Layout(job.reuse, job.name).frame(frame)] : []),
+      ...upTo(task?.kind === "frames" ? (task.parts ?? 0) : 0).map((part) => layout.part(frame, part)),
+    ]);
+  const index = await readIndex(layout.archive).catch(() => undefined);
+  const strays = (index?.batches ?? []).filter(({ file }) => !/^\w[\w.-]*$/.test(file));
+  await roots.check(strays.map(({ file }) => join(layout.archive, file)));
+}

@@ -1,0 +1,49 @@
+// The inside of a worker's task process. It never sees Redis.
+import { rm } from "node:fs/promises";
+import { InputError, WorkError } from "../../../src/core/errors.ts";
+import { Drawer } from "../../../src/render/browser/drawer.ts";
+import { checkLock } from "../../job/lock.ts";
+import { needsDrawing } from "../../local.ts";
+import { TaskRunner } from "../../tasks/runner.ts";
+import { failureOf } from "./blame.ts";
+import type { Answers, Briefing, Reply, Request } from "./messages.ts";
+
+/** Time enough for a write in hand to end and remove its draft. */
+const LEAVING_MILLISECONDS = 2000;
+
+/** Answers the worker until it hangs up or dies, and then ends the process. `scratch` is removed at the end. */
+export async function hostTasks(scratch: string, threads: number | undefined): Promise<never> {
+  if (!process.send) throw new InputError(undefined, "Only a worker can start this.", "Run `crowdfarm worker`.");
+  // A signal to the whole group asks the worker to drain, which needs this process alive.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => undefined);
+  const drawer = new Drawer({ threads });
+  const reply = (message: Reply): void => void process.send?.(message, undefined, undefined, () => undefined);
+  let [runner, run, inHand] = [undefined as unknown as TaskRunner, "", Promise.resolve()];
+
+  const mayPublish = (): Promise<void> => {
+    if (!process.connected) throw new WorkError("The worker has given up the task.", "");
+    return checkLock(runner.job, run);
+  };
+  const answer = async (request: Request): Promise<Answers[keyof Answers]> => {
+    if (request.ask === "renderer") return drawer.renderer();
+    if (request.ask === "needsDrawing") return needsDrawing(runner.job, runner.frames);
+    const onFrame = (frame: number, tiles: number): void => reply({ frame, tiles });
+    return runner.run(request.task, { drawer, renderer: request.renderer, mayPublish, onFrame });
+  };
+  process.on("message", (message: Briefing | Request) => {
+    if ("job" in message) [runner, run] = [new TaskRunner(message.job), message.run];
+    else
+      inHand = answer(message).then(
+        (answer) => reply({ answer }),
+        (error) => reply(failureOf(error)),
+      );
+  });
+
+  if (process.connected) await new Promise((resolve) => process.once("disconnect", resolve));
+  await drawer.close();
+  await Promise.race([inHand, new Promise((resolve) => setTimeout(resolve, LEAVING_MILLISECONDS))]);
+  // The task may have started another browser on finding the first gone.
+  await drawer.close();
+  await rm(scratch, { recursive: true, force: true }).catch(() => undefined);
+  process.exit(0);
+}

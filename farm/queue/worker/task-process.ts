@@ -1,0 +1,121 @@
+// Simulating, baking and planning hold the thread for long stretches. In the worker's own process they would stop the
+// renewing of its lease, and nothing could end them.
+import { type ChildProcess, fork } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { withDeadline } from "../../../src/core/deadline.ts";
+import { WorkError } from "../../../src/core/errors.ts";
+import { PRODUCT_ROOT } from "../../../src/core/product.ts";
+import { errorOf } from "./blame.ts";
+import { bytesUsedBy, familyOf } from "./memory.ts";
+import type { Answers, Briefing, Reply, Request } from "./messages.ts";
+
+export interface ProcessOptions {
+  /** The words after `crowdfarm` that run `hostTasks`. Its scratch folder is added to them. */
+  readonly command: readonly string[];
+  /** For the process and its browser together. */
+  readonly memoryGigabytes?: number;
+}
+
+export interface Asking {
+  readonly briefing?: Briefing;
+  /** Ends the process, and gives the reason that the request fails with. */
+  readonly signal?: AbortSignal;
+  onFrame?(frame: number, tiles: number): void;
+}
+
+interface Running {
+  readonly child: ChildProcess;
+  /** Says how it ended. */
+  readonly ended: Promise<string>;
+  run?: string;
+}
+
+const STOP_SECONDS = 5;
+const WEIGHING_MILLISECONDS = 1000;
+
+/** The process in which a worker's tasks run, one at a time. It keeps its browser between them, and is replaced after any failure. */
+export class TaskProcess {
+  private running: Running | undefined;
+
+  constructor(private readonly options: ProcessOptions) {}
+
+  private start(): Running {
+    const { command, memoryGigabytes } = this.options;
+    // A killed browser leaves its profile behind, so that goes where it can be found.
+    const scratch = mkdtempSync(join(tmpdir(), "crowdfarm-"));
+    const child = fork(join(PRODUCT_ROOT, "bin", "crowdfarm.js"), [...command, scratch], {
+      execArgv: memoryGigabytes ? [`--max-old-space-size=${Math.ceil(memoryGigabytes * 1024)}`] : [],
+      env: { ...process.env, CROWDFARM_FARM: undefined, TMPDIR: scratch },
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    const ended = new Promise<string>((resolve) => {
+      child.on("exit", (status, signal) => resolve(signal ?? `status ${status}`));
+      child.on("error", (error) => resolve(error.message));
+    }).then(async (how) => {
+      if (this.running?.child === child) this.running = undefined;
+      await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+      return how;
+    });
+    return { child, ended };
+  }
+
+  private async weigh(pid: number): Promise<void> {
+    const { memoryGigabytes } = this.options;
+    if (memoryGigabytes && (await bytesUsedBy(pid)) > memoryGigabytes * 2 ** 30)
+      throw new WorkError(`It took more than ${memoryGigabytes} GB of memory.`, "Raise the worker's --memory.", true);
+  }
+
+  async ask<R extends Request>(request: R, { briefing, signal, onFrame }: Asking = {}): Promise<Answers[R["ask"]]> {
+    signal?.throwIfAborted();
+    this.running ??= this.start();
+    const { running } = this;
+    const { child, ended } = running;
+    let scales: NodeJS.Timeout | undefined;
+    try {
+      const answer = await new Promise((resolve, reject) => {
+        child.on("message", (reply: Reply) => {
+          if ("frame" in reply) onFrame?.(reply.frame, reply.tiles);
+          else if ("answer" in reply) resolve(reply.answer);
+          else reject(errorOf(reply));
+        });
+        signal?.addEventListener("abort", () => reject(signal.reason));
+        ended.then((how) =>
+          reject(new WorkError(`The task's process ended (${how}).`, "It may have run out of memory.", true)),
+        );
+        scales = setInterval(() => this.weigh(child.pid as number).catch(reject), WEIGHING_MILLISECONDS);
+        // A message that cannot be sent means that the process is ending, which is reported above.
+        if (briefing && running.run !== briefing.run) child.send(briefing, () => undefined);
+        running.run = briefing?.run ?? running.run;
+        child.send(request, () => undefined);
+      });
+      if (request.ask === "renderer") await this.weigh(child.pid as number);
+      return answer as Answers[R["ask"]];
+    } catch (error) {
+      await this.stop();
+      throw error;
+    } finally {
+      clearInterval(scales);
+      child.removeAllListeners("message");
+    }
+  }
+
+  /** Asks first, so that drafts are removed. A process that is stuck is killed with all that it started. */
+  async stop(): Promise<void> {
+    if (!this.running) return;
+    const { child, ended } = this.running;
+    this.running = undefined;
+    if (child.connected) child.disconnect();
+    await withDeadline(ended, STOP_SECONDS, () => new Error()).catch(async () => {
+      for (const pid of await familyOf(child.pid as number))
+        try {
+          process.kill(pid, "SIGKILL");
+        } catch {
+          // It ended with its parent.
+        }
+      await ended;
+    });
+  }
+}
