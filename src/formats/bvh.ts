@@ -3,7 +3,7 @@ import { LIMITS } from "../core/limits.ts";
 import { multiply, setTurn } from "../core/math/quat.ts";
 import { DEGREE } from "../core/math/scalar.ts";
 import { decodeText } from "../core/text.ts";
-import type { Take } from "./take.ts";
+import { checkTakeSize, type Take } from "./take.ts";
 
 interface Joint {
   readonly name: string;
@@ -122,6 +122,7 @@ export function readBvh(bytes: Uint8Array, file: string): Take {
     throw new InputError({ file, line: lines.length }, "The file is cut off: it has no MOTION section.", AGAIN);
   const joints = readHierarchy(lines, motion, file);
   const { frames, frameSeconds } = readRows(lines, motion, joints, file);
+  checkTakeSize(file, joints.length, frames.length, 1 / frameSeconds);
 
   const translations = new Float32Array(frames.length * joints.length * 3);
   const rotations = new Float32Array(frames.length * joints.length * 4);

@@ -1,98 +1,25 @@
 import { Vector3 } from "three";
 import { InputError } from "../../core/errors.ts";
-import { LIMITS } from "../../core/limits.ts";
 import { DEGREE, mean, unwrapAngle, upTo } from "../../core/math/scalar.ts";
 import type { Take } from "../../formats/take.ts";
 import { USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import type { ImportOptions } from "../../shot/schema/motion.ts";
 import { CHANNELS, type Clip, FEET, FOOT, type Gait } from "../clip.ts";
-import { actionClip, findLoop } from "./baking/action-clip.ts";
+import { actionClip } from "./baking/action-clip.ts";
 import { runsOf } from "./baking/foot-tracks.ts";
 import { gaitClip } from "./baking/gait-clip.ts";
-import { type Capture, headingIn, meanHeading, PLACES, pelvisIn, type Row, seenFrom } from "./capture/capture.ts";
+import { headingIn, meanHeading, PLACES, pelvisIn, type Row, seenFrom } from "./capture/capture.ts";
 import { type Captured, type Fail, toCapture } from "./capture/to-capture.ts";
 import type { Findings } from "./findings.ts";
-import { asWholeLoop, closeSeam, withoutDrift } from "./loops/seam.ts";
-import { bestStride, findStrides, travelOf } from "./loops/strides.ts";
+import { chooseLoop } from "./loops/choose-loop.ts";
+import { closeSeam, withoutDrift } from "./loops/seam.ts";
 
 export interface ImportedClip {
   readonly clip: Clip;
   readonly findings: Findings;
 }
 
-/** Some rows of a capture, and the frame at which they begin. */
-interface Span {
-  readonly rows: readonly Row[];
-  readonly first: number;
-}
-
 const SEAM_SECONDS = 0.45;
-
-const spanOf = ({ rows }: Capture, [first, last]: readonly number[]): Span => ({
-  rows: rows.slice(first, last + 1),
-  first,
-});
-
-function statedLoop(capture: Capture, { loop }: ImportOptions, findings: Findings, fail: Fail): Span | undefined {
-  if (!Array.isArray(loop)) return undefined;
-  const span = spanOf(
-    capture,
-    loop.map((seconds) => Math.max(0, Math.round((seconds - findings.trim[0]) * capture.fps))),
-  );
-  if (span.rows.length < 5)
-    throw fail(
-      `The loop from ${loop[0]} to ${loop[1]} s holds too little of it.`,
-      `Put it between ${findings.trim.map((s) => s.toFixed(2)).join(" and ")} s.`,
-    );
-  return span;
-}
-
-/** The strides to repeat, if this is a walk or a run. */
-function gaitSpan(
-  capture: Capture,
-  whole: Span | undefined,
-  { travel, loop }: ImportOptions,
-  findings: Findings,
-  fail: Fail,
-): Span | undefined {
-  if (travel === false || (loop === false && !travel)) return undefined;
-  if (whole) {
-    const [count, step] = [whole.rows.length - 1, travelOf(whole.rows)];
-    const repeated = upTo(3 * count).map((i) =>
-      seenFrom(whole.rows[i % count], step.clone().multiplyScalar(-Math.floor(i / count)), 0),
-    );
-    const strides = findStrides({ ...capture, rows: repeated }, !travel);
-    if (strides.reduce((sum, { first, last }) => sum + last - first, 0) >= 3 * count) return whole;
-  }
-  const strides = findStrides(capture, !travel);
-  const share =
-    new Set(strides.flatMap(({ first, last }) => upTo(last - first).map((i) => first + i))).size / capture.rows.length;
-  const away = travelOf(capture.rows).length();
-  if (strides.length > 0 && (travel || share > 0.4 || (share > 0.15 && away > 1.5))) {
-    if (!travel && share <= 0.4)
-      findings.doubts.push(
-        "Only part of it walks, and one stride of that is used. Set `travel: false` to play all of it.",
-      );
-    return spanOf(capture, bestStride(capture, strides));
-  }
-  if (travel)
-    throw fail(
-      "It is marked as travelling, but holds no whole stride.",
-      "Use a longer take, or give its `loop` in seconds.",
-    );
-  if (away > 2.5)
-    findings.doubts.push(
-      "It travels but holds no steady stride, so it will lead agents away from their places. Set `travel: true` if it is a walk.",
-    );
-  return undefined;
-}
-
-function actionSpan(capture: Capture, whole: Span | undefined, { loop }: ImportOptions): Span | undefined {
-  if (loop === false) return undefined;
-  if (whole && (loop || travelOf(whole.rows).length() < 0.3)) return whole;
-  const found = findLoop(capture, loop === true);
-  return found && spanOf(capture, found);
-}
 
 /** Where an action stands and faces: as its rig does if it stays near that, else as it starts or, in a loop, on average. */
 function homeOf(rows: readonly Row[], loops: boolean, home: Captured["home"]): NonNullable<Captured["home"]> {
@@ -116,11 +43,6 @@ function contactsIn(clip: Clip): Findings["contacts"] {
 }
 
 function checkTake(take: Take, fail: Fail): void {
-  if (take.frameCount / take.fps > LIMITS.clipSeconds)
-    throw fail(
-      `It is longer than the limit of ${LIMITS.clipSeconds} s.`,
-      "Export the part that is needed, or correct its frame time.",
-    );
   const { names } = take.skeleton;
   for (const [values, width] of [
     [take.translations, 3],
@@ -153,10 +75,7 @@ export function importTake(take: Take, file: string, options: ImportOptions): Im
       `It holds ${findings.takes.length} takes, and the first, "${take.name}", is used. Set \`take\` to choose.`,
     );
   const { capture, home, legMetres } = toCapture(take, options, findings, fail);
-  const closed = asWholeLoop(capture);
-  const whole = statedLoop(capture, options, findings, fail) ?? (closed && { rows: closed, first: 0 });
-  const strides = gaitSpan(capture, whole, options, findings, fail);
-  const loop = strides ?? actionSpan(capture, whole, options);
+  const { loop, isGait } = chooseLoop(capture, options, findings, fail);
   const start = findings.trim[0] + (loop?.first ?? 0) / capture.fps;
   if (loop) findings.loop = [start, start + (loop.rows.length - 1) / capture.fps];
 
@@ -169,8 +88,8 @@ export function importTake(take: Take, file: string, options: ImportOptions): Im
           contacts[side ? "right" : "left"].some(([from, to]) => start + seconds >= from && start + seconds <= to);
   const facing = options.facing === undefined ? undefined : options.facing * DEGREE;
   let clip: Clip;
-  if (strides) {
-    const made = gaitClip(strides.rows, capture.fps, {
+  if (loop && isGait) {
+    const made = gaitClip(loop.rows, capture.fps, {
       heading: facing,
       speed: options.speed && options.speed / legMetres,
       planted: contacts ? planted : undefined,

@@ -1,19 +1,9 @@
 // A clip that is played by the clock, where the agent stands: an idle, a gesture, a fall.
 import { turned, X } from "../../../core/math/frames.ts";
 import { linearAt } from "../../../core/math/keys.ts";
-import { mean, unwrapAngle, upTo } from "../../../core/math/scalar.ts";
+import { mean, upTo } from "../../../core/math/scalar.ts";
 import type { Clip } from "../../clip.ts";
-import {
-  type Capture,
-  headingIn,
-  PLACES,
-  pelvisIn,
-  ROW_SIZE,
-  type Row,
-  resample,
-  shapeIn,
-  unlikeness,
-} from "../capture/capture.ts";
+import { type Capture, PLACES, ROW_SIZE, type Row, resample } from "../capture/capture.ts";
 import { assembleClip } from "./assemble.ts";
 import { type FootKey, meanPin, pinFoot, type Run, readFoot, runsOf, velocityAt } from "./foot-tracks.ts";
 
@@ -21,30 +11,6 @@ const STILL_SPEED = 0.22;
 const HIGHEST_CONTACT = 0.09;
 const FURTHEST_CREEP = 0.07;
 const SHUFFLE_SECONDS = 0.3;
-const LOOPABLE = 0.3;
-const SHORTEST_LOOP_SECONDS = 0.75;
-
-/** The first and last frame of the longest part that can repeat, if it comes back near enough to how it began. */
-export function findLoop({ rows, fps }: Capture, forced: boolean): [number, number] | undefined {
-  const last = rows.length - 1;
-  if (last < SHORTEST_LOOP_SECONDS * fps) return forced ? [0, last] : undefined;
-  const stride = Math.max(1, Math.round(last / 400), Math.round(fps / 30));
-  const on = Math.max(1, Math.round(fps / 15));
-  const shapes = new Map<number, Row>();
-  const shapeAt = (frame: number): Row =>
-    shapes.get(frame) ?? (shapes.set(frame, shapeIn(rows[frame])).get(frame) as Row);
-  let [best, lowest] = [undefined as [number, number] | undefined, forced ? Number.POSITIVE_INFINITY : LOOPABLE];
-  for (let first = 0; first <= last * 0.12; first += stride)
-    for (let end = last - on; end >= last * 0.75; end -= stride) {
-      const away =
-        pelvisIn(rows[end]).distanceTo(pelvisIn(rows[first])) +
-        Math.abs(unwrapAngle(headingIn(rows[end]) - headingIn(rows[first]), 0));
-      const apart = (unlikeness(shapeAt(first), shapeAt(end)) + unlikeness(shapeAt(first + on), shapeAt(end + on))) / 2;
-      const cost = apart + (away * fps) / (end - first) + (0.5 * first + 0.2 * (last - end)) / last;
-      if (cost < lowest) [best, lowest] = [[first, end], cost];
-    }
-  return best;
-}
 
 /** A foot that creeps or pivots too far in one contact takes a small step there. */
 function splitCreep(keys: readonly FootKey[], [first, last]: Run, fps: number): Run[] {

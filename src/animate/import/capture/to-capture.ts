@@ -11,6 +11,7 @@ import type { Findings } from "../findings.ts";
 import { AXES, boneIn, calibrate, humanoidRotations, midpointIn, standingFrame } from "./calibration.ts";
 import { type Capture, PLACES, pelvisIn, ROW_SIZE, type Row, rotationIn } from "./capture.ts";
 import { levelFeet } from "./floor.ts";
+import { hoverOf } from "./hover.ts";
 import { leadIn } from "./lead-in.ts";
 import { rollOf, settlePosture } from "./posture.ts";
 
@@ -24,6 +25,7 @@ export const METRES_PER: Readonly<Record<string, number>> = {
   in: 0.0254,
   ft: 0.3048,
 };
+const FASTEST_KEYFRAMED = 45;
 const SURVEYED_POSES = 120;
 const SURVEYED_FOR_SHAPE = 24;
 
@@ -182,6 +184,13 @@ export function toCapture(take: Take, options: ImportOptions, findings: Findings
   for (const row of rows) {
     for (let at = PLACES + 1; at < ROW_SIZE; at += 3) row[at] -= ankle;
     for (const { foot, toes: tip } of SIDES) rotationIn(row, foot).toArray(row, tip * 4);
+  }
+  // An animator's hover is meant. Animators work at film and game rates, and in files that have a true rest pose.
+  const hover = options.floor === undefined && (!stands || fps > FASTEST_KEYFRAMED) ? hoverOf(rows, fps) : undefined;
+  if (hover) {
+    findings.doubts.push("It drifts above the floor, and is brought down. Set `floor` to keep its heights.");
+    for (const [frame, row] of rows.entries())
+      for (let at = PLACES + 1; at < ROW_SIZE; at += 3) row[at] -= hover[frame];
   }
 
   const ahead = stands ? turned(turned(Z, restFrame), upright) : Z;

@@ -1,5 +1,5 @@
 import { Vector3 } from "three";
-import { smoothstep, unwrapAngle } from "../../../core/math/scalar.ts";
+import { smoothstep, unwrapAngle, upTo } from "../../../core/math/scalar.ts";
 import {
   type Capture,
   headingIn,
@@ -12,6 +12,13 @@ import {
   unlikeness,
 } from "../capture/capture.ts";
 
+/** Where the motion would be that many frames after its last, at the speed that it ends with. */
+function carriedOn(rows: readonly Row[], frames: number): Row {
+  const [a, b] = rows.slice(-2).map((row) => row.slice());
+  matchSigns(a, b);
+  return b.map((value, k) => value + frames * (value - a[k]));
+}
+
 /** If the whole take was made to repeat, its rows with the last one repeating the first pose. */
 export function asWholeLoop({ rows }: Capture): Row[] | undefined {
   if (rows.length < 5) return undefined;
@@ -20,10 +27,25 @@ export function asWholeLoop({ rows }: Capture): Row[] | undefined {
   const gap = unlikeness(first, last);
   if (gap > Math.max(0.075, 1.6 * step)) return undefined;
   // Some exporters repeat the first pose at the end, and some stop one frame short of it.
-  const [a, b] = rows.slice(-2).map((row) => row.slice());
-  matchSigns(a, b);
-  const onwards = b.map((value, k) => 2 * value - a[k]);
+  const onwards = carriedOn(rows, 1);
   return gap > 0.5 * step && unlikeness(first, shapeIn(onwards)) < gap ? [...rows, onwards] : [...rows];
+}
+
+const LONGEST_CYCLE_SECONDS = 3.5;
+const MOST_MISSING = 0.1;
+
+/**
+ * A single stride cut from a capture by hand ends a little before or after the pose that it began in. This gives its
+ * rows up to that pose, carrying the motion on for a few frames if it stops short.
+ */
+export function asOneCycle({ rows, fps }: Capture): Row[] | undefined {
+  if (rows.length < 8 || rows.length > LONGEST_CYCLE_SECONDS * fps) return undefined;
+  const carried = [...rows, ...upTo(Math.ceil(rows.length * MOST_MISSING)).map((i) => carriedOn(rows, i + 1))];
+  const start = shapeIn(rows[0]);
+  const gaps = carried.map((row) => unlikeness(start, shapeIn(row)));
+  const late = gaps.slice(Math.floor(0.6 * rows.length));
+  const least = Math.min(...late);
+  return least < 0.3 * Math.max(...gaps) ? carried.slice(0, gaps.lastIndexOf(least) + 1) : undefined;
 }
 
 /** Takes out, evenly, whatever the performer travelled and turned between the first row and the last. */

@@ -70,7 +70,7 @@ export function findStrides({ rows, fps }: Capture, strict: boolean): Stride[] {
       mean(span.map((row) => turned(Y, rotationIn(row, JOINT.hips)).y)) > 0.4 &&
       mean(span.map((row) => pelvisIn(row).y)) > 0.42;
     const seconds = (last - marks[i]) / fps;
-    const walks = upright && travel.length() > 0.55 && Math.abs(astray) < 0.7 && seconds > 0.35 && seconds < 2.6;
+    const walks = upright && travel.length() > 0.55 && Math.abs(astray) < 0.7 && seconds > 0.35 && seconds < 3;
     return walks || !strict ? [{ first: marks[i], last, length: travel.length() }] : [];
   });
 }

@@ -1,0 +1,27 @@
+import { unwrapAngle } from "../../../core/math/scalar.ts";
+import { type Capture, headingIn, pelvisIn, type Row, shapeIn, unlikeness } from "../capture/capture.ts";
+
+const LOOPABLE = 0.3;
+const SHORTEST_LOOP_SECONDS = 0.75;
+
+/** The first and last frame of the longest part that can repeat, if it comes back near enough to how it began. */
+export function findLoop({ rows, fps }: Capture, forced: boolean): [number, number] | undefined {
+  const last = rows.length - 1;
+  if (last < SHORTEST_LOOP_SECONDS * fps) return forced ? [0, last] : undefined;
+  const stride = Math.max(1, Math.round(last / 400), Math.round(fps / 30));
+  const on = Math.max(1, Math.round(fps / 15));
+  const shapes = new Map<number, Row>();
+  const shapeAt = (frame: number): Row =>
+    shapes.get(frame) ?? (shapes.set(frame, shapeIn(rows[frame])).get(frame) as Row);
+  let [best, lowest] = [undefined as [number, number] | undefined, forced ? Number.POSITIVE_INFINITY : LOOPABLE];
+  for (let first = 0; first <= last * 0.12; first += stride)
+    for (let end = last - on; end >= last * 0.75; end -= stride) {
+      const away =
+        pelvisIn(rows[end]).distanceTo(pelvisIn(rows[first])) +
+        Math.abs(unwrapAngle(headingIn(rows[end]) - headingIn(rows[first]), 0));
+      const apart = (unlikeness(shapeAt(first), shapeAt(end)) + unlikeness(shapeAt(first + on), shapeAt(end + on))) / 2;
+      const cost = apart + (away * fps) / (end - first) + (0.5 * first + 0.2 * (last - end)) / last;
+      if (cost < lowest) [best, lowest] = [[first, end], cost];
+    }
+  return best;
+}
