@@ -1,4 +1,4 @@
-import { blend, multiply, normalise, rotate, setBetween } from "../../core/math/quat.ts";
+import { blend, multiply, normalise, rotate, setBetween, setTurn } from "../../core/math/quat.ts";
 import { clamp, smoothstep, softMax } from "../../core/math/scalar.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
 import { JOINT_COUNT, SIDES } from "../../rig/humanoid.ts";
@@ -9,14 +9,48 @@ import { type Pose, placeJoint } from "./skeleton.ts";
 /** Near straight, a knee's angle changes without limit for each millimetre. This reach leaves it bent 7 degrees. */
 const LONGEST_REACH = 0.998;
 const ROUNDING = 0.02;
+/** Radians, roughly, that a heel is raised to at most. */
+const STEEPEST_FOOT = 1.3;
 
 const ankles = new Float64Array(6);
 const turn = new Float64Array(4);
 const frame = new Float64Array(4);
 const vectors = new Float64Array(6);
 
+/** How far a leg may reach, in leg lengths, before its knee is much straighter than the clip has it. */
+function easyReach({ local }: Pose, side: number): number {
+  const knee = SIDES[side].lowerLeg * 4;
+  return LONGEST_REACH - 0.36 * (local[knee] ** 2 + local[knee + 1] ** 2 + local[knee + 2] ** 2);
+}
+
+function placeAnkle({ local }: Pose, state: Float32Array, foot: number, anatomy: Anatomy, side: number): void {
+  ankleOverFootprint(ankles, side * 3, local, (JOINT_COUNT + side) * 4, anatomy.foot);
+  rotate(ankles, side * 3, frame, 0, ankles, side * 3);
+  for (let axis = 0; axis < 3; axis++) ankles[side * 3 + axis] += state[foot + STATE_FOOT.footprint + axis];
+}
+
+/** A foot that a long stride leaves far behind rises on its ball, as in people, and does not drag the pelvis down. */
+function raiseHeel(pose: Pose, state: Float32Array, foot: number, anatomy: Anatomy, side: number): void {
+  const { positions, local } = pose;
+  const hip = SIDES[side].upperLeg * 3;
+  const tilt = (JOINT_COUNT + side) * 4;
+  const z = (positions[hip + 2] - ankles[side * 3 + 2]) / anatomy.leg;
+  if (z < 0.1) return;
+  const x = (positions[hip] - ankles[side * 3]) / anatomy.leg;
+  const y = (positions[hip + 1] - ankles[side * 3 + 1]) / anatomy.leg;
+  const lacking = softMax(0, Math.sqrt(x * x + y * y + z * z) - easyReach(pose, side), ROUNDING / 2);
+  const wanted = (smoothstep(0.1, 0.3, z) * lacking * anatomy.leg) / (0.7 * anatomy.foot.ballZ);
+  const room = softMax(0, STEEPEST_FOOT - 2 * Math.abs(local[tilt]), 0.2);
+  if (wanted * room === 0) return;
+  const radians = (wanted * room) / Math.sqrt(wanted * wanted + room * room);
+  setTurn(turn, 0, 0, radians * smoothstep(0, 0.7, state[foot + STATE_FOOT.planted]));
+  multiply(local, tilt, turn, 0, local, tilt);
+  placeAnkle(pose, state, foot, anatomy, side);
+}
+
 /** Sets the foot and toes from the footprint and the clip's roll, and finds where that puts the ankle. */
-function aimFoot({ local, rotations }: Pose, state: Float32Array, foot: number, anatomy: Anatomy, side: number): void {
+function aimFoot(pose: Pose, state: Float32Array, foot: number, anatomy: Anatomy, side: number): void {
+  const { local, rotations } = pose;
   const tilt = (JOINT_COUNT + side) * 4;
   const roll = state[foot + STATE_FOOT.roll];
   for (let k = 0; k < 3; k++) local[tilt + k] *= roll;
@@ -34,9 +68,8 @@ function aimFoot({ local, rotations }: Pose, state: Float32Array, foot: number, 
   normalise(frame, 0);
   multiply(frame, 0, turn, 0, frame, 0);
 
-  ankleOverFootprint(ankles, side * 3, local, tilt, anatomy.foot);
-  rotate(ankles, side * 3, frame, 0, ankles, side * 3);
-  for (let axis = 0; axis < 3; axis++) ankles[side * 3 + axis] += state[foot + STATE_FOOT.footprint + axis];
+  placeAnkle(pose, state, foot, anatomy, side);
+  raiseHeel(pose, state, foot, anatomy, side);
 
   const { foot: footJoint, toes } = SIDES[side];
   multiply(rotations, footJoint * 4, frame, 0, local, tilt);
@@ -60,14 +93,15 @@ export function aimFeet(pose: Pose, state: Float32Array, at: number, anatomy: An
   for (let side = 0; side < 2; side++) {
     const foot = at + STATE.feet + side * STATE_FOOT.size;
     const hip = SIDES[side].upperLeg * 3;
-    aimFoot(pose, state, foot, anatomy, side);
     placeJoint(pose, anatomy, SIDES[side].upperLeg);
+    aimFoot(pose, state, foot, anatomy, side);
     const x = ankles[side * 3] - pose.positions[hip];
     const z = ankles[side * 3 + 2] - pose.positions[hip + 2];
     const drop = pose.positions[hip + 1] - ankles[side * 3 + 1];
-    const reach = Math.sqrt(Math.max(0.25 * leg * leg, (LONGEST_REACH * leg) ** 2 - x * x - z * z));
-    const excused = 0.12 * leg * (1 - state[foot + STATE_FOOT.planted]);
-    sink = softMax(sink, drop - reach - excused, ROUNDING * leg);
+    const reach = Math.sqrt(Math.max(0.25 * leg * leg, (easyReach(pose, side) * leg) ** 2 - x * x - z * z));
+    const planted = state[foot + STATE_FOOT.planted];
+    const excused = ROUNDING * leg * (1 - planted);
+    sink = softMax(sink, Math.max(0, drop - reach) * planted + Math.min(0, drop - reach) - excused, ROUNDING * leg);
   }
   return sink;
 }
@@ -79,7 +113,10 @@ export function reachFoot(pose: Pose, state: Float32Array, at: number, anatomy: 
   const { thigh, shin, leg } = anatomy;
   placeJoint(pose, anatomy, upperLeg);
   for (let axis = 0; axis < 3; axis++) vectors[3 + axis] = ankles[side * 3 + axis] - positions[upperLeg * 3 + axis];
-  const distance = Math.sqrt(vectors[3] ** 2 + vectors[4] ** 2 + vectors[5] ** 2);
+  const asked = Math.sqrt(vectors[3] ** 2 + vectors[4] ** 2 + vectors[5] ** 2);
+  // A foot in the air has no place to be, so it falls short rather than snap the knee straight.
+  const free = 1 - state[at + STATE.feet + side * STATE_FOOT.size + STATE_FOOT.planted];
+  const distance = asked - free * leg * softMax(0, asked / leg - easyReach(pose, side), ROUNDING);
   const over = Math.max(0, distance / leg - LONGEST_REACH) / (0.9995 - LONGEST_REACH);
   const reach = over > 0 ? leg * (LONGEST_REACH + ((0.9995 - LONGEST_REACH) * over) / (1 + over)) : distance;
   const cosine = clamp((reach * reach - thigh * thigh - shin * shin) / (2 * thigh * shin), -0.97, 1);

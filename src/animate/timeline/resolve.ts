@@ -9,6 +9,7 @@ import { fadeOf, frameOf, type Play } from "./timeline.ts";
 
 const GRAVITY = 9.81;
 const LEAN_WINDOW_SECONDS = 0.3;
+const LANDING_PHASE = 0.19;
 const ARMS_AND_HEAD = maskBits(["arms", "headAndNeck"]);
 
 const now = new Float64Array(NOW.size);
@@ -123,6 +124,16 @@ function resolveLean(state: Float32Array, at: number, { curves, agent }: Perform
 }
 
 /**
+ * Leg lengths by which a walker comes down early to meet each step, and more for a lengthened one. Left to the leg's
+ * reach alone, the pelvis would drop within a frame as the heel lands.
+ */
+function dipForLanding(metresASecond: number): number {
+  const depth = 0.015 + 0.07 * (clamp(now[NOW.stretch], 0.9, 1.4) ** 2 - 1);
+  const nearness = Math.cos(2 * Math.PI * (now[NOW.phase] - LANDING_PHASE)) ** 4;
+  return depth * nearness * now[NOW.moving] * smoothstep(2.5, 1.9, metresASecond);
+}
+
+/**
  * Writes the agent's state at that time, with its place measured from `centre`. Any order of calls gives the same
  * answers. Filters and joint overrides are added afterwards.
  */
@@ -152,7 +163,8 @@ export function resolveState(
   const { leg, foot } = body.anatomy;
   // Short steps need no dip between them, so the pelvis stays nearer to its height over a straight leg.
   const height = pelvis[1] + Math.max(0, 0.985 - pelvis[1]) * 0.6 * now[NOW.moving] * Math.max(0, 1 - now[NOW.stretch]);
+  const dip = timeline.moves ? dipForLanding(curves.valueAt(agent, CURVE.effort, seconds)) : 0;
   state[at + STATE.pelvis] = (pelvis[0] + state[at + STATE.leanLeft]) * leg;
-  state[at + STATE.pelvis + 1] = state[at + STATE.floor] + foot.ankleY + height * leg * body.hipHeight;
+  state[at + STATE.pelvis + 1] = state[at + STATE.floor] + foot.ankleY + (height * body.hipHeight - dip) * leg;
   state[at + STATE.pelvis + 2] = pelvis[2] * leg;
 }
