@@ -1,6 +1,6 @@
 import { Vector3 } from "three";
 import { linearAt } from "../../../core/math/keys.ts";
-import { clamp, mean, percentile, upTo, wrap } from "../../../core/math/scalar.ts";
+import { mean, percentile, upTo, wrap } from "../../../core/math/scalar.ts";
 import { type Clip, FRAMES_A_CYCLE } from "../../clip.ts";
 import {
   type Capture,
@@ -10,13 +10,15 @@ import {
   ROW_SIZE,
   type Row,
   resample,
-  sampleRow,
   seenFrom,
+  smoothRow,
 } from "../capture/capture.ts";
 import { closeSeam, withoutDrift } from "../loops/seam.ts";
 import { LEAST_TRAVEL, passings, travelOf } from "../loops/strides.ts";
-import { assembleClip, type StoredFoot } from "./assemble.ts";
-import { type FootKey, meanPin, pinFoot, type Run, readFoot, runsOf, velocityAt } from "./foot-tracks.ts";
+import { assembleClip } from "./assemble.ts";
+import { type Run, readFoot, velocityAt } from "./foot-tracks.ts";
+import { contactsOf, regularContacts } from "./gait-contacts.ts";
+import { cleanFoot, lowerKicks } from "./gait-feet.ts";
 
 export interface GaitHints {
   /** Radians, in the file. */
@@ -27,12 +29,10 @@ export interface GaitHints {
   planted?(side: number, seconds: number): boolean;
 }
 
-const BEARING_LIFT = 0.045;
-/** Leg lengths a second. A runner's foot leaves the ground backwards, so it is slow well after it has stopped bearing. */
-const FASTEST_BEARING = 0.65;
+/** A child plays a cycle in two thirds of the time, so a corner that the performer got away with becomes a pop. */
+const ROUNDING_CYCLES = 0.02;
 /** A foot that is down for more than this share of the cycle is walking, and then one foot must always be down. */
 const WALKING_SHARE = 0.39;
-const LEAST_WALKING_SHARE = 0.56;
 
 /** Three turns of a loop, moving on by `travel` in each, so that the middle one has neighbours. */
 function unrolled(rows: readonly Row[], travel: number): Row[] {
@@ -54,29 +54,6 @@ function speedOfFeet({ rows, fps }: Capture): number {
   return speeds.length > 0 ? percentile(speeds, 0.5) : 0;
 }
 
-/** One contact for each cycle of an unrolled loop. */
-function contactsOf(
-  keys: readonly FootKey[],
-  fps: number,
-  speed: number,
-  period: number,
-  stated?: (frame: number) => boolean,
-): Run[] {
-  const advancing = keys.map((_, frame) => velocityAt(keys, frame, fps).z / speed);
-  const bearing = keys.filter((_, frame) => advancing[frame] < 0.5).map(({ lift }) => lift);
-  const floor = percentile(bearing, 0.15);
-  const flags = keys.map(
-    ({ lift }, frame) =>
-      stated?.(frame) ??
-      (advancing[frame] * speed < Math.min(0.42 * speed, FASTEST_BEARING) && lift < floor + BEARING_LIFT),
-  );
-  const runs = runsOf(flags, period / 12).sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
-  const kept: Run[] = [];
-  for (const run of runs)
-    if (kept.every((other) => Math.abs(other[0] + other[1] - run[0] - run[1]) / 2 > 0.6 * period)) kept.push(run);
-  return kept.sort((a, b) => a[0] - b[0]);
-}
-
 /** Resamples so that the body passes over the left foot at each whole phase. */
 function byPhase(loop: Capture, contacts: readonly Run[], cycles: number): { rows: Row[]; frames: number[] } {
   const count = loop.rows.length;
@@ -87,55 +64,7 @@ function byPhase(loop: Capture, contacts: readonly Run[], cycles: number): { row
     middles.length === cycles ? middles : upTo(cycles).map((cycle) => (middles[0] ?? 0) + (cycle * count) / cycles);
   const keys = [...marks, marks[0] + count].map((frame, cycle) => [cycle * FRAMES_A_CYCLE, frame] as const);
   const frames = upTo(cycles * FRAMES_A_CYCLE).map((frame) => linearAt(keys, frame));
-  return { frames, rows: frames.map((frame) => sampleRow(loop, frame)) };
-}
-
-/** A contact around each moment at which the body passes over this foot, as long as those that were found. */
-function regularContacts(found: readonly Run[], side: number, cycles: number, walking: boolean): Run[] {
-  const length = cycles * FRAMES_A_CYCLE;
-  return upTo(3 * cycles + 1).map((cycle): Run => {
-    const mark = (cycle + side / 2) * FRAMES_A_CYCLE;
-    const twin = length + wrap(mark, length);
-    const [first, last] = found.find((run) => run[0] - 8 <= twin && run[1] + 8 >= twin) ?? [twin - 6, twin + 6];
-    const short = walking ? Math.max(0, Math.ceil((LEAST_WALKING_SHARE * FRAMES_A_CYCLE - (last - first)) / 2)) : 0;
-    return [mark - clamp(twin - first + short, 2, 24), mark + clamp(last - twin + short, 2, 24)];
-  });
-}
-
-function cleanFoot(
-  keys: readonly FootKey[],
-  runs: readonly Run[],
-  side: number,
-  stride: number,
-  cycles: number,
-  fps: number,
-) {
-  const passed = (cycle: number): number => stride * (cycle + side / 2 - cycles);
-  const own = upTo(cycles).map((i) => ({ ...meanPin(keys, runs[cycles + i]), passed: passed(cycles + i) }));
-  const stance = [
-    mean(own.map(({ x }) => x)),
-    mean(own.map(({ z, passed: body }) => z - body)),
-    mean(own.map(({ yaw }) => yaw)),
-  ];
-  const inside = runs
-    .map(([first, last]): Run => [Math.max(0, first), Math.min(keys.length - 1, last)])
-    .filter(([first]) => first < keys.length);
-  const pinned = pinFoot(
-    keys,
-    inside,
-    inside.map((_, cycle) => ({ x: stance[0], z: stance[1] + passed(cycle), yaw: stance[2] })),
-    fps,
-  );
-  let phase = Number.NEGATIVE_INFINITY;
-  const stored = pinned.map((key, frame): StoredFoot => {
-    const behind = Math.floor(frame / FRAMES_A_CYCLE - side / 2);
-    const landed = runs[behind + 1]?.[0] <= frame;
-    const progress =
-      runs[behind]?.[1] >= frame ? 0 : landed ? 1 : clamp((key.z - stance[1] - passed(behind)) / stride, 0, 1);
-    phase = Math.max(phase, behind + progress + side / 2 - cycles);
-    return { ...key, phase, z: key.planted === 1 ? stance[1] : key.z - stride * phase };
-  });
-  return { stance, keys: stored.slice(cycles * FRAMES_A_CYCLE, 2 * cycles * FRAMES_A_CYCLE + 1) };
+  return { frames, rows: frames.map((frame) => smoothRow(loop, frame, (ROUNDING_CYCLES * count) / cycles)) };
 }
 
 /** Makes a clip of whole strides, whose last row is nearly their first. Also says how it was turned, and whether it travelled. */
@@ -193,9 +122,8 @@ export function gaitClip(
   const risesOverFoot =
     rows[0][PLACES + 1] + rows[FRAMES_A_CYCLE / 2][PLACES + 1] >
     rows[FRAMES_A_CYCLE / 4][PLACES + 1] + rows[(3 * FRAMES_A_CYCLE) / 4][PLACES + 1] - 0.02;
-  const contacts = found.map((runs, side) =>
-    regularContacts(runs, side, cycles, !hints.planted && share > WALKING_SHARE && risesOverFoot),
-  );
+  const walking = share > WALKING_SHARE && risesOverFoot;
+  const contacts = found.map((runs, side) => regularContacts(runs, side, cycles, walking && !hints.planted));
 
   // The floor is wherever this stride's feet are, which in a sloping capture volume is not the take's mean.
   const floor = percentile(
@@ -208,6 +136,7 @@ export function gaitClip(
   );
   for (const row of rows) for (let at = PLACES + 1; at < ROW_SIZE; at += 3) row[at] -= floor;
   for (const key of raw.flat()) key.lift -= floor;
+  if (walking) raw.forEach(lowerKicks);
   const stride = distance / cycles;
   const feet = raw.map((keys, side) => cleanFoot(keys, contacts[side], side, stride, cycles, rate));
   const gait = { cycles, stride, stance: feet.map(({ stance }) => stance.map(Math.fround)) };

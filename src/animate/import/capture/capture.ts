@@ -79,14 +79,18 @@ function mixRows({ rows, loops }: Capture, frame: number, radius: number, weight
   return result.map((value) => value / total);
 }
 
+/** The mean of the rows around a frame, under a bell whose standard deviation is that many frames. */
+export function smoothRow(capture: Capture, frame: number, deviation: number): Row {
+  return mixRows(capture, frame, 3.5 * deviation, (offset) => Math.exp(-0.5 * (offset / deviation) ** 2));
+}
+
 /** Markers shake by a millimetre or so from frame to frame. Nothing that a body does is this quick. */
 const JITTER_SECONDS = 0.014;
 
 /** The motion at a fractional frame: smoothed where the file is dense, and curved through its keys where it is sparse. */
 export function sampleRow(capture: Capture, frame: number): Row {
   const deviation = JITTER_SECONDS * capture.fps;
-  if (deviation > 1)
-    return mixRows(capture, frame, 3.5 * deviation, (offset) => Math.exp(-0.5 * (offset / deviation) ** 2));
+  if (deviation > 1) return smoothRow(capture, frame, deviation);
   const catmullRom = (distance: number): number =>
     distance < 1 ? cubic(0, 1, 0, 0, distance) : cubic(1, 0, 0, 0, distance - 1);
   return mixRows(capture, frame, 2, (offset) => catmullRom(Math.abs(offset)));
