@@ -3,6 +3,7 @@ import { dirname, parse, resolve } from "node:path";
 import { InputError, type Place } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Clock, formatFrames, parseFrames, parseRate, secondsAt } from "../core/time.ts";
+import { parseTimecode } from "../core/timecode.ts";
 import { checkCoherence } from "./coherence.ts";
 import type { KeyPath } from "./explain.ts";
 import { ALL_ROLES, look as lookSchema } from "./schema/picture.ts";
@@ -67,7 +68,7 @@ export function framesOf(
   );
 }
 
-function timingOf(given: ShotFile, errorAt: ErrorAt): Pick<Shot, "fps" | "origin" | "frames"> {
+function timingOf(given: ShotFile, errorAt: ErrorAt): Pick<Shot, "fps" | "origin" | "frames" | "timecode"> {
   const fps = parseRate(given.fps);
   if (!fps) throw errorAt(["fps"], `"${given.fps}" is not a frame rate.`, "Write it as in 24, 23.976 or 24000/1001.");
   const clock = { fps, origin: given.origin ?? DEFAULT_ORIGIN };
@@ -78,7 +79,11 @@ function timingOf(given: ShotFile, errorAt: ErrorAt): Pick<Shot, "fps" | "origin
       `The cut starts at frame ${frames[0]}, long before the default origin of ${DEFAULT_ORIGIN}, where agents stand as placed.`,
       `Add \`origin: ${frames[0]}\`.`,
     );
-  return { ...clock, frames: formatFrames(frames) };
+  // Editing programs give a sequence of pictures its frame numbers as timecode.
+  const timecode =
+    given.timecode === undefined ? { count: clock.origin, drop: false } : parseTimecode(given.timecode, fps);
+  if ("problem" in timecode) throw errorAt(["timecode"], timecode.problem, timecode.remedy);
+  return { ...clock, timecode, frames: formatFrames(frames) };
 }
 
 /** Reads and checks a shot file, and its look. The clips and sets that it names are not opened yet. */
@@ -99,9 +104,9 @@ export async function loadShot(file: string): Promise<LoadedShot> {
       ? { ...otherwise, file: resolveName(file, entry) }
       : { ...entry, file: resolveName(file, entry.file) }) as T;
 
-  const { seed, timecode, camera, characters, paths, crowds, edits } = given;
+  const { seed, camera, characters, paths, crowds, edits } = given;
   const shot: Shot = {
-    ...{ name, seed, timecode, resolution, camera, characters, paths, crowds, edits },
+    ...{ name, seed, resolution, camera, characters, paths, crowds, edits },
     ...timingOf(given, errorAt),
     look:
       typeof given.look === "string"

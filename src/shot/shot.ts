@@ -1,5 +1,6 @@
 import { LIMITS } from "../core/limits.ts";
 import type { Clock } from "../core/time.ts";
+import type { Timecode } from "../core/timecode.ts";
 import type { ImportOptions } from "./schema/motion.ts";
 import type { Look, Role } from "./schema/picture.ts";
 import type { ShotFile } from "./schema/shot.ts";
@@ -16,12 +17,12 @@ export interface SetFile {
 }
 
 /** A shot with every default filled in and every file name made absolute. It is plain data. */
-export interface Shot
-  extends Clock,
-    Pick<ShotFile, "seed" | "timecode" | "camera" | "characters" | "paths" | "crowds" | "edits"> {
+export interface Shot extends Clock, Pick<ShotFile, "seed" | "camera" | "characters" | "paths" | "crowds" | "edits"> {
   readonly name: string;
   /** The cut, as written, such as `1001-1096`. */
   readonly frames: string;
+  /** Of the origin. */
+  readonly timecode: Timecode;
   readonly resolution: Resolution;
   readonly look: Look;
   readonly set: readonly SetFile[];

@@ -18,7 +18,10 @@ export const shotFile = section({
   frames: z.union([z.string(), frame]).default("1001-1048").describe("The cut, such as 1001-1096."),
   origin: frame.optional().describe("The frame at which agents stand as placed. By default 1001."),
   fps: z.union([z.number(), z.string()]).default(24).describe("Such as 24, 23.976 or 24000/1001."),
-  timecode: z.string().optional().describe("The source timecode of the origin, by which cut lists find frames."),
+  timecode: z
+    .string()
+    .optional()
+    .describe("The source timecode of the origin, by which cut lists find frames. By default its frame number."),
   resolution: z.string().default("1920x1080"),
   camera: camera.prefault({}),
   look: z.union([look, fileName]).prefault({}).describe("Light and colour, or the name of a file that holds them."),
