@@ -23,12 +23,17 @@ const H264 = [
 ];
 const TAGS = ["-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"];
 
-/** Encodes PNG pictures, in order, as H.264 in BT.709. */
-export function encodeMovie(pictures: AsyncIterable<Uint8Array>, fps: Rate, file: string): Promise<void> {
+/** Encodes PNG pictures, in order, as H.264 in BT.709. With the first picture's `timecode`, it gets a timecode track. */
+export function encodeMovie(
+  pictures: AsyncIterable<Uint8Array>,
+  fps: Rate,
+  file: string,
+  timecode?: string,
+): Promise<void> {
   return transcode(
     pictures,
     ["-f", "image2pipe", "-c:v", "png", "-framerate", fps.join("/")],
-    ["-vf", TO_BT709, ...TAGS, ...H264],
+    ["-vf", TO_BT709, ...TAGS, ...(timecode ? ["-timecode", timecode] : []), ...H264],
     file,
   );
 }

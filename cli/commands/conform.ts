@@ -1,0 +1,65 @@
+import { type Command, Option } from "commander";
+import { type ConformedEvent, type ConformOptions, type ConformResult, conformCut } from "../../farm/conform.ts";
+import { counted } from "../../src/core/text.ts";
+import { addExamples, addPictureOptions, addPluginOption, jsonOption, wholeNumber } from "../options.ts";
+import { fail, interruption, say, warn, withProgress } from "../terminal.ts";
+
+interface Flags extends ConformOptions {
+  readonly json?: boolean;
+}
+
+function lineOf({ record, name, shot, first, last, speed }: ConformedEvent): string {
+  const pace = speed === 1 ? "" : ` at ${Number((speed * 100).toFixed(1))}%`;
+  return `${record}  ${name}: ${shot === undefined ? "slate" : `${shot} ${first}-${last}${pace}`}`;
+}
+
+function report({ movie, frames, events, shots }: ConformResult, { dryRun }: Flags): void {
+  for (const event of events) say(lineOf(event));
+  for (const { shot, frames, tiles, reasons = [] } of shots) {
+    const counts = `${counted(frames, "frame")}, ${tiles.rendered.toLocaleString("en-US")} of ${counted(tiles.total, "tile")}`;
+    say([`${shot}: ${counts} ${dryRun ? "would be drawn" : "drawn"}`, ...reasons].join("\n  "));
+  }
+  const unmatched = events.filter(({ shot }) => shot === undefined).length;
+  const summary = `${counted(events.length, "event")}, ${unmatched} unmatched, ${counted(frames, "frame")}`;
+  say(dryRun ? summary : `${summary}\n  ${movie}`);
+}
+
+async function conform(file: string, shots: readonly string[], flags: Flags): Promise<void> {
+  const signal = interruption();
+  try {
+    const result = await conformCut(file, shots, {
+      ...flags,
+      signal,
+      onWarning: warn,
+      aroundShot: (name, render) => withProgress(name, signal, render),
+    });
+    if (flags.json) say(JSON.stringify(result));
+    else report(result, flags);
+  } catch (error) {
+    for (const each of error instanceof AggregateError ? error.errors : [error]) fail(each);
+  }
+}
+
+export function addConform(program: Command): void {
+  const command = program
+    .command("conform")
+    .description("render the frames that a cut uses, and assemble its movie")
+    .argument("<cut>", "an OpenTimelineIO file or a CMX 3600 EDL")
+    .argument("[shot...]", "shot files, or folders of them (default: the cut's folder, and shots/ in it)")
+    .option("--out <dir>", "holds the movie, and a folder for each shot (default: out)")
+    .addOption(
+      new Option("--handles <frames>", "extra frames at both ends of each event (default: 8)").argParser(wholeNumber),
+    )
+    .option("--fps <rate>", "the cut's rate (default: the timeline's, or for an EDL the shots')")
+    .option("--burn-in", "write the shot, frame and timecode on the movie");
+  addPictureOptions(command)
+    .option("--dry-run", "list the events and count the stale tiles, and draw nothing")
+    .addOption(jsonOption())
+    .action(conform);
+  addPluginOption(command);
+  addExamples(command, [
+    "conform reel1.otio",
+    "conform reel1.edl shots/ --handles 12 --burn-in",
+    "conform reel1.edl --dry-run",
+  ]);
+}

@@ -1,0 +1,175 @@
+// Renders what a cut uses of its shots, and assembles its movie.
+import { join, parse, resolve } from "node:path";
+import { InputError, WorkError } from "../src/core/errors.ts";
+import { FFMPEG, required } from "../src/core/requirements.ts";
+import { formatFrames, parseRate, type Rate } from "../src/core/time.ts";
+import { formatRate, timebaseOf } from "../src/core/timecode.ts";
+import { type Assembly, assemble, recordTimecode, sourceTimecode } from "../src/editorial/assemble.ts";
+import { frameAt, labelOf, namedBy } from "../src/editorial/match.ts";
+import { encodeMovie } from "../src/editorial/movie.ts";
+import { readCut } from "../src/editorial/read-cut.ts";
+import { type Entry, framesNeeded, layOut, type Sequence } from "../src/editorial/sequence.ts";
+import type { CutList } from "../src/formats/cut-list.ts";
+import { Drawer } from "../src/render/browser/drawer.ts";
+import { readFrame } from "../src/render/frames/frame-file.ts";
+import { framesOf, type LoadedShot } from "../src/shot/load.ts";
+import { parseResolution, type Resolution } from "../src/shot/shot.ts";
+import { findShots } from "./conform-shots.ts";
+import { layoutOf } from "./job/job.ts";
+import { type RenderOptions, renderShot } from "./operations.ts";
+import type { Listeners, RenderResult } from "./report.ts";
+
+export interface ConformOptions extends Omit<RenderOptions, "out" | "frames" | "movie" | "reuse" | "onProgress"> {
+  /** Holds the movie, and a folder for each shot. By default `out`. */
+  readonly out?: string;
+  readonly fps?: string;
+  /** Frames to render past both ends of each event. */
+  readonly handles?: number;
+  readonly burnIn?: boolean;
+  /** Runs one shot's render, with listeners of the caller's own for it. */
+  aroundShot?(name: string, render: (listeners: Listeners) => Promise<RenderResult>): Promise<RenderResult>;
+}
+
+export interface ConformedEvent {
+  readonly name: string;
+  /** The timecodes of its first frame, in the cut and in the source. */
+  readonly record: string;
+  readonly source: string;
+  /** In frames of the cut, with those under dissolves. */
+  readonly length: number;
+  readonly speed: number;
+  readonly shot?: string;
+  /** The shot's frames at the event's start and end. */
+  readonly first?: number;
+  readonly last?: number;
+  /** Why it has no shot. */
+  readonly unmatched?: string;
+}
+
+export interface ConformResult {
+  readonly movie: string;
+  readonly fps: number;
+  readonly frames: number;
+  readonly events: readonly ConformedEvent[];
+  readonly shots: readonly RenderResult[];
+}
+
+const DEFAULT_HANDLES = 8;
+const MOST_HANDLES = 1000;
+const SLATES_ONLY: Resolution = [1920, 1080];
+
+function sharedRate(file: string, shots: readonly LoadedShot[]): Rate {
+  const rates = new Map(shots.map(({ shot }) => [formatRate(shot.fps), shot.fps]));
+  if (rates.size === 1) return shots[0].shot.fps;
+  const cause = rates.size === 0 ? "no shots were found" : `the shots run at ${[...rates.keys()].join(" and ")}`;
+  throw new InputError(
+    { file },
+    `An EDL does not state its rate, and ${cause}.`,
+    "List its shots after it, or give the rate with --fps.",
+  );
+}
+
+async function sequenceOf(
+  file: string,
+  places: readonly string[],
+  fps: string | undefined,
+): Promise<{ sequence: Sequence; loaded: readonly LoadedShot[] }> {
+  const rate = fps === undefined ? undefined : parseRate(fps);
+  if (fps !== undefined && !rate)
+    throw new InputError(undefined, `--fps is "${fps}".`, "Write it as in 24, 23.976 or 24000/1001.");
+  const { loaded, faulty } = await findShots(file, places);
+  const cut = await readCut(file, rate, () => {
+    if (loaded.length === 0 && faulty.length > 0) throw faulty[0].error;
+    return sharedRate(file, loaded);
+  });
+  const shots = loaded.map(({ shot }) => shot);
+  for (const event of cut.events) {
+    const named = namedBy(event, [...shots, ...faulty]);
+    if (named && "error" in named) throw named.error;
+  }
+  return { sequence: layOut(cut, shots), loaded };
+}
+
+function described(cut: CutList, entry: Entry): ConformedEvent {
+  const { event, shot, unmatched } = entry;
+  const [first, last] = [event.start, event.end - 1].map((record) => shot && frameAt(event, record, cut.rate, shot));
+  return {
+    name: labelOf(event),
+    record: recordTimecode(cut, event.start),
+    source: sourceTimecode(cut, entry, event.start),
+    length: event.end - event.start,
+    speed: event.speed,
+    ...(shot ? { shot: shot.name, first, last } : { unmatched }),
+  };
+}
+
+function writeMovie(
+  sequence: Sequence,
+  out: string,
+  movie: string,
+  look: Omit<Assembly, "readFrame">,
+  signal?: AbortSignal,
+): Promise<void> {
+  const { cut } = sequence;
+  const pictures = assemble(sequence, {
+    ...look,
+    async readFrame({ name }, frame) {
+      signal?.throwIfAborted();
+      const file = layoutOf({ out: join(out, name), name }).frame(frame);
+      const found = await readFrame(file);
+      if (found.state === "whole") return found.bytes;
+      throw new WorkError(`The movie needs ${file}, which is ${found.state}.`, "Run the command again.");
+    },
+  });
+  // An MP4's timecode track counts no more than 255 frames a second.
+  return encodeMovie(
+    pictures,
+    cut.rate,
+    movie,
+    timebaseOf(cut.rate) < 256 ? recordTimecode(cut, cut.start) : undefined,
+  );
+}
+
+/** `places` are shot files or folders of them. One shot's failure does not stop the others, but there is then no movie. */
+export async function conformCut(
+  file: string,
+  places: readonly string[],
+  options: ConformOptions,
+): Promise<ConformResult> {
+  const { fps, handles = DEFAULT_HANDLES, burnIn = false, aroundShot, ...rendering } = options;
+  if (!Number.isInteger(handles) || handles < 0 || handles > MOST_HANDLES)
+    throw new InputError(undefined, `--handles is ${handles}.`, `It must be from 0 to ${MOST_HANDLES} frames.`);
+  const asked = options.resolution === undefined ? undefined : parseResolution(options.resolution);
+  if (asked && "problem" in asked) throw new InputError(undefined, asked.problem, asked.remedy);
+  const { sequence, loaded } = await sequenceOf(file, places, fps);
+  for (const warning of sequence.warnings) options.onWarning?.(warning);
+  if (!options.dryRun) required(FFMPEG);
+
+  const renders = [...framesNeeded(sequence, handles)].map(([shot, needed]) => {
+    const fail = (problem: string, remedy: string) => new InputError({ file }, `${shot.name}: ${problem}`, remedy);
+    const frames = formatFrames(framesOf(formatFrames(needed), shot, fail));
+    return { own: loaded.find((each) => each.shot === shot) as LoadedShot, frames };
+  });
+  const out = resolve(options.out ?? "out");
+  const [drawer, shots, failures] = [new Drawer(), [] as RenderResult[], [] as Error[]];
+  for (const { own, frames } of renders) {
+    const { name } = own.shot;
+    const render = (listeners: Listeners): Promise<RenderResult> =>
+      renderShot(own, { ...rendering, ...listeners, out: join(out, name), frames, movie: false }, drawer);
+    if (options.signal?.aborted) break;
+    await (aroundShot ? aroundShot(name, render) : render({})).then(
+      (result) => shots.push(result),
+      (error) => failures.push(error),
+    );
+  }
+  await drawer.close();
+  options.signal?.throwIfAborted();
+  if (failures.length > 0) throw failures.length === 1 ? failures[0] : new AggregateError(failures);
+
+  const { cut } = sequence;
+  const movie = join(out, `${parse(file).name}.mp4`);
+  const resolution = asked ?? renders[0]?.own.shot.resolution ?? SLATES_ONLY;
+  if (!options.dryRun) await writeMovie(sequence, out, movie, { resolution, burnIn }, options.signal);
+  const events = sequence.entries.map((entry) => described(cut, entry));
+  return { movie, fps: Number(formatRate(cut.rate)), frames: sequence.frames.length, events, shots };
+}

@@ -1,0 +1,66 @@
+import sharp from "sharp";
+import { formatTimecode } from "../core/timecode.ts";
+import type { CutList } from "../formats/cut-list.ts";
+import { encodePng } from "../formats/png.ts";
+import type { Resolution } from "../shot/shot.ts";
+import { burnIn, drawSlate } from "./captions.ts";
+import { labelOf, type ShotTiming, sourceAt } from "./match.ts";
+import type { Entry, Layer, Sequence } from "./sequence.ts";
+
+export interface Assembly {
+  readonly resolution: Resolution;
+  readonly burnIn: boolean;
+  /** A rendered frame, as PNG. */
+  readFrame(shot: ShotTiming, frame: number): Promise<Uint8Array>;
+}
+
+export const recordTimecode = ({ drop, rate }: CutList, count: number): string => formatTimecode({ count, drop }, rate);
+
+export function sourceTimecode({ drop, rate }: CutList, { event, shot }: Entry, record: number): string {
+  const own = shot?.fps ?? rate;
+  const count = sourceAt(event, record, rate, own);
+  return formatTimecode({ count, drop: shot?.timecode.drop ?? event.sourceDrop ?? drop }, own);
+}
+
+/** Mixes display values, as editing programs do. */
+function mixed(sources: readonly Uint8Array[], layers: readonly Layer[], bytes: number): Uint8Array {
+  if (layers[0]?.weight === 1) return Uint8Array.from(sources[0]);
+  const sums = new Float32Array(bytes);
+  for (const [index, source] of sources.entries()) {
+    const { weight } = layers[index];
+    for (let i = 0; i < bytes; i++) sums[i] += source[i] * weight;
+  }
+  return new Uint8Array(new Uint8ClampedArray(sums).buffer);
+}
+
+/** The movie's pictures in order, as PNG. A shot of another shape is fitted between black bars. */
+export async function* assemble({ cut, frames }: Sequence, assembly: Assembly): AsyncGenerator<Uint8Array> {
+  const [width, height] = assembly.resolution;
+  let slates = new Map<Entry, Uint8Array>();
+  const pixelsOf = async ({ entry, frame }: Layer): Promise<Uint8Array> => {
+    const { shot, event } = entry;
+    if (shot && frame !== undefined)
+      return sharp(await assembly.readFrame(shot, frame))
+        .resize(width, height, { fit: "contain", background: "#000" })
+        .removeAlpha()
+        .raw()
+        .toBuffer();
+    const [first, last] = [event.start, event.end - 1].map((record) => sourceTimecode(cut, entry, record));
+    const notes = ["no matching shot", `${first} - ${last}`];
+    return slates.get(entry) ?? (await drawSlate(assembly.resolution, labelOf(event), notes)).pixels;
+  };
+  for (const [index, layers] of frames.entries()) {
+    const sources = await Promise.all(layers.map(pixelsOf));
+    slates = new Map(layers.flatMap(({ entry }, i) => (entry.shot ? [] : [[entry, sources[i]] as const])));
+    const picture = { width, height, pixels: mixed(sources, layers, width * height * 3) };
+    if (assembly.burnIn) {
+      const main = layers.toSorted((a, b) => b.weight - a.weight).at(0);
+      await burnIn(picture, {
+        name: main ? (main.entry.shot?.name ?? labelOf(main.entry.event)) : "",
+        frame: String(main?.frame ?? ""),
+        timecode: recordTimecode(cut, cut.start + index),
+      });
+    }
+    yield await encodePng(picture);
+  }
+}

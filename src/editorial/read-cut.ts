@@ -1,0 +1,25 @@
+import { InputError } from "../core/errors.ts";
+import { readInput } from "../core/files.ts";
+import { LIMITS } from "../core/limits.ts";
+import { decodeText } from "../core/text.ts";
+import type { Rate } from "../core/time.ts";
+import type { CutList } from "../formats/cut-list.ts";
+import { readEdl } from "../formats/edl.ts";
+import { readOtio } from "../formats/otio.ts";
+
+const CUT_BYTES = 128 * 2 ** 20;
+
+/** Reads either kind of cut list, by what it holds. `edlRate` is asked only for an EDL, where `rate` is not given. */
+export async function readCut(file: string, rate: Rate | undefined, edlRate: () => Rate): Promise<CutList> {
+  const text = decodeText(await readInput(file, undefined, CUT_BYTES));
+  if (text.startsWith("PK\x03\x04"))
+    throw new InputError({ file }, "This is a zipped bundle.", "Unzip it, and name the content.otio inside.");
+  const cut = /^\s*[{[]/.test(text) ? readOtio(text, file, rate) : readEdl(text, file, rate ?? edlRate());
+  if (!(cut.end - cut.start <= LIMITS.frames))
+    throw new InputError(
+      { file },
+      `This cut is ${cut.end - cut.start} frames long, and the limit is ${LIMITS.frames}.`,
+      "Check its record times, or conform it a reel at a time.",
+    );
+  return cut;
+}
