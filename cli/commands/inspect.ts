@@ -1,0 +1,53 @@
+import type { Command } from "commander";
+import { type ArchiveFacts, type FrameFacts, inspect } from "../../farm/inspect.ts";
+import { counted } from "../../src/core/text.ts";
+import { addExamples, jsonOption } from "../options.ts";
+import { fail, say } from "../terminal.ts";
+
+const listed = (names: readonly string[]): string => names.join(", ") || "none";
+
+function archiveLines({ path, agents, batches, bytes, crowds, clips, seconds, seed }: ArchiveFacts): string[] {
+  return [
+    `${path}: an archive of ${counted(agents, "agent")} in ${counted(batches, "batch", "batches")}, ${counted(bytes, "byte")}`,
+    `crowds    ${listed(Object.entries(crowds).map(([name, count]) => `${name} (${count.toLocaleString("en-US")})`))}`,
+    `clips     ${listed(clips)}`,
+    `paths     from ${seconds[0].toFixed(1)} s to ${seconds[1].toFixed(1)} s after the origin`,
+    `seed      ${seed}`,
+  ];
+}
+
+function frameLines({
+  path,
+  quality,
+  resolution,
+  tiles,
+  bytes,
+  renderer,
+  driver,
+  crowds,
+  clips,
+}: FrameFacts): string[] {
+  return [
+    `${path}: a ${quality} frame of ${resolution} in ${counted(tiles, "tile")}, ${counted(bytes, "byte")}`,
+    `crowds    ${listed(crowds)}`,
+    `clips     ${listed(clips)}`,
+    `renderer  ${renderer}: ${driver}`,
+  ];
+}
+
+async function inspectOne(path: string, json: boolean | undefined): Promise<void> {
+  for (const facts of await inspect(path))
+    say(json ? JSON.stringify(facts) : (facts.kind === "frame" ? frameLines(facts) : archiveLines(facts)).join("\n  "));
+}
+
+export function addInspect(program: Command): void {
+  const command = program
+    .command("inspect")
+    .description("describe archives or frames, and check them for damage")
+    .argument("<path...>", "a frame, an archive's folder, or an output folder")
+    .addOption(jsonOption())
+    .action(async (paths: string[], { json }: { json?: boolean }) => {
+      for (const path of paths) await inspectOne(path, json).catch(fail);
+    });
+  addExamples(command, ["inspect out/plaza", "inspect out/plaza/frames/plaza.1001.png --json"]);
+}

@@ -1,0 +1,55 @@
+import { writeFile } from "node:fs/promises";
+import type { Command } from "commander";
+import { openJdText } from "../../farm/schedulers/openjd.ts";
+import { listTasks, type PlanOptions, planShot } from "../../farm/schedulers/plan.ts";
+import { shellWords } from "../../farm/schedulers/shell.ts";
+import { slurmScript } from "../../farm/schedulers/slurm.ts";
+import { publish, publishWith } from "../../src/core/files.ts";
+import { counted } from "../../src/core/text.ts";
+import { loadShot } from "../../src/shot/load.ts";
+import { addExamples, addPictureOptions, addPluginOption, framesOption, jsonOption, outOption } from "../options.ts";
+import { say, warn } from "../terminal.ts";
+
+interface Flags extends PlanOptions {
+  readonly json?: boolean;
+  readonly openjd?: string;
+  readonly slurm?: string;
+}
+
+async function tasks(file: string, { json, openjd, slurm, ...flags }: Flags): Promise<void> {
+  const plan = await planShot(await loadShot(file), { ...flags, onWarning: warn });
+  if (openjd) await publish(openjd, openJdText(plan, openjd));
+  if (slurm) await publishWith(slurm, (draft) => writeFile(draft, slurmScript(plan), { mode: 0o777 }));
+  const [listed, written] = [listTasks(plan), [openjd, slurm].filter(Boolean)];
+  if (json) say(JSON.stringify({ shot: plan.shot, out: plan.out, tasks: listed }));
+  else if (written.length > 0)
+    say(
+      [`${plan.shot}: ${counted(listed.length, "task")} in ${counted(plan.steps.length, "step")}`, ...written].join(
+        "\n  ",
+      ),
+    );
+  else for (const { command } of listed) say(shellWords(command));
+}
+
+export function addTasks(program: Command): void {
+  const command = program
+    .command("tasks")
+    .description("store a shot's job, and list its tasks for another scheduler")
+    .argument("<shot>")
+    .addOption(outOption())
+    .addOption(framesOption());
+  addPictureOptions(command)
+    .option("--no-movie", "stop after the frames")
+    .option("--reuse <old-dir>", "take good tiles from an earlier version's output folder")
+    .option("--program <path>", "crowdfarm on the scheduler's machines (default: this installation)")
+    .option("--openjd <file>", "write an Open Job Description template")
+    .option("--slurm <file>", "write a script that submits the job to Slurm")
+    .addOption(jsonOption())
+    .action(tasks);
+  addPluginOption(command);
+  addExamples(command, [
+    "tasks plaza.yaml --json",
+    "tasks plaza.yaml --slurm plaza.sh",
+    "tasks plaza.yaml --openjd plaza.template.yaml",
+  ]);
+}

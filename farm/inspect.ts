@@ -1,0 +1,118 @@
+// Describes what a render left on disk, from the files alone.
+import { existsSync } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { SAMPLES_A_SECOND } from "../src/animate/curves.ts";
+import { Batch, readIndex } from "../src/archive/read.ts";
+import { ARCHIVE_VERSION, WINDOW_SAMPLES } from "../src/archive/records.ts";
+import { INDEX_FILE } from "../src/archive/write.ts";
+import { InputError, WorkError } from "../src/core/errors.ts";
+import { readIfThere, readInput } from "../src/core/files.ts";
+import { hashBytes } from "../src/core/hash.ts";
+import { readFrame } from "../src/render/frames/frame-file.ts";
+
+export interface ArchiveFacts {
+  readonly kind: "archive";
+  readonly path: string;
+  readonly version: number;
+  readonly seed: number;
+  readonly agents: number;
+  readonly batches: number;
+  readonly bytes: number;
+  /** The stretch that the paths cover, from the origin. */
+  readonly seconds: readonly [number, number];
+  /** The agents in each crowd. */
+  readonly crowds: Readonly<Record<string, number>>;
+  readonly clips: readonly string[];
+}
+
+export interface FrameFacts {
+  readonly kind: "frame";
+  readonly path: string;
+  readonly version: number;
+  readonly quality: string;
+  readonly resolution: string;
+  readonly tiles: number;
+  readonly bytes: number;
+  readonly renderer: string;
+  readonly driver: string;
+  /** Those that can touch the picture. */
+  readonly crowds: readonly string[];
+  readonly clips: readonly string[];
+}
+
+async function inspectArchive(path: string): Promise<ArchiveFacts> {
+  const index = await readIndex(path);
+  const crowds = new Map<string, number>();
+  let bytes = (await stat(join(path, INDEX_FILE))).size;
+  for (const [number, { file, checksum }] of index.batches.entries()) {
+    const content = await readIfThere(join(path, file));
+    if (!content || hashBytes(content) !== checksum)
+      throw new WorkError(
+        `The archive file ${join(path, file)} is ${content ? "damaged" : "missing"}.`,
+        "Run `crowdfarm archive` or `render` to make it again.",
+      );
+    bytes += content.length;
+    for (const id of (await Batch.open(path, index, number)).table.ids) {
+      const crowd = id.slice(0, id.indexOf("/"));
+      crowds.set(crowd, (crowds.get(crowd) ?? 0) + 1);
+    }
+  }
+  const secondsAt = (window: number): number => (window * WINDOW_SAMPLES) / SAMPLES_A_SECOND;
+  return {
+    kind: "archive",
+    path,
+    version: ARCHIVE_VERSION,
+    seed: index.seed,
+    agents: index.batches.reduce((sum, { agents }) => sum + agents, 0),
+    batches: index.batches.length,
+    bytes,
+    seconds: [secondsAt(index.windows[0]), secondsAt(index.windows[1] + 1)],
+    crowds: Object.fromEntries([...crowds].sort(([a], [b]) => (a < b ? -1 : 1))),
+    clips: [...new Set(index.uses.map(({ clip }) => clip))].sort(),
+  };
+}
+
+async function inspectFrame(path: string): Promise<FrameFacts> {
+  const [start, found] = [(await readInput(path)).subarray(0, 64), await readFrame(path)];
+  if (found.state === "foreign")
+    throw new InputError({ file: path }, "A later crowdfarm wrote this frame.", "Update crowdfarm.");
+  if (found.state !== "whole")
+    throw start.includes("tEXtcrowdfarm")
+      ? new WorkError(`The frame ${path} is damaged or cut off.`, "Render the shot again to redraw it.")
+      : new InputError({ file: path }, "This is not a frame as crowdfarm wrote it.", "Name a frame or an archive.");
+  const { version, quality, resolution, renderer, keys } = found.header;
+  return {
+    kind: "frame",
+    path,
+    version,
+    quality,
+    resolution: resolution.join("x"),
+    tiles: keys.tiles.length,
+    bytes: found.bytes.length,
+    renderer: renderer.kind,
+    driver: renderer.identity,
+    crowds: Object.keys(keys.crowds).sort(),
+    clips: Object.keys(keys.clips).sort(),
+  };
+}
+
+/** The folder itself if it is an archive, or else those of an output folder. */
+async function archivesIn(folder: string): Promise<string[]> {
+  const names = (await readdir(folder)).sort();
+  if (names.some((name) => name.endsWith(".cfa"))) return [folder];
+  const parent = names.includes("archive") ? join(folder, "archive") : folder;
+  const inner = (await readdir(parent)).sort().map((name) => join(parent, name));
+  return inner.filter((each) => existsSync(join(each, INDEX_FILE)));
+}
+
+/** Describes a frame, an archive, or each archive of an output folder. Damage is an error. */
+export async function inspect(path: string): Promise<(ArchiveFacts | FrameFacts)[]> {
+  const facts = await stat(path).catch(() => undefined);
+  if (!facts?.isDirectory())
+    return [await (facts && path.endsWith(".cfa") ? inspectArchive(dirname(path)) : inspectFrame(path))];
+  const archives = await archivesIn(path);
+  if (archives.length === 0)
+    throw new InputError({ file: path }, "This folder holds no archive.", "Name a shot's output folder, or a frame.");
+  return Promise.all(archives.map(inspectArchive));
+}

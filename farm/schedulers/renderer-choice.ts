@@ -1,0 +1,40 @@
+// A scheduler's tasks share only the output folder, so the job's one renderer is noted there.
+import { join } from "node:path";
+import { WorkError } from "../../src/core/errors.ts";
+import { publish, readIfThere } from "../../src/core/files.ts";
+import type { Drawer } from "../../src/render/browser/drawer.ts";
+import { readFrame } from "../../src/render/frames/frame-file.ts";
+import { type Job, layoutOf } from "../job/job.ts";
+import { needsDrawing } from "../local.ts";
+import type { FrameWork } from "../tasks/frame-tasks.ts";
+import { framesOfJob } from "../tasks/task.ts";
+
+const noteOf = (job: Job): string => join(layoutOf(job).own, "renderer");
+
+/** Takes this machine's renderer or, where nothing is to be drawn, the one that drew the frames. */
+export async function chooseRenderer(job: Job, work: FrameWork, drawer: Drawer): Promise<string> {
+  const { identity } = (await needsDrawing(job, work))
+    ? await drawer.renderer()
+    : (await work.survey(framesOfJob(job)[0], undefined)).kept[0].from.header.renderer;
+  await publish(noteOf(job), `${job.id} ${identity}`);
+  return identity;
+}
+
+export async function chosenRenderer(job: Job): Promise<string> {
+  const note = String(await readIfThere(noteOf(job)));
+  if (note.startsWith(`${job.id} `)) return note.slice(job.id.length + 1);
+  throw new WorkError("The job's renderer has not been chosen.", "Run its `renderer` step first.");
+}
+
+/** The choice changes if the `renderer` step is run again on another kind of machine, after frames were drawn. */
+export async function checkOneRenderer(job: Job): Promise<void> {
+  const chosen = await chosenRenderer(job);
+  for (const file of framesOfJob(job).map((frame) => layoutOf(job).frame(frame))) {
+    const found = await readFrame(file, { verify: false });
+    if (found.state === "whole" && found.header.renderer.identity !== chosen)
+      throw new WorkError(
+        `${file} was drawn by ${found.header.renderer.identity}, and the job keeps to ${chosen}.`,
+        "Run its `frames` step again.",
+      );
+  }
+}

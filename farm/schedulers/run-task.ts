@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { InputError, WorkError } from "../../src/core/errors.ts";
+import { suggest } from "../../src/core/suggest.ts";
+import { counted } from "../../src/core/text.ts";
+import { Drawer } from "../../src/render/browser/drawer.ts";
+import { type Job, readJob } from "../job/job.ts";
+import { TaskRunner } from "../tasks/runner.ts";
+import { checkOneRenderer, chooseRenderer, chosenRenderer } from "./renderer-choice.ts";
+import { type Step, stepsOf } from "./steps.ts";
+
+export interface TaskOutcome {
+  readonly shot: string;
+  readonly tiles: number;
+  /** The identity of the job's renderer, from the steps that use one. */
+  readonly renderer?: string;
+}
+
+function taskOf(job: Job, step: string, number: number): Step["tasks"][number] {
+  const steps = new Map(stepsOf(job).map(({ name, tasks }) => [name, tasks]));
+  const tasks = steps.get(step);
+  if (!tasks) throw new InputError(undefined, `The job has no step "${step}".`, suggest(step, steps.keys()));
+  if (number < tasks.length) return tasks[number];
+  throw new InputError(
+    undefined,
+    `The step "${step}" has ${counted(tasks.length, "task")}, so there is no task ${number}.`,
+    "Tasks are numbered from 0.",
+  );
+}
+
+async function openJob(file: string): Promise<Job> {
+  const foreign = new InputError({ file }, "This is cut off, or is not a job.", "Run `crowdfarm tasks` again.");
+  return readJob(resolve(file)).catch((error) => {
+    throw error instanceof SyntaxError || error instanceof TypeError ? foreign : error;
+  });
+}
+
+/** Runs one task, once. Trying again is the scheduler's business. */
+export async function runTask(
+  jobFile: string,
+  step: string,
+  number: number,
+  signal?: AbortSignal,
+): Promise<TaskOutcome> {
+  const job = await openJob(jobFile);
+  const task = taskOf(job, step, number);
+  const [runner, drawer] = [new TaskRunner(job), new Drawer()];
+  const mayPublish = (): void => {
+    signal?.throwIfAborted();
+    if (!existsSync(jobFile))
+      throw new WorkError(`A later job has taken over ${job.out}.`, "Cancel this one, or choose another --out.");
+  };
+  try {
+    if (task.kind === "renderer")
+      return { shot: job.name, tiles: 0, renderer: await chooseRenderer(job, runner.frames, drawer) };
+    if (task.kind === "movie") await checkOneRenderer(job);
+    const renderer = task.kind === "frames" ? await chosenRenderer(job) : undefined;
+    const { tiles } = await runner.run(task, { drawer, renderer, mayPublish });
+    return { shot: job.name, tiles, renderer };
+  } finally {
+    await drawer.close();
+  }
+}
