@@ -19,7 +19,8 @@ import { layoutOf } from "./job/job.ts";
 import { type RenderOptions, renderShot } from "./operations.ts";
 import type { Listeners, RenderResult } from "./report.ts";
 
-export interface ConformOptions extends Omit<RenderOptions, "out" | "frames" | "movie" | "reuse" | "onProgress"> {
+export interface ConformOptions
+  extends Omit<RenderOptions, "out" | "frames" | "movie" | "reuse" | "detach" | "onProgress"> {
   /** Holds the movie, and a folder for each shot. By default `out`. */
   readonly out?: string;
   readonly fps?: string;

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { type ConformedEvent, type ConformOptions, type ConformResult, conformCut } from "../../farm/conform.ts";
 import { counted } from "../../src/core/text.ts";
+import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPictureOptions, addPluginOption, jsonOption, wholeNumber } from "../options.ts";
 import { fail, interruption, say, warn, withProgress } from "../terminal.ts";
 
@@ -56,7 +57,7 @@ export function addConform(program: Command): void {
     .option("--dry-run", "list the events and count the stale tiles, and draw nothing")
     .addOption(jsonOption())
     .action(conform);
-  addPluginOption(command);
+  addPluginOption(addFarmOptions(command));
   addExamples(command, [
     "conform reel1.otio",
     "conform reel1.edl shots/ --handles 12 --burn-in",

@@ -5,6 +5,7 @@ import { suggest } from "../../src/core/suggest.ts";
 import { counted } from "../../src/core/text.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { type Job, readJob } from "../job/job.ts";
+import { holderOf } from "../job/lock.ts";
 import { TaskRunner } from "../tasks/runner.ts";
 import { checkOneRenderer, chooseRenderer, chosenRenderer } from "./renderer-choice.ts";
 import { type Step, stepsOf } from "./steps.ts";
@@ -45,12 +46,14 @@ export async function runTask(
   const job = await openJob(jobFile);
   const task = taskOf(job, step, number);
   const [runner, drawer] = [new TaskRunner(job), new Drawer()];
-  const mayPublish = (): void => {
+  // No process lives as long as the job, so none holds the lock. The job gives way to any other that takes it.
+  const mayPublish = async (): Promise<void> => {
     signal?.throwIfAborted();
-    if (!existsSync(jobFile))
+    if (!existsSync(jobFile) || ((await holderOf(job))?.job ?? job.id) !== job.id)
       throw new WorkError(`A later job has taken over ${job.out}.`, "Cancel this one, or choose another --out.");
   };
   try {
+    await mayPublish();
     if (task.kind === "renderer")
       return { shot: job.name, tiles: 0, renderer: await chooseRenderer(job, runner.frames, drawer) };
     if (task.kind === "movie") await checkOneRenderer(job);

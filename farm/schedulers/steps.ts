@@ -1,7 +1,6 @@
 // A job as another scheduler sees it: steps that run in order, each of tasks that are numbered from 0.
-import { upTo } from "../../src/core/math/scalar.ts";
-import { batchCount, type Job } from "../job/job.ts";
-import { picturePhases, type Task } from "../tasks/task.ts";
+import type { Job } from "../job/job.ts";
+import { phasesOfNewArchive, picturePhases, type Task } from "../tasks/task.ts";
 
 /** Chooses the job's renderer, since no submitter stays to do it. */
 export interface RendererTask {
@@ -15,11 +14,5 @@ export interface Step {
 
 /** It depends on the job alone and not on what is done, so that a step and a number name the same task everywhere. */
 export function stepsOf(job: Job): Step[] {
-  return [
-    { name: "simulate", tasks: [{ kind: "simulate" }] },
-    { name: "batch", tasks: upTo(batchCount(job)).map((batch): Task => ({ kind: "batch", batch })) },
-    { name: "index", tasks: [{ kind: "index" }] },
-    { name: "renderer", tasks: [{ kind: "renderer" }] },
-    ...picturePhases(job, 1),
-  ];
+  return [...phasesOfNewArchive(job), { name: "renderer", tasks: [{ kind: "renderer" }] }, ...picturePhases(job, 1)];
 }

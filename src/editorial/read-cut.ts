@@ -12,6 +12,7 @@ const CUT_BYTES = 128 * 2 ** 20;
 /** Reads either kind of cut list, by what it holds. `edlRate` is asked only for an EDL, where `rate` is not given. */
 export async function readCut(file: string, rate: Rate | undefined, edlRate: () => Rate): Promise<CutList> {
   const text = decodeText(await readInput(file, undefined, CUT_BYTES));
+  if (text.trim() === "") throw new InputError({ file }, "This file is empty.", "Export the cut again.");
   if (text.startsWith("PK\x03\x04"))
     throw new InputError({ file }, "This is a zipped bundle.", "Unzip it, and name the content.otio inside.");
   const cut = /^\s*[{[]/.test(text) ? readOtio(text, file, rate) : readEdl(text, file, rate ?? edlRate());

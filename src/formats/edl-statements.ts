@@ -1,4 +1,5 @@
 // The lines of a CMX 3600 edit decision list, gathered into numbered edits.
+import { stripVTControlCharacters } from "node:util";
 import { InputError, type Place } from "../core/errors.ts";
 import type { Rate } from "../core/time.ts";
 import { parseTimecode, type Timecode } from "../core/timecode.ts";
@@ -40,13 +41,20 @@ const MOTION = new RegExp(String.raw`^M2 (.+?) ([-+]?\d+(?:[.,]\d*)?) ?\*? ${TIM
 const NAME = /^(?:\* ?)?(?:(FROM|TO) (CLIP NAME|CLIP|FILE)|SOURCE FILE) ?: ?(.+)$/i;
 const LONGEST_LINE = 2000;
 
+/** Programs differ in their columns, and some pad them with NULs. */
+function tidied(line: string): string {
+  return stripVTControlCharacters(line.slice(0, LONGEST_LINE))
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+}
+
 export function readEdits(text: string, file: string, rate: Rate): Edit[] {
   const edits: Edit[] = [];
   // The first FCM line is the record's mode. Later ones change only the sources'.
   let [recordDrop, sourceDrop] = [undefined as boolean | undefined, false];
   let side: "from" | "to" = "from";
   for (const [index, written] of text.split("\n").entries()) {
-    const [line, place] = [written.replace(/\s+/g, " ").trim().slice(0, LONGEST_LINE), { file, line: index + 1 }];
+    const [line, place] = [tidied(written), { file, line: index + 1 }];
     const timecode = (value: string, drop: boolean | undefined): Timecode => {
       const read = parseTimecode(value, rate, drop);
       if ("problem" in read)

@@ -82,6 +82,11 @@ test("wipes, keys and lengths that disagree are reported with their lines", () =
   expect(events.map(({ reel }) => reel)).toEqual(["A", "B", "A"]);
 });
 
+test("tabs, padding and a terminal's colours change nothing", () => {
+  const untidy = REEL_EDL.replace(/ {2,}/g, "\t").replace(/^.+$/gm, "\x1b[32m$&\x1b[0m\0\0");
+  expect(read(untidy)).toEqual(read(REEL_EDL));
+});
+
 test("a list that is cut off anywhere in an event or a speed is refused at that line", () => {
   for (const [start, line] of [
     ["004 ", 12],

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
+import { whileLocked } from "../../../farm/job/lock.ts";
 import { slurmScript } from "../../../farm/schedulers/slurm.ts";
 import { startSlurm } from "../../support/slurm.ts";
 import { walkers } from "../../support/walkers.ts";
@@ -137,6 +138,8 @@ test("a task stops once a later job has the folder", async () => {
   const [earlier] = await tasksIn(out);
   const [later] = await tasksIn(out, "--frames", "1001");
   expect(await run(earlier)).toMatchObject({ status: 1, stderr: expect.stringContaining("is not there") });
+  const locked = await whileLocked({ id: "another", out, name: NAME }, () => run(later));
+  expect(locked).toMatchObject({ status: 1, stderr: expect.stringContaining("A later job has taken over") });
   expect((await run(later)).status).toBe(0);
 });
 
