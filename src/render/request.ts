@@ -35,6 +35,9 @@ export interface Shadows {
 
 export const MOST_CASCADES = 4;
 
+/** From this detail level on, people are lit at their vertices, and each takes one cascade from head to foot. */
+export const FIRST_VERTEX_LIT_LEVEL = 4;
+
 /** Everything in a picture but its agents. */
 export interface Setting {
   readonly view: View;

@@ -2,11 +2,10 @@ import type { Clip } from "../../animate/clip.ts";
 import { poseAgent } from "../../animate/pose/pose.ts";
 import { Pose } from "../../animate/pose/skeleton.ts";
 import { skinMatrices } from "../../animate/pose/skin-matrices.ts";
-import { FIRST_PLAIN_LEVEL } from "../../character/person/kit-types.ts";
 import type { PersonMesh } from "../../character/person/mesh.ts";
 import { FINISHES } from "../../character/person/wardrobe.ts";
 import { JOINT_COUNT } from "../../rig/humanoid.ts";
-import { DRAWN, MOST_CASCADES, type Pass, type Setting, UNSEEN } from "../request.ts";
+import { DRAWN, MOST_CASCADES, type Pass, type Setting } from "../request.ts";
 import type { MeshStream } from "./mesh-stream.ts";
 import type { People } from "./people.ts";
 import type { TextureArray } from "./texture-array.ts";
@@ -16,6 +15,12 @@ const MATRIX_FLOATS = JOINT_COUNT * 12;
 /** From this level on, nobody can see into a sleeve or under a skirt. */
 const FIRST_ONE_SIDED_LEVEL = 4;
 const pose = new Pose();
+
+/** People who are drawn with one shader: those from one detail level up to another. */
+export interface Tier {
+  readonly levels: readonly [number, number];
+  readonly cutouts?: boolean;
+}
 
 /** Poses one moment's agents once, and feeds them to whichever stream is being drawn. */
 export class CrowdPass {
@@ -60,42 +65,42 @@ export class CrowdPass {
     }
   }
 
-  /** The near people's solid parts, or their hair. */
-  addTextured(stream: MeshStream, textures: TextureArray, cutouts: boolean): void {
+  /** The people at those detail levels: their cut-out parts, their solid ones, or both. */
+  addSurfaces(stream: MeshStream, setting: Setting, textures: TextureArray, { levels, cutouts }: Tier): void {
     for (let agent = 0; agent < this.count; agent++) {
       const level = this.field(agent, DRAWN.level);
-      if (level >= FIRST_PLAIN_LEVEL) continue;
-      const [mesh, matrices] = [this.meshOf(agent, level), this.matricesOf(agent)];
+      if (level < levels[0] || level >= levels[1]) continue;
+      const [mesh, matrices, cascade] = [
+        this.meshOf(agent, level),
+        this.matricesOf(agent),
+        this.cascadeOf(agent, setting),
+      ];
       for (const section of mesh.sections) {
         const finish = FINISHES.indexOf(section.finish);
-        if (finish >= FINISHES.indexOf("hair") !== cutouts) continue;
-        const twoSided = cutouts || (section.finish !== "skin" && level < FIRST_ONE_SIDED_LEVEL);
-        stream.add(mesh, section, matrices, twoSided ? undefined : CAMERA, textures.layerOf(section.texture), finish);
-      }
-    }
-  }
-
-  /** The far people. Having no texture, they carry their cascade in the byte for its layer. */
-  addPlain(stream: MeshStream, { view: { forward }, shadows }: Setting): void {
-    for (let agent = 0; agent < this.count; agent++) {
-      const level = this.field(agent, DRAWN.level);
-      if (level < FIRST_PLAIN_LEVEL || level === UNSEEN) continue;
-      const [mesh, matrices] = [this.meshOf(agent, level), this.matricesOf(agent)];
-      const hips = this.people.get(this.field(agent, DRAWN.recipe)).body.anatomy.bindPositions[1];
-      const depth = forward.reduce(
-        (sum, axis, row) => sum + axis * (matrices[row * 4 + 3] + hips * matrices[row * 4 + 1]),
-        0,
-      );
-      const cascade = shadows.cascades.findIndex(({ farMetres }) => depth < farMetres);
-      for (const section of mesh.sections)
+        const isCutout = finish >= FINISHES.indexOf("hair");
+        if (isCutout !== (cutouts ?? isCutout)) continue;
+        const twoSided = isCutout || (section.finish !== "skin" && level < FIRST_ONE_SIDED_LEVEL);
         stream.add(
           mesh,
           section,
           matrices,
-          section.finish === "hair" ? undefined : CAMERA,
-          cascade < 0 ? MOST_CASCADES : cascade,
-          FINISHES.indexOf(section.finish),
+          twoSided ? undefined : CAMERA,
+          textures.layerOf(section.texture),
+          finish | (cascade << 4),
         );
+      }
     }
+  }
+
+  /** The cascade that an agent's hips are in, or one past the last. */
+  private cascadeOf(agent: number, { view: { forward }, shadows }: Setting): number {
+    const matrices = this.matricesOf(agent);
+    const hips = this.people.get(this.field(agent, DRAWN.recipe)).body.anatomy.bindPositions[1];
+    const depth = forward.reduce(
+      (sum, axis, row) => sum + axis * (matrices[row * 4 + 3] + hips * matrices[row * 4 + 1]),
+      0,
+    );
+    const cascade = shadows.cascades.findIndex(({ farMetres }) => depth < farMetres);
+    return cascade < 0 ? MOST_CASCADES : cascade;
   }
 }

@@ -5,19 +5,28 @@ import { wornBy } from "../../character/person/wardrobe.ts";
 import { memo } from "../../core/memo.ts";
 import type { SetMesh } from "../../scene/set-mesh.ts";
 import type { Role } from "../../shot/schema/picture.ts";
-import { DRAWN, type DrawRequest, type Rectangle, type Setting } from "../request.ts";
+import { DRAWN, type DrawRequest, FIRST_VERTEX_LIT_LEVEL, type Rectangle, type Setting, UNSEEN } from "../request.ts";
 import { Assets } from "./assets.ts";
-import { CrowdPass } from "./crowd-pass.ts";
+import { CrowdPass, type Tier } from "./crowd-pass.ts";
 import { type Easel, WHOLE_SCREEN } from "./easel.ts";
 import { MeshStream } from "./mesh-stream.ts";
 import { People } from "./people.ts";
 import { setGeometry } from "./set-geometry.ts";
 import { DEVELOP, resolveShader } from "./shaders/resolve.ts";
-import { CASTER, CUTOUT, PLAIN, SET, type Shader, TEXTURED } from "./shaders/surfaces.ts";
+import { CASTER, CUTOUT, MIDDLE, MIDDLE_CUTOUT, PLAIN, SET, type Shader, TEXTURED } from "./shaders/surfaces.ts";
 import { VERTEX_WORDS } from "./skinning.ts";
 import { type Targets, targetsFor } from "./targets.ts";
 import { TextureArray } from "./texture-array.ts";
 import { atlasCell, passUniforms, setUniforms, toMap } from "./uniforms.ts";
+
+/** Near to far, so that the depth test spares what it can. */
+const TIERS: readonly (Tier & { shader: Shader })[] = [
+  { shader: TEXTURED, levels: [0, FIRST_VERTEX_LIT_LEVEL], cutouts: false },
+  { shader: CUTOUT, levels: [0, FIRST_VERTEX_LIT_LEVEL], cutouts: true },
+  { shader: MIDDLE, levels: [FIRST_VERTEX_LIT_LEVEL, FIRST_PLAIN_LEVEL], cutouts: false },
+  { shader: MIDDLE_CUTOUT, levels: [FIRST_VERTEX_LIT_LEVEL, FIRST_PLAIN_LEVEL], cutouts: true },
+  { shader: PLAIN, levels: [FIRST_PLAIN_LEVEL, UNSEEN] },
+];
 
 function boundsOf(rectangles: readonly Rectangle[], scale: number): Rectangle {
   const [left, top] = [0, 1].map((axis) => Math.min(...rectangles.map((each) => each[axis])));
@@ -113,7 +122,11 @@ export class Painter {
   private drawShadows(crowd: CrowdPass, setting: Setting, targets: Targets): void {
     const { easel, casters } = this;
     const { cascades, texels } = setting.shadows;
-    easel.aim(targets.shadows, [0, 0, 2 * texels, 2 * texels]);
+    // With no cascades the map is still read, so it must exist and be clear.
+    easel.aim(
+      targets.shadows,
+      cascades.length > 0 ? [0, 0, 2 * texels, Math.ceil(cascades.length / 2) * texels] : [0, 0, 2, 2],
+    );
     easel.clear(false, true);
     cascades.forEach((cascade, index) => {
       const [column, row] = atlasCell(index);
@@ -130,11 +143,12 @@ export class Painter {
 
   private drawSamples(crowd: CrowdPass, setting: Setting): void {
     const { easel, surfaces, textures } = this;
-    const drawWith = (shader: Shader) => (geometry: BufferGeometry) => easel.draw(geometry, this.solid(shader));
     easel.clear(true, true);
-    surfaces.run(drawWith(TEXTURED), () => crowd.addTextured(surfaces, textures, false));
-    surfaces.run(drawWith(CUTOUT), () => crowd.addTextured(surfaces, textures, true));
-    surfaces.run(drawWith(PLAIN), () => crowd.addPlain(surfaces, setting));
+    for (const tier of TIERS)
+      surfaces.run(
+        (geometry) => easel.draw(geometry, this.solid(tier.shader)),
+        () => crowd.addSurfaces(surfaces, setting, textures, tier),
+      );
     this.drawSet("visible", SET);
   }
 }

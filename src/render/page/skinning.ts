@@ -13,7 +13,7 @@ export interface VertexBuffer {
 
 const BYTE = 1 / 255;
 
-/** Writes a section's vertices from `first` on. `layer` and `finish` ride in the spare bytes. */
+/** Writes a section's vertices from `first` on. `layer` and `finish` ride in the spare bytes; the top half of `finish` is the cascade. */
 export function skinSection(
   out: VertexBuffer,
   first: number,

@@ -1,10 +1,10 @@
 // Shadow maps are fitted to the camera and the set. Were they fitted to the agents, one moved agent would change every tile.
 import { Vector3 } from "three";
-import { FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES } from "../../character/person/kit-types.ts";
+import { LEVEL_ERRORS_METRES } from "../../character/person/kit-types.ts";
 import { between, Y } from "../../core/math/frames.ts";
 import { clamp, DEGREE, upTo } from "../../core/math/scalar.ts";
 import type { Look } from "../../shot/schema/picture.ts";
-import { type Cascade, MOST_CASCADES, type Shadows, type View } from "../request.ts";
+import { type Cascade, FIRST_VERTEX_LIT_LEVEL, MOST_CASCADES, type Shadows, type View } from "../request.ts";
 import { tripleOf } from "./view.ts";
 
 /** Raised hands, or a jump, over the highest ground. */
@@ -57,9 +57,11 @@ export function planShadows(view: View, { sun }: Look, heights: readonly number[
   // Splits crowd towards the camera, where people are large.
   const splitAt = (i: number): number => (i === 0 ? nearest : start * (furthest / start) ** ((i / count) ** 1.25));
   const cascades = upTo(count).map((i): Cascade => {
-    // Someone too small for textures takes one cascade from head to foot, so those slices overlap by a body.
+    // People who are lit at their vertices take one cascade each, so their slices overlap by a body.
     const overlap =
-      splitAt(i + 1) + OVERLAP_METRES > LEVEL_ERRORS_METRES[FIRST_PLAIN_LEVEL] * view.focalPixels ? OVERLAP_METRES : 0;
+      splitAt(i + 1) + OVERLAP_METRES > LEVEL_ERRORS_METRES[FIRST_VERTEX_LIT_LEVEL] * view.focalPixels
+        ? OVERLAP_METRES
+        : 0;
     const points = cornersOf(view, Math.max(0, splitAt(i) * 0.99 - overlap), splitAt(i + 1) * 1.01 + overlap, slab);
     const [[left, right], [bottom, top]] = [spanOf(points, axes[0]), spanOf(points, axes[1])];
     const metres = Math.max(right - left, top - bottom) * (1 + 16 / texels);

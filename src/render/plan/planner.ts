@@ -175,7 +175,7 @@ export class Planner {
       buffer.used = stateEnd(states, at);
       // A shadow is a soft outline, so its caster may stray by more than a texel of the finest map that it is in.
       const finest = shadows.cascades[31 - Math.clz32(reach.cascades & -reach.cascades)];
-      const casterLevel = finest ? Math.max(level, levelFor((1.6 * finest.metres) / shadows.texels)) : level;
+      const casterLevel = finest ? Math.max(level, levelFor((2.2 * finest.metres) / shadows.texels)) : level;
       return { state: at, level: reach.seen ? level : UNSEEN, casterLevel, cascades: reach.cascades };
     });
     return moments.some(Boolean) ? { actor, depth, moments, tiles: [...reach.tiles] } : undefined;

@@ -4,6 +4,8 @@ import { along, coverSphere } from "./view.ts";
 
 /** How far the shadow filter and its offsets reach, in texels. */
 const FILTER_TEXELS = 5;
+/** Someone who takes one cascade whole reaches this far out of its slice. */
+const STRADDLE_METRES = 0.6;
 
 /** Finds what a sphere can change in a picture, by itself or by its shadow. It errs towards too much. */
 export class Reach {
@@ -48,10 +50,8 @@ export class Reach {
       const depth = along(view.forward, atX, atY, atZ);
       for (let i = 0; i < shadows.cascades.length; i++) {
         const padded = swollen + (FILTER_TEXELS * shadows.cascades[i].metres) / shadows.texels + 0.03;
-        if (
-          depth - padded > shadows.cascades[i].farMetres ||
-          (i > 0 && depth + padded < shadows.cascades[i - 1].farMetres)
-        )
+        const deep = padded + STRADDLE_METRES;
+        if (depth - deep > shadows.cascades[i].farMetres || (i > 0 && depth + deep < shadows.cascades[i - 1].farMetres))
           continue;
         if (!coverSphere(this.pixels, view, atX, atY, atZ, padded)) continue;
         if (!marking) return true;

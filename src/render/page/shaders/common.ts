@@ -60,6 +60,10 @@ vec3 normalOf() {
   return normalize(bytesOf(surface.x) - 127.5);
 }
 
+vec2 uvOf() {
+  return vec2(surface.z & 65535u, surface.z >> 16) / 65535.0;
+}
+
 vec3 albedoOf() {
   vec3 root = bytesOf(surface.y) / 255.0;
   return root * root;

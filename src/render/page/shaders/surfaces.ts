@@ -27,36 +27,61 @@ void main() {
   fragmentShader: "void main() {}",
 };
 
-/** For people too small to show a texture: lit at the vertices. */
-export const PLAIN: Shader = {
-  vertexShader: /* glsl */ `${COMMON}${UNPACK_VERTEX}${DIFFUSE}
-out vec3 inShade;
-out vec3 inSun;
-out vec3 shadow;
+/** Hair's cards are cut out. A pixel's samples have different thresholds, so together they measure coverage. */
+const COVERAGE = /* glsl */ `
+uniform vec4 coverageThresholds;
+bool uncovered(float alpha) {
+  vec2 odd = step(0.5, fract(gl_FragCoord.xy * 0.5));
+  vec2 row = mix(coverageThresholds.xy, coverageThresholds.zw, odd.y);
+  return alpha <= mix(row.x, row.y, odd.x);
+}
+`;
+
+/**
+ * Lights the vertices, and leaves each sample only the shadow and, if it is `textured`, one texel. It serves people
+ * too small to show a highlight or a crease. Light is interpolated as it is stored, which is near its square root.
+ */
+function litByVertex(textured: boolean, cutout: boolean): Shader {
+  const varyings = (way: string): string => /* glsl */ `
+${way} vec3 inShade;
+${way} vec3 inSun;
+${way} vec3 shadow;
+${textured ? `${way} vec4 uv;` : ""}`;
+  const vertexShader = /* glsl */ `${COMMON}${UNPACK_VERTEX}${DIFFUSE}${varyings("out")}
 void main() {
   vec3 place = uintBitsToFloat(position);
   vec3 normal = normalOf();
   float depth = dot(place, forward);
+  uint finish = (surface.y >> 24) & 15u;
   vec3 albedo = albedoOf() * (1.0 - hazeAt(depth));
-  vec3 shade = albedo * ambientOn(normal) + hazeLight * hazeAt(depth) + 0.012 * skyLight;
+  vec3 shade = (albedo + 0.015) * ambientOn(normal) + hazeLight * hazeAt(depth);
   inShade = encodeLight(shade).rgb;
-  inSun = encodeLight(shade + albedo * sunOn(normal, surface.y >> 24)).rgb;
+  inSun = encodeLight(shade + albedo * sunOn(normal, finish)).rgb;
   // A whole person takes one cascade, so that no triangle spans two.
-  vec4 cascade = cascades[(surface.x >> 24) & 3u];
+  uint own = surface.y >> 28;
+  vec4 cascade = cascades[own & 3u];
   vec3 sun = shadowPlace(place, normal, cascade.w).xyz;
-  shadow = surface.x >> 26 > 0u ? vec3(0.0) : vec3(sun.xy * cascade.x + cascade.yz, sun.z);
+  shadow = own > 3u ? vec3(0.0) : vec3(sun.xy * cascade.x + cascade.yz, sun.z);
+  ${textured ? "uv = vec4(uvOf(), surface.x >> 24, finish == CLOTH || finish == LEATHER);" : ""}
   gl_Position = toClip * vec4(place, 1.0);
-}`,
-  fragmentShader: /* glsl */ `${COMMON}
+}`;
+  const fragmentShader = /* glsl */ `${COMMON}${COVERAGE}${varyings("in")}
 uniform sampler2DShadow shadowMap;
-in vec3 inShade;
-in vec3 inSun;
-in vec3 shadow;
+uniform sampler2DArray textures;
 out vec4 colour;
 void main() {
+  ${textured ? "vec4 texel = texture(textures, uv.xyz);" : ""}
+  ${cutout ? "if (uncovered(texel.a)) discard;" : ""}
   colour = vec4(mix(inShade, inSun, textureLod(shadowMap, shadow, 0.0)), 1.0);
-}`,
-};
+  ${textured ? "vec3 factor = 2.0 * (uv.w > 0.5 ? texel.rrr : texel.rgb);" : ""}
+  ${textured ? "colour.rgb *= sqrt(factor / (1.0 + (factor - 1.0) * colour.rgb * colour.rgb));" : ""}
+}`;
+  return { vertexShader, fragmentShader };
+}
+
+export const PLAIN: Shader = litByVertex(false, false);
+export const MIDDLE: Shader = litByVertex(true, false);
+export const MIDDLE_CUTOUT: Shader = litByVertex(true, true);
 
 /** A set's triangles are large and have two sides, so they are lit at each sample. */
 export const SET: Shader = {
@@ -97,8 +122,8 @@ void main() {
   place = uintBitsToFloat(position);
   normal = normalOf();
   dye = albedoOf() * 2.0;
-  uv = vec2(surface.z & 65535u, surface.z >> 16) / 65535.0;
-  kind = surface.xy >> 24;
+  uv = uvOf();
+  kind = (surface.xy >> 24) & uvec2(255u, 15u);
   shadow = shadowPlace(place, normal, cascadeAt(dot(place, forward)).w + 0.003);
   gl_Position = toClip * vec4(place, 1.0);
 }`;
@@ -146,16 +171,13 @@ void main() {
 }`,
 };
 
-/** Hair, brows and lashes. A pixel's samples have different thresholds, so together they measure coverage. */
+/** Hair, brows and lashes. */
 export const CUTOUT: Shader = {
   vertexShader: TEXTURED_VERTEX,
-  fragmentShader: /* glsl */ `${TEXTURED_INPUTS}
-uniform vec4 coverageThresholds;
+  fragmentShader: /* glsl */ `${TEXTURED_INPUTS}${COVERAGE}
 void main() {
   vec4 texel = texture(textures, vec3(uv, float(kind.x)));
-  vec2 odd = step(0.5, fract(gl_FragCoord.xy * 0.5));
-  vec2 row = mix(coverageThresholds.xy, coverageThresholds.zw, odd.y);
-  if (texel.a <= mix(row.x, row.y, odd.x)) discard;
+  if (uncovered(texel.a)) discard;
   colour = shaded(dye * texel.rgb, normalize(normal), kind.y == HAIR ? 0.09 * texel.r * texel.r : 0.0, 14.0);
 }`,
 };
