@@ -31,7 +31,7 @@ export function parseTimecode(
       remedy: "Write it as in 01:00:00:00, or 01:00:00;00 for drop-frame.",
     };
   const [hours, minutes, seconds, frames] = match.slice(1).map(Number);
-  // Sony's tools write a comma for a semicolon, and a full stop for a colon.
+  // To mark the first field, CMX writes a comma for a semicolon and a full stop for a colon.
   const [base, drop] = [timebaseOf(rate), dropFrame || /[;,]/.test(text)];
   const dropped = drop ? droppedLabels(rate) : 0;
   if (drop && dropped === 0)

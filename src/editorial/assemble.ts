@@ -22,6 +22,12 @@ export function sourceTimecode({ drop, rate }: CutList, { event, shot }: Entry, 
   return formatTimecode({ count, drop: shot?.timecode.drop ?? event.sourceDrop ?? drop }, own);
 }
 
+function areSame(layers: readonly Layer[], others: readonly Layer[]): boolean {
+  const matches = ({ entry, frame, weight }: Layer, i: number): boolean =>
+    entry === others[i].entry && frame === others[i].frame && weight === others[i].weight;
+  return layers.length === others.length && layers.every(matches);
+}
+
 /** Mixes display values, as editing programs do. */
 function mixed(sources: readonly Uint8Array[], layers: readonly Layer[], bytes: number): Uint8Array {
   if (layers[0]?.weight === 1) return Uint8Array.from(sources[0]);
@@ -49,7 +55,13 @@ export async function* assemble({ cut, frames }: Sequence, assembly: Assembly): 
     const notes = ["no matching shot", `${first} - ${last}`];
     return slates.get(entry) ?? (await drawSlate(assembly.resolution, labelOf(event), notes)).pixels;
   };
+  let png: Uint8Array | undefined;
   for (const [index, layers] of frames.entries()) {
+    // Most of a reel may be slates, which are then compressed once each.
+    if (png && !assembly.burnIn && areSame(layers, frames[index - 1])) {
+      yield png;
+      continue;
+    }
     const sources = await Promise.all(layers.map(pixelsOf));
     slates = new Map(layers.flatMap(({ entry }, i) => (entry.shot ? [] : [[entry, sources[i]] as const])));
     const picture = { width, height, pixels: mixed(sources, layers, width * height * 3) };
@@ -61,6 +73,7 @@ export async function* assemble({ cut, frames }: Sequence, assembly: Assembly): 
         timecode: recordTimecode(cut, cut.start + index),
       });
     }
-    yield await encodePng(picture);
+    png = await encodePng(picture);
+    yield png;
   }
 }
