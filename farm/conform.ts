@@ -104,18 +104,11 @@ function described(cut: CutList, entry: Entry): ConformedEvent {
   };
 }
 
-function writeMovie(
-  sequence: Sequence,
-  out: string,
-  movie: string,
-  look: Omit<Assembly, "readFrame">,
-  signal?: AbortSignal,
-): Promise<void> {
+function writeMovie(sequence: Sequence, out: string, movie: string, look: Omit<Assembly, "readFrame">): Promise<void> {
   const { cut } = sequence;
   const pictures = assemble(sequence, {
     ...look,
     async readFrame({ name }, frame) {
-      signal?.throwIfAborted();
       const file = layoutOf({ out: join(out, name), name }).frame(frame);
       const found = await readFrame(file);
       if (found.state === "whole") return found.bytes;
@@ -170,7 +163,7 @@ export async function conformCut(
   const { cut } = sequence;
   const movie = join(out, `${parse(file).name}.mp4`);
   const resolution = asked ?? renders[0]?.own.shot.resolution ?? SLATES_ONLY;
-  if (!options.dryRun) await writeMovie(sequence, out, movie, { resolution, burnIn }, options.signal);
+  if (!options.dryRun) await writeMovie(sequence, out, movie, { resolution, burnIn, signal: options.signal });
   const events = sequence.entries.map((entry) => described(cut, entry));
   return { movie, fps: Number(formatRate(cut.rate)), frames: sequence.frames.length, events, shots };
 }

@@ -10,6 +10,7 @@ import type { Entry, Layer, Sequence } from "./sequence.ts";
 export interface Assembly {
   readonly resolution: Resolution;
   readonly burnIn: boolean;
+  readonly signal?: AbortSignal;
   /** A rendered frame, as PNG. */
   readFrame(shot: ShotTiming, frame: number): Promise<Uint8Array>;
 }
@@ -57,6 +58,7 @@ export async function* assemble({ cut, frames }: Sequence, assembly: Assembly): 
   };
   let png: Uint8Array | undefined;
   for (const [index, layers] of frames.entries()) {
+    assembly.signal?.throwIfAborted();
     // Most of a reel may be slates, which are then compressed once each.
     if (png && !assembly.burnIn && areSame(layers, frames[index - 1])) {
       yield png;

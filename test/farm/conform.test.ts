@@ -6,7 +6,7 @@ import { FFMPEG, required } from "../../src/core/requirements.ts";
 import { decodePng } from "../../src/formats/png.ts";
 import { REEL_EDL, REEL_OTIO } from "../support/cuts.ts";
 import { walkers } from "../support/walkers.ts";
-import { crowdfarm, hashesIn, outside, scratch, write, writeShot } from "../support/workspace.ts";
+import { crowdfarm, hashesIn, outside, scratch, start, until, write, writeShot } from "../support/workspace.ts";
 
 const [WIDTH, HEIGHT, TILES] = [256, 144, 12];
 const BYTES = WIDTH * HEIGHT * 3;
@@ -189,4 +189,13 @@ test.each([
   for (const [name, text] of Object.entries({ ...files, "reel.edl": REEL_EDL })) write(folder, name, text);
   const { status, stderr } = await crowdfarm(["conform", "reel.edl"], { cwd: folder });
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
+});
+
+test("an interrupted assembly leaves no movie, whole or partial", async () => {
+  const [folder, out] = [scratch(), scratch()];
+  const cut = write(folder, "long.edl", "001 TAPE1 V C 01:00:00:00 03:00:00:00 01:00:00:00 03:00:00:00\n");
+  const { child, ended } = start(["conform", cut, "--fps", "24", "--resolution", "640x360", "--out", out]);
+  await until(() => readdirSync(out).length > 0, "the movie's draft");
+  child.kill("SIGINT");
+  expect([(await ended).status, readdirSync(out)]).toEqual([130, []]);
 });
