@@ -89,7 +89,7 @@ export async function writeContactSheet(
   try {
     const shot = join(folder, "sheet.yaml");
     await writeFile(shot, JSON.stringify(sheetShot(file, options, clip)));
-    await renderShot(await loadShot(shot), { out: folder, movie: false, signal });
+    await renderShot(await loadShot(shot), { out: folder, movie: false, farm: "", signal });
     await publish(output, await readFile(new Layout(folder, "sheet").frame(FRAME)));
   } finally {
     await rm(folder, { recursive: true, force: true });

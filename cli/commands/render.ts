@@ -4,16 +4,18 @@ import type { JobOptions } from "../../farm/job/prepare.ts";
 import { renderShot } from "../../farm/operations.ts";
 import type { FarmOptions } from "../../farm/queue/choices.ts";
 import type { RenderResult } from "../../farm/report.ts";
+import { watchShots } from "../../farm/watch.ts";
 import { counted } from "../../src/core/text.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
-import { loadShot } from "../../src/shot/load.ts";
+import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
 import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPictureOptions, addPluginOption, framesOption, jsonOption, outOption } from "../options.ts";
-import { fail, interruption, say, withProgress } from "../terminal.ts";
+import { fail, interruption, note, say, withProgress } from "../terminal.ts";
 
 interface Flags extends JobOptions, FarmOptions {
   readonly dryRun?: boolean;
   readonly json?: boolean;
+  readonly watch?: boolean;
 }
 
 function report(result: RenderResult, { json, dryRun, detach, movie }: Flags): void {
@@ -31,17 +33,25 @@ function report(result: RenderResult, { json, dryRun, detach, movie }: Flags): v
 
 async function render(files: readonly string[], flags: Flags): Promise<void> {
   const [drawer, signal] = [new Drawer(), interruption()];
-  const renderOne = async (file: string): Promise<void> => {
-    const loaded = await loadShot(file);
+  // A watched shot is forced only once, or every save would redraw everything.
+  const rendered = new Set<string>();
+  const renderOne = async (loaded: LoadedShot, stop: AbortSignal = signal): Promise<void> => {
+    const force = flags.force && !rendered.has(loaded.file);
     report(
-      await withProgress(loaded.shot.name, signal, (listeners) =>
-        renderShot(loaded, { ...flags, ...listeners }, drawer),
+      await withProgress(loaded.shot.name, stop, (listeners) =>
+        renderShot(loaded, { ...flags, force, ...listeners }, drawer),
       ),
       flags,
     );
+    rendered.add(loaded.file);
   };
   try {
-    for (const file of files) if (!signal.aborted) await renderOne(file).catch(fail);
+    if (flags.watch) {
+      const onIdle = (): void => note("Watching for changes. Ctrl-C stops.");
+      await watchShots(files, { render: renderOne, onError: fail, onIdle, signal });
+      // Faults along the way were part of the watching.
+      process.exitCode = 0;
+    } else for (const file of files) if (!signal.aborted) await loadShot(file).then(renderOne).catch(fail);
   } finally {
     await drawer.close();
   }
@@ -59,6 +69,11 @@ export function addRender(program: Command): void {
     .option("--no-movie", "stop after the frames")
     .option("--reuse <old-dir>", "take good tiles from an earlier version's output folder")
     .option("--dry-run", "say how many tiles are stale and why, and draw nothing")
+    .addOption(
+      new Option("--watch", "render again whenever a shot, its look, its clips or its set is saved").conflicts(
+        "detach",
+      ),
+    )
     .addOption(jsonOption())
     .action(render);
   addPluginOption(addFarmOptions(command, { detach: true }));
@@ -67,6 +82,7 @@ export function addRender(program: Command): void {
     "render plaza.yaml --frames 1001-1096x8 --quality draft --out out/rough",
     "render plaza.yaml --out out/v2 --reuse out/v1",
     "render plaza.yaml --dry-run",
+    "render plaza.yaml --frames 1040 --watch",
     "render plaza.yaml --farm redis://queue:6379 --detach",
   ]);
 }

@@ -4,7 +4,6 @@ import { counted } from "../../../src/core/text.ts";
 import { formatFrames } from "../../../src/core/time.ts";
 import { holdsLock } from "../../job/lock.ts";
 import { type Task, taskSchema } from "../../tasks/task.ts";
-import { endJob } from "../ending.ts";
 import type { Lease } from "../redis/task-queue.ts";
 import { isLive } from "../redis/ticket.ts";
 import { admitTask, checkPaths } from "./admission.ts";
@@ -82,7 +81,7 @@ async function answerFailure(station: Station, posting: Admitted, lease: Lease, 
     workers >= WORKERS_A_TASK ||
     !(await holdsLock(job, entry.run)) ||
     (barred && (await suitableWorkers(station, posting)).length === 0);
-  if (hopeless) return endJob(ledger, entry, job, "failed", text);
+  if (hopeless) return void (await ledger.end(entry, "failed", text));
   await lease.giveBack();
   // Lets an idle worker reach the task first.
   await sleep(2 * station.tickMilliseconds);

@@ -26,8 +26,9 @@ const TICKS_A_LEASE = 20;
 const LONGEST_TICK_MILLISECONDS = 1000;
 const LEAVING_SECONDS = 5;
 
-async function serve(station: Station, postings: Postings, { address, drain, say }: WorkerOptions): Promise<void> {
-  const { ledger, leaseSeconds, tickMilliseconds } = station;
+/** Takes one task after another until it is drained. */
+export async function serve(station: Station, postings: Postings, address: Address, drain: AbortSignal): Promise<void> {
+  const { ledger, leaseSeconds, tickMilliseconds, say } = station;
   let [member, lastFault] = [station.member, ""];
   const sign = (): void => {
     if (ledger.redis.status === "ready") signIn(ledger.redis, member, leaseSeconds).catch(() => undefined);
@@ -96,7 +97,7 @@ export async function runWorker(options: WorkerOptions): Promise<void> {
     await signIn(redis, member, leaseSeconds);
     if (doubt) say(doubt);
     say(`The worker ${member.name} is ready on ${address.shown}, and draws with ${renderer.kind}.`);
-    await Promise.race([serve(station, postings, options), stranded(redis, drain)]);
+    await Promise.race([serve(station, postings, address, drain), stranded(redis, drain)]);
     const leaving = Promise.all([signOut(redis, member.name), postings.close()]);
     await withDeadline(leaving, LEAVING_SECONDS, () => new Error()).catch(() => undefined);
   } finally {

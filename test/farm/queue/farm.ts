@@ -135,8 +135,8 @@ export async function farmOf(shot = SHOT) {
       farm.server = await startRedis(settings);
     },
     redis: (use) => withRedis(address, use),
-    async worker({ env, args = ["--root", root] } = {}) {
-      const started = begin(["worker", ...common, "--lease", "2", "--threads", "1", ...args], env);
+    async worker({ env, args = ["--root", root], lease = 6 } = {}) {
+      const started = begin(["worker", ...common, "--lease", `${lease}`, "--threads", "1", ...args], env);
       const says = (pattern) => until(() => pattern.test(started.output.stderr), `a worker to say ${pattern}`);
       await until(() => /is ready/.test(started.output.stderr) || started.child.exitCode !== null, "a worker");
       expect(started.output.stderr).toMatch(/is ready/);

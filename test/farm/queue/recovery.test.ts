@@ -30,7 +30,11 @@ beforeAll(async () => {
 async function midJob(options = {}) {
   const [farm, held] = [await farmOf(), gate()];
   const submitter = farm.render(...(options.out ? ["--out", options.out] : []));
-  const worker = await farm.worker({ env: held.env, args: ["--root", options.root ?? farm.root] });
+  const worker = await farm.worker({
+    env: held.env,
+    lease: options.lease,
+    args: ["--root", options.root ?? farm.root],
+  });
   const taskProcess = await held.reached();
   expect(framesIn(options.out ?? farm.out)).toHaveLength(FRAMES_BEFORE_GATE);
   return { farm, held, worker, submitter, taskProcess };
@@ -51,7 +55,7 @@ async function expectOnlyTheMissingDrawn(farm, out) {
 }
 
 test("a killed worker's task goes to another, and its process and browser end", async () => {
-  const { farm, held, worker, submitter } = await midJob();
+  const { farm, held, worker, submitter } = await midJob({ lease: 2 });
   const family = await familyOf(worker.child.pid);
   onTestFinished(() => signal(family.filter(isAlive), "SIGKILL"));
   worker.child.kill("SIGKILL");
@@ -71,7 +75,7 @@ test("a killed worker's task goes to another, and its process and browser end", 
 
 test("a frozen worker is done without, and when it wakes it cannot publish into a later job's folder", async (context) => {
   needsFamilies(context);
-  const { farm, held, worker, submitter, taskProcess } = await midJob();
+  const { farm, held, worker, submitter, taskProcess } = await midJob({ lease: 2 });
   signal(await familyOf(worker.child.pid), "SIGSTOP");
   const second = await farm.worker();
   await resultOf(submitter);

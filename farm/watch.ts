@@ -1,0 +1,101 @@
+// Files are polled, since change events are lost on shared storage, behind links, and when an editor saves by rename.
+import { readFile, stat } from "node:fs/promises";
+import { dirname, extname, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../src/core/errors.ts";
+import { decodeText } from "../src/core/text.ts";
+import { type LoadedShot, loadShot } from "../src/shot/load.ts";
+
+export interface Watcher {
+  /** The signal also aborts when the shot is saved again, which makes this render useless. */
+  render(loaded: LoadedShot, signal: AbortSignal): Promise<void>;
+  onError(error: unknown): void;
+  /** All shots have been brought as far as they can be. */
+  onIdle(): void;
+  readonly signal: AbortSignal;
+}
+
+const POLL_MILLISECONDS = 250;
+
+async function stampOf(file: string): Promise<string> {
+  const facts = await stat(file).catch(() => undefined);
+  return [facts?.ino, facts?.size, facts?.mtimeMs, facts?.ctimeMs].join();
+}
+
+/** The buffers and images that a `.gltf` keeps beside it. One that is broken has none, and the render says why. */
+async function companionsOf(file: string): Promise<string[]> {
+  try {
+    if (extname(file).toLowerCase() !== ".gltf" || !(await stat(file)).isFile()) return [];
+    const { buffers = [], images = [] } = JSON.parse(decodeText(await readFile(file)));
+    return [...buffers, ...images]
+      .filter(({ uri }) => uri && !uri.startsWith("data:"))
+      .map(({ uri }) => resolve(dirname(file), decodeURIComponent(uri).replaceAll("\\", "/")));
+  } catch {
+    return [];
+  }
+}
+
+/** One shot's files, as they were when it was last read. */
+class Watched {
+  private stamps = new Map<string, string>();
+  /** Why the shot does not load. The cure may be in a file that is not known yet, such as a look that is missing. */
+  private fault: string | undefined;
+
+  constructor(private readonly file: string) {}
+
+  /** Each file is stamped before it is read, so that a save in between is seen as a change. */
+  async load(): Promise<LoadedShot> {
+    const before = new Map<string, string>();
+    for (const file of [this.file, ...this.stamps.keys()]) before.set(file, await stampOf(file));
+    [this.stamps, this.fault] = [before, undefined];
+    const loaded = await loadShot(this.file).catch((error) => {
+      this.fault = messageOf(error);
+      throw error;
+    });
+    const assets = [...Object.values(loaded.shot.clips), ...loaded.shot.set].map(({ file }) => file);
+    const companions = (await Promise.all(assets.map(companionsOf))).flat();
+    this.stamps = new Map();
+    for (const file of [this.file, ...(loaded.lookFile ? [loaded.lookFile] : []), ...assets, ...companions])
+      this.stamps.set(file, before.get(file) ?? (await stampOf(file)));
+    return loaded;
+  }
+
+  async hasChanged(): Promise<boolean> {
+    for (const [file, stamp] of this.stamps) if ((await stampOf(file)) !== stamp) return true;
+    if (this.fault !== undefined) return (await loadShot(this.file).then(() => undefined, messageOf)) !== this.fault;
+    return this.stamps.size === 0;
+  }
+}
+
+async function renderUntilChanged(shot: Watched, { render, onError, signal }: Watcher): Promise<void> {
+  const stop = new AbortController();
+  const abort = (): void => stop.abort();
+  let poll: NodeJS.Timeout | undefined;
+  signal.addEventListener("abort", abort);
+  try {
+    const loaded = await shot.load();
+    poll = setInterval(async () => (await shot.hasChanged()) && abort(), POLL_MILLISECONDS);
+    await render(loaded, stop.signal);
+  } catch (error) {
+    if (!stop.signal.aborted) onError(error);
+  } finally {
+    clearInterval(poll);
+    signal.removeEventListener("abort", abort);
+  }
+}
+
+/** Renders each shot, and again whenever it or a file that it names is saved, until the signal aborts. */
+export async function watchShots(files: readonly string[], watcher: Watcher): Promise<void> {
+  const shots = files.map((file) => new Watched(file));
+  for (let wasBusy = false; !watcher.signal.aborted; ) {
+    let busy = false;
+    for (const shot of shots)
+      if ((await shot.hasChanged()) && !watcher.signal.aborted) {
+        busy = true;
+        await renderUntilChanged(shot, watcher);
+      }
+    if (wasBusy && !busy) watcher.onIdle();
+    wasBusy = busy;
+    await sleep(POLL_MILLISECONDS, undefined, { signal: watcher.signal }).catch(() => undefined);
+  }
+}

@@ -1,0 +1,65 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, rmSync, utimesSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { removeDrafts, vacate } from "../../../farm/job/housekeeping.ts";
+import { holdsLock, lockFile, whileLocked } from "../../../farm/job/lock.ts";
+import { publishFenced } from "../../../farm/tasks/fence.ts";
+import { scratch, write } from "../../support/workspace.ts";
+
+const jobIn = (out) => ({ id: "abc", name: "shot", out });
+const heldBy = (holder) => {
+  const job = jobIn(scratch());
+  write(
+    job.out,
+    ".work/lock",
+    typeof holder === "string" ? holder : JSON.stringify({ job: "old", token: "01", ...holder }),
+  );
+  return job;
+};
+const take = (job, hasEnded) => whileLocked(job, async () => "taken", hasEnded);
+
+test("a lock holds while its process lives, or while another machine is heard from", async () => {
+  await expect(take(heldBy({ host: hostname(), pid: process.pid }))).rejects.toThrow(/Job old \(process/);
+  expect(await take(heldBy({ host: hostname(), pid: spawnSync(process.execPath, ["-e", ""]).pid }))).toBe("taken");
+  expect(await take(heldBy('{"job":'))).toBe("taken");
+  const far = heldBy({ host: "elsewhere", pid: 1 });
+  await expect(take(far)).rejects.toThrow(/on elsewhere/);
+  utimesSync(lockFile(far), 0, 0);
+  expect(await take(far)).toBe("taken");
+  expect(existsSync(lockFile(far))).toBe(false);
+});
+
+test("a farm's lock outlives its taker, until the farm says that the job has ended", async () => {
+  const job = jobIn(scratch());
+  await whileLocked(job, (lock) => lock.handToFarm({ address: "redis://127.0.0.1:1", id: "0f" }));
+  await expect(take(job)).rejects.toThrow(/farm cancel 0f/);
+  await expect(take(job, async () => false)).rejects.toThrow(/farm cancel 0f/);
+  expect(await take(job, async () => true)).toBe("taken");
+});
+
+test("a job that has lost the lock can neither publish nor free its successor's folder", async () => {
+  const job = jobIn(scratch());
+  await whileLocked(job, async (lock) => {
+    write(job.out, ".work/lock", JSON.stringify({ token: "later" }));
+    write(job.out, "frames/.theirs.partial", "");
+    await expect(publishFenced(join(job.out, "frames", "a"), "", lock.check)).rejects.toThrow(/lost its lock/);
+    await vacate(job, lock.token);
+  });
+  expect(await holdsLock(job, "later")).toBe(true);
+  expect(readdirSync(join(job.out, "frames"))).toEqual([".theirs.partial"]);
+});
+
+test("a publisher that is frozen just after it showed its token has nothing left to publish", async () => {
+  const job = jobIn(scratch());
+  await whileLocked(job, async (lock) => {
+    const overtaken = async () => {
+      await lock.check();
+      rmSync(lockFile(job));
+      await whileLocked(job, () => removeDrafts(job));
+    };
+    await expect(publishFenced(join(job.out, "frames", "a"), "stale", overtaken)).rejects.toThrow(/ENOENT/);
+  });
+  expect(readdirSync(join(job.out, "frames"))).toEqual([]);
+});
