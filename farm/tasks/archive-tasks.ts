@@ -41,10 +41,11 @@ export async function batchWriter(job: Job): Promise<(batch: number, fence?: Fen
   };
 }
 
-export function runIndex(job: Job): Promise<void> {
+export function runIndex(job: Job, fence?: Fence): Promise<void> {
   return writeIndex(
     layoutOf(job).archive,
     { key: job.archiveKey, seed: job.script.seed, windows: job.windows },
     batchCount(job),
+    (file, content) => publishFenced(file, content, fence),
   );
 }

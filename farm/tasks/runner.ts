@@ -25,7 +25,7 @@ export class TaskRunner {
     if (task.kind === "frames") return this.updateFrames(task.frames, task.parts, context);
     if (task.kind === "simulate") await runSimulation(this.job, context.mayPublish);
     else if (task.kind === "batch") await (await this.writer())(task.batch, context.mayPublish);
-    else if (task.kind === "index") await runIndex(this.job);
+    else if (task.kind === "index") await runIndex(this.job, context.mayPublish);
     else await runMovie(this.job, context.mayPublish);
     return { tiles: 0 };
   }

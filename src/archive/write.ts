@@ -137,6 +137,7 @@ export async function writeIndex(
   folder: string,
   facts: Pick<ArchiveIndex, "key" | "seed" | "windows">,
   batchCount: number,
+  put: (file: string, content: Uint8Array) => Promise<void> = publish,
 ): Promise<void> {
   const files = upTo(batchCount).map((batch) => batchFile(batch, facts.key, facts.windows));
   const [batches, uses] = [[] as ArchiveIndex["batches"][number][], [] as ClipUse[]];
@@ -148,7 +149,9 @@ export async function writeIndex(
     uses.push(...own);
   }
   const index: ArchiveIndex = { ...facts, uses: distinctUses(uses), batches };
-  await publish(join(folder, INDEX_FILE), packSections({ index: JSON.stringify(index) }));
-  for (const file of await readdir(folder))
+  // Listed first, so that a process that is held up here cannot remove a later job's batches.
+  const present = await readdir(folder).catch(() => []);
+  await put(join(folder, INDEX_FILE), packSections({ index: JSON.stringify(index) }));
+  for (const file of present)
     if (/^batch-\d+\.\w+\.cfa$/.test(file) && !files.includes(file)) await rm(join(folder, file), { force: true });
 }

@@ -81,7 +81,10 @@ async function answerFailure(station: Station, posting: Admitted, lease: Lease, 
     workers >= WORKERS_A_TASK ||
     !(await holdsLock(job, entry.run)) ||
     (barred && (await suitableWorkers(station, posting)).length === 0);
-  if (hopeless) return void (await ledger.end(entry, "failed", text));
+  const task = taskSchema.safeParse(lease.data).data;
+  const frames = task?.kind === "frames" ? formatFrames(task.frames) : task?.kind === "tiles" ? task.frame : undefined;
+  const replay = blame === "chance" && frames !== undefined ? ` To try that alone, add --frames ${frames}.` : "";
+  if (hopeless) return void (await ledger.end(entry, "failed", text + replay));
   await lease.giveBack();
   // Lets an idle worker reach the task first.
   await sleep(2 * station.tickMilliseconds);

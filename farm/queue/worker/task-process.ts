@@ -28,9 +28,10 @@ export interface Asking {
 
 interface Running {
   readonly child: ChildProcess;
-  /** Says how it ended. */
-  readonly ended: Promise<string>;
+  readonly ended: Promise<void>;
+  /** The run that it was last briefed on. */
   run?: string;
+  onEnd?(how: string): void;
 }
 
 const STOP_SECONDS = 5;
@@ -57,9 +58,10 @@ export class TaskProcess {
     }).then(async (how) => {
       if (this.running?.child === child) this.running = undefined;
       await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
-      return how;
+      running.onEnd?.(how);
     });
-    return { child, ended };
+    const running: Running = { child, ended };
+    return running;
   }
 
   private async weigh(pid: number): Promise<void> {
@@ -72,7 +74,7 @@ export class TaskProcess {
     signal?.throwIfAborted();
     this.running ??= this.start();
     const { running } = this;
-    const { child, ended } = running;
+    const { child } = running;
     let scales: NodeJS.Timeout | undefined;
     try {
       const answer = await new Promise((resolve, reject) => {
@@ -82,9 +84,8 @@ export class TaskProcess {
           else reject(errorOf(reply));
         });
         signal?.addEventListener("abort", () => reject(signal.reason));
-        ended.then((how) =>
-          reject(new WorkError(`The task's process ended (${how}).`, "It may have run out of memory.", true)),
-        );
+        running.onEnd = (how) =>
+          reject(new WorkError(`The task's process ended (${how}).`, "It may have run out of memory.", true));
         scales = setInterval(() => this.weigh(child.pid as number).catch(reject), WEIGHING_MILLISECONDS);
         // A message that cannot be sent means that the process is ending, which is reported above.
         if (briefing && running.run !== briefing.run) child.send(briefing, () => undefined);

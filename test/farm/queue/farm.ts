@@ -42,14 +42,18 @@ export const SHOT = {
   },
 };
 
-/** A filter that changes nothing. In a process that is given a gate, it holds the thread at frame 1002 while the gate's file exists. */
+/**
+ * A filter that changes nothing. In a process that is given a gate, it holds the thread at frame 1002 while the gate's file exists.
+ * It can also be told to crash there, or to take memory.
+ */
 const PLUGIN = `
 import { existsSync, writeFileSync } from "node:fs";
 import { registerFilter } from ${JSON.stringify(pathToFileURL(join(PRODUCT_ROOT, "dist", "index.js")).href)};
-const { TEST_GATE, TEST_CRASH } = process.env;
+const { TEST_GATE, TEST_CRASH, TEST_HOARD } = process.env;
 registerFilter("gate", (_, { seconds }) => {
   if (Math.round(seconds * 24) !== 1) return;
   if (TEST_CRASH) process.exit(7);
+  if (TEST_HOARD) globalThis.hoard = Buffer.alloc(Number(TEST_HOARD), 1);
   if (!TEST_GATE || !existsSync(TEST_GATE)) return;
   writeFileSync(TEST_GATE, String(process.pid));
   while (existsSync(TEST_GATE)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
@@ -98,7 +102,7 @@ function endWithTest(child) {
 
 /** Starts the command line, which ends with the test at the latest. */
 export function begin(args, env = {}) {
-  const started = start(args, { env: { TMPDIR: scratch(), ...env } });
+  const started = start(args, { env: { TMPDIR: scratch(), CROWDFARM_FARM: "", ...env } });
   endWithTest(started.child);
   return started;
 }
@@ -179,7 +183,18 @@ export async function renderedHere(shot, ...args) {
   const folder = scratch();
   const out = join(folder, "out");
   await resultOf({
-    ended: crowdfarm(["render", writeShot(folder, shot), "--out", out, "--plugin", plugin(), "--json", ...args]),
+    ended: crowdfarm([
+      "render",
+      writeShot(folder, shot),
+      "--out",
+      out,
+      "--farm",
+      "",
+      "--plugin",
+      plugin(),
+      "--json",
+      ...args,
+    ]),
   });
   return contentsOf(out);
 }

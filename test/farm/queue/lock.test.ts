@@ -1,12 +1,18 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { removeDrafts, vacate } from "../../../farm/job/housekeeping.ts";
 import { holdsLock, lockFile, whileLocked } from "../../../farm/job/lock.ts";
+import { prepareJob } from "../../../farm/job/prepare.ts";
 import { publishFenced } from "../../../farm/tasks/fence.ts";
-import { scratch, write } from "../../support/workspace.ts";
+import { TaskRunner } from "../../../farm/tasks/runner.ts";
+import { archivePhases, picturePhases } from "../../../farm/tasks/task.ts";
+import { Drawer } from "../../../src/render/browser/drawer.ts";
+import { loadShot } from "../../../src/shot/load.ts";
+import { scratch, write, writeShot } from "../../support/workspace.ts";
+import { SHOT } from "./farm.ts";
 
 const jobIn = (out) => ({ id: "abc", name: "shot", out });
 const heldBy = (holder) => {
@@ -62,4 +68,20 @@ test("a publisher that is frozen just after it showed its token has nothing left
     await expect(publishFenced(join(job.out, "frames", "a"), "stale", overtaken)).rejects.toThrow(/ENOENT/);
   });
   expect(readdirSync(join(job.out, "frames"))).toEqual([]);
+});
+
+test("no kind of task publishes if its job loses the folder while it runs", async () => {
+  const [out, drawer] = [scratch(), new Drawer()];
+  onTestFinished(() => drawer.close());
+  const crowds = { one: { cast: "extra", place: { points: [[0, 0]] } } };
+  const { job } = await prepareJob(await loadShot(writeShot(scratch(), { ...SHOT, crowds })), { out, frames: 1001 });
+  const files = () => readdirSync(out, { recursive: true }).filter((name) => statSync(join(out, name)).isFile());
+  const [runner, phases] = [new TaskRunner(job), [...(await archivePhases(job)), ...picturePhases(job, 2)]];
+  expect(phases.map(({ name }) => name)).toEqual(["simulate", "batch", "index", "tiles", "frames", "movie"]);
+  for (const task of phases.flatMap(({ tasks }) => tasks)) {
+    const [before, lost] = [files(), vi.fn(() => Promise.reject(new Error("lost"))).mockResolvedValueOnce()];
+    await expect(runner.run(task, { drawer, mayPublish: lost }), task.kind).rejects.toThrow("lost");
+    expect(files(), task.kind).toEqual(before);
+    await runner.run(task, { drawer });
+  }
 });

@@ -4,13 +4,13 @@ import { expect, test } from "vitest";
 import { loadShot, render } from "../../../index.ts";
 import { builtInBvh, scratch, until, write } from "../../support/workspace.ts";
 import {
-  begin,
   contentsOf,
   FRAMES,
   FRAMES_BEFORE_GATE,
   farmOf,
   framesIn,
   gate,
+  isAlive,
   reference,
   renderedHere,
   resultOf,
@@ -117,7 +117,7 @@ test("Ctrl-C cancels the submitter's job, and a task that is stuck is killed", a
   expect((await submitter.ended).status).toBe(130);
   expect((await farm.status()).jobs).toMatchObject([{ state: "cancelled" }]);
   await worker.says(/Dropped frame 1002/);
-  expect(() => process.kill(stuck, 0)).toThrow(/ESRCH/);
+  expect(isAlive(stuck)).toBe(false);
   expect(Object.keys(contentsOf(farm.out)).filter((name) => !name.startsWith("archive/"))).toEqual([]);
 });
 
@@ -127,7 +127,7 @@ test("a worker is barred after three failures, and a job with nobody left fails 
   const { status, stderr } = await submitter.ended;
   expect(status).toBe(1);
   expect(stderr).toContain(`Passed over the worker ${worker.name}: It is barred after 3 failures.`);
-  expect(stderr).toMatch(/Job \w+ failed\. On frame 1002: The task's process ended \(status 7\)/);
+  expect(stderr).toMatch(/Job \w+ failed\. On frame 1002: The task's process ended \(status 7\).* add --frames 1002/);
   expect(textsOf(await farm.log()).filter((text) => text.startsWith("On frame 1002"))).toHaveLength(3);
 
   const late = await farm.render("--frames", "1001", "--task-timeout", "0.001").ended;
@@ -152,10 +152,15 @@ test("a job keeps to the renderer of the frames that are there, and says whom it
   expect(await resultOf(submitter)).toMatchObject({ renderer, tiles: { rendered: TILES_A_FRAME } });
 });
 
-test("--memory counts the browser", async (context) => {
-  if (process.platform !== "linux") context.skip("only Linux says how much memory a browser has");
-  const { url, root } = await farmOf();
-  const { status, stderr } = await begin(["worker", "--farm", url, "--root", root, "--memory", "0.12"]).ended;
-  expect(stderr).toMatch(/It took more than 0\.12 GB of memory/);
-  expect(status).toBe(1);
+test("a task that passes --memory is stopped, though it is not the heap that grew", async (context) => {
+  if (process.platform !== "linux") context.skip("only Linux says how much memory a process has");
+  const [farm, held] = [await farmOf(), gate()];
+  const env = { ...held.env, TEST_HOARD: `${2 ** 30}` };
+  const [worker] = await Promise.all([
+    farm.worker({ env, args: ["--root", farm.root, "--memory", "1"] }),
+    farm.detach("--frames", "1002"),
+  ]);
+  const hoarder = await held.reached();
+  await worker.says(/On frame 1002: It took more than 1 GB of memory/);
+  expect(isAlive(hoarder)).toBe(false);
 });
