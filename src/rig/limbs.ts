@@ -1,103 +1,112 @@
 // Finds arms and legs in a skeleton from its shape and how it moves.
-import { mean, upTo } from "../core/math/scalar.ts";
-import type { SourceSkeleton } from "../formats/take.ts";
-import { childrenOf, forkOf, lineage, type WorldPose } from "./source.ts";
+import { smoothstep, upTo } from "../core/math/scalar.ts";
+import type { Limb, Shape } from "./shape.ts";
+import { childrenOf, lineage } from "./source.ts";
 
-/** A limb's upper, middle and end joints. */
-export type Limb = readonly [number, number, number];
+export type Pair = [Limb, Limb];
 
-export class Shape {
-  /** The length of the longest chain of bones below each joint. */
-  readonly reach: number[];
+const LONGEST_CHAIN = 9;
+const MOST_CANDIDATES = 8;
 
-  constructor(
-    readonly skeleton: SourceSkeleton,
-    readonly poses: readonly WorldPose[],
-  ) {
-    const { parents } = skeleton;
-    this.reach = parents.map(() => 0);
-    for (let joint = parents.length - 1; joint >= 0; joint--)
-      if (parents[joint] >= 0)
-        this.reach[parents[joint]] = Math.max(this.reach[parents[joint]], this.reachThrough(joint));
-  }
+/** Fingers part from one joint. A twist bone beside a limb has nothing below it. */
+function isHand(shape: Shape, joint: number): boolean {
+  return childrenOf(shape.skeleton, joint).filter((child) => shape.reach[child] > 0).length > 3;
+}
 
-  distance(a: number, b: number): number {
-    return mean(this.poses.map(({ positions }) => positions[a].distanceTo(positions[b])));
-  }
+/** From 0 to 1: how well a run of joints passes for one bone. Twist joints lie along it, and never bend it. */
+function oneBone(shape: Shape, run: readonly number[]): number {
+  const [first, last] = [run[0], run[run.length - 1]];
+  const length = shape.distance(first, last);
+  return run.slice(1, -1).reduce(
+    (likeness, joint) => {
+      const [before, after] = [shape.distance(first, joint), shape.distance(joint, last)];
+      const astray = Math.sqrt((Math.max(0, before + after - length) * 2 * before * after) / length ** 3);
+      return likeness * Math.exp(-astray / 0.06) * 0.92;
+    },
+    Math.exp(-5 * shape.give(first, last)),
+  );
+}
 
-  /** How much the distance between two joints changes, as a fraction of it. */
-  give(a: number, b: number): number {
-    const lengths = this.poses.map(({ positions }) => positions[a].distanceTo(positions[b]));
-    return (Math.max(...lengths) - Math.min(...lengths)) / (mean(lengths) || 1);
-  }
+/** Highest for two long, rigid bones of like length, with only a collarbone above and a hand or foot below. */
+function likeness(shape: Shape, chain: readonly number[], upper: number, middle: number): number {
+  const end = chain.length - 1;
+  const limb: Limb = [chain[upper], chain[middle], chain[end]];
+  if (!shape.isLimb(limb)) return 0;
+  const [first, second] = [shape.distance(limb[0], limb[1]), shape.distance(limb[1], limb[2])];
+  // In a T-pose, a collarbone or a hand also lies in line. But it lengthens one bone alone, or ends the chain.
+  const uneven = middle - upper > 1 !== end - middle > 1;
+  const toTip = end - middle > 1 && !shape.skeleton.parents.includes(limb[2]);
+  return (
+    (Math.min(first, second) - 0.3 * Math.abs(first - second)) *
+    oneBone(shape, chain.slice(upper, middle + 1)) *
+    oneBone(shape, chain.slice(middle, end + 1)) *
+    (1 - 0.6 * smoothstep(0.95, 1.6, shape.reach[limb[2]] / second)) *
+    (1 - 0.6 * smoothstep(0.45, 0.8, shape.distance(chain[0], limb[0]) / (first + second))) *
+    (uneven ? 0.8 : 1) *
+    (toTip ? 0.7 : 1)
+  );
+}
 
-  /** End sites are often made up, so a last bone counts for no more than the one before it. */
-  private reachThrough(joint: number): number {
-    const { parents } = this.skeleton;
-    const [parent, own] = [parents[joint], this.distance(joint, parents[joint])];
-    return parents.includes(joint)
-      ? own + this.reach[joint]
-      : Math.min(own, parents[parent] < 0 ? 0 : this.distance(parent, parents[parent]) * 1.3);
-  }
+interface Candidate {
+  readonly limb: Limb;
+  readonly score: number;
+}
 
-  /** The longest chain of joints that starts at this one. */
-  chainFrom(joint: number): number[] {
-    const children = childrenOf(this.skeleton, joint).sort((a, b) => this.reachThrough(b) - this.reachThrough(a));
-    return children.length === 0 ? [joint] : [joint, ...this.chainFrom(children[0])];
-  }
+/** The likeliest limbs among all the chains that start at a joint. */
+function candidatesFrom(shape: Shape, start: number): Candidate[] {
+  const found: Candidate[] = [];
+  const visit = (chain: readonly number[]): void => {
+    const end = chain.length - 1;
+    for (const middle of upTo(end))
+      for (const upper of upTo(middle))
+        found.push({ limb: [chain[upper], chain[middle], chain[end]], score: likeness(shape, chain, upper, middle) });
+    // Past a hand there are only fingers.
+    if (chain.length < LONGEST_CHAIN && !isHand(shape, chain[end]))
+      for (const child of childrenOf(shape.skeleton, chain[end])) visit([...chain, child]);
+  };
+  visit([start]);
+  return found
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_CANDIDATES);
+}
 
-  limbLength([upper, middle, end]: Limb): number {
-    return this.distance(upper, middle) + this.distance(middle, end);
-  }
+/** From 0 to 1. Each of a performer's bones is fitted by itself, so the two sides differ by a centimetre or two. */
+function symmetry(shape: Shape, a: Limb, b: Limb): number {
+  const length = shape.limbLength(a);
+  const gaps = [0, 1].map((k) => shape.distance(a[k], a[k + 1]) - shape.distance(b[k], b[k + 1]));
+  const unlike = Math.hypot(...gaps, shape.depth(a[0]) - shape.depth(b[0])) / length;
+  const steps = (joint: number): number => lineage(shape.skeleton, joint).length;
+  // Collarbones may start from one point, but shoulders and hips never do.
+  const apart = shape.distance(a[0], b[0]) > 0.08 * length;
+  return apart && a.every((joint, k) => steps(joint) === steps(b[k])) ? smoothstep(0.25, 0.04, unlike) : 0;
+}
 
-  /** Two rigid bones of like length, one below the other. */
-  isLimb([upper, middle, end]: Limb): boolean {
-    const line = lineage(this.skeleton, end);
-    if (!(line.indexOf(upper) >= 0 && line.indexOf(upper) < line.indexOf(middle) && middle !== end)) return false;
-    const ratio = this.distance(upper, middle) / this.distance(middle, end);
-    return ratio > 0.55 && ratio < 1.9 && this.give(upper, middle) < 0.2 && this.give(middle, end) < 0.2;
-  }
-
-  /** The two longest rigid bones of like length in a chain. Twist joints between them are passed over. */
-  private limbIn(chain: readonly number[]): Limb | undefined {
-    let [best, highest] = [undefined as Limb | undefined, 0];
-    const joints = chain.slice(0, 12);
-    for (const end of upTo(joints.length))
-      for (const middle of upTo(end))
-        for (const upper of upTo(middle)) {
-          const limb: Limb = [joints[upper], joints[middle], joints[end]];
-          const [first, second] = [this.distance(limb[0], limb[1]), this.distance(limb[1], limb[2])];
-          const slack = this.give(limb[0], limb[1]) + this.give(limb[1], limb[2]);
-          // Each joint that is passed over costs a little: without motion, nothing else tells a hand from a forearm.
-          const score =
-            (Math.min(first, second) - 0.3 * Math.abs(first - second)) * (1 - 30 * slack) * 0.85 ** (end - upper - 2);
-          if (score > highest * 1.001 && this.isLimb(limb)) [best, highest] = [limb, score];
-        }
-    return best;
-  }
-
-  /** Pairs of like limbs that hang from one joint, longest first. Fingers and strands of hair come out shorter. */
-  limbPairs(): [Limb, Limb][] {
-    const { parents } = this.skeleton;
-    const limbs = parents.map((parent, joint) =>
-      parent >= 0 && childrenOf(this.skeleton, parent).length > 1 ? this.limbIn(this.chainFrom(joint)) : undefined,
+/** Pairs of like limbs that hang from one joint, likeliest first. Fingers and strands of hair come out later. */
+export function limbPairs(shape: Shape): Pair[] {
+  const scored = upTo(shape.skeleton.parents.length).flatMap((fork) => {
+    const children = childrenOf(shape.skeleton, fork);
+    const branches = (children.length > 1 ? children : [])
+      .map((child) => candidatesFrom(shape, child))
+      .filter((candidates) => candidates.length > 0)
+      .sort((a, b) => b[0].score - a[0].score)
+      .slice(0, MOST_CANDIDATES);
+    return branches.flatMap((ones, i) =>
+      branches.slice(i + 1).flatMap((others) =>
+        ones
+          .flatMap((a) =>
+            others.map((b) => ({
+              pair: [a.limb, b.limb] as Pair,
+              score: (a.score + b.score) * symmetry(shape, a.limb, b.limb),
+            })),
+          )
+          .sort((a, b) => b.score - a.score)
+          .slice(0, 1),
+      ),
     );
-    const alike = (a: number, b: number): boolean => Math.abs(a - b) < 0.14 * Math.max(a, b);
-    const pairs = limbs.flatMap((a, i) =>
-      limbs.flatMap((b, j): [Limb, Limb][] => {
-        if (!a || !b || j <= i || parents[i] !== parents[j]) return [];
-        const same =
-          alike(this.limbLength(a), this.limbLength(b)) &&
-          alike(this.distance(parents[i], a[0]), this.distance(parents[i], b[0]));
-        return same && lineage(this.skeleton, a[2]).length === lineage(this.skeleton, b[2]).length ? [[a, b]] : [];
-      }),
-    );
-    return pairs.sort((a, b) => this.limbLength(b[0]) - this.limbLength(a[0]));
-  }
-
-  /** The length of the bones from the root to where a pair of limbs parts. */
-  depthOf([a, b]: readonly Limb[]): number {
-    const line = lineage(this.skeleton, forkOf(this.skeleton, a[0], b[0]));
-    return line.slice(1).reduce((sum, joint, i) => sum + this.distance(line[i], joint), 0);
-  }
+  });
+  return scored
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .map(({ pair }) => pair);
 }

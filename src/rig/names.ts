@@ -10,14 +10,17 @@ export interface NameHint {
 const PREFIXES =
   /^(def|org|mixamorig\d*|bip\d*|character\d*|j|cc|base|b|valvebiped|skeleton|armature|joint|bone|jnt|\d+)$/;
 
-export function readName(name: string): NameHint {
-  const words = name
+function wordsOf(name: string): string[] {
+  return name
     .slice(Math.max(name.lastIndexOf(":"), name.lastIndexOf("|")) + 1)
     .replace(/([a-z\d])([A-Z])|([LR])([A-Z][a-z])/g, "$1$3 $2$4")
     .toLowerCase()
-    .replace(/^(left|right)/, "$1 ")
+    .replace(/(?<![a-z])(left|right)/, "$1 ")
     .split(/[^a-z\d]+/)
     .filter((word) => word && !PREFIXES.test(word));
+}
+
+function hintOf(words: readonly string[]): NameHint {
   const sided = words.find((word) => /^(l|r|left|right)$/.test(word));
   return {
     side: sided === undefined ? undefined : sided[0] === "l" ? "left" : "right",
@@ -25,12 +28,17 @@ export function readName(name: string): NameHint {
   };
 }
 
+/** A word that nearly every name has is the performer's or the rig's, and says nothing of any joint. */
+export function readNames(names: readonly string[]): NameHint[] {
+  const [words, counts] = [names.map(wordsOf), new Map<string, number>()];
+  for (const word of words.flatMap((own) => [...new Set(own)])) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const shared = (word: string): boolean => (counts.get(word) as number) > Math.max(1, 0.7 * names.length);
+  return words.map((own) => hintOf(own.filter((word) => !shared(word))));
+}
+
 /** The joints of that side whose stems match, parents first. */
 export function jointsNamed({ names }: SourceSkeleton, side: NameHint["side"], stem: RegExp): number[] {
-  return names.flatMap((name, joint) => {
-    const hint = readName(name);
-    return hint.side === side && stem.test(hint.stem) ? [joint] : [];
-  });
+  return readNames(names).flatMap((hint, joint) => (hint.side === side && stem.test(hint.stem) ? [joint] : []));
 }
 
 /** For each limb, the stems of its upper, middle and end joints. "Shoulder" and "leg" mean different bones in different rigs. */

@@ -1,11 +1,13 @@
-import { between, sumOf } from "../core/math/frames.ts";
+import { between } from "../core/math/frames.ts";
 import { upTo } from "../core/math/scalar.ts";
 import { suggest } from "../core/suggest.ts";
 import type { SourceSkeleton } from "../formats/take.ts";
 import { JOINT, JOINTS, type JointName, SIDES } from "./humanoid.ts";
-import { type Limb, Shape } from "./limbs.ts";
-import { jointsNamed, LIMB_STEMS, readName } from "./names.ts";
-import { childrenOf, forkOf, lineage, type WorldPose } from "./source.ts";
+import { limbPairs, type Pair } from "./limbs.ts";
+import { jointsNamed, LIMB_STEMS, readNames } from "./names.ts";
+import { type Limb, Shape } from "./shape.ts";
+import { forkOf, lineage, type WorldPose } from "./source.ts";
+import { fillTrunk } from "./trunk.ts";
 
 export interface Rig {
   /** The source's joint for each humanoid joint, or -1 where it has none. */
@@ -14,10 +16,10 @@ export interface Rig {
 }
 
 type Fail = (problem: string, remedy: string) => Error;
-type Pair = [Limb, Limb];
 type Stated = Partial<Record<JointName, number>>;
 
 const LIMB_JOINTS = { leg: ["UpperLeg", "LowerLeg", "Foot"], arm: ["UpperArm", "LowerArm", "Hand"] } as const;
+const MOST_CARTOON_STRETCH = 0.8;
 const MAP_IT = "If it is a human skeleton, name its joints under the clip's `joints` in the shot.";
 
 function namedLimb(shape: Shape, kind: "leg" | "arm", side: "left" | "right", stated: Stated): Limb | undefined {
@@ -28,7 +30,7 @@ function namedLimb(shape: Shape, kind: "leg" | "arm", side: "left" | "right", st
   const limbs = ends.flatMap((end) =>
     middles.flatMap((middle) => uppers.toReversed().map((upper): Limb => [upper, middle, end])),
   );
-  return given.includes(undefined) ? limbs.find((limb) => shape.isLimb(limb)) : limbs[0];
+  return given.includes(undefined) ? limbs.find((limb) => shape.isLimb(limb, MOST_CARTOON_STRETCH)) : limbs[0];
 }
 
 function findLimbs(shape: Shape, stated: Stated, fail: Fail): { legs: Pair; arms: Pair; named: boolean } {
@@ -45,7 +47,7 @@ function findLimbs(shape: Shape, stated: Stated, fail: Fail): { legs: Pair; arms
           lineage(shape.skeleton, one[2]).includes(other[1]) || lineage(shape.skeleton, other[2]).includes(one[1]),
       ),
     );
-  const pairs = shape.limbPairs();
+  const pairs = limbPairs(shape);
   const first = (legs && arms ? undefined : (legs ?? arms)) ?? pairs[0];
   const second =
     first &&
@@ -58,7 +60,18 @@ function findLimbs(shape: Shape, stated: Stated, fail: Fail): { legs: Pair; arms
     );
   }
   const [lower, upper] = [first, second].sort((a, b) => shape.depthOf(a) - shape.depthOf(b));
-  return { legs: lower, arms: upper, named: false };
+  if (lower === legs) return { legs, arms: upper, named: false };
+  // An animator's foot controls can be as long as legs, but hang from the root and not from the trunk.
+  const nearness = (pair: Pair): number =>
+    lineage(shape.skeleton, forkOf(shape.skeleton, pair[0][0], upper[0][0])).length;
+  const nearer = pairs.find(
+    (pair) =>
+      !related(pair, upper) &&
+      nearness(pair) > nearness(lower) &&
+      shape.depthOf(pair) < shape.depthOf(upper) - 0.3 * shape.limbLength(pair[0]) &&
+      shape.limbLength(pair[0]) > 0.55 * shape.limbLength(lower[0]),
+  );
+  return { legs: nearer ?? lower, arms: upper, named: false };
 }
 
 /** The first joint below the ankle that lies clear of it. */
@@ -82,51 +95,6 @@ function leftFirst(shape: Shape, legs: Pair): number {
     }),
   );
   return votes.reduce((sum, vote) => sum + vote, 0) / votes.length;
-}
-
-function fillTrunk(joints: number[], shape: Shape, legs: Pair, arms: Pair, fail: Fail): void {
-  const { skeleton } = shape;
-  const [hips, armFork] = [legs, arms].map(([a, b]) => forkOf(skeleton, a[0], b[0]));
-  if (hips < 0 || armFork < 0 || forkOf(skeleton, hips, armFork) < 0)
-    throw fail("Its arms and legs do not hang from one trunk.", MAP_IT);
-  const toArm = lineage(skeleton, armFork);
-  const spine = toArm.slice(toArm.indexOf(forkOf(skeleton, hips, armFork)));
-  const { positions } = shape.poses[0];
-  const [pelvis, shoulders] = [legs, arms].map(([a, b]) =>
-    sumOf([positions[a[0]], positions[b[0]]]).multiplyScalar(0.5),
-  );
-  const rise = (joint: number): number =>
-    between(pelvis, positions[joint]).dot(between(pelvis, shoulders)) / pelvis.distanceToSquared(shoulders);
-  // A bone turns all that is above its joint, so each of ours takes the last joint below its own middle.
-  const boneAt = (fraction: number): number => spine.findLast((joint) => rise(joint) <= fraction) ?? spine[0];
-  [joints[JOINT.hips], joints[JOINT.spine], joints[JOINT.chest], joints[JOINT.upperChest]] = [
-    hips,
-    boneAt(0.36),
-    boneAt(0.68),
-    boneAt(0.93),
-  ];
-
-  const limbs = new Set([...legs, ...arms].flatMap((limb) => lineage(skeleton, limb[2])));
-  const branches = spine
-    .slice(-2)
-    .flatMap((joint) => childrenOf(skeleton, joint))
-    .filter((joint) => !limbs.has(joint));
-  const tops = branches
-    .map((joint) => shape.chainFrom(joint))
-    .sort((a, b) => rise(b[b.length - 1]) - rise(a[a.length - 1]));
-  const named = jointsNamed(skeleton, undefined, /^head$/).find((joint) =>
-    lineage(skeleton, joint).some((above) => branches.includes(above)),
-  );
-  const chain = tops[0] ?? [];
-  const moving = chain.filter((joint) => skeleton.parents.includes(joint)).slice(0, 4);
-  joints[JOINT.head] = named ?? moving.findLast((joint) => rise(joint) < 1.6) ?? chain[0] ?? -1;
-  const neck =
-    joints[JOINT.head] < 0
-      ? []
-      : lineage(skeleton, joints[JOINT.head])
-          .filter((joint) => !limbs.has(joint))
-          .slice(0, -1);
-  joints[JOINT.neck] = neck.at(-1) ?? -1;
 }
 
 /** Finds the humanoid's joints in someone else's skeleton. `poses` are a few dozen moments of its motion. */
@@ -155,7 +123,9 @@ export function recognise(
   if (sameSide < 0 && stated.leftUpperArm === undefined) arms.reverse();
 
   const joints = upTo(JOINTS.length).map(() => -1);
-  fillTrunk(joints, shape, legs, arms, fail);
+  const roots = [...legs, ...arms].map(([upper]) => lineage(skeleton, upper)[0]);
+  if (new Set(roots).size > 1) throw fail("Its arms and legs do not hang from one trunk.", MAP_IT);
+  fillTrunk(joints, shape, legs, arms);
   SIDES.forEach((side, index) => {
     [joints[side.upperLeg], joints[side.lowerLeg], joints[side.foot]] = legs[index];
     [joints[side.upperArm], joints[side.lowerArm], joints[side.hand]] = arms[index];
@@ -164,6 +134,6 @@ export function recognise(
     if (!lineage(skeleton, arms[1 - index][0]).includes(above)) joints[side.shoulder] = above;
   });
   for (const [role, joint] of Object.entries(stated)) joints[JOINT[role as JointName]] = joint;
-  const misnamed = swapped && readName(skeleton.names[legs[0][0]]).side === "right";
+  const misnamed = swapped && readNames(skeleton.names)[legs[0][0]].side === "right";
   return { joints, by: skeleton.roles ? "the file's own map" : named && !misnamed ? "names" : "shape" };
 }

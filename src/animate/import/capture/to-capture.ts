@@ -95,7 +95,7 @@ function findFloor(
   doubts: string[],
 ): number {
   // Keyframed clips share their rig's floor, and may hover over it on purpose.
-  const trusted = restAnkle !== undefined && restAnkle > 0 && restAnkle < 0.3 ? restAnkle : undefined;
+  const trusted = restAnkle !== undefined && restAnkle > 0 && restAnkle < 0.45 ? restAnkle : undefined;
   if (stoodAt !== undefined && (trusted === undefined || stoodAt < trusted + 0.05)) return stoodAt;
   if (trusted !== undefined) return trusted;
   doubts.push("No foot stands flat in it, so its lowest point is taken as the floor. Set `floor` if that is wrong.");

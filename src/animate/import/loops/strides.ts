@@ -75,6 +75,9 @@ export function findStrides({ rows, fps }: Capture, strict: boolean): Stride[] {
   });
 }
 
+/** Of strides that are as good as each other the first is kept, so that rounding in the file cannot decide. */
+const TIE = 1e-3;
+
 /** The first and last frame of one stride: nearly the same pose, at full speed, going straight. */
 export function bestStride({ rows }: Capture, strides: readonly Stride[]): [number, number] {
   const shapes = rows.map(shapeIn);
@@ -93,7 +96,7 @@ export function bestStride({ rows }: Capture, strides: readonly Stride[]): [numb
           unlikeness(shapes[first + ahead], shapes[last + ahead]) +
           0.3 * turn +
           0.5 * (1 - stride.length / longest);
-        if (cost < lowest) [best, lowest] = [[first, last], cost];
+        if (cost < lowest - TIE) [best, lowest] = [[first, last], cost];
       }
   }
   return best;

@@ -1,0 +1,77 @@
+import { readFileSync } from "node:fs";
+import { Euler, type EulerOrder, Quaternion } from "three";
+import { describe, expect, test } from "vitest";
+import { turnAbout, X, Y, Z } from "../../../src/core/math/frames.ts";
+import { DEGREE } from "../../../src/core/math/scalar.ts";
+import type { Take } from "../../../src/formats/take.ts";
+import {
+  builtInTake,
+  bvhTake,
+  imported,
+  largestGap,
+  respell,
+  type Spelling,
+  travellingWalk,
+} from "../../support/takes.ts";
+import { outside } from "../../support/workspace.ts";
+
+const ORDERS: EulerOrder[] = ["XYZ", "ZYX", "YXZ", "XZY", "YZX", "ZXY"];
+const swapSides = (name: string): string =>
+  name.replace(/left|right/i, (side) => (/left/i.test(side) ? "Right" : "Left"));
+
+const SPELLINGS: Record<string, Spelling> = {
+  "a hundredth of the size": { scale: 0.01 },
+  "in units of no known kind": { scale: 7.3 },
+  "with Z up": { turn: turnAbout(X, 90 * DEGREE) },
+  "with X up": { turn: turnAbout(Z, -90 * DEGREE) },
+  "facing another way": { turn: turnAbout(Y, 130 * DEGREE) },
+  "with a channel order for each joint": { order: (joint) => ORDERS[joint % 6] },
+  "with six channels on every joint": { positionsEverywhere: true },
+  "with a namespace and a prefix": { name: (name) => `take1:Performer_${name}` },
+  "with meaningless names": { name: (_, joint) => `n${(joint * 37) % 101}` },
+  "with left and right misnamed": { name: swapSides },
+  "with Windows line ends": { lineEnd: "\r\n" },
+  "with old Macintosh line ends": { lineEnd: "\r" },
+  "in all these ways at once": {
+    scale: 1 / 2.54,
+    turn: turnAbout(X, 90 * DEGREE),
+    order: (joint) => ORDERS[(joint * 5) % 6],
+    name: (_, joint) => `bone ${joint}`,
+    reverseChildren: true,
+    lineEnd: "\r\n",
+  },
+};
+
+/** In leg lengths and quaternion parts: 2 mm, or a quarter of a degree. */
+const SAME = 0.002;
+
+function expectSameClip(take: Take, spelling: Spelling): void {
+  const [plain, other] = [{}, spelling].map((each) => imported(bvhTake(respell(take, each))).clip);
+  expect(other.seconds).toBeCloseTo(plain.seconds, 4);
+  expect(other.gait?.stride ?? 0).toBeCloseTo(plain.gait?.stride ?? 0, 3);
+  expect(largestGap(other.rows, plain.rows)).toBeLessThan(SAME);
+}
+
+describe.for(Object.entries(SPELLINGS))("a file written %s", ([, spelling]) => {
+  test("gives the same walk", () => expectSameClip(travellingWalk(2.6), spelling));
+  test("gives the same wave", () => expectSameClip(builtInTake("wave"), spelling));
+  test.for(["cmu_02_01_walk", "bvhtoolbox_walk_24fps", "makehuman_zup_walk_inplace"])(
+    "gives the same walk from %s",
+    (name, context) => {
+      const take = bvhTake(readFileSync(outside(context, `data/motion/${name}.bvh`), "utf8"));
+      expectSameClip(
+        name.includes("zup") ? bvhTake(respell(take, { turn: turnAbout(X, -90 * DEGREE) })) : take,
+        spelling,
+      );
+    },
+  );
+});
+
+test("a rig whose zero rotations are no human pose gives nearly the same walk, with a warning", () => {
+  const walk = travellingWalk(2.6);
+  const axes = (joint: number) => new Quaternion().setFromEuler(new Euler(joint * 1.3, joint * 2.1, joint * 0.7));
+  const [plain, tangled] = [{}, { axes }].map((spelling) => imported(bvhTake(respell(walk, spelling))));
+  expect(tangled.findings.rest).toBe("motion");
+  expect(tangled.findings.doubts.join()).toContain("`rest`");
+  expect(largestGap(tangled.clip.rows, plain.clip.rows)).toBeLessThan(0.12);
+});
