@@ -1,0 +1,167 @@
+import { copyFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { Drawer } from "../../src/render/browser/drawer.ts";
+import { draw } from "../support/drawing.ts";
+import { PLAIN_CAST, profileGlb, STAIRS } from "../support/rehearsal.ts";
+import { builtInBvh, hashesIn, outside, scratch, write } from "../support/workspace.ts";
+
+const base = () => ({
+  seed: 3,
+  frames: "1001-1003",
+  resolution: "640x320",
+  camera: { position: [0, 4, 13], target: [0, 0.5, 0], focalLength: 30 },
+  look: { sun: { azimuth: 30, elevation: 50 } },
+  clips: { gesture: "gesture.bvh", gait: "gait.bvh" },
+  characters: { extra: { ...PLAIN_CAST }, lead: { ...PLAIN_CAST } },
+  crowds: {
+    painted: { cast: "extra", place: { paint: [{ stroke: [[-12, -12], [12, -8]], radius: 2, density: 0.15 }] } },
+    walkers: { cast: "extra", place: { points: [[4, 2], [6, -1], [-2, -4]] }, move: { heading: 80 }, play: "gait" },
+    few: { cast: "lead", place: { points: [[-5, 3], [-2.2, 9]] }, triggers: [{ when: { frame: 1002 }, play: "gesture", fade: 0.05 }] },
+  },
+  edits: [],
+});
+
+function project() {
+  const folder = scratch();
+  write(folder, "gesture.bvh", builtInBvh("wave"));
+  write(folder, "gait.bvh", builtInBvh("walk"));
+  return { folder, out: scratch() };
+}
+
+/** Every kind of change that a user makes between renders. `u` is a random number from 0 to 1. */
+const CHANGES = {
+  clip: (_, u, folder) => write(folder, "gesture.bvh", builtInBvh(["cheer", "clap", "sit-down"][Math.floor(u * 3)])),
+  gait: (_, u, folder) => write(folder, "gait.bvh", builtInBvh(["walk-tired", "walk-brisk", "jog"][Math.floor(u * 3)])),
+  character: (shot, u) => Object.assign(shot.characters.lead, { height: 1.3 + u, bmi: 18 + 20 * u }),
+  colour: (shot, u) => Object.assign(shot.characters.lead, { topColor: `#${Math.floor(u * 0xefffff + 0x100000).toString(16)}` }),
+  offset: (shot, u) => shot.edits.push({ agents: "walkers/0", offset: [6 * u - 3, 1] }),
+  hide: (shot, u) => shot.edits.push({ agents: `walkers/${1 + Math.floor(u * 2)}`, hide: true }),
+  joint: (shot, u) => shot.edits.push({ agents: "few/0", joints: [{ joint: "leftUpperArm", keys: [{ frame: 1001, rotate: [0, 0, 90 * u] }] }] }),
+  filter: (shot, u) => Object.assign(shot.crowds.few, { filters: [{ look: [20 * u - 10, 8] }] }),
+  paint: (shot, u) => shot.crowds.painted.place.paint.push({ stroke: [[20 * u - 10, -5]], radius: 2, density: 0.5 }),
+  erase: (shot, u) => shot.crowds.painted.place.paint.push({ stroke: [[20 * u - 10, -10]], radius: 4, erase: true }),
+  sun: (shot, u) => Object.assign(shot.look.sun, { azimuth: 360 * u, elevation: 6 + 40 * u * u }),
+  camera: (shot, u) => Object.assign(shot.camera, { position: [4 * u, 1.5 + 6 * u, 13], focalLength: 20 + 30 * u }),
+  set: async (shot, u, folder) => {
+    write(folder, "set.glb", await profileGlb(STAIRS.map(([z, y]) => [-z, y * (0.5 + u / 2)]).reverse()));
+    shot.set = { file: "set.glb" };
+  },
+  cut: (shot, u) => Object.assign(shot, { frames: `${1000 + Math.floor(u * 3)}-1004x2` }),
+};
+
+test("after random changes of every kind, updated frames equal fresh ones byte for byte", async () => {
+  const kinds = Object.keys(CHANGES);
+  const orders = fc.shuffledSubarray(kinds, { minLength: kinds.length });
+  const amounts = fc.array(fc.noBias(fc.integer({ min: 0, max: 999 })), { minLength: kinds.length, maxLength: kinds.length });
+  let partial = 0;
+  await fc.assert(
+    fc.asyncProperty(orders, amounts, async (order, us) => {
+      const [shot, { folder, out }] = [base(), project()];
+      await draw(shot, { folder, out });
+      for (const [i, kind] of order.entries()) {
+        await CHANGES[kind](shot, us[i] / 1000, folder);
+        const [updated, fresh] = [await draw(shot, { folder, out }), await draw(shot, { folder })];
+        expect(updated.hashes(), `after ${order.slice(0, i + 1)}`).toMatchObject(fresh.hashes());
+        if (updated.tiles.rendered > 0 && updated.tiles.rendered < updated.tiles.total) partial++;
+      }
+    }),
+    { seed: 3, numRuns: Number(process.env.CROWDFARM_TEST_RUNS ?? 2), endOnFailure: true },
+  );
+  // Redrawing everything would also give the right bytes.
+  expect(partial).toBeGreaterThan(kinds.length);
+}, 1_800_000);
+
+test.each(["draft", "final"])("a retake at %s quality equals a fresh render too", async (quality) => {
+  const [shot, { folder, out }] = [{ ...base(), frames: "1003" }, project()];
+  await draw(shot, { folder, out, quality });
+  CHANGES.gait(shot, 0, folder);
+  const updated = await draw(shot, { folder, out, quality });
+  expect(updated.tiles.rendered).toBeLessThan(updated.tiles.total);
+  expect(updated.hashes()).toEqual((await draw(shot, { folder, quality })).hashes());
+});
+
+test("batch size, chunk size, order and browser change no byte", async () => {
+  const [shot, { folder, out }, drawer] = [{ ...base(), frames: "1001-1006" }, project(), new Drawer({ threads: 1 })];
+  const whole = await draw(shot, { folder });
+  for (const [frames, batchSize, chunk] of [["1006", 1, 1], ["1002-1005x3", 7, 2], ["1001-1006", 3, 100]]) await draw(shot, { folder, out, drawer, frames, batchSize, chunk });
+  await drawer.close();
+  expect(hashesIn(join(out, "frames"))).toEqual(whole.hashes());
+});
+
+describe("a second render", () => {
+  test("says why tiles are stale, draws that many, and leaves frames before a trigger untouched", async () => {
+    const [shot, where] = [base(), project()];
+    const first = await draw(shot, where);
+    const [before, written] = [first.hashes(), statSync(first.fileOf(1002)).mtimeMs];
+    CHANGES.clip(shot, 0, where.folder);
+    const planned = await draw(shot, { ...where, dryRun: true });
+    expect(planned.reasons).toEqual(["clip gesture changed: 2 agents, frame 1003"]);
+    expect(first.hashes()).toEqual(before);
+    expect((await draw(shot, where)).tiles).toEqual(planned.tiles);
+    expect(statSync(first.fileOf(1002)).mtimeMs).toBe(written);
+  });
+
+  test("of the same bytes starts no browser, with or without its receipts", async () => {
+    const [shot, where, drawer] = [base(), project(), new Drawer()];
+    await draw(shot, where);
+    write(where.folder, "gesture.bvh", builtInBvh("wave"));
+    expect((await draw(shot, { ...where, drawer })).tiles.rendered).toBe(0);
+    rmSync(join(where.out, ".work"), { recursive: true });
+    expect((await draw(shot, { ...where, drawer })).tiles.rendered).toBe(0);
+    expect(await drawer.pid()).toBeUndefined();
+  });
+
+  test("of a longer cut draws only the new frames", async () => {
+    const where = project();
+    const { tiles } = await draw(base(), where);
+    expect((await draw({ ...base(), frames: "1000-1003,1400" }, where)).tiles.rendered).toBe((2 * tiles.total) / 3);
+  });
+
+  test("redraws a deleted, a cut-off and a damaged frame", async () => {
+    const where = project();
+    const first = await draw(base(), where);
+    const [before, bytes] = [first.hashes(), readFileSync(first.fileOf(1003))];
+    rmSync(first.fileOf(1001));
+    writeFileSync(first.fileOf(1002), readFileSync(first.fileOf(1002)).subarray(0, 9000));
+    writeFileSync(first.fileOf(1003), bytes.fill(bytes.at(-500) ^ 1, bytes.length - 500, bytes.length - 499));
+    expect((await draw(base(), { ...where, dryRun: true })).reasons).toEqual(["not rendered yet: frame 1001", "the file is damaged: frames 1002-1003"]);
+    expect((await draw(base(), where)).hashes()).toEqual(before);
+  });
+
+  test("at another quality or size needs --force", async () => {
+    const where = project();
+    const before = (await draw(base(), where)).hashes();
+    await expect(draw(base(), { ...where, quality: "draft" })).rejects.toThrow(/is preview at 640x320, and the render is draft.*--force/);
+    await expect(draw(base(), { ...where, resolution: "320x160" })).rejects.toThrow(/--force/);
+    expect(hashesIn(join(where.out, "frames"))).toEqual(before);
+    expect((await draw(base(), { ...where, quality: "draft", force: true })).hashes()).not.toEqual(before);
+  });
+
+  test("with --reuse takes an earlier version's good tiles, and leaves that folder as it is", async () => {
+    const [shot, where] = [base(), project()];
+    const old = await draw(shot, where);
+    const before = old.hashes();
+    CHANGES.clip(shot, 0, where.folder);
+    const next = await draw(shot, { folder: where.folder, reuse: where.out });
+    expect(next.tiles.rendered).toBeLessThan(next.tiles.total / 3);
+    expect(next.hashes()).toEqual((await draw(shot, { folder: where.folder })).hashes());
+    expect(old.hashes()).toEqual(before);
+  });
+});
+
+test("replacing a real capture for three of 203 people makes at most 15% of the tiles stale", async (context) => {
+  const [shot, folder, out] = [parse(readFileSync(outside(context, "shots/retake.yaml"), "utf8")), scratch(), scratch()];
+  const options = { folder, out, frames: "1008-1016x8" };
+  const useGesture = (name) => copyFileSync(outside(context, `data/motion/${name}`), join(folder, "gesture.bvh"));
+  shot.clips.gesture = "gesture.bvh";
+  useGesture("cmu_13_26_wave_direct_traffic.bvh");
+  await draw(shot, options);
+  useGesture("gazebo_talk_converted.bvh");
+  expect((await draw(shot, { ...options, dryRun: true })).reasons).toEqual(["clip gesture changed: 3 agents, frame 1016"]);
+  const updated = await draw(shot, options);
+  expect(updated.tiles.rendered / updated.tiles.total).toBeLessThanOrEqual(0.15);
+  expect(updated.hashes()).toEqual((await draw(shot, { ...options, out: scratch() })).hashes());
+});

@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import { Document, NodeIO } from "@gltf-transform/core";
+import { Vector3 } from "three";
+import { archiveShot, prepared } from "../../farm/operations.ts";
+import { poseAgent, refreshLocal } from "../../src/animate/pose/pose.ts";
+import { Pose } from "../../src/animate/pose/skeleton.ts";
+import { LONGEST_STATE, STATE } from "../../src/animate/state.ts";
+import { stateOf, Troupe } from "../../src/archive/troupe.ts";
+import { select } from "../../src/export/selection.ts";
+import { JOINTS } from "../../src/rig/humanoid.ts";
+import { loadSet } from "../../src/scene/set.ts";
+import { loadShot } from "../../src/shot/load.ts";
+import { scratch, writeShot } from "./workspace.ts";
+
+/** A child, a short heavy woman and a very tall man. */
+export const THREE_BODIES = {
+  child: { sex: "male", age: 7, height: 1.2, outfit: "tee", hair: "crop" },
+  woman: { sex: "female", age: 45, height: 1.52, bmi: 36, outfit: "tee", hair: "crop" },
+  man: { sex: "male", age: 30, height: 1.98, outfit: "tee", hair: "crop" },
+};
+
+/** Few parts, so that tests which draw have little to bake. */
+export const PLAIN_CAST = { outfit: "tee", hair: "crop", shoes: "trainers", pattern: "plain", eyes: "brown", sex: "male", age: 30 };
+
+/** Archives a shot and poses its agents as the renderer does, without a browser. */
+export async function rehearse(shot, { folder = scratch(), batchSize = undefined } = {}) {
+  const loaded = await loadShot(writeShot(folder, shot));
+  const archived = await archiveShot(loaded, { out: join(folder, "out"), batchSize });
+  const { staging } = (await prepared(loaded, {})).job;
+  const { ground } = await loadSet(staging.set);
+  const troupe = await Troupe.open(archived.folder, { ...staging, ground });
+  const { agents, hold } = await select(troupe, undefined, (Number.parseInt(loaded.shot.frames, 10) - loaded.shot.origin) / 24);
+  const actorOf = (id) => {
+    const { batch, agent } = agents.find((each) => each.id === id);
+    return troupe.actor(batch, agent);
+  };
+  async function at(id, seconds, level = 0) {
+    await hold(seconds);
+    const [state, pose, actor] = [new Float32Array(LONGEST_STATE), new Pose(), actorOf(id)];
+    const place = new Vector3(...[0, 1, 2].map((axis) => actor.curves.valueAt(actor.agent, axis, seconds)));
+    stateOf(state, 0, actor, seconds, place.toArray(), level);
+    poseAgent(pose, state, 0, actor.body, troupe.shelf.clips);
+    refreshLocal(pose);
+    const heading = state[STATE.heading];
+    const byName = (value) => Object.fromEntries(JOINTS.map((name, joint) => [name, value(joint)]));
+    return {
+      state,
+      place,
+      heading,
+      joints: byName((joint) => new Vector3().fromArray(pose.positions, joint * 3).applyAxisAngle(new Vector3(0, 1, 0), heading).add(place)),
+      local: byName((joint) => [...pose.local.subarray(joint * 4, joint * 4 + 4)]),
+      world: byName((joint) => [...pose.rotations.subarray(joint * 4, joint * 4 + 4)]),
+    };
+  }
+  async function over(id, from, to, fps = 24) {
+    const poses = [];
+    for (let frame = Math.round(from * fps); frame <= to * fps; frame++) poses.push(await at(id, frame / fps));
+    return poses;
+  }
+  return { ids: agents.map(({ id }) => id), archived, troupe, ground, actorOf, at, over };
+}
+
+/** Degrees between two quaternions. */
+export const angleBetween = (a, b) => (2 * Math.acos(Math.min(1, Math.abs(a.reduce((sum, value, k) => sum + value * b[k], 0)))) * 180) / Math.PI;
+
+/** Degrees by which a knee is bent. */
+export const kneeOf = ({ joints }, side) =>
+  (joints[`${side}LowerLeg`].clone().sub(joints[`${side}UpperLeg`]).angleTo(joints[`${side}Foot`].clone().sub(joints[`${side}LowerLeg`])) * 180) / Math.PI;
+
+/** A GLB of a strip of ground 12 m wide, whose outline from the side is these [z, y] points. */
+export function profileGlb(outline) {
+  const corners = outline.slice(1).flatMap(([z, y], i) => {
+    const [fromZ, fromY] = outline[i];
+    return [[-6, fromY, fromZ], [-6, y, z], [6, y, z], [-6, fromY, fromZ], [6, y, z], [6, fromY, fromZ]];
+  });
+  const document = new Document();
+  const positions = document.createAccessor().setType("VEC3").setArray(new Float32Array(corners.flat())).setBuffer(document.createBuffer());
+  const mesh = document.createMesh().addPrimitive(document.createPrimitive().setAttribute("POSITION", positions));
+  document.createScene().addChild(document.createNode().setMesh(mesh));
+  return new NodeIO().writeBinary(document);
+}
+
+/** Ten steps of 17 by 29 cm from z = 2, between two landings. */
+export const STAIRS = [[-30, 0], ...Array.from({ length: 10 }, (_, i) => [[2 + 0.29 * i, 0.17 * i], [2 + 0.29 * i, 0.17 * (i + 1)]]).flat(), [40, 1.7]];
