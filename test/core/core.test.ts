@@ -39,7 +39,7 @@ describe("time", () => {
 
   test("a written list reads back the same", () => {
     const frames = fc.uniqueArray(fc.integer({ min: -20, max: 40 }), { minLength: 1, maxLength: 40 }).map((list) => list.sort((a, b) => a - b));
-    fc.assert(fc.property(frames, (list) => expect(parseFrames(formatFrames(list))).toEqual(list)), { seed: 1 });
+    fc.assert(fc.property(frames, (list) => { expect(parseFrames(formatFrames(list))).toEqual(list); }), { seed: 1 });
   });
 
   test("23.976 is kept as 24000/1001", () => {

@@ -24,7 +24,7 @@ export const PLAIN_CAST = { outfit: "tee", hair: "crop", shoes: "trainers", patt
 
 /** Archives a shot and poses its agents as the renderer does, without a browser. */
 export async function rehearse(shot, { folder = scratch(), batchSize = undefined } = {}) {
-  const loaded = await loadShot(writeShot(folder, shot));
+  const loaded = await loadShot(writeShot(folder, { frames: "1001-1097", ...shot }));
   const archived = await archiveShot(loaded, { out: join(folder, "out"), batchSize });
   const { staging } = (await prepared(loaded, {})).job;
   const { ground } = await loadSet(staging.set);

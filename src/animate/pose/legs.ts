@@ -115,13 +115,17 @@ export function reachFoot(pose: Pose, state: Float32Array, at: number, anatomy: 
   for (let axis = 0; axis < 3; axis++) vectors[3 + axis] = ankles[side * 3 + axis] - positions[upperLeg * 3 + axis];
   const asked = Math.sqrt(vectors[3] ** 2 + vectors[4] ** 2 + vectors[5] ** 2);
   // A foot in the air has no place to be, so it falls short rather than snap the knee straight.
-  const free = 1 - state[at + STATE.feet + side * STATE_FOOT.size + STATE_FOOT.planted];
-  const distance = asked - free * leg * softMax(0, asked / leg - easyReach(pose, side), ROUNDING);
+  // One that reaches down to a lower step is quickest of all, and so starts to ease off soonest.
+  const own = at + STATE.feet + side * STATE_FOOT.size;
+  const free = 1 - state[own + STATE_FOOT.planted] ** 6;
+  const below = (state[at + STATE.floor] - state[own + STATE_FOOT.footprint + 1]) / leg;
+  const easing = ROUNDING + 0.13 * smoothstep(0, 0.06, below) * (1 - state[own + STATE_FOOT.planted]);
+  const distance = asked - free * leg * softMax(0, asked / leg - easyReach(pose, side), easing);
   const over = Math.max(0, distance / leg - LONGEST_REACH) / (0.9995 - LONGEST_REACH);
   const reach = over > 0 ? leg * (LONGEST_REACH + ((0.9995 - LONGEST_REACH) * over) / (1 + over)) : distance;
   const cosine = clamp((reach * reach - thigh * thigh - shin * shin) / (2 * thigh * shin), -0.97, 1);
 
-  const twist = 0.35 * state[at + STATE.feet + side * STATE_FOOT.size + STATE_FOOT.turn];
+  const twist = 0.35 * state[own + STATE_FOOT.turn];
   turn[0] = turn[2] = 0;
   turn[1] = twist;
   turn[3] = 1;

@@ -116,7 +116,7 @@ function mixFootings(side: number, field: number, progress: number): number {
 function swingHeight(side: number, progress: number, metres: number): number {
   const rise = mixFootings(side, FOOTING.height, 1) - mixFootings(side, FOOTING.height, 0);
   const stepped = smoothstep(0.02, 0.1, Math.abs(rise - mixFootings(side, FOOTING.slopeAhead, 0.5) * metres));
-  const clearing = rise > 0 ? 1 - (1 - progress) ** 6 : progress ** 5;
+  const clearing = rise > 0 ? 1 - (1 - progress) ** 6 : progress ** 3;
   return mixFootings(side, FOOTING.height, lerp(progress, clearing, stepped));
 }
 
@@ -189,6 +189,10 @@ function placeFoot(state: Float32Array, at: number, performer: Performer, now: F
   state[at + STATE_FOOT.roll] = lerp(1, clamp(now[NOW.stretch], 0.3, 1.15), moving);
 }
 
+function descentOf(side: number): number {
+  return Math.max(0, mixFootings(side, FOOTING.height, 0) - mixFootings(side, FOOTING.height, 1));
+}
+
 /** The ground under the pelvis: a smooth curve through the heights of the last two footprints and the next two. */
 function floorUnderPelvis({ timeline }: Performer, now: Float64Array): number {
   const standingFloor = (mixFootings(0, FOOTING.height, 0) + mixFootings(1, FOOTING.height, 0)) / 2;
@@ -204,7 +208,8 @@ function floorUnderPelvis({ timeline }: Performer, now: Float64Array): number {
     u,
   );
   const between = (mixFootings(older, FOOTING.height, 0.5 + u / 2) + mixFootings(newer, FOOTING.height, u / 2)) / 2;
-  return lerp(between, through, now[NOW.moving]);
+  // Going down, the knee gives early, so that the lower foot arrives on a bent leg and does not snap straight.
+  return lerp(between, through - 0.17 * lerp(descentOf(older), descentOf(newer), u), now[NOW.moving]);
 }
 
 /** Writes both feet, and the floor, into the state that begins at `at`. */

@@ -87,6 +87,8 @@ export class Tab {
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
+    // Puppeteer stops listening to the pipes as it closes them, and a killed browser then resets them.
+    for (const pipe of browser.process()?.stdio ?? []) pipe?.on("error", () => undefined);
     const start = async (): Promise<void> => {
       this.page = await browser.newPage();
       await this.page.goto(this.server.address, { timeout: 0 });
