@@ -6,9 +6,21 @@ import { scratch, write } from "../support/workspace.ts";
 
 const SIDES = ["left", "right"];
 const RISE = Math.tan((15 * Math.PI) / 180);
-const SLOPE = [[-30, 0], [1, 0], [8, 7 * RISE], [40, 7 * RISE]];
+const SLOPE = [
+  [-30, 0],
+  [1, 0],
+  [8, 7 * RISE],
+  [40, 7 * RISE],
+];
 const CIRCLE = Array.from({ length: 12 }, (_, i) => [2 * Math.cos((i * Math.PI) / 6), 2 * Math.sin((i * Math.PI) / 6)]);
-const SPRINT = [[1013, 0], [1049, "walk"], [1073, "walk"], [1109, "run"], [1157, "run"], [1217, 0]].map(([frame, speed]) => ({ frame, speed }));
+const SPRINT = [
+  [1013, 0],
+  [1049, "walk"],
+  [1073, "walk"],
+  [1109, "run"],
+  [1157, "run"],
+  [1217, 0],
+].map(([frame, speed]) => ({ frame, speed }));
 
 const CASES = {
   "a turn of 2 m radius": { from: [2, 0], move: { follow: "circle" } },
@@ -47,7 +59,8 @@ describe.each(Object.entries(CASES))("%s", (_, { ground, from, move }) => {
         gaps.push(height);
         // Until the ball is down the foot rocks on its heel, and so the ball moves.
         const down = (each) => isPlanted(each, side) && Math.abs(each.joints[`${name}Toes`].y - toes.y) < 1e-3;
-        if (down(pose) && down(poses[i + 1]) && height < foot.ballY + 0.005) slides.push(24 * toes.distanceTo(poses[i + 1].joints[`${name}Toes`]));
+        if (down(pose) && down(poses[i + 1]) && height < foot.ballY + 0.005)
+          slides.push(24 * toes.distanceTo(poses[i + 1].joints[`${name}Toes`]));
       });
     // The ball of one foot or the other bears weight for most of any walk, so the measure cannot be dodged.
     expect(slides.length).toBeGreaterThan(0.7 * poses.length);
@@ -60,16 +73,24 @@ describe.each(Object.entries(CASES))("%s", (_, { ground, from, move }) => {
 });
 
 test("a walker leans into a curve", async () => {
-  const stage = await rehearse({ paths: { circle: { points: CIRCLE, closed: true } }, crowds: { one: { place: { points: [[2, 0]] }, move: { follow: "circle", speed: 1.5 } } } });
+  const stage = await rehearse({
+    paths: { circle: { points: CIRCLE, closed: true } },
+    crowds: { one: { place: { points: [[2, 0]] }, move: { follow: "circle", speed: 1.5 } } },
+  });
   const poses = await stage.over("one/0", 0, 2);
-  const radius = (joint) => poses.reduce((sum, { joints }) => sum + Math.hypot(joints[joint].x, joints[joint].z), 0) / poses.length;
-  const lean = ((radius("leftFoot") + radius("rightFoot")) / 2 - radius("head")) / (poses[0].joints.head.y - poses[0].joints.leftFoot.y);
+  const radius = (joint) =>
+    poses.reduce((sum, { joints }) => sum + Math.hypot(joints[joint].x, joints[joint].z), 0) / poses.length;
+  const lean =
+    ((radius("leftFoot") + radius("rightFoot")) / 2 - radius("head")) /
+    (poses[0].joints.head.y - poses[0].joints.leftFoot.y);
   expect(lean).toBeCloseTo(1.5 ** 2 / 2 / 9.81, 1);
   expect(lean).toBeGreaterThan(0.06);
 });
 
 test("a sitter's seat and feet keep their heights, in proportion, on every body", async () => {
-  const crowds = Object.fromEntries(Object.keys(THREE_BODIES).map((body, i) => [body, { cast: body, place: { points: [[i, 0]] }, play: "sit" }]));
+  const crowds = Object.fromEntries(
+    Object.keys(THREE_BODIES).map((body, i) => [body, { cast: body, place: { points: [[i, 0]] }, play: "sit" }]),
+  );
   const stage = await rehearse({ characters: THREE_BODIES, crowds });
   for (const id of stage.ids) {
     const [{ joints }, { leg, foot }] = [await stage.at(id, 0), stage.actorOf(id).body.anatomy];

@@ -10,21 +10,45 @@ import { builtInBvh, scratch, write } from "../support/workspace.ts";
 const LEGS = JOINTS.filter((name) => /Leg|Foot|Toes|hips/.test(name));
 
 function solo(crowd, more = {}, options = {}) {
-  return rehearse({ frames: "1001-1400", characters: { it: { seed: 1, age: 30, height: 1.75, bmi: 22 } }, crowds: { one: { cast: "it", vary: 0, place: { points: [[0, 0]] }, ...crowd } }, ...more }, options);
+  return rehearse(
+    {
+      frames: "1001-1400",
+      characters: { it: { seed: 1, age: 30, height: 1.75, bmi: 22 } },
+      crowds: { one: { cast: "it", vary: 0, place: { points: [[0, 0]] }, ...crowd } },
+      ...more,
+    },
+    options,
+  );
 }
 
-const furthestApart = (a, b, joints = JOINTS) => Math.max(...joints.map((name) => a.joints[name].distanceTo(b.joints[name])));
+const furthestApart = (a, b, joints = JOINTS) =>
+  Math.max(...joints.map((name) => a.joints[name].distanceTo(b.joints[name])));
 
 /** The greatest acceleration of any joint, in metres a frame squared. */
 const worstJerk = (poses) =>
-  Math.max(...poses.slice(2).flatMap(({ joints }, i) => JOINTS.map((name) => joints[name].clone().add(poses[i].joints[name]).addScaledVector(poses[i + 1].joints[name], -2).length())));
+  Math.max(
+    ...poses.slice(2).flatMap(({ joints }, i) =>
+      JOINTS.map((name) =>
+        joints[name]
+          .clone()
+          .add(poses[i].joints[name])
+          .addScaledVector(poses[i + 1].joints[name], -2)
+          .length(),
+      ),
+    ),
+  );
 
 test("a masked wave raises the arm and leaves the legs exactly as they were", async () => {
-  const [plain, waving] = [await solo({ move: { heading: 0 } }), await solo({ move: { heading: 0 }, timeline: [{ frame: 1013, until: 1061, play: "wave", mask: "rightArm" }] })];
-  for (const seconds of [0.7, 1.3, 2.2]) expect(furthestApart(await plain.at("one/0", seconds), await waving.at("one/0", seconds), LEGS)).toBe(0);
+  const [plain, waving] = [
+    await solo({ move: { heading: 0 } }),
+    await solo({ move: { heading: 0 }, timeline: [{ frame: 1013, until: 1061, play: "wave", mask: "rightArm" }] }),
+  ];
+  for (const seconds of [0.7, 1.3, 2.2])
+    expect(furthestApart(await plain.at("one/0", seconds), await waving.at("one/0", seconds), LEGS)).toBe(0);
   const { joints } = await waving.at("one/0", 1.5);
   expect(joints.rightHand.y).toBeGreaterThan(joints.neck.y);
-  for (const seconds of [0.5, 3]) expect(furthestApart(await plain.at("one/0", seconds), await waving.at("one/0", seconds))).toBe(0);
+  for (const seconds of [0.5, 3])
+    expect(furthestApart(await plain.at("one/0", seconds), await waving.at("one/0", seconds))).toBe(0);
 });
 
 test("a mover who is given a standing clip plays it above walking legs", async () => {
@@ -35,57 +59,104 @@ test("a mover who is given a standing clip plays it above walking legs", async (
 
 test("an additive layer adds its change from its own first frame, by its weight", async () => {
   const turnAt = async (seconds, weight) => {
-    const [plain, added] = [await solo({ play: "talk" }), await solo({ play: "talk", timeline: [{ play: "wave", add: true, mask: "rightLowerArm", offset: 0, weight }] })];
-    return angleBetween((await plain.at("one/0", seconds)).local.rightLowerArm, (await added.at("one/0", seconds)).local.rightLowerArm);
+    const [plain, added] = [
+      await solo({ play: "talk" }),
+      await solo({ play: "talk", timeline: [{ play: "wave", add: true, mask: "rightLowerArm", offset: 0, weight }] }),
+    ];
+    return angleBetween(
+      (await plain.at("one/0", seconds)).local.rightLowerArm,
+      (await added.at("one/0", seconds)).local.rightLowerArm,
+    );
   };
   expect(await turnAt(0, 1)).toBeLessThan(0.1);
   expect(await turnAt(0.125, 1)).toBeGreaterThan(5);
   expect((await turnAt(0.125, 0.5)) / (await turnAt(0.125, 1))).toBeCloseTo(0.5, 2);
 });
 
-test.each([...BUILT_IN.keys()].filter((name) => /^(walk|run|wave|sit-down)$/.test(name)))("%s mirrored twice is the original", async (builtIn) => {
-  const { clip } = await loadClip({ builtIn, options: {} });
-  const twice = mirrorClip(mirrorClip(clip));
-  expect(mirrorClip(clip).rows).not.toEqual(clip.rows);
-  expect(Math.max(...twice.rows.map((value, i) => Math.abs(value - clip.rows[i])))).toBeLessThan(1e-6);
-  expect({ ...twice, rows: 0 }).toEqual({ ...clip, rows: 0 });
-});
+test.each([...BUILT_IN.keys()].filter((name) => /^(walk|run|wave|sit-down)$/.test(name)))(
+  "%s mirrored twice is the original",
+  async (builtIn) => {
+    const { clip } = await loadClip({ builtIn, options: {} });
+    const twice = mirrorClip(mirrorClip(clip));
+    expect(mirrorClip(clip).rows).not.toEqual(clip.rows);
+    expect(Math.max(...twice.rows.map((value, i) => Math.abs(value - clip.rows[i])))).toBeLessThan(1e-6);
+    expect({ ...twice, rows: 0 }).toEqual({ ...clip, rows: 0 });
+  },
+);
 
 test("a mirrored wave is the plain one's reflection", async () => {
-  const [plain, mirrored] = await Promise.all([false, true].map(async (mirror) => (await solo({ timeline: [{ play: "wave", offset: 0, mirror }] })).at("one/0", 0.4)));
-  expect(mirrored.joints.leftHand.clone().setX(-mirrored.joints.leftHand.x).distanceTo(plain.joints.rightHand)).toBeLessThan(1e-3);
+  const [plain, mirrored] = await Promise.all(
+    [false, true].map(async (mirror) =>
+      (await solo({ timeline: [{ play: "wave", offset: 0, mirror }] })).at("one/0", 0.4),
+    ),
+  );
+  expect(
+    mirrored.joints.leftHand.clone().setX(-mirrored.joints.leftHand.x).distanceTo(plain.joints.rightHand),
+  ).toBeLessThan(1e-3);
 });
 
 test.each([
   ["offset", { offset: 1.5 }, 1, 2.5],
   ["speed", { speed: 2 }, 1.5, 3],
   ["hold", { hold: 0.75 }, 4, 0.75],
-  ["warp", { warp: [[0, 0], [1, 3], [2, 3.5]] }, 1, 3],
+  [
+    "warp",
+    {
+      warp: [
+        [0, 0],
+        [1, 3],
+        [2, 3.5],
+      ],
+    },
+    1,
+    3,
+  ],
   ["trim", { trim: [2, 6], loop: false }, 1, 3],
   ["loop: false", { loop: false }, 12, 10],
   ["looping", {}, 12, 2],
 ])("%s plays the clip's expected moment", async (_, playback, seconds, clipSeconds) => {
-  const cued = async (entry, at) => (await solo({ timeline: [{ frame: 1001, fade: 0, play: "talk", ...entry }] })).at("one/0", at);
-  const [got, wanted, other] = [await cued(playback, seconds), await cued({}, clipSeconds), await cued({}, clipSeconds + 0.6)];
+  const cued = async (entry, at) =>
+    (await solo({ timeline: [{ frame: 1001, fade: 0, play: "talk", ...entry }] })).at("one/0", at);
+  const [got, wanted, other] = [
+    await cued(playback, seconds),
+    await cued({}, clipSeconds),
+    await cued({}, clipSeconds + 0.6),
+  ];
   expect(furthestApart(got, wanted)).toBeLessThan(0.004);
   expect(furthestApart(got, other)).toBeGreaterThan(0.015);
 });
 
 test("`until` returns to the clip that was playing, as if it had never stopped", async () => {
-  const [plain, broken] = [await solo({ play: "talk" }), await solo({ play: "talk", timeline: [{ frame: 1025, until: 1049, play: "cheer" }] })];
+  const [plain, broken] = [
+    await solo({ play: "talk" }),
+    await solo({ play: "talk", timeline: [{ frame: 1025, until: 1049, play: "cheer" }] }),
+  ];
   expect(furthestApart(await plain.at("one/0", 1.8), await broken.at("one/0", 1.8))).toBeGreaterThan(0.3);
   expect(furthestApart(await plain.at("one/0", 3), await broken.at("one/0", 3))).toBe(0);
 });
 
 test("poses agree in any order, and between frames", async () => {
-  const shot = { move: { heading: 0, speed: [{ frame: 1001, speed: 0 }, { frame: 1100, speed: "run" }, { frame: 1300, speed: 1 }] }, timeline: [{ frame: 1200, play: "walk-tired" }] };
+  const shot = {
+    move: {
+      heading: 0,
+      speed: [
+        { frame: 1001, speed: 0 },
+        { frame: 1100, speed: "run" },
+        { frame: 1300, speed: 1 },
+      ],
+    },
+    timeline: [{ frame: 1200, play: "walk-tired" }],
+  };
   const [forwards, jumping] = [await solo(shot), await solo(shot)];
   const inOrder = await forwards.over("one/0", 0, 16);
   await fc.assert(
     fc.asyncProperty(fc.integer({ min: 0, max: 383 }), async (frame) => {
       expect((await jumping.at("one/0", frame / 24)).joints).toEqual(inOrder[frame].joints);
       const half = await jumping.at("one/0", (frame + 0.5) / 24);
-      for (const name of JOINTS) expect(half.joints[name].distanceTo(inOrder[frame].joints[name].clone().lerp(inOrder[frame + 1].joints[name], 0.5))).toBeLessThan(0.035);
+      for (const name of JOINTS)
+        expect(
+          half.joints[name].distanceTo(inOrder[frame].joints[name].clone().lerp(inOrder[frame + 1].joints[name], 0.5)),
+        ).toBeLessThan(0.035);
     }),
     { seed: 4, numRuns: 60 },
   );
@@ -104,7 +175,14 @@ test.each([
 
 test("changing stance is a step with each foot in turn, not a slide", async () => {
   const poses = await (await solo({ timeline: [{ frame: 1025, play: "sit", fade: 1 }] })).over("one/0", 0.5, 2.5);
-  const steps = poses.slice(1).flatMap(({ joints }, i) => ["leftToes", "rightToes"].map((name) => ({ moved: Math.hypot(joints[name].x - poses[i].joints[name].x, joints[name].z - poses[i].joints[name].z), y: Math.max(joints[name].y, poses[i].joints[name].y) })));
+  const steps = poses
+    .slice(1)
+    .flatMap(({ joints }, i) =>
+      ["leftToes", "rightToes"].map((name) => ({
+        moved: Math.hypot(joints[name].x - poses[i].joints[name].x, joints[name].z - poses[i].joints[name].z),
+        y: Math.max(joints[name].y, poses[i].joints[name].y),
+      })),
+    );
   expect(steps.filter(({ moved }) => moved > 0.01).length).toBeGreaterThan(10);
   for (const { moved, y } of steps) if (moved > 0.01) expect(y).toBeGreaterThan(poses[0].joints.leftToes.y + 0.015);
 });
@@ -112,13 +190,24 @@ test("changing stance is a step with each foot in turn, not a slide", async () =
 test("a joint override survives a swap of clip and of level, unless it names its level", async () => {
   const folder = scratch();
   const joints = [
-    { joint: "leftUpperArm", keys: [{ frame: 1001, rotate: [0, 0, 0] }, { frame: 1025, rotate: [0, 0, 60] }] },
+    {
+      joint: "leftUpperArm",
+      keys: [
+        { frame: 1001, rotate: [0, 0, 0] },
+        { frame: 1025, rotate: [0, 0, 60] },
+      ],
+    },
     { joint: "head", keys: [{ frame: 1001, rotate: [0, 40, 0] }], level: 2 },
   ];
-  const about = (axis, degrees) => [0, 0, 0, Math.cos((degrees * Math.PI) / 360)].with(axis, Math.sin((degrees * Math.PI) / 360));
+  const about = (axis, degrees) =>
+    [0, 0, 0, Math.cos((degrees * Math.PI) / 360)].with(axis, Math.sin((degrees * Math.PI) / 360));
   for (const clip of ["clap", "talk"]) {
     write(folder, "act.bvh", builtInBvh(clip));
-    const stage = await solo({ play: "act" }, { clips: { act: "act.bvh" }, edits: [{ agents: "one/*", joints }] }, { folder });
+    const stage = await solo(
+      { play: "act" },
+      { clips: { act: "act.bvh" }, edits: [{ agents: "one/*", joints }] },
+      { folder },
+    );
     for (const level of [0, 2, 7]) {
       expect(angleBetween((await stage.at("one/0", 0.5, level)).local.leftUpperArm, about(2, 30))).toBeLessThan(0.1);
       const { local } = await stage.at("one/0", 2, level);
@@ -129,8 +218,28 @@ test("a joint override survives a swap of clip and of level, unless it names its
 });
 
 test("a partial override goes that part of the way, and an added one turns by its own angle", async () => {
-  const headWith = async (override) => (await (await solo({}, { edits: override ? [{ agents: "one/0", joints: [{ joint: "head", keys: [{ frame: 1001, rotate: [30, 0, 0] }], ...override }] }] : [] })).at("one/0", 0)).local.head;
+  const headWith = async (override) =>
+    (
+      await (
+        await solo(
+          {},
+          {
+            edits: override
+              ? [
+                  {
+                    agents: "one/0",
+                    joints: [{ joint: "head", keys: [{ frame: 1001, rotate: [30, 0, 0] }], ...override }],
+                  },
+                ]
+              : [],
+          },
+        )
+      ).at("one/0", 0)
+    ).local.head;
   const plain = await headWith(undefined);
-  expect(angleBetween(plain, await headWith({ weight: 0.5 })) / angleBetween(plain, await headWith({}))).toBeCloseTo(0.5, 2);
+  expect(angleBetween(plain, await headWith({ weight: 0.5 })) / angleBetween(plain, await headWith({}))).toBeCloseTo(
+    0.5,
+    2,
+  );
   expect(angleBetween(plain, await headWith({ add: true }))).toBeCloseTo(30, 1);
 });

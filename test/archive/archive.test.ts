@@ -17,12 +17,42 @@ import { loadShot as load } from "../../src/shot/load.ts";
 import { rehearse } from "../support/rehearsal.ts";
 import { builtInBvh, hashesIn, scratch, write, writeShot } from "../support/workspace.ts";
 
-const WINDING = { points: [[-80, 0], [-40, 20], [0, -10], [30, 15], [80, 0]], width: 16 };
-const FEW = { crowds: { a: { place: { area: [[0, 0], [9, 0], [9, 9]], count: 12 }, move: { heading: 30 } } } };
+const WINDING = {
+  points: [
+    [-80, 0],
+    [-40, 20],
+    [0, -10],
+    [30, 15],
+    [80, 0],
+  ],
+  width: 16,
+};
+const FEW = {
+  crowds: {
+    a: {
+      place: {
+        area: [
+          [0, 0],
+          [9, 0],
+          [9, 9],
+        ],
+        count: 12,
+      },
+      move: { heading: 30 },
+    },
+  },
+};
 
 test("2,000 walkers on a winding path take under a byte each a frame, and stay within 2 mm", async () => {
   const folder = scratch();
-  const stage = await rehearse({ frames: "1001-1240", paths: { road: WINDING }, crowds: { a: { place: { path: "road", count: 2000 }, move: { follow: "road" } } } }, { folder });
+  const stage = await rehearse(
+    {
+      frames: "1001-1240",
+      paths: { road: WINDING },
+      crowds: { a: { place: { path: "road", count: 2000 }, move: { follow: "road" } } },
+    },
+    { folder },
+  );
   expect(stage.archived.bytes / (2000 * 240)).toBeLessThan(1);
 
   const { job, agents } = await prepared(await load(join(folder, "shot.yaml")), {});
@@ -33,14 +63,21 @@ test("2,000 walkers on a winding path take under a byte each a frame, and stay w
   for (const sample of upTo(240)) {
     await selection.hold(sample / 24);
     for (const [i, { batch, agent }] of selection.agents.entries())
-      worst = Math.max(worst, Math.hypot(...upTo(3).map((axis) => batch.curves.valueAt(agent, axis, sample / 24) - traces[i][axis][sample])));
+      worst = Math.max(
+        worst,
+        Math.hypot(...upTo(3).map((axis) => batch.curves.valueAt(agent, axis, sample / 24) - traces[i][axis][sample])),
+      );
   }
   expect(worst).toBeGreaterThan(0);
   expect(worst).toBeLessThan(0.002);
 });
 
 test("any curve, however rough or far away, comes back within tolerance", () => {
-  const curve = fc.tuple(fc.double({ min: -5e4, max: 5e4, noNaN: true }), fc.constantFrom(0, 1e-5, 1e-3, 0.3), fc.array(fc.integer({ min: -100, max: 100 }), { minLength: WINDOW_SAMPLES + 1, maxLength: WINDOW_SAMPLES + 1 }));
+  const curve = fc.tuple(
+    fc.double({ min: -5e4, max: 5e4, noNaN: true }),
+    fc.constantFrom(0, 1e-5, 1e-3, 0.3),
+    fc.array(fc.integer({ min: -100, max: 100 }), { minLength: WINDOW_SAMPLES + 1, maxLength: WINDOW_SAMPLES + 1 }),
+  );
   fc.assert(
     fc.property(curve, ([start, roughness, pushes]) => {
       let [place, speed] = [start, 0];
@@ -49,16 +86,24 @@ test("any curve, however rough or far away, comes back within tolerance", () => 
         place += speed;
         return place;
       });
-      const { keys, starts, spacings, ticks } = decodeWindow(encodeWindow([{ ticks: -7, curves: upTo(CURVE_COUNT).map(() => keyCurve(samples, 0)) }]), 1);
+      const { keys, starts, spacings, ticks } = decodeWindow(
+        encodeWindow([{ ticks: -7, curves: upTo(CURVE_COUNT).map(() => keyCurve(samples, 0)) }]),
+        1,
+      );
       expect(ticks[0]).toBe(-7);
-      expect(Math.max(...samples.map((value, i) => Math.abs(keyedValue(keys, starts[2], spacings[2], i) - 1000 * value)))).toBeLessThanOrEqual(1.2);
+      expect(
+        Math.max(...samples.map((value, i) => Math.abs(keyedValue(keys, starts[2], spacings[2], i) - 1000 * value))),
+      ).toBeLessThanOrEqual(1.2);
     }),
     { seed: 2, numRuns: 60 },
   );
 });
 
 test("poses do not depend on the batch size or the cut", async () => {
-  const [wide, late] = [await rehearse({ ...FEW, frames: "900-1700" }, { batchSize: 5 }), await rehearse({ ...FEW, frames: "1600" })];
+  const [wide, late] = [
+    await rehearse({ ...FEW, frames: "900-1700" }, { batchSize: 5 }),
+    await rehearse({ ...FEW, frames: "1600" }),
+  ];
   expect(wide.archived.batches).toBe(3);
   for (const id of wide.ids) expect((await late.at(id, 599 / 24)).joints).toEqual((await wide.at(id, 599 / 24)).joints);
 });
@@ -67,32 +112,71 @@ test("another clip, garment, colour, camera or sun leaves the archive's bytes al
   const folder = scratch();
   const archived = async (clip, character, more) => {
     write(folder, "gait.bvh", builtInBvh(clip));
-    const shot = { ...more, clips: { gait: "gait.bvh" }, characters: { it: character }, crowds: { a: { ...FEW.crowds.a, cast: "it", play: "gait" } } };
+    const shot = {
+      ...more,
+      clips: { gait: "gait.bvh" },
+      characters: { it: character },
+      crowds: { a: { ...FEW.crowds.a, cast: "it", play: "gait" } },
+    };
     return hashesIn((await archive(await loadShot(writeShot(folder, shot)), { out: scratch() })).folder);
   };
   const first = await archived("walk", {}, {});
-  expect(await archived("walk-brisk", { outfit: "suit", topColor: "#112233" }, { camera: { focalLength: 80 }, look: { sun: { azimuth: 3 } } })).toEqual(first);
+  expect(
+    await archived(
+      "walk-brisk",
+      { outfit: "suit", topColor: "#112233" },
+      { camera: { focalLength: 80 }, look: { sun: { azimuth: 3 } } },
+    ),
+  ).toEqual(first);
   expect(await archived("walk", { height: 1.3 }, {})).not.toEqual(first);
 });
 
 test("a frame opens only the batches that it can see", async () => {
   const folder = scratch();
-  const patch = (x) => ({ place: { area: [[x, 0], [x + 4, 0], [x + 4, 4], [x, 4]], count: 10 } });
-  const { archived } = await rehearse({ crowds: { here: patch(0), away: patch(300), behind: patch(-300) } }, { folder, batchSize: 10 });
-  const planner = await Planner.open((await prepared(await load(join(folder, "shot.yaml")), {})).job.staging, archived.folder);
+  const patch = (x) => ({
+    place: {
+      area: [
+        [x, 0],
+        [x + 4, 0],
+        [x + 4, 4],
+        [x, 4],
+      ],
+      count: 10,
+    },
+  });
+  const { archived } = await rehearse(
+    { crowds: { here: patch(0), away: patch(300), behind: patch(-300) } },
+    { folder, batchSize: 10 },
+  );
+  const planner = await Planner.open(
+    (await prepared(await load(join(folder, "shot.yaml")), {})).job.staging,
+    archived.folder,
+  );
   const [seen, ...others] = planner.batchesSeen([0]);
   expect(others).toEqual([]);
-  for (const [number, { file }] of planner.troupe.index.batches.entries()) if (number !== seen) writeFileSync(join(archived.folder, file), "unreadable");
+  for (const [number, { file }] of planner.troupe.index.batches.entries())
+    if (number !== seen) writeFileSync(join(archived.folder, file), "unreadable");
   expect((await planner.plan(1001)).agents).toHaveLength(10);
 });
 
 test("a cut-off, damaged or later file is refused by name, and archiving mends it", async () => {
   const [shot, out] = [await loadShot(writeShot(scratch(), FEW)), scratch()];
   const { folder } = await archive(shot, { out });
-  const [before, file] = [hashesIn(folder), join(folder, readdirSync(folder).find((name) => name.startsWith("batch")))];
+  const [before, file] = [
+    hashesIn(folder),
+    join(
+      folder,
+      readdirSync(folder).find((name) => name.startsWith("batch")),
+    ),
+  ];
   const good = readFileSync(file);
   const flipped = (at) => Buffer.from(good).fill(good[at] ^ 16, at, at + 1);
-  for (const [bytes, message] of [[good.subarray(0, -5), /is cut off/], [flipped(good.length - 20), /is damaged/], [flipped(20), /is damaged/], [flipped(4), /archive format 17/]]) {
+  for (const [bytes, message] of [
+    [good.subarray(0, -5), /is cut off/],
+    [flipped(good.length - 20), /is damaged/],
+    [flipped(20), /is damaged/],
+    [flipped(4), /archive format 17/],
+  ]) {
     writeFileSync(file, bytes);
     await expect(readSections(file, ["window 0"])).rejects.toThrow(message);
     await archive(shot, { out });

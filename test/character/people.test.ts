@@ -19,7 +19,13 @@ const heightsOf = ({ positions }) => positions.filter((_, i) => i % 3 === 1).sor
 
 test("a seed gives one person, and no two seeds the same one", () => {
   expect(drawTraits(below(7, 12), {})).toEqual(everyone[12]);
-  expect(new Set(everyone.map(({ skin, hair, outfit, topColor, bottomColor }) => [skin, hair, outfit, topColor, bottomColor].join())).size).toBe(everyone.length);
+  expect(
+    new Set(
+      everyone.map(({ skin, hair, outfit, topColor, bottomColor }) =>
+        [skin, hair, outfit, topColor, bottomColor].join(),
+      ),
+    ).size,
+  ).toBe(everyone.length);
 });
 
 test("the default population has lifelike sizes", () => {
@@ -30,24 +36,43 @@ test("the default population has lifelike sizes", () => {
 });
 
 test("stating one trait changes nothing that does not follow from it", () => {
-  for (const traits of everyone.slice(0, 50)) expect(drawTraits(traits.seed, { hairColor: "#ff0000" })).toEqual({ ...traits, hairColor: "#ff0000" });
+  for (const traits of everyone.slice(0, 50))
+    expect(drawTraits(traits.seed, { hairColor: "#ff0000" })).toEqual({ ...traits, hairColor: "#ff0000" });
 });
 
 test("no child wears an adult's outfit, even when cast in it", () => {
-  const children = [...everyone, ...upTo(50).map((i) => drawTraits(i, { age: 12, outfit: "sportswear" }))].filter(({ age }) => age < 18);
+  const children = [...everyone, ...upTo(50).map((i) => drawTraits(i, { age: 12, outfit: "sportswear" }))].filter(
+    ({ age }) => age < 18,
+  );
   expect(children.length).toBeGreaterThan(400);
   expect(children.filter(({ outfit }) => OUTFITS[outfit].adultsOnly)).toEqual([]);
 });
 
-test.each([[5, 1.08], [8, 1.2], [14, 1.6], [30, 1.5], [30, 1.98], [88, 1.62]])("at %d years and %d m, the mesh is that tall and stands on the ground", async (age, height) => {
-  const heights = heightsOf(await meshOfPerson(personOf(tables, drawTraits(3, { ...PLAIN_CAST, hair: "bald", age, height })), 0));
+test.each([
+  [5, 1.08],
+  [8, 1.2],
+  [14, 1.6],
+  [30, 1.5],
+  [30, 1.98],
+  [88, 1.62],
+])("at %d years and %d m, the mesh is that tall and stands on the ground", async (age, height) => {
+  const heights = heightsOf(
+    await meshOfPerson(personOf(tables, drawTraits(3, { ...PLAIN_CAST, hair: "bald", age, height })), 0),
+  );
   expect(heights[0]).toBeLessThan(0.004);
   expect(Math.abs(heights.at(-1) - height)).toBeLessThan(0.01);
 });
 
-test.each([["female", 1.52, 36], ["female", 1.7, 18], ["male", 1.98, 24], ["male", 1.75, 40], ["male", 1.7, 19]])("a %s of %d m has the volume of BMI %d", (sex, height, bmi) => {
+test.each([
+  ["female", 1.52, 36],
+  ["female", 1.7, 18],
+  ["male", 1.98, 24],
+  ["male", 1.75, 40],
+  ["male", 1.7, 19],
+])("a %s of %d m has the volume of BMI %d", (sex, height, bmi) => {
   const { figure } = personOf(tables, drawTraits(9, { sex, height, bmi, age: 40 }));
-  const kilograms = 1000 * volumeOf(morphWhole(figure.build, BODY_POINTS), triangulate(baseFile()).points) * figure.scale ** 3;
+  const kilograms =
+    1000 * volumeOf(morphWhole(figure.build, BODY_POINTS), triangulate(baseFile()).points) * figure.scale ** 3;
   expect(Math.abs(kilograms / height ** 2 - bmi)).toBeLessThan(1.5);
 });
 
@@ -56,8 +81,14 @@ test("each level has fewer triangles, keeps the person's height, and is wholly s
   const meshes = await Promise.all(LEVEL_ERRORS_METRES.map((_, level) => meshOfPerson(person, level)));
   meshes.forEach((mesh, level) => {
     if (level > 0) expect(mesh.indices.length).toBeLessThan(meshes[level - 1].indices.length);
-    expect(Math.abs(heightsOf(mesh).at(-1) - heightsOf(meshes[0]).at(-1))).toBeLessThanOrEqual(2.5 * LEVEL_ERRORS_METRES[level]);
-    expect(upTo(mesh.weights.length / 4).every((vertex) => mesh.weights.subarray(vertex * 4, vertex * 4 + 4).reduce((a, b) => a + b, 0) === 255)).toBe(true);
+    expect(Math.abs(heightsOf(mesh).at(-1) - heightsOf(meshes[0]).at(-1))).toBeLessThanOrEqual(
+      2.5 * LEVEL_ERRORS_METRES[level],
+    );
+    expect(
+      upTo(mesh.weights.length / 4).every(
+        (vertex) => mesh.weights.subarray(vertex * 4, vertex * 4 + 4).reduce((a, b) => a + b, 0) === 255,
+      ),
+    ).toBe(true);
   });
   expect(meshes.at(-1).indices.length / 3).toBeLessThan(200);
 });

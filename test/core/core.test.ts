@@ -20,7 +20,11 @@ describe("addressed choices", () => {
   test("follow their weights", () => {
     const weights = { a: 1, b: 2, c: 5, never: 0 };
     const drawn = draws(weights);
-    const chiSquared = ["a", "b", "c"].reduce((sum, name) => sum + (drawn.filter((each) => each === name).length - 2500 * weights[name]) ** 2 / (2500 * weights[name]), 0);
+    const chiSquared = ["a", "b", "c"].reduce(
+      (sum, name) =>
+        sum + (drawn.filter((each) => each === name).length - 2500 * weights[name]) ** 2 / (2500 * weights[name]),
+      0,
+    );
     expect(chiSquared).toBeLessThan(13.8);
     expect(drawn).not.toContain("never");
   });
@@ -38,19 +42,38 @@ describe("time", () => {
   });
 
   test("a written list reads back the same", () => {
-    const frames = fc.uniqueArray(fc.integer({ min: -20, max: 40 }), { minLength: 1, maxLength: 40 }).map((list) => list.sort((a, b) => a - b));
-    fc.assert(fc.property(frames, (list) => { expect(parseFrames(formatFrames(list))).toEqual(list); }), { seed: 1 });
+    const frames = fc
+      .uniqueArray(fc.integer({ min: -20, max: 40 }), { minLength: 1, maxLength: 40 })
+      .map((list) => list.sort((a, b) => a - b));
+    fc.assert(
+      fc.property(frames, (list) => {
+        expect(parseFrames(formatFrames(list))).toEqual(list);
+      }),
+      { seed: 1 },
+    );
   });
 
   test("23.976 is kept as 24000/1001", () => {
-    expect([23.976, "24000/1001", 23.98, 29.97, 25].map(parseRate)).toEqual([[24000, 1001], [24000, 1001], [24000, 1001], [30000, 1001], [25, 1]]);
+    expect([23.976, "24000/1001", 23.98, 29.97, 25].map(parseRate)).toEqual([
+      [24000, 1001],
+      [24000, 1001],
+      [24000, 1001],
+      [30000, 1001],
+      [25, 1],
+    ]);
     expect(secondsAt({ origin: 1001, fps: [24000, 1001] }, 25001)).toBe(1001);
   });
 });
 
 test("text is the same however it was saved", () => {
   const utf16 = Buffer.from("\ufeffcafé\r\nend", "utf16le");
-  const saved = [Buffer.from("\ufeffcafé\r\nend"), Buffer.from("café\rend", "latin1"), utf16, Buffer.from(utf16).swap16(), utf16.subarray(2)];
+  const saved = [
+    Buffer.from("\ufeffcafé\r\nend"),
+    Buffer.from("café\rend", "latin1"),
+    utf16,
+    Buffer.from(utf16).swap16(),
+    utf16.subarray(2),
+  ];
   expect(saved.map(decodeText)).toEqual(saved.map(() => "café\nend"));
 });
 
@@ -61,7 +84,9 @@ test("flipping any one bit changes about half of a digest", () => {
     return BigInt(`0x${hexOf(digest.finish())}`);
   };
   const words = new Uint32Array(37);
-  const changed = upTo(37 * 32).map((bit) => (digestOf(words) ^ digestOf(words.with(bit >> 5, 1 << (bit & 31)))).toString(2).replaceAll("0", "").length);
+  const changed = upTo(37 * 32).map(
+    (bit) => (digestOf(words) ^ digestOf(words.with(bit >> 5, 1 << (bit & 31)))).toString(2).replaceAll("0", "").length,
+  );
   expect(Math.min(...changed)).toBeGreaterThan(38);
   expect(Math.max(...changed)).toBeLessThan(90);
 });
@@ -94,6 +119,8 @@ test("a write that fails leaves the old file, and no draft", async () => {
 
 test("each system is told its own way to install what is missing", () => {
   expect(installCommand([MESA, FFMPEG], "linux")).toMatch(/apt-get install -y libegl1 .* ffmpeg$/);
-  expect(installCommand([CHROMIUM, MESA, FFMPEG], "darwin")).toBe("brew install --cask google-chrome && brew install ffmpeg");
+  expect(installCommand([CHROMIUM, MESA, FFMPEG], "darwin")).toBe(
+    "brew install --cask google-chrome && brew install ffmpeg",
+  );
   expect(installCommand([FFMPEG], "win32")).toBe("winget install Gyan.FFmpeg");
 });

@@ -4,7 +4,16 @@ import { rehearse } from "../support/rehearsal.ts";
 
 const HALF_ROOT = Math.SQRT1_2;
 /** The textbook NURBS quarter circle, of radius 10 about the origin. */
-const QUARTER = { points: [[10, 0], [10, 10], [0, 10]], weights: [1, HALF_ROOT, 1], degree: 2, width: 4 };
+const QUARTER = {
+  points: [
+    [10, 0],
+    [10, 10],
+    [0, 10],
+  ],
+  weights: [1, HALF_ROOT, 1],
+  degree: 2,
+  width: 4,
+};
 
 test("weights make an exact circle, measured by its length", () => {
   const path = bakePath("arc", { ...QUARTER, closed: false });
@@ -16,15 +25,24 @@ test("weights make an exact circle, measured by its length", () => {
 });
 
 test("a plain path passes through its points", () => {
-  const points = [[-30, 0], [0, 4], [3, 9], [30, 0]];
+  const points = [
+    [-30, 0],
+    [0, 4],
+    [3, 9],
+    [30, 0],
+  ];
   const path = bakePath("lane", { points, width: 2, closed: false });
-  for (const [x, z] of points) expect(Math.min(...path.points.map((point) => Math.hypot(point.x - x, point.z - z)))).toBeLessThan(0.03);
+  for (const [x, z] of points)
+    expect(Math.min(...path.points.map((point) => Math.hypot(point.x - x, point.z - z)))).toBeLessThan(0.03);
 });
 
 test("followers keep their own lanes, each at the stated speed", async () => {
   const radii = [8.5, 10, 11.5];
   const points = radii.map((radius) => [radius * Math.cos(0.3), radius * Math.sin(0.3)]);
-  const stage = await rehearse({ paths: { arc: QUARTER }, crowds: { a: { place: { points }, move: { follow: "arc", speed: 1.5 } } } });
+  const stage = await rehearse({
+    paths: { arc: QUARTER },
+    crowds: { a: { place: { points }, move: { follow: "arc", speed: 1.5 } } },
+  });
   for (const [i, radius] of radii.entries()) {
     const { place, heading } = await stage.at(`a/${i}`, 4);
     const angle = 0.3 + 6 / radius;
@@ -34,30 +52,65 @@ test("followers keep their own lanes, each at the stated speed", async () => {
 });
 
 test("heading 90 walks along +X, and was doing so before the origin", async () => {
-  const stage = await rehearse({ frames: "953-1049", crowds: { a: { place: { points: [[1, 2]] }, move: { heading: 90, speed: 1.2 } } } });
-  for (const seconds of [-2, 0, 2]) expect((await stage.at("a/0", seconds)).place.distanceTo({ x: 1 + 1.2 * seconds, y: 0, z: 2 })).toBeLessThan(0.002);
+  const stage = await rehearse({
+    frames: "953-1049",
+    crowds: { a: { place: { points: [[1, 2]] }, move: { heading: 90, speed: 1.2 } } },
+  });
+  for (const seconds of [-2, 0, 2])
+    expect((await stage.at("a/0", seconds)).place.distanceTo({ x: 1 + 1.2 * seconds, y: 0, z: 2 })).toBeLessThan(0.002);
 });
 
 test("a seeker goes straight to the goal, and stands there", async () => {
-  const stage = await rehearse({ frames: "1001-1241", crowds: { a: { place: { points: [[0, 0]] }, move: { seek: [3, 4], speed: 1 } } } });
+  const stage = await rehearse({
+    frames: "1001-1241",
+    crowds: { a: { place: { points: [[0, 0]] }, move: { seek: [3, 4], speed: 1 } } },
+  });
   expect((await stage.at("a/0", 2.5)).place.distanceTo({ x: 1.5, y: 0, z: 2 })).toBeLessThan(0.002);
-  for (const seconds of [7, 10]) expect((await stage.at("a/0", seconds)).place.distanceTo({ x: 3, y: 0, z: 4 })).toBeLessThan(0.002);
+  for (const seconds of [7, 10])
+    expect((await stage.at("a/0", seconds)).place.distanceTo({ x: 3, y: 0, z: 4 })).toBeLessThan(0.002);
 });
 
 test("with no speed, each body keeps its own pace, and a clip named run is run", async () => {
   const characters = { adult: { height: 1.72, age: 30, bmi: 22 }, child: { height: 1.2 } };
   const crowd = (cast, play) => ({ cast, play, place: { points: [[0, 0]] }, move: { heading: 0 } });
-  const stage = await rehearse({ characters, crowds: { adult: crowd("adult"), child: crowd("child"), runner: crowd("adult", "run") } });
-  const [adult, child, runner] = await Promise.all(["adult/0", "child/0", "runner/0"].map(async (id) => (await stage.at(id, 1)).place.z));
+  const stage = await rehearse({
+    characters,
+    crowds: { adult: crowd("adult"), child: crowd("child"), runner: crowd("adult", "run") },
+  });
+  const [adult, child, runner] = await Promise.all(
+    ["adult/0", "child/0", "runner/0"].map(async (id) => (await stage.at(id, 1)).place.z),
+  );
   expect(Math.abs(adult - 1.34)).toBeLessThan(0.19);
   expect(child).toBeLessThan(adult);
   expect(runner).toBeGreaterThan(2.8);
 });
 
 test("an offset moves an agent's whole path, and hiding removes it alone", async () => {
-  const crowds = { a: { place: { points: [[0, 0], [1, 0], [2, 0]] }, move: { heading: 0 } } };
-  const [plain, edited] = [await rehearse({ crowds }), await rehearse({ crowds, edits: [{ agents: "a/1", offset: [0.5, -2] }, { agents: "a/0", hide: true }] })];
+  const crowds = {
+    a: {
+      place: {
+        points: [
+          [0, 0],
+          [1, 0],
+          [2, 0],
+        ],
+      },
+      move: { heading: 0 },
+    },
+  };
+  const [plain, edited] = [
+    await rehearse({ crowds }),
+    await rehearse({
+      crowds,
+      edits: [
+        { agents: "a/1", offset: [0.5, -2] },
+        { agents: "a/0", hide: true },
+      ],
+    }),
+  ];
   expect(edited.ids).toEqual(["a/1", "a/2"]);
-  expect((await edited.at("a/1", 2)).place.sub((await plain.at("a/1", 2)).place).distanceTo({ x: 0.5, y: 0, z: -2 })).toBeLessThan(0.002);
+  expect(
+    (await edited.at("a/1", 2)).place.sub((await plain.at("a/1", 2)).place).distanceTo({ x: 0.5, y: 0, z: -2 }),
+  ).toBeLessThan(0.002);
   expect((await edited.at("a/2", 2)).joints).toEqual((await plain.at("a/2", 2)).joints);
 });

@@ -11,12 +11,27 @@ import { scratch, writeShot } from "../support/workspace.ts";
 const SHOT = {
   frames: "1001-1025",
   characters: { it: PLAIN_CAST },
-  crowds: { pair: { cast: "it", place: { points: [[0, 12], [1, 12]] }, move: { heading: 90, speed: 1.2 } }, '=odd "one"': { cast: "it", place: { points: [[5, 5]] }, face: -90 } },
+  crowds: {
+    pair: {
+      cast: "it",
+      place: {
+        points: [
+          [0, 12],
+          [1, 12],
+        ],
+      },
+      move: { heading: 90, speed: 1.2 },
+    },
+    '=odd "one"': { cast: "it", place: { points: [[5, 5]] }, face: -90 },
+  },
 };
 
 async function exported(name, options = {}) {
   const folder = scratch();
-  await exportCrowd(await loadShot(writeShot(folder, SHOT)), join(folder, name), { out: join(folder, "out"), ...options });
+  await exportCrowd(await loadShot(writeShot(folder, SHOT)), join(folder, name), {
+    out: join(folder, "out"),
+    ...options,
+  });
   return readFileSync(join(folder, name));
 }
 
@@ -41,21 +56,39 @@ test("a GLB passes Khronos's validator, and needs no extension", async () => {
 });
 
 test("a GLB's joints are where the renderer poses them, from time 0 at the first frame exported", async () => {
-  const root = (await new NodeIO().readBinary(await exported("a.glb", { agents: ["pair/*"], frames: "1013-1025", level: 4 }))).getRoot();
-  expect(root.getDefaultScene().listChildren().map((node) => node.getName())).toEqual(["pair/0", "pair/1"]);
+  const root = (
+    await new NodeIO().readBinary(await exported("a.glb", { agents: ["pair/*"], frames: "1013-1025", level: 4 }))
+  ).getRoot();
+  expect(
+    root
+      .getDefaultScene()
+      .listChildren()
+      .map((node) => node.getName()),
+  ).toEqual(["pair/0", "pair/1"]);
   for (const channel of root.listAnimations()[0].listChannels()) {
     const sampler = channel.getSampler();
-    expect([sampler.getInput().getCount(), sampler.getInput().getScalar(0), sampler.getInput().getScalar(6)]).toEqual([13, 0, 0.25]);
-    channel.getTargetNode()[channel.getTargetPath() === "rotation" ? "setRotation" : "setTranslation"](sampler.getOutput().getElement(6, []));
+    expect([sampler.getInput().getCount(), sampler.getInput().getScalar(0), sampler.getInput().getScalar(6)]).toEqual([
+      13, 0, 0.25,
+    ]);
+    channel
+      .getTargetNode()
+      [channel.getTargetPath() === "rotation" ? "setRotation" : "setTranslation"](
+        sampler.getOutput().getElement(6, []),
+      );
   }
   const { joints } = await (await rehearse(SHOT)).at("pair/1", 0.75);
   for (const name of JOINTS) {
-    const [x, y, z] = root.listNodes().find((node) => node.getName() === `pair/1:${name}`).getWorldTranslation();
+    const [x, y, z] = root
+      .listNodes()
+      .find((node) => node.getName() === `pair/1:${name}`)
+      .getWorldTranslation();
     expect(joints[name].distanceTo({ x, y, z })).toBeLessThan(1e-4);
   }
 });
 
 test("an unknown format or agent is refused", async () => {
   await expect(exported("a.obj")).rejects.toThrow(/Use \.csv or \.glb/);
-  await expect(exported("a.csv", { agents: ["piar/*"] })).rejects.toThrow(/No agent matches "piar\/\*"\. Did you mean "pair\/\*"\?/);
+  await expect(exported("a.csv", { agents: ["piar/*"] })).rejects.toThrow(
+    /No agent matches "piar\/\*"\. Did you mean "pair\/\*"\?/,
+  );
 });

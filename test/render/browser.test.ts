@@ -4,12 +4,20 @@ import { Drawer } from "../../src/render/browser/drawer.ts";
 import { draw } from "../support/drawing.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
 
-const SHOT = { frames: "1001-1008", characters: { it: { ...PLAIN_CAST, seed: 2 } }, crowds: { a: { cast: "it", place: { points: [[0, 12]] }, move: { heading: 90 } } } };
+const SHOT = {
+  frames: "1001-1008",
+  characters: { it: { ...PLAIN_CAST, seed: 2 } },
+  crowds: { a: { cast: "it", place: { points: [[0, 12]] }, move: { heading: 90 } } },
+};
 
 /** One of the browser's own helper processes. They share its process group. */
 function helperOf(browser, type) {
-  const rows = spawnSync("ps", ["-eww", "-o", "pid=,pgid=,args="], { encoding: "utf8" }).stdout.split("\n").map((row) => row.trim().split(/\s+/));
-  return rows.filter(([, group, ...args]) => Number(group) === browser && args.includes(`--type=${type}`)).map(([pid]) => Number(pid));
+  const rows = spawnSync("ps", ["-eww", "-o", "pid=,pgid=,args="], { encoding: "utf8" })
+    .stdout.split("\n")
+    .map((row) => row.trim().split(/\s+/));
+  return rows
+    .filter(([, group, ...args]) => Number(group) === browser && args.includes(`--type=${type}`))
+    .map(([pid]) => Number(pid));
 }
 
 test.each([

@@ -14,7 +14,10 @@ const LEVEL_CAMERA = { position: [0, 1, 10], target: [0, 1, 0], focalLength: 72 
 
 test("a person stands where the lens formula puts them", async () => {
   const shot = { camera: LEVEL_CAMERA, frames: "1001" };
-  const [empty, full] = [await draw(shot, { quality: "draft" }), await draw({ ...shot, ...at([[1, 0]]) }, { quality: "draft" })];
+  const [empty, full] = [
+    await draw(shot, { quality: "draft" }),
+    await draw({ ...shot, ...at([[1, 0]]) }, { quality: "draft" }),
+  ];
   const changed = differences(await empty.picture(), await full.picture());
   const pixelsAMetre = (256 * 72) / 36 / 10;
   expect(Math.abs(Math.min(...changed.map(({ y }) => y)) - (72 - 0.8 * pixelsAMetre))).toBeLessThan(2.5);
@@ -23,7 +26,11 @@ test("a person stands where the lens formula puts them", async () => {
 });
 
 test("someone outside the picture casts their shadow into it, away from the sun", async () => {
-  const shot = { frames: "1001", camera: { position: [0, 12, 0], target: [0, 0, 0], focalLength: 72 }, look: { sun: { azimuth: 90, elevation: 12 } } };
+  const shot = {
+    frames: "1001",
+    camera: { position: [0, 12, 0], target: [0, 0, 0], focalLength: 72 },
+    look: { sun: { azimuth: 90, elevation: 12 } },
+  };
   const empty = await (await draw(shot)).picture();
   const shaded = differences(empty, await (await draw({ ...shot, ...at([[8, 0]]) })).picture());
   const tipMetres = (Math.min(...shaded.map(({ x }) => x)) - 128) / (512 / 12);
@@ -34,9 +41,18 @@ test("someone outside the picture casts their shadow into it, away from the sun"
 test("an edge's samples are averaged in linear light", async () => {
   const folder = scratch();
   // A wall whose top edge is half way down a row of pixels.
-  write(folder, "wall.glb", await profileGlb([[0, 0], [0, 1 + 20.5 / 51.2]]));
+  write(
+    folder,
+    "wall.glb",
+    await profileGlb([
+      [0, 0],
+      [0, 1 + 20.5 / 51.2],
+    ]),
+  );
   const look = { sun: { intensity: 0 }, sky: { intensity: 0.7 } };
-  const picture = await (await draw({ frames: "1001", camera: LEVEL_CAMERA, look, set: { file: "wall.glb" } }, { folder })).picture();
+  const picture = await (
+    await draw({ frames: "1001", camera: LEVEL_CAMERA, look, set: { file: "wall.glb" } }, { folder })
+  ).picture();
   const [sky, edge, wall] = [50, 51, 52].map((y) => toLinear(pixelAt(picture, 128, y)[1] / 255));
   expect(sky / wall).toBeGreaterThan(4);
   expect(edge / ((sky + wall) / 2)).toBeCloseTo(1, 1);
@@ -45,12 +61,19 @@ test("an edge's samples are averaged in linear light", async () => {
 test("`final` sums passes over the shutter, so a runner is smeared along their way", async () => {
   const shot = { frames: "1001", fps: 6, camera: LEVEL_CAMERA, look: { sun: { intensity: 0 } } };
   const headWidth = async (quality) => {
-    const [empty, full] = [await draw(shot, { quality }), await draw({ ...shot, ...at([[0, 0]], { move: { heading: 90, speed: 6 } }) }, { quality })];
-    const head = differences(await empty.picture(), await full.picture()).filter(({ y }) => y < 42).map(({ x }) => x);
+    const [empty, full] = [
+      await draw(shot, { quality }),
+      await draw({ ...shot, ...at([[0, 0]], { move: { heading: 90, speed: 6 } }) }, { quality }),
+    ];
+    const head = differences(await empty.picture(), await full.picture())
+      .filter(({ y }) => y < 42)
+      .map(({ x }) => x);
     return Math.max(...head) - Math.min(...head);
   };
   // Eight passes span seven eighths of half a frame.
-  expect(Math.abs((await headWidth("final")) - (await headWidth("preview")) - (6 / 12) * (7 / 8) * 51.2)).toBeLessThan(4);
+  expect(Math.abs((await headWidth("final")) - (await headWidth("preview")) - (6 / 12) * (7 / 8) * 51.2)).toBeLessThan(
+    4,
+  );
 });
 
 test("SwiftShader draws nearly the same picture, and frames by two renderers are never mixed", async () => {
@@ -70,16 +93,46 @@ test("SwiftShader draws nearly the same picture, and frames by two renderers are
 test("the movie has every frame asked for, at the exact rate, in BT.709, with the frames' colours", async () => {
   const out = scratch();
   const look = { ground: { color: "#d02818" }, sky: { color: "#1060ff" } };
-  const drawn = await draw({ fps: 23.976, resolution: "255x143", camera: LEVEL_CAMERA, look, ...at([[-2, 0]], { move: { heading: 90 } }) }, { out, movie: true, frames: "1001-1004,1030,1060" });
+  const drawn = await draw(
+    { fps: 23.976, resolution: "255x143", camera: LEVEL_CAMERA, look, ...at([[-2, 0]], { move: { heading: 90 } }) },
+    { out, movie: true, frames: "1001-1004,1030,1060" },
+  );
   const movie = join(out, "shot.mp4");
-  const [stream] = JSON.parse(spawnSync("ffprobe", ["-v", "error", "-count_frames", "-show_streams", "-of", "json", movie]).stdout).streams;
-  expect(stream).toMatchObject({ codec_name: "h264", nb_read_frames: "6", r_frame_rate: "24000/1001", color_space: "bt709", color_primaries: "bt709", color_transfer: "bt709", color_range: "tv" });
-  const decoded = spawnSync("ffmpeg", ["-v", "error", "-i", movie, "-vf", "scale=flags=accurate_rnd+full_chroma_int,format=rgb24,crop=255:143:0:0", "-f", "rawvideo", "-"]).stdout;
+  const [stream] = JSON.parse(
+    spawnSync("ffprobe", ["-v", "error", "-count_frames", "-show_streams", "-of", "json", movie]).stdout,
+  ).streams;
+  expect(stream).toMatchObject({
+    codec_name: "h264",
+    nb_read_frames: "6",
+    r_frame_rate: "24000/1001",
+    color_space: "bt709",
+    color_primaries: "bt709",
+    color_transfer: "bt709",
+    color_range: "tv",
+  });
+  const decoded = spawnSync("ffmpeg", [
+    "-v",
+    "error",
+    "-i",
+    movie,
+    "-vf",
+    "scale=flags=accurate_rnd+full_chroma_int,format=rgb24,crop=255:143:0:0",
+    "-f",
+    "rawvideo",
+    "-",
+  ]).stdout;
   const pictures = await Promise.all([1001, 1002, 1003, 1004, 1030, 1060].map(drawn.picture));
   for (const [i, picture] of pictures.entries()) {
     const shown = { ...picture, pixels: decoded.subarray(i * picture.pixels.length) };
-    for (const [x, y] of [[240, 10], [240, 135]]) for (const k of [0, 1, 2]) expect(Math.abs(pixelAt(shown, x, y)[k] - pixelAt(picture, x, y)[k])).toBeLessThanOrEqual(3);
-    const errors = pictures.map(({ pixels }) => pixels.reduce((sum, value, byte) => sum + (value - shown.pixels[byte]) ** 2, 0));
+    for (const [x, y] of [
+      [240, 10],
+      [240, 135],
+    ])
+      for (const k of [0, 1, 2])
+        expect(Math.abs(pixelAt(shown, x, y)[k] - pixelAt(picture, x, y)[k])).toBeLessThanOrEqual(3);
+    const errors = pictures.map(({ pixels }) =>
+      pixels.reduce((sum, value, byte) => sum + (value - shown.pixels[byte]) ** 2, 0),
+    );
     expect(errors.indexOf(Math.min(...errors))).toBe(i);
   }
 });

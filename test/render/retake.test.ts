@@ -17,9 +17,43 @@ const base = () => ({
   clips: { gesture: "gesture.bvh", gait: "gait.bvh" },
   characters: { extra: { ...PLAIN_CAST }, lead: { ...PLAIN_CAST } },
   crowds: {
-    painted: { cast: "extra", place: { paint: [{ stroke: [[-12, -12], [12, -8]], radius: 2, density: 0.15 }] } },
-    walkers: { cast: "extra", place: { points: [[4, 2], [6, -1], [-2, -4]] }, move: { heading: 80 }, play: "gait" },
-    few: { cast: "lead", place: { points: [[-5, 3], [-2.2, 9]] }, triggers: [{ when: { frame: 1002 }, play: "gesture", fade: 0.05 }] },
+    painted: {
+      cast: "extra",
+      place: {
+        paint: [
+          {
+            stroke: [
+              [-12, -12],
+              [12, -8],
+            ],
+            radius: 2,
+            density: 0.15,
+          },
+        ],
+      },
+    },
+    walkers: {
+      cast: "extra",
+      place: {
+        points: [
+          [4, 2],
+          [6, -1],
+          [-2, -4],
+        ],
+      },
+      move: { heading: 80 },
+      play: "gait",
+    },
+    few: {
+      cast: "lead",
+      place: {
+        points: [
+          [-5, 3],
+          [-2.2, 9],
+        ],
+      },
+      triggers: [{ when: { frame: 1002 }, play: "gesture", fade: 0.05 }],
+    },
   },
   edits: [],
 });
@@ -36,10 +70,15 @@ const CHANGES = {
   clip: (_, u, folder) => write(folder, "gesture.bvh", builtInBvh(["cheer", "clap", "sit-down"][Math.floor(u * 3)])),
   gait: (_, u, folder) => write(folder, "gait.bvh", builtInBvh(["walk-tired", "walk-brisk", "jog"][Math.floor(u * 3)])),
   character: (shot, u) => Object.assign(shot.characters.lead, { height: 1.3 + u, bmi: 18 + 20 * u }),
-  colour: (shot, u) => Object.assign(shot.characters.lead, { topColor: `#${Math.floor(u * 0xefffff + 0x100000).toString(16)}` }),
+  colour: (shot, u) =>
+    Object.assign(shot.characters.lead, { topColor: `#${Math.floor(u * 0xefffff + 0x100000).toString(16)}` }),
   offset: (shot, u) => shot.edits.push({ agents: "walkers/0", offset: [6 * u - 3, 1] }),
   hide: (shot, u) => shot.edits.push({ agents: `walkers/${1 + Math.floor(u * 2)}`, hide: true }),
-  joint: (shot, u) => shot.edits.push({ agents: "few/0", joints: [{ joint: "leftUpperArm", keys: [{ frame: 1001, rotate: [0, 0, 90 * u] }] }] }),
+  joint: (shot, u) =>
+    shot.edits.push({
+      agents: "few/0",
+      joints: [{ joint: "leftUpperArm", keys: [{ frame: 1001, rotate: [0, 0, 90 * u] }] }],
+    }),
   filter: (shot, u) => Object.assign(shot.crowds.few, { filters: [{ look: [20 * u - 10, 8] }] }),
   paint: (shot, u) => shot.crowds.painted.place.paint.push({ stroke: [[20 * u - 10, -5]], radius: 2, density: 0.5 }),
   erase: (shot, u) => shot.crowds.painted.place.paint.push({ stroke: [[20 * u - 10, -10]], radius: 4, erase: true }),
@@ -55,7 +94,10 @@ const CHANGES = {
 test("after random changes of every kind, updated frames equal fresh ones byte for byte", async () => {
   const kinds = Object.keys(CHANGES);
   const orders = fc.shuffledSubarray(kinds, { minLength: kinds.length });
-  const amounts = fc.array(fc.noBias(fc.integer({ min: 0, max: 999 })), { minLength: kinds.length, maxLength: kinds.length });
+  const amounts = fc.array(fc.noBias(fc.integer({ min: 0, max: 999 })), {
+    minLength: kinds.length,
+    maxLength: kinds.length,
+  });
   let partial = 0;
   await fc.assert(
     fc.asyncProperty(orders, amounts, async (order, us) => {
@@ -86,7 +128,12 @@ test.each(["draft", "final"])("a retake at %s quality equals a fresh render too"
 test("batch size, chunk size, order and browser change no byte", async () => {
   const [shot, { folder, out }, drawer] = [{ ...base(), frames: "1001-1006" }, project(), new Drawer({ threads: 1 })];
   const whole = await draw(shot, { folder });
-  for (const [frames, batchSize, chunk] of [["1006", 1, 1], ["1002-1005x3", 7, 2], ["1001-1006", 3, 100]]) await draw(shot, { folder, out, drawer, frames, batchSize, chunk });
+  for (const [frames, batchSize, chunk] of [
+    ["1006", 1, 1],
+    ["1002-1005x3", 7, 2],
+    ["1001-1006", 3, 100],
+  ])
+    await draw(shot, { folder, out, drawer, frames, batchSize, chunk });
   await drawer.close();
   expect(hashesIn(join(out, "frames"))).toEqual(whole.hashes());
 });
@@ -127,14 +174,19 @@ describe("a second render", () => {
     rmSync(first.fileOf(1001));
     writeFileSync(first.fileOf(1002), readFileSync(first.fileOf(1002)).subarray(0, 9000));
     writeFileSync(first.fileOf(1003), bytes.fill(bytes.at(-500) ^ 1, bytes.length - 500, bytes.length - 499));
-    expect((await draw(base(), { ...where, dryRun: true })).reasons).toEqual(["not rendered yet: frame 1001", "the file is damaged: frames 1002-1003"]);
+    expect((await draw(base(), { ...where, dryRun: true })).reasons).toEqual([
+      "not rendered yet: frame 1001",
+      "the file is damaged: frames 1002-1003",
+    ]);
     expect((await draw(base(), where)).hashes()).toEqual(before);
   });
 
   test("at another quality or size needs --force", async () => {
     const where = project();
     const before = (await draw(base(), where)).hashes();
-    await expect(draw(base(), { ...where, quality: "draft" })).rejects.toThrow(/is preview at 640x320, and the render is draft.*--force/);
+    await expect(draw(base(), { ...where, quality: "draft" })).rejects.toThrow(
+      /is preview at 640x320, and the render is draft.*--force/,
+    );
     await expect(draw(base(), { ...where, resolution: "320x160" })).rejects.toThrow(/--force/);
     expect(hashesIn(join(where.out, "frames"))).toEqual(before);
     expect((await draw(base(), { ...where, quality: "draft", force: true })).hashes()).not.toEqual(before);
@@ -153,14 +205,20 @@ describe("a second render", () => {
 });
 
 test("replacing a real capture for three of 203 people makes at most 15% of the tiles stale", async (context) => {
-  const [shot, folder, out] = [parse(readFileSync(outside(context, "shots/retake.yaml"), "utf8")), scratch(), scratch()];
+  const [shot, folder, out] = [
+    parse(readFileSync(outside(context, "shots/retake.yaml"), "utf8")),
+    scratch(),
+    scratch(),
+  ];
   const options = { folder, out, frames: "1008-1016x8" };
   const useGesture = (name) => copyFileSync(outside(context, `data/motion/${name}`), join(folder, "gesture.bvh"));
   shot.clips.gesture = "gesture.bvh";
   useGesture("cmu_13_26_wave_direct_traffic.bvh");
   await draw(shot, options);
   useGesture("gazebo_talk_converted.bvh");
-  expect((await draw(shot, { ...options, dryRun: true })).reasons).toEqual(["clip gesture changed: 3 agents, frame 1016"]);
+  expect((await draw(shot, { ...options, dryRun: true })).reasons).toEqual([
+    "clip gesture changed: 3 agents, frame 1016",
+  ]);
   const updated = await draw(shot, options);
   expect(updated.tiles.rendered / updated.tiles.total).toBeLessThanOrEqual(0.15);
   expect(updated.hashes()).toEqual((await draw(shot, { ...options, out: scratch() })).hashes());

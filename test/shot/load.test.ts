@@ -12,13 +12,25 @@ const crowd = (lines) => `version: 1\ncrowds:\n  one:\n${lines.map((line) => `  
 const POINT = "place: { points: [[0, 0]] }";
 
 test.each([
-  ["a misspelt key", "version: 1\ncamera:\n  focalLenght: 50\n", /:3:3 The key "focalLenght" is not known here\. Did you mean "focalLength"\?/],
-  ["a misspelt key in a union", "version: 1\nclips:\n  a: { file: a.bvh, tkae: x }\n", /:3:21 .*"tkae".*Did you mean "take"\?/],
+  [
+    "a misspelt key",
+    "version: 1\ncamera:\n  focalLenght: 50\n",
+    /:3:3 The key "focalLenght" is not known here\. Did you mean "focalLength"\?/,
+  ],
+  [
+    "a misspelt key in a union",
+    "version: 1\nclips:\n  a: { file: a.bvh, tkae: x }\n",
+    /:3:21 .*"tkae".*Did you mean "take"\?/,
+  ],
   ["a misspelt key that is required", crowd(["plcae: {}"]), /:4:5 .*Did you mean "place"\?/],
   ["a misspelt clip", crowd([POINT, "play: wlak"]), /:5:11 No clip is called "wlak"\. Did you mean "walk"\?/],
   ["a misspelt outfit", "version: 1\ncharacters:\n  a: { outfit: suite }\n", /:3:16 .*Did you mean "suit"\?/],
   ["an unknown path", crowd([POINT, "move: { follow: lane }"]), /:5:21 No path is called "lane"/],
-  ["a height in centimetres", "version: 1\ncharacters:\n  a: { height: 180 }\n", /:3:16 characters\.a\.height is 180.*at most 2\.4/],
+  [
+    "a height in centimetres",
+    "version: 1\ncharacters:\n  a: { height: 180 }\n",
+    /:3:16 characters\.a\.height is 180.*at most 2\.4/,
+  ],
   ["a decimal comma", "version: 1\ncharacters:\n  a:\n    height: 1,8\n", /:4:13 .*Write decimals with a point/],
   ["a bare colour", "version: 1\nlook:\n  sun:\n    color: #ff0000\n", /:4:\d+ .*bare # starts a comment/],
   ["a place of four numbers", crowd(["place: { points: [[0, 0, 0, 0]] }"]), /:4:23 A place has two or three numbers/],
@@ -33,15 +45,37 @@ test.each([
   ["a huge picture", "version: 1\nresolution: 100000x10\n", /:2:13 .*out of range/],
   ["a name that leaves the folder", "version: 1\nname: ../x\n", /:2:7 .*cannot name files/],
   ["an area with no amount", crowd(["place: { area: [[0, 0], [1, 0], [1, 1]] }"]), /:4:5 .*needs a count or a density/],
-  ["an area that crosses itself", crowd(["place: { area: [[0, 0], [4, 4], [4, 0], [0, 4]], count: 3 }"]), /:4:\d+ .*crosses another/],
-  ["far too many agents", crowd(["place: { area: [[0, 0], [9000, 0], [0, 9000]], density: 1 }"]), /:4:5 .*past the limit/],
-  ["a path of one point", "version: 1\npaths:\n  lane: { points: [[1, 1], [1, 1]] }\n", /:3:\d+ The path "lane" has too few different points/],
-  ["two points with one ID", crowd(["place: { points: [{ at: [0, 0], id: 1 }, [2, 2]] }"]), /:4:\d+ .*both be the agent one\/1/],
+  [
+    "an area that crosses itself",
+    crowd(["place: { area: [[0, 0], [4, 4], [4, 0], [0, 4]], count: 3 }"]),
+    /:4:\d+ .*crosses another/,
+  ],
+  [
+    "far too many agents",
+    crowd(["place: { area: [[0, 0], [9000, 0], [0, 9000]], density: 1 }"]),
+    /:4:5 .*past the limit/,
+  ],
+  [
+    "a path of one point",
+    "version: 1\npaths:\n  lane: { points: [[1, 1], [1, 1]] }\n",
+    /:3:\d+ The path "lane" has too few different points/,
+  ],
+  [
+    "two points with one ID",
+    crowd(["place: { points: [{ at: [0, 0], id: 1 }, [2, 2]] }"]),
+    /:4:\d+ .*both be the agent one\/1/,
+  ],
   ["a missing look", "version: 1\nlook: dusk.yaml\n", /:2:7 The file .*dusk\.yaml does not exist/],
-  ["a flood of aliases", `version: 1\na: &a [1, 1, 1, 1, 1, 1]\n${[..."bcdefgh"].map((name, i) => `${name}: &${name} [${`*${"abcdefg"[i]},`.repeat(9)}]`).join("\n")}`, /aliases/],
+  [
+    "a flood of aliases",
+    `version: 1\na: &a [1, 1, 1, 1, 1, 1]\n${[..."bcdefgh"].map((name, i) => `${name}: &${name} [${`*${"abcdefg"[i]},`.repeat(9)}]`).join("\n")}`,
+    /aliases/,
+  ],
   ["nesting without end", `version: 1\nseed: ${"[".repeat(20_000)}`, /shot\.yaml:/],
 ])("%s is refused with its place and a remedy", async (_, text, message) => {
-  const error = await loadShot(write(scratch(), "shot.yaml", text)).then(populate).catch((thrown) => thrown);
+  const error = await loadShot(write(scratch(), "shot.yaml", text))
+    .then(populate)
+    .catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(message);
   expect(error.remedy).not.toBe("");
@@ -52,7 +86,13 @@ test("a shot reads the same with a byte-order mark, in UTF-16, and with any line
   const read = async (content) => (await load(write(folder, "shot.yaml", content))).shot;
   const clean = await read(text);
   expect(clean.clips.a.file).toBe(join(folder, "clips", "a b.bvh"));
-  for (const saved of [`\ufeff${text}`, text.replaceAll("\n", "\r\n"), text.replaceAll("\n", "\r"), Buffer.from(`\ufeff${text}`, "utf16le"), Buffer.from(text, "latin1")])
+  for (const saved of [
+    `\ufeff${text}`,
+    text.replaceAll("\n", "\r\n"),
+    text.replaceAll("\n", "\r"),
+    Buffer.from(`\ufeff${text}`, "utf16le"),
+    Buffer.from(text, "latin1"),
+  ])
     expect(await read(saved)).toEqual(clean);
 });
 
@@ -66,7 +106,9 @@ test("a look can be a file of its own, with errors located there", async () => {
 });
 
 test("the published JSON Schema accepts the example shots and refuses an unknown key", () => {
-  const valid = new Ajv({ strict: false }).compile(JSON.parse(readFileSync(join(PRODUCT_ROOT, "dist/shot.schema.json"), "utf8")));
+  const valid = new Ajv({ strict: false }).compile(
+    JSON.parse(readFileSync(join(PRODUCT_ROOT, "dist/shot.schema.json"), "utf8")),
+  );
   const examples = readdirSync(join(PRODUCT_ROOT, "shots")).filter((name) => name.endsWith(".yaml"));
   expect(examples.length).toBeGreaterThan(0);
   for (const name of examples) {

@@ -14,7 +14,12 @@ afterAll(() => shared.close());
 export async function draw(shot, { folder = scratch(), out = scratch(), drawer = shared, ...options } = {}) {
   const result = await renderShot(await loadShot(writeShot(folder, shot)), { out, movie: false, ...options }, drawer);
   const fileOf = (frame) => join(out, "frames", `shot.${frame}.png`);
-  return { ...result, fileOf, hashes: () => hashesIn(join(out, "frames")), picture: (frame = 1001) => decodePng(readFileSync(fileOf(frame))) };
+  return {
+    ...result,
+    fileOf,
+    hashes: () => hashesIn(join(out, "frames")),
+    picture: (frame = 1001) => decodePng(readFileSync(fileOf(frame))),
+  };
 }
 
 export const pixelAt = ({ pixels, width }, x, y) => [...pixels.subarray((y * width + x) * 3, (y * width + x) * 3 + 3)];
@@ -23,6 +28,7 @@ export const pixelAt = ({ pixels, width }, x, y) => [...pixels.subarray((y * wid
 export function differences(a, b) {
   const found = [];
   for (let at = 0; at < a.pixels.length; at += 3)
-    if ([0, 1, 2].some((k) => a.pixels[at + k] !== b.pixels[at + k])) found.push({ x: (at / 3) % a.width, y: Math.floor(at / 3 / a.width) });
+    if ([0, 1, 2].some((k) => a.pixels[at + k] !== b.pixels[at + k]))
+      found.push({ x: (at / 3) % a.width, y: Math.floor(at / 3 / a.width) });
   return found;
 }

@@ -20,7 +20,15 @@ export const THREE_BODIES = {
 };
 
 /** Few parts, so that tests which draw have little to bake. */
-export const PLAIN_CAST = { outfit: "tee", hair: "crop", shoes: "trainers", pattern: "plain", eyes: "brown", sex: "male", age: 30 };
+export const PLAIN_CAST = {
+  outfit: "tee",
+  hair: "crop",
+  shoes: "trainers",
+  pattern: "plain",
+  eyes: "brown",
+  sex: "male",
+  age: 30,
+};
 
 /** Archives a shot and poses its agents as the renderer does, without a browser. */
 export async function rehearse(shot, { folder = scratch(), batchSize = undefined } = {}) {
@@ -29,7 +37,11 @@ export async function rehearse(shot, { folder = scratch(), batchSize = undefined
   const { staging } = (await prepared(loaded, {})).job;
   const { ground } = await loadSet(staging.set);
   const troupe = await Troupe.open(archived.folder, { ...staging, ground });
-  const { agents, hold } = await select(troupe, undefined, (Number.parseInt(loaded.shot.frames, 10) - loaded.shot.origin) / 24);
+  const { agents, hold } = await select(
+    troupe,
+    undefined,
+    (Number.parseInt(loaded.shot.frames, 10) - loaded.shot.origin) / 24,
+  );
   const actorOf = (id) => {
     const { batch, agent } = agents.find((each) => each.id === id);
     return troupe.actor(batch, agent);
@@ -47,7 +59,12 @@ export async function rehearse(shot, { folder = scratch(), batchSize = undefined
       state,
       place,
       heading,
-      joints: byName((joint) => new Vector3().fromArray(pose.positions, joint * 3).applyAxisAngle(new Vector3(0, 1, 0), heading).add(place)),
+      joints: byName((joint) =>
+        new Vector3()
+          .fromArray(pose.positions, joint * 3)
+          .applyAxisAngle(new Vector3(0, 1, 0), heading)
+          .add(place),
+      ),
       local: byName((joint) => [...pose.local.subarray(joint * 4, joint * 4 + 4)]),
       world: byName((joint) => [...pose.rotations.subarray(joint * 4, joint * 4 + 4)]),
     };
@@ -61,24 +78,48 @@ export async function rehearse(shot, { folder = scratch(), batchSize = undefined
 }
 
 /** Degrees between two quaternions. */
-export const angleBetween = (a, b) => (2 * Math.acos(Math.min(1, Math.abs(a.reduce((sum, value, k) => sum + value * b[k], 0)))) * 180) / Math.PI;
+export const angleBetween = (a, b) =>
+  (2 * Math.acos(Math.min(1, Math.abs(a.reduce((sum, value, k) => sum + value * b[k], 0)))) * 180) / Math.PI;
 
 /** Degrees by which a knee is bent. */
 export const kneeOf = ({ joints }, side) =>
-  (joints[`${side}LowerLeg`].clone().sub(joints[`${side}UpperLeg`]).angleTo(joints[`${side}Foot`].clone().sub(joints[`${side}LowerLeg`])) * 180) / Math.PI;
+  (joints[`${side}LowerLeg`]
+    .clone()
+    .sub(joints[`${side}UpperLeg`])
+    .angleTo(joints[`${side}Foot`].clone().sub(joints[`${side}LowerLeg`])) *
+    180) /
+  Math.PI;
 
 /** A GLB of a strip of ground 12 m wide, whose outline from the side is these [z, y] points. */
 export function profileGlb(outline) {
   const corners = outline.slice(1).flatMap(([z, y], i) => {
     const [fromZ, fromY] = outline[i];
-    return [[-6, fromY, fromZ], [-6, y, z], [6, y, z], [-6, fromY, fromZ], [6, y, z], [6, fromY, fromZ]];
+    return [
+      [-6, fromY, fromZ],
+      [-6, y, z],
+      [6, y, z],
+      [-6, fromY, fromZ],
+      [6, y, z],
+      [6, fromY, fromZ],
+    ];
   });
   const document = new Document();
-  const positions = document.createAccessor().setType("VEC3").setArray(new Float32Array(corners.flat())).setBuffer(document.createBuffer());
+  const positions = document
+    .createAccessor()
+    .setType("VEC3")
+    .setArray(new Float32Array(corners.flat()))
+    .setBuffer(document.createBuffer());
   const mesh = document.createMesh().addPrimitive(document.createPrimitive().setAttribute("POSITION", positions));
   document.createScene().addChild(document.createNode().setMesh(mesh));
   return new NodeIO().writeBinary(document);
 }
 
 /** Ten steps of 17 by 29 cm from z = 2, between two landings. */
-export const STAIRS = [[-30, 0], ...Array.from({ length: 10 }, (_, i) => [[2 + 0.29 * i, 0.17 * i], [2 + 0.29 * i, 0.17 * (i + 1)]]).flat(), [40, 1.7]];
+export const STAIRS = [
+  [-30, 0],
+  ...Array.from({ length: 10 }, (_, i) => [
+    [2 + 0.29 * i, 0.17 * i],
+    [2 + 0.29 * i, 0.17 * (i + 1)],
+  ]).flat(),
+  [40, 1.7],
+];

@@ -17,10 +17,17 @@ const turn = new Float64Array(4);
 const frame = new Float64Array(4);
 const vectors = new Float64Array(6);
 
-/** How far a leg may reach, in leg lengths, before its knee is much straighter than the clip has it. */
-function easyReach({ local }: Pose, side: number): number {
+/** For each leg: how far it may reach, in leg lengths, and how nearly its foot is a whole step below the floor. */
+const reaches = new Float64Array(2);
+const descents = new Float64Array(2);
+
+/** A knee may not be much straighter than the clip has it, nor lock as its foot reaches down to a lower step. */
+function limitReach({ local }: Pose, state: Float32Array, at: number, { leg }: Anatomy, side: number): void {
   const knee = SIDES[side].lowerLeg * 4;
-  return LONGEST_REACH - 0.36 * (local[knee] ** 2 + local[knee + 1] ** 2 + local[knee + 2] ** 2);
+  const below = state[at + STATE.floor] - state[at + STATE.feet + side * STATE_FOOT.size + STATE_FOOT.footprint + 1];
+  descents[side] = smoothstep(0, 0.06, below / leg);
+  reaches[side] =
+    LONGEST_REACH - 0.36 * (local[knee] ** 2 + local[knee + 1] ** 2 + local[knee + 2] ** 2) - 0.012 * descents[side];
 }
 
 function placeAnkle({ local }: Pose, state: Float32Array, foot: number, anatomy: Anatomy, side: number): void {
@@ -38,7 +45,7 @@ function raiseHeel(pose: Pose, state: Float32Array, foot: number, anatomy: Anato
   if (z < 0.1) return;
   const x = (positions[hip] - ankles[side * 3]) / anatomy.leg;
   const y = (positions[hip + 1] - ankles[side * 3 + 1]) / anatomy.leg;
-  const lacking = softMax(0, Math.sqrt(x * x + y * y + z * z) - easyReach(pose, side), ROUNDING / 2);
+  const lacking = softMax(0, Math.sqrt(x * x + y * y + z * z) - reaches[side], ROUNDING / 2);
   const wanted = (smoothstep(0.1, 0.3, z) * lacking * anatomy.leg) / (0.7 * anatomy.foot.ballZ);
   const room = softMax(0, STEEPEST_FOOT - 2 * Math.abs(local[tilt]), 0.2);
   if (wanted * room === 0) return;
@@ -94,11 +101,12 @@ export function aimFeet(pose: Pose, state: Float32Array, at: number, anatomy: An
     const foot = at + STATE.feet + side * STATE_FOOT.size;
     const hip = SIDES[side].upperLeg * 3;
     placeJoint(pose, anatomy, SIDES[side].upperLeg);
+    limitReach(pose, state, at, anatomy, side);
     aimFoot(pose, state, foot, anatomy, side);
     const x = ankles[side * 3] - pose.positions[hip];
     const z = ankles[side * 3 + 2] - pose.positions[hip + 2];
     const drop = pose.positions[hip + 1] - ankles[side * 3 + 1];
-    const reach = Math.sqrt(Math.max(0.25 * leg * leg, (easyReach(pose, side) * leg) ** 2 - x * x - z * z));
+    const reach = Math.sqrt(Math.max(0.25 * leg * leg, (reaches[side] * leg) ** 2 - x * x - z * z));
     const planted = state[foot + STATE_FOOT.planted];
     const excused = ROUNDING * leg * (1 - planted);
     sink = softMax(sink, Math.max(0, drop - reach) * planted + Math.min(0, drop - reach) - excused, ROUNDING * leg);
@@ -118,9 +126,8 @@ export function reachFoot(pose: Pose, state: Float32Array, at: number, anatomy: 
   // One that reaches down to a lower step is quickest of all, and so starts to ease off soonest.
   const own = at + STATE.feet + side * STATE_FOOT.size;
   const free = 1 - state[own + STATE_FOOT.planted] ** 6;
-  const below = (state[at + STATE.floor] - state[own + STATE_FOOT.footprint + 1]) / leg;
-  const easing = ROUNDING + 0.13 * smoothstep(0, 0.06, below) * (1 - state[own + STATE_FOOT.planted]);
-  const distance = asked - free * leg * softMax(0, asked / leg - easyReach(pose, side), easing);
+  const easing = ROUNDING + 0.13 * descents[side] * (1 - state[own + STATE_FOOT.planted]);
+  const distance = asked - free * leg * softMax(0, asked / leg - reaches[side], easing);
   const over = Math.max(0, distance / leg - LONGEST_REACH) / (0.9995 - LONGEST_REACH);
   const reach = over > 0 ? leg * (LONGEST_REACH + ((0.9995 - LONGEST_REACH) * over) / (1 + over)) : distance;
   const cosine = clamp((reach * reach - thigh * thigh - shin * shin) / (2 * thigh * shin), -0.97, 1);
