@@ -4,6 +4,7 @@ import { naturalSpeed } from "../../src/animate/timeline/timeline.ts";
 import { loadBodyTables } from "../../src/character/kit/store.ts";
 import { personOf } from "../../src/character/person/person.ts";
 import { drawTraits } from "../../src/character/traits/traits.ts";
+import { LIMITS } from "../../src/core/limits.ts";
 import { type DirectedAgent, direct, type Script } from "../../src/direct/direct.ts";
 import { populate } from "../../src/populate/populate.ts";
 import { bakePath, type Path } from "../../src/scene/path.ts";
@@ -46,5 +47,19 @@ export async function simulate(
           (cue.speed ?? 1)
         : 0,
   });
-  return { agents: directed.agents, warnings: [...placed.warnings, ...directed.warnings] };
+  const overworked = directed.agents.find(({ program }) => program.overrides.length > LIMITS.keyedJoints);
+  if (overworked)
+    throw errorAt(
+      ["edits"],
+      `The edits give ${overworked.id} more than ${LIMITS.keyedJoints} keyed joints.`,
+      "Put each joint's keys in one list.",
+    );
+  const watched = new Set(
+    Object.values(script.crowds).flatMap(({ filters }) =>
+      filters.flatMap(({ look }) => (typeof look === "string" ? [look] : [])),
+    ),
+  );
+  for (const { id } of directed.agents) watched.delete(id);
+  const unseen = [...watched].map((id) => `A filter looks at ${id}, but no agent has that ID.`);
+  return { agents: directed.agents, warnings: [...placed.warnings, ...directed.warnings, ...unseen] };
 }

@@ -1,5 +1,6 @@
 // An agent at one moment, as a short run of floats. It is all that posing reads besides the body and the clips,
 // and it is what tile keys hash, so nothing can change a pose without changing a key.
+import { LIMITS } from "../core/limits.ts";
 import { ROTATIONS } from "./clip.ts";
 
 /** Offsets into a state. All but the place and heading are in the agent's own frame: +Z ahead, from its place. */
@@ -41,10 +42,10 @@ export const MODE = { base: 0, override: 1, add: 2 } as const;
 
 export const OVERRIDE = { joint: 0, weight: 1, add: 2, rotation: 3, size: 7 } as const;
 
-export const MOST_LAYERS = 24;
-export const MOST_OVERRIDES = 64;
+/** Each entry that shows can need three layers, and changes of pace add a few more. */
+export const MOST_LAYERS: number = 4 * LIMITS.entriesAtOnce + 12;
 export const LONGEST_STATE: number =
-  STATE.layers + MOST_LAYERS * LAYER.size + ROTATIONS * 4 + MOST_OVERRIDES * OVERRIDE.size;
+  STATE.layers + MOST_LAYERS * LAYER.size + ROTATIONS * 4 + LIMITS.keyedJoints * OVERRIDE.size;
 
 export function filteredStart(state: Float32Array, at: number): number {
   return at + STATE.layers + state[at + STATE.layerCount] * LAYER.size;

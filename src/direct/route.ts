@@ -55,11 +55,9 @@ function advance(line: (u: number) => Spot, u: number, metres: number): number {
   return u + step;
 }
 
-/** People keep most of their cadence on a climb and shorten their steps. A stated speed gives way only to stairs. */
+/** People take stairs at about 0.5 m/s and 90 steps a minute. A stated speed gives way only to stairs. */
 function slowing(slope: number, comfortable: boolean): number {
-  return (
-    1 / (1 + (comfortable ? 2.6 * Math.max(0, Math.abs(slope) - 0.12) : 4.5 * Math.max(0, Math.abs(slope) - 0.33)))
-  );
+  return 1 / (1 + (comfortable ? 5 * slope * slope : 6.5 * Math.max(0, Math.abs(slope) - 0.33)));
 }
 
 /**
@@ -100,7 +98,7 @@ export function traceRoute(
       curves[CURVE.y][at] = y;
       curves[CURVE.z][at] = z;
       curves[CURVE.heading][at] = heading;
-      curves[CURVE.effort][at] = speedAt(sample) * ease ** 0.3;
+      curves[CURVE.effort][at] = speedAt(sample) * Math.sqrt(ease);
       running[at] = Number(runsAbove !== undefined && speedAt(sample) > runsAbove);
       const metres = direction * speedAt(sample + direction / 2) * ease * STEP_SECONDS;
       u = Math.min(distance, follow ? advance(line, u, metres) : u + metres);

@@ -1,4 +1,5 @@
 // Checks that the schema cannot make, because they relate one value of a shot to another.
+import { LIMITS } from "../core/limits.ts";
 import { suggest } from "../core/suggest.ts";
 import type { KeyPath } from "./explain.ts";
 import type { ErrorAt } from "./load.ts";
@@ -67,11 +68,33 @@ function checkFilters(filters: readonly FilterSpec[], path: KeyPath, errorAt: Er
   filters.forEach((filter, index) => {
     if (KINDS.filter((kind) => filter[kind] !== undefined).length !== 1)
       throw errorAt([...path, index], "A filter does one thing.", `Give it exactly one of: ${KINDS.join(", ")}.`);
+    if (filters.slice(0, index + 1).filter(({ smooth }) => smooth !== undefined).length > LIMITS.smoothingFilters)
+      throw errorAt(
+        [...path, index],
+        `A crowd can have ${LIMITS.smoothingFilters} smoothing filters.`,
+        "Use a longer one instead.",
+      );
     const earlier = ["clips", ...filters.slice(0, index).flatMap(({ name }) => name ?? [])];
     for (const key of ["from", "mix"] as const)
       if (filter[key] !== undefined)
         checkChoice(filter[key], earlier, "earlier filter", [...path, index, key], errorAt);
   });
+}
+
+/** A layer shows until it has faded out. Any other entry adds to the mix only while it fades in. */
+function checkOverlap({ fps }: Shot, { timeline, triggers }: Crowd, path: KeyPath, errorAt: ErrorAt): void {
+  const spans = [...timeline, ...triggers.map((trigger) => ({ ...trigger, frame: trigger.when.frame }))].map(
+    ({ frame = -Number.MAX_VALUE, until = Number.MAX_VALUE, fade = 0.5, mask, add }) => [
+      frame,
+      (mask || add ? until : frame) + (fade * fps[0]) / fps[1],
+    ],
+  );
+  if (spans.some(([start]) => spans.filter(([from, to]) => from <= start && start < to).length > LIMITS.entriesAtOnce))
+    throw errorAt(
+      path,
+      `More than ${LIMITS.entriesAtOnce} of this crowd's layers and cross-fades show at once.`,
+      "End some with `until`, or shorten their fades.",
+    );
 }
 
 function checkCrowd(shot: Shot, name: string, errorAt: ErrorAt): void {
@@ -106,6 +129,7 @@ function checkCrowd(shot: Shot, name: string, errorAt: ErrorAt): void {
           "Make until the later frame.",
         );
     });
+  checkOverlap(shot, crowd, path, errorAt);
   checkFilters(crowd.filters, [...path, "filters"], errorAt);
 }
 

@@ -175,14 +175,12 @@ test.each([
 
 test("changing stance is a step with each foot in turn, not a slide", async () => {
   const poses = await (await solo({ timeline: [{ frame: 1025, play: "sit", fade: 1 }] })).over("one/0", 0.5, 2.5);
-  const steps = poses
-    .slice(1)
-    .flatMap(({ joints }, i) =>
-      ["leftToes", "rightToes"].map((name) => ({
-        moved: Math.hypot(joints[name].x - poses[i].joints[name].x, joints[name].z - poses[i].joints[name].z),
-        y: Math.max(joints[name].y, poses[i].joints[name].y),
-      })),
-    );
+  const steps = poses.slice(1).flatMap(({ joints }, i) =>
+    ["leftToes", "rightToes"].map((name) => ({
+      moved: Math.hypot(joints[name].x - poses[i].joints[name].x, joints[name].z - poses[i].joints[name].z),
+      y: Math.max(joints[name].y, poses[i].joints[name].y),
+    })),
+  );
   expect(steps.filter(({ moved }) => moved > 0.01).length).toBeGreaterThan(10);
   for (const { moved, y } of steps) if (moved > 0.01) expect(y).toBeGreaterThan(poses[0].joints.leftToes.y + 0.015);
 });

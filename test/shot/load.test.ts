@@ -65,6 +65,16 @@ test.each([
     crowd(["place: { points: [{ at: [0, 0], id: 1 }, [2, 2]] }"]),
     /:4:\d+ .*both be the agent one\/1/,
   ],
+  [
+    "too many layers at once",
+    crowd([POINT, `timeline: [${"{ play: wave, mask: head }, ".repeat(9)}]`]),
+    /:3:3 More than 8 .* show at once/,
+  ],
+  [
+    "a filter that does two things",
+    crowd([POINT, "filters: [{ smooth: 0.1, noise: 3 }]"]),
+    /:5:15 A filter does one thing/,
+  ],
   ["a missing look", "version: 1\nlook: dusk.yaml\n", /:2:7 The file .*dusk\.yaml does not exist/],
   [
     "a flood of aliases",

@@ -59,7 +59,9 @@ function raiseHeel(pose: Pose, state: Float32Array, foot: number, anatomy: Anato
 function aimFoot(pose: Pose, state: Float32Array, foot: number, anatomy: Anatomy, side: number): void {
   const { local, rotations } = pose;
   const tilt = (JOINT_COUNT + side) * 4;
-  const roll = state[foot + STATE_FOOT.roll];
+  // Nobody lands on a lower step heel first.
+  const toesUp = local[tilt] * local[tilt + 3] < local[tilt + 1] * local[tilt + 2];
+  const roll = state[foot + STATE_FOOT.roll] * (toesUp ? 1 - descents[side] : 1);
   for (let k = 0; k < 3; k++) local[tilt + k] *= roll;
   normalise(local, tilt);
 

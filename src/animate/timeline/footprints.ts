@@ -116,7 +116,7 @@ function mixFootings(side: number, field: number, progress: number): number {
 function swingHeight(side: number, progress: number, metres: number): number {
   const rise = mixFootings(side, FOOTING.height, 1) - mixFootings(side, FOOTING.height, 0);
   const stepped = smoothstep(0.02, 0.1, Math.abs(rise - mixFootings(side, FOOTING.slopeAhead, 0.5) * metres));
-  const clearing = rise > 0 ? 1 - (1 - progress) ** 6 : progress ** 3;
+  const clearing = rise > 0 ? 1 - (1 - progress) ** 6 : progress ** 2.2;
   return mixFootings(side, FOOTING.height, lerp(progress, clearing, stepped));
 }
 
@@ -209,7 +209,7 @@ function floorUnderPelvis({ timeline }: Performer, now: Float64Array): number {
   );
   const between = (mixFootings(older, FOOTING.height, 0.5 + u / 2) + mixFootings(newer, FOOTING.height, u / 2)) / 2;
   // Going down, the knee gives early, so that the lower foot arrives on a bent leg and does not snap straight.
-  return lerp(between, through - 0.17 * lerp(descentOf(older), descentOf(newer), u), now[NOW.moving]);
+  return lerp(between, through - 0.24 * lerp(descentOf(older), descentOf(newer), u), now[NOW.moving]);
 }
 
 /** Writes both feet, and the floor, into the state that begins at `at`. */

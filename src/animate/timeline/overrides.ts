@@ -1,7 +1,7 @@
 import { smoothAt } from "../../core/math/keys.ts";
 import { JOINT } from "../../rig/humanoid.ts";
 import { rotationOf } from "../retargeting.ts";
-import { MOST_OVERRIDES, OVERRIDE, STATE, stateEnd } from "../state.ts";
+import { OVERRIDE, STATE, stateEnd } from "../state.ts";
 import type { TimedOverride } from "./program.ts";
 
 /** Adds an animator's keyed joints to a state, last of all. Keys are eased, and held before the first and after the last. */
@@ -13,7 +13,7 @@ export function addOverrides(
   level: number,
 ): void {
   for (const override of overrides) {
-    if ((override.level ?? level) !== level || state[at + STATE.overrideCount] === MOST_OVERRIDES) continue;
+    if ((override.level ?? level) !== level) continue;
     const keyed = (pick: (key: TimedOverride["keys"][number]) => number): number =>
       smoothAt(
         override.keys.map((key) => [key.seconds, pick(key)]),

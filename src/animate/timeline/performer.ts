@@ -1,3 +1,4 @@
+import { LIMITS } from "../../core/limits.ts";
 import type { Ground } from "../../scene/ground.ts";
 import type { Curves } from "../curves.ts";
 import type { Body } from "../retargeting.ts";
@@ -57,4 +58,5 @@ export function shareOut(
   return 0;
 }
 
-export const MOST_SEGMENTS = 4096;
+/** Timeline entries and triggers each begin and end one, and each speed key can begin one. */
+export const MOST_SEGMENTS: number = 5 * LIMITS.entries + 4;

@@ -52,7 +52,14 @@ const move = section({
   follow: name.describe("Walks along that path, each in their own lane."),
   seek: place.describe("Walks straight there, and stops."),
   speed: z
-    .union([between(0, 12), z.enum(["walk", "run", "clip"]), z.array(section({ frame, speed: pace })).min(1)])
+    .union([
+      between(0, 12),
+      z.enum(["walk", "run", "clip"]),
+      z
+        .array(section({ frame, speed: pace }))
+        .min(1)
+        .max(LIMITS.entries),
+    ])
     .describe("Metres a second, a pace, or keys. By default each body's own walking pace."),
   avoid: z.boolean(),
 }).partial();
@@ -65,9 +72,9 @@ export const crowd = section({
   face: z.union([degrees, place]).optional().describe("A heading, or a place to face."),
   play: choice.optional().describe("Clips by name. By default movers walk and the rest idle."),
   vary: between(0, 2).default(1).describe("How much agents differ in mirror, tempo and amplitude."),
-  timeline: z.array(timelineEntry).default([]),
-  triggers: z.array(trigger).default([]),
-  filters: z.array(filter).default([]),
+  timeline: z.array(timelineEntry).max(LIMITS.entries).default([]),
+  triggers: z.array(trigger).max(LIMITS.entries).default([]),
+  filters: z.array(filter).max(LIMITS.filters).default([]),
 });
 export type Crowd = z.infer<typeof crowd>;
 

@@ -1,0 +1,38 @@
+// Renders the pictures in the docs. Build first.
+import sharp from "sharp";
+import { fs } from "zx";
+import { loadShot, render } from "../dist/index.js";
+
+const OUT = "out/pictures";
+
+async function frameOf(file, frame, options) {
+  const shot = await loadShot(file);
+  await render(shot, { out: OUT, frames: frame, movie: false, force: true, ...options });
+  return `${OUT}/frames/${shot.name}.${frame}.png`;
+}
+
+/** One person at ten moments of a cycle, from the side. */
+async function stripOf(play, seconds) {
+  const moment = (i) => ({
+    cast: "it",
+    vary: 0,
+    place: { points: [[(i - 4.5) * 1.3, 0]] },
+    move: { heading: 90 },
+    timeline: [{ play, offset: (i * seconds) / 10 }],
+  });
+  await fs.outputJson(`${OUT}/${play}.yaml`, {
+    version: 1,
+    resolution: "1600x270",
+    camera: { position: [0, 3, 40], target: [0, 0.9, 0], focalLength: 108 },
+    characters: { it: { seed: 5, sex: "male", age: 30, height: 1.78, bmi: 23, outfit: "tee" } },
+    crowds: Object.fromEntries(Array.from({ length: 10 }, (_, i) => [`at ${i}`, moment(i)])),
+  });
+  return frameOf(`${OUT}/${play}.yaml`, 1001);
+}
+
+const keep = (picture, name) => picture.jpeg({ quality: 86 }).toFile(`docs/pictures/${name}.jpg`);
+
+await fs.ensureDir("docs/pictures");
+await keep(sharp(await frameOf("shots/plaza.yaml", 1060, { resolution: "1920x1080", quality: "final" })), "plaza");
+await keep(sharp(await frameOf("shots/people.yaml", 1001)), "people");
+await keep(sharp([await stripOf("walk", 1.06), await stripOf("run", 0.72)], { join: { across: 1 } }), "gaits");
