@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: ["test/support/warm-kit.ts"],
+    env: { CROWDFARM_FARM: "" },
     // Drawing already uses every core.
     maxWorkers: 2,
     testTimeout: 240_000,

@@ -3,6 +3,8 @@ import { build } from "esbuild";
 import { importSource, runPackage } from "./run.mjs";
 import { setUp } from "./setup.mjs";
 
+// The benchmark measures this machine, whatever farm its user has.
+process.env.CROWDFARM_FARM = "";
 if ((await setUp(["CHROMIUM", "MESA"])).includes("CHROMIUM")) process.exit(1);
 await runPackage("zx", ["scripts/build.mjs"]);
 const shared = { bundle: true, format: "esm", logLevel: "warning" };

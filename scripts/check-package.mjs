@@ -9,7 +9,7 @@ try {
   for (const [name, source] of Object.entries({ tarball, git: `git+${pathToFileURL(process.cwd())}` })) {
     const cwd = path.join(folder, name);
     await fs.outputJson(path.join(cwd, "package.json"), { private: true, type: "module" });
-    const there = $({ cwd, quiet: true });
+    const there = $({ cwd, quiet: true, env: { ...process.env, CROWDFARM_FARM: "" } });
     await there`npm install --prefer-offline ${source}`;
     await there`npx --no crowdfarm init street`;
     const { tiles } = JSON.parse(

@@ -7,7 +7,7 @@ const OUT = "out/pictures";
 
 async function frameOf(file, frame, options) {
   const shot = await loadShot(file);
-  await render(shot, { out: OUT, frames: frame, movie: false, force: true, ...options });
+  await render(shot, { out: OUT, frames: frame, movie: false, farm: "", force: true, ...options });
   return `${OUT}/frames/${shot.name}.${frame}.png`;
 }
 

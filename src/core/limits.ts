@@ -3,6 +3,7 @@ export const LIMITS = {
   shotBytes: 32 * 2 ** 20,
   assetBytes: 1024 * 2 ** 20,
   aliases: 1000,
+  nesting: 200,
   agents: 2_000_000,
   frames: 200_000,
   secondsFromOrigin: 2 * 3600,
