@@ -26,6 +26,7 @@ export interface Take {
   readonly restIsPlaced: boolean;
 }
 
+const FASTEST_RATE = 2000;
 const BYTES_A_TRANSFORM = 28;
 
 /** Refuses a take before any room is made for it. */
@@ -35,6 +36,11 @@ export function checkTakeSize(file: string, joints: number, frames: number, fps:
   };
   if (joints > LIMITS.joints)
     refuse(`The skeleton has more than the limit of ${LIMITS.joints} joints.`, "Export one character alone.");
+  if (!(fps >= 1 && fps <= FASTEST_RATE))
+    refuse(
+      `Its rate is ${+fps.toPrecision(3)} frames a second, and only 1 to ${FASTEST_RATE} is read.`,
+      "Correct its frame time, which is the seconds from one frame to the next.",
+    );
   if (!((frames - 1) / fps <= LIMITS.clipSeconds))
     refuse(
       `It is longer than the limit of ${LIMITS.clipSeconds} s.`,
