@@ -50,16 +50,20 @@ function figure(clip: Clip, body: keyof typeof UNLIKE_BODIES, seconds: number, [
 
 function sheetShot(file: string, options: ImportOptions, clip: Clip) {
   const bodies = Object.keys(UNLIKE_BODIES) as (keyof typeof UNLIKE_BODIES)[];
+  // Cells keep their shape, and grow to hold a leap.
+  const highest = Math.max(...upTo(clip.frames + 1).map((frame) => channelAt(clip, PELVIS + 1, frame)));
+  const roominess = 1 + (Math.max(0, highest - 1) * LEG_IN_HEIGHTS * UNLIKE_BODIES.man.height) / CELL_METRES.high;
+  const [wide, high] = [CELL_METRES.wide * roominess, CELL_METRES.high * roominess];
   const crowds = bodies.flatMap((body, row) =>
     upTo(MOMENTS).map((moment) => {
-      const z = ((row - (bodies.length - 1) / 2) * CELL_METRES.high) / Math.sin(ELEVATION);
+      const z = ((row - (bodies.length - 1) / 2) * high) / Math.sin(ELEVATION);
       const nearness = 1 - (z * Math.cos(ELEVATION)) / DISTANCE_METRES;
-      const x = (moment - (MOMENTS - 1) / 2) * CELL_METRES.wide * nearness;
+      const x = (moment - (MOMENTS - 1) / 2) * wide * nearness;
       const seconds = (clip.seconds * moment) / (clip.loops ? MOMENTS : MOMENTS - 1);
       return [`${body}-${moment}`, figure(clip, body, seconds, [x, z])] as const;
     }),
   );
-  const eye = 0.7;
+  const eye = 0.38 * high;
   return {
     version: 1,
     name: "sheet",
@@ -68,7 +72,7 @@ function sheetShot(file: string, options: ImportOptions, clip: Clip) {
     camera: {
       position: [0, eye + DISTANCE_METRES * Math.sin(ELEVATION), DISTANCE_METRES * Math.cos(ELEVATION)],
       target: [0, eye, 0],
-      focalLength: (SENSOR_MILLIMETRES * DISTANCE_METRES) / (MOMENTS * CELL_METRES.wide),
+      focalLength: (SENSOR_MILLIMETRES * DISTANCE_METRES) / (MOMENTS * wide),
     },
     look: { sun: { azimuth: 330, elevation: 60 } },
     clips: { shown: { file: resolve(file), ...options } },

@@ -35,7 +35,12 @@ function describe(found: Findings): [label: string, lines: string[]][] {
     ["take", found.take ? [found.take] : []],
     ["length", [`${counted(found.frames, "frame")} at ${+found.fps.toFixed(3)} a second`]],
     ["up", [found.up]],
-    ["units", [`${found.units}, which makes a leg ${found.legMetres.toFixed(2)} m`]],
+    [
+      "units",
+      [
+        `${found.units}${typeof found.units === "number" ? " m" : ""}, which makes a leg ${found.legMetres.toFixed(2)} m`,
+      ],
+    ],
     ["facing", [`${Math.round(found.facing) || 0} degrees`]],
     ["floor", [`${+found.floor.toPrecision(3)}`]],
     ["rest", [RESTS[found.rest]]],

@@ -2,76 +2,18 @@ import { between } from "../core/math/frames.ts";
 import { upTo } from "../core/math/scalar.ts";
 import { suggest } from "../core/suggest.ts";
 import type { SourceSkeleton } from "../formats/take.ts";
+import { type Fail, findLimbs, type Stated } from "./choose-limbs.ts";
 import { JOINT, JOINTS, type JointName, SIDES } from "./humanoid.ts";
-import { limbPairs, type Pair } from "./limbs.ts";
-import { jointsNamed, LIMB_STEMS, readNames } from "./names.ts";
+import type { Pair } from "./limbs.ts";
+import { readNames } from "./names.ts";
 import { type Limb, Shape } from "./shape.ts";
-import { forkOf, lineage, type WorldPose } from "./source.ts";
+import { lineage, type WorldPose } from "./source.ts";
 import { fillTrunk } from "./trunk.ts";
 
 export interface Rig {
   /** The source's joint for each humanoid joint, or -1 where it has none. */
   readonly joints: readonly number[];
   readonly by: "names" | "shape" | "the file's own map";
-}
-
-type Fail = (problem: string, remedy: string) => Error;
-type Stated = Partial<Record<JointName, number>>;
-
-const LIMB_JOINTS = { leg: ["UpperLeg", "LowerLeg", "Foot"], arm: ["UpperArm", "LowerArm", "Hand"] } as const;
-const MOST_CARTOON_STRETCH = 0.8;
-const MAP_IT = "If it is a human skeleton, name its joints under the clip's `joints` in the shot.";
-
-function namedLimb(shape: Shape, kind: "leg" | "arm", side: "left" | "right", stated: Stated): Limb | undefined {
-  const given = LIMB_JOINTS[kind].map((joint) => stated[`${side}${joint}`]);
-  const [uppers, middles, ends] = given.map((joint, k) =>
-    joint === undefined ? jointsNamed(shape.skeleton, side, LIMB_STEMS[kind][k]) : [joint],
-  );
-  const limbs = ends.flatMap((end) =>
-    middles.flatMap((middle) => uppers.toReversed().map((upper): Limb => [upper, middle, end])),
-  );
-  return given.includes(undefined) ? limbs.find((limb) => shape.isLimb(limb, MOST_CARTOON_STRETCH)) : limbs[0];
-}
-
-function findLimbs(shape: Shape, stated: Stated, fail: Fail): { legs: Pair; arms: Pair; named: boolean } {
-  const [legs, arms] = (["leg", "arm"] as const).map((kind) => {
-    const [left, right] = SIDES.map(({ name }) => namedLimb(shape, kind, name, stated));
-    return left && right ? ([left, right] as Pair) : undefined;
-  });
-  if (legs && arms && (stated.leftFoot !== undefined || shape.depthOf(legs) <= shape.depthOf(arms)))
-    return { legs, arms, named: true };
-  const related = (a: Pair, b: Pair): boolean =>
-    a.some((one) =>
-      b.some(
-        (other) =>
-          lineage(shape.skeleton, one[2]).includes(other[1]) || lineage(shape.skeleton, other[2]).includes(one[1]),
-      ),
-    );
-  const pairs = limbPairs(shape);
-  const first = (legs && arms ? undefined : (legs ?? arms)) ?? pairs[0];
-  const second =
-    first &&
-    pairs.find((pair) => !related(pair, first) && shape.limbLength(pair[0]) > 0.3 * shape.limbLength(first[0]));
-  if (!second) {
-    const missing = !first ? "leftUpperLeg, or for any other limb" : first === arms ? "leftUpperLeg" : "leftUpperArm";
-    throw fail(
-      `This is no humanoid: none of its ${shape.skeleton.names.length} joints can serve for ${missing}.`,
-      MAP_IT,
-    );
-  }
-  const [lower, upper] = [first, second].sort((a, b) => shape.depthOf(a) - shape.depthOf(b));
-  if (lower === legs) return { legs, arms: upper, named: false };
-  // An animator's foot controls can be as long as legs, but hang from the root and not from the trunk.
-  const nearness = (pair: Pair): number =>
-    lineage(shape.skeleton, forkOf(shape.skeleton, pair[0][0], upper[0][0])).length;
-  const nearer = pairs.find(
-    (pair) =>
-      !related(pair, upper) &&
-      nearness(pair) > nearness(lower) &&
-      shape.depthOf(pair) < shape.depthOf(upper) - 0.3 * shape.limbLength(pair[0]) &&
-      shape.limbLength(pair[0]) > 0.55 * shape.limbLength(lower[0]),
-  );
-  return { legs: nearer ?? lower, arms: upper, named: false };
 }
 
 /** The first joint below the ankle that lies clear of it. */
@@ -123,8 +65,6 @@ export function recognise(
   if (sameSide < 0 && stated.leftUpperArm === undefined) arms.reverse();
 
   const joints = upTo(JOINTS.length).map(() => -1);
-  const roots = [...legs, ...arms].map(([upper]) => lineage(skeleton, upper)[0]);
-  if (new Set(roots).size > 1) throw fail("Its arms and legs do not hang from one trunk.", MAP_IT);
   fillTrunk(joints, shape, legs, arms);
   SIDES.forEach((side, index) => {
     [joints[side.upperLeg], joints[side.lowerLeg], joints[side.foot]] = legs[index];

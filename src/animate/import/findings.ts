@@ -9,7 +9,8 @@ export interface Findings {
   /** The file's joint for each humanoid joint that it has. */
   joints: Record<string, string>;
   up: string;
-  units: string;
+  /** A unit's name, or metres for each of the file's. */
+  units: string | number;
   legMetres: number;
   /** Degrees: the heading in the file that became the agent's own. */
   facing: number;
@@ -23,7 +24,7 @@ export interface Findings {
   /** Metres a second on the performer's own legs. */
   speed?: number;
   stepsAMinute?: number;
-  /** When each foot is planted, in seconds of the imported clip. */
+  /** When each foot is planted, in the part that is played. */
   contacts: { left: [number, number][]; right: [number, number][] };
   /** Guesses that may be wrong, each with the key that overrides it. */
   doubts: string[];

@@ -2,6 +2,7 @@ import { Vector3 } from "three";
 import { InputError } from "../../core/errors.ts";
 import { DEGREE, mean, unwrapAngle, upTo } from "../../core/math/scalar.ts";
 import type { Take } from "../../formats/take.ts";
+import type { Fail } from "../../rig/choose-limbs.ts";
 import { USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import type { ImportOptions } from "../../shot/schema/motion.ts";
 import { CHANNELS, type Clip, FEET, FOOT, type Gait } from "../clip.ts";
@@ -9,7 +10,7 @@ import { actionClip } from "./baking/action-clip.ts";
 import { runsOf } from "./baking/foot-tracks.ts";
 import { gaitClip } from "./baking/gait-clip.ts";
 import { headingIn, meanHeading, PLACES, pelvisIn, type Row, seenFrom } from "./capture/capture.ts";
-import { type Captured, type Fail, toCapture } from "./capture/to-capture.ts";
+import { type Captured, toCapture } from "./capture/to-capture.ts";
 import type { Findings } from "./findings.ts";
 import { chooseLoop } from "./loops/choose-loop.ts";
 import { closeSeam, withoutDrift } from "./loops/seam.ts";
@@ -32,12 +33,14 @@ function homeOf(rows: readonly Row[], loops: boolean, home: Captured["home"]): N
     : { place, heading };
 }
 
-function contactsIn(clip: Clip): Findings["contacts"] {
+/** `times` are the seconds of the file that the clip's rows came from. A gait's begin part of the way through. */
+function contactsIn(clip: Clip, times: readonly number[]): Findings["contacts"] {
+  const frames = [...times.keys()].sort((a, b) => times[a] - times[b]);
   const [left, right] = FEET.map((foot) =>
     runsOf(
-      upTo(clip.frames + 1).map((frame) => clip.rows[frame * CHANNELS + foot + FOOT.planted] === 1),
+      frames.map((frame) => clip.rows[frame * CHANNELS + foot + FOOT.planted] === 1),
       0,
-    ).map((run) => run.map((frame) => (frame * clip.seconds) / clip.frames) as [number, number]),
+    ).map((run) => run.map((i) => times[frames[i]]) as [number, number]),
   );
   return { left, right };
 }
@@ -75,7 +78,7 @@ export function importTake(take: Take, file: string, options: ImportOptions): Im
       `It holds ${findings.takes.length} takes, and the first, "${take.name}", is used. Set \`take\` to choose.`,
     );
   const { capture, home, legMetres } = toCapture(take, options, findings, fail);
-  const { loop, isGait } = chooseLoop(capture, options, findings, fail);
+  const { loop, isGait } = chooseLoop(capture, { ...(options.speed && { travel: true }), ...options }, findings, fail);
   const start = findings.trim[0] + (loop?.first ?? 0) / capture.fps;
   if (loop) findings.loop = [start, start + (loop.rows.length - 1) / capture.fps];
 
@@ -89,10 +92,15 @@ export function importTake(take: Take, file: string, options: ImportOptions): Im
   const facing = options.facing === undefined ? undefined : options.facing * DEGREE;
   let clip: Clip;
   if (loop && isGait) {
+    if (contacts === false)
+      throw fail(
+        "It is a walk or run, which cannot go without contacts.",
+        "Give them in seconds, or set `travel: false`.",
+      );
     const made = gaitClip(loop.rows, capture.fps, {
       heading: facing,
       speed: options.speed && options.speed / legMetres,
-      planted: contacts ? planted : undefined,
+      planted,
     });
     const { stride, cycles } = made.clip.gait as Gait;
     Object.assign(findings, {
@@ -100,14 +108,18 @@ export function importTake(take: Take, file: string, options: ImportOptions): Im
       travel: made.travels ? "travelling" : "in place",
       speed: (stride * cycles * findings.legMetres) / made.clip.seconds,
       stepsAMinute: (120 * cycles) / made.clip.seconds,
-      contacts: contactsIn(made.clip),
+      contacts: contactsIn(
+        made.clip,
+        made.times.map((seconds) => start + seconds),
+      ),
     });
     clip = { ...made.clip, seconds: made.clip.seconds * Math.sqrt(USUAL_LEG_METRES / legMetres) };
   } else {
     const played = loop ? closeSeam(withoutDrift(loop.rows), capture.fps, SEAM_SECONDS) : capture;
     const { place, heading } = homeOf(played.rows, played.loops, home);
     clip = actionClip({ ...played, rows: played.rows.map((row) => seenFrom(row, place, facing ?? heading)) }, planted);
-    Object.assign(findings, { facing: (facing ?? heading) / DEGREE, contacts: contactsIn(clip) });
+    const times = upTo(clip.frames + 1).map((frame) => start + (frame * clip.seconds) / clip.frames);
+    Object.assign(findings, { facing: (facing ?? heading) / DEGREE, contacts: contactsIn(clip, times) });
   }
   if (!clip.rows.every(Number.isFinite))
     throw fail(

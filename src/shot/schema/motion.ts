@@ -5,6 +5,8 @@ import { MASK_NAMES } from "../../rig/masks.ts";
 import { between, choice, degrees, fileName, frame, oneOrMore, place, seconds, section } from "./values.ts";
 
 const joint = z.enum(JOINTS);
+/** Shins follow their thighs, and feet the ground. */
+const rolledJoint = z.enum(JOINTS.filter((name) => !/LowerLeg|Foot|Toes/.test(name)));
 const mask = oneOrMore(z.enum(MASK_NAMES)).describe("Groups of joints, or single joints.");
 const clipSeconds = between(0, LIMITS.clipSeconds);
 const span = z
@@ -23,12 +25,12 @@ export const importOptions = section({
   facing: degrees.describe("The heading, in the file, that becomes the agent's own."),
   floor: z.number().describe("The floor's height in the file's units."),
   rest: z.enum(["file", "first-frame", "motion"]).describe("Where the neutral pose comes from."),
-  roll: z.partialRecord(joint, degrees).describe("A turn about each named bone's own length."),
+  roll: z.partialRecord(rolledJoint, degrees).describe("A turn about each named bone's own length."),
   joints: z.partialRecord(joint, z.string()).describe("The file's joint for each humanoid joint."),
   trim: span.describe("The seconds to use. This also keeps a calibration pose."),
   loop: z.union([z.boolean(), span]).describe("Whether it repeats, or the seconds that do."),
   travel: z.boolean().describe("Whether it is a walk or run, to be fitted to the agent's path."),
-  speed: between(0.05, 15).describe("Metres a second of an in-place walk or run."),
+  speed: between(0.05, 15).describe("Metres a second of an in-place walk or run. It implies `travel`."),
   contacts: z
     .union([z.literal(false), section({ left: z.array(span), right: z.array(span) })])
     .describe("When each foot is planted, or false for never."),

@@ -6,6 +6,7 @@ import type { Clip } from "../../clip.ts";
 import { type Capture, PLACES, ROW_SIZE, type Row, resample } from "../capture/capture.ts";
 import { assembleClip } from "./assemble.ts";
 import { type FootKey, meanPin, pinFoot, type Run, readFoot, runsOf, velocityAt } from "./foot-tracks.ts";
+import { roundSeam } from "./round-seam.ts";
 
 const STILL_SPEED = 0.22;
 const HIGHEST_CONTACT = 0.09;
@@ -94,7 +95,9 @@ export function actionClip(given: Capture, planted?: (side: number, seconds: num
   );
   const kept = laid.slice(start, end);
   if (loops) closeEnds(kept, feet);
-  return assembleClip(kept, feet, { seconds: (kept.length - 1) / fps, loops });
+  const clip = assembleClip(kept, feet, { seconds: (kept.length - 1) / fps, loops });
+  if (loops) roundSeam(clip);
+  return clip;
 }
 
 /** Cleaning need not treat a loop's two ends exactly alike. What differs is spread over the frames in which the foot moves. */

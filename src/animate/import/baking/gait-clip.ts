@@ -67,12 +67,15 @@ function byPhase(loop: Capture, contacts: readonly Run[], cycles: number): { row
   return { frames, rows: frames.map((frame) => smoothRow(loop, frame, (ROUNDING_CYCLES * count) / cycles)) };
 }
 
-/** Makes a clip of whole strides, whose last row is nearly their first. Also says how it was turned, and whether it travelled. */
+/**
+ * Makes a clip of whole strides, whose last row is nearly their first. Also says how it was turned, whether it
+ * travelled, and the second of the span that each row came from.
+ */
 export function gaitClip(
   span: readonly Row[],
   fps: number,
   hints: GaitHints,
-): { clip: Clip; heading: number; travels: boolean } {
+): { clip: Clip; heading: number; travels: boolean; times: number[] } {
   const travel = travelOf(span);
   const travels = travel.length() > LEAST_TRAVEL;
   const heading = hints.heading ?? (travels ? Math.atan2(travel.x, travel.z) : meanHeading(span.map(headingIn)));
@@ -148,5 +151,6 @@ export function gaitClip(
     ),
     heading,
     travels,
+    times: frames.map((frame) => wrap(frame, count) / loop.fps),
   };
 }

@@ -2,7 +2,7 @@ import { Quaternion, type Vector3 } from "three";
 import { aligning, sumOf, turned, unturned, Y, Z } from "../../../core/math/frames.ts";
 import { DEGREE, percentile } from "../../../core/math/scalar.ts";
 import { SIDES } from "../../../rig/humanoid.ts";
-import { ankleIn, type Row, rotationIn } from "./capture.ts";
+import { ankleIn, PLACES, pelvisIn, type Row, rotationIn } from "./capture.ts";
 
 /** The rows in which a foot seems to stand flat: low, turning little, and under an upright shin. */
 function flatRows(rows: readonly Row[], side: number, tolerance: number): Row[] {
@@ -58,4 +58,22 @@ export function levelFeet(
   if (heights.length === 0) return undefined;
   const [lowest, highest] = [Math.min(...heights), Math.max(...heights)];
   return highest - lowest < 0.04 ? (lowest + highest) / 2 : lowest;
+}
+
+/** The height of a flat foot's ankle, in leg lengths. */
+export function findFloor(
+  rows: readonly Row[],
+  stoodAt: number | undefined,
+  restAnkle: number | undefined,
+  doubts: string[],
+): number {
+  // Keyframed clips share their rig's floor, and may hover over it on purpose.
+  const trusted = restAnkle !== undefined && restAnkle > 0 && restAnkle < 0.45 ? restAnkle : undefined;
+  if (stoodAt !== undefined && (trusted === undefined || stoodAt < trusted + 0.05)) return stoodAt;
+  if (trusted !== undefined) return trusted;
+  doubts.push("No foot stands flat in it, so its lowest point is taken as the floor. Set `floor` if that is wrong.");
+  return percentile(
+    rows.map((row) => Math.min(pelvisIn(row).y, row[PLACES + 4], row[PLACES + 7])),
+    0.05,
+  );
 }

@@ -1,6 +1,8 @@
 // Finds the calibration poses that capture sessions leave at the ends of a take.
 import { turned, X } from "../../../core/math/frames.ts";
+import type { Fail } from "../../../rig/choose-limbs.ts";
 import { SIDES } from "../../../rig/humanoid.ts";
+import type { ImportOptions } from "../../../shot/schema/motion.ts";
 import { type Row, rotationIn, shapeIn, unlikeness } from "./capture.ts";
 
 /** The upward part of each upper arm's direction: 0 when it is level. */
@@ -15,7 +17,7 @@ function isTPose(row: Row): boolean {
 }
 
 /** How many rows at the start are a pose for the solver, and no part of the performance. */
-export function leadIn(rows: readonly Row[], fps: number): number {
+function leadIn(rows: readonly Row[], fps: number): number {
   if (rows.length < 6) return 0;
   const shapes = rows.slice(0, 8).map(shapeIn);
   const steps = shapes.slice(1).map((shape, i) => unlikeness(shapes[i], shape));
@@ -28,4 +30,18 @@ export function leadIn(rows: readonly Row[], fps: number): number {
     (row, i) => i >= leaves && (Math.min(...armRises(row)) < -0.9 || i > leaves + 1.5 * fps),
   );
   return lowered >= 0 && lowered < rows.length - 0.5 * fps ? lowered : start;
+}
+
+/** The first and last row of the performance. */
+export function keptSpan(rows: readonly Row[], fps: number, trim: ImportOptions["trim"], fail: Fail): [number, number] {
+  if (!trim) {
+    const start = leadIn(rows, fps);
+    return [start, rows.length - 1 - leadIn(rows.slice(start).reverse(), fps)];
+  }
+  if (trim[0] * fps >= rows.length - 1)
+    throw fail(
+      `It is trimmed from ${trim[0]} s, but lasts ${((rows.length - 1) / fps).toFixed(2)} s.`,
+      "Trim it inside its length.",
+    );
+  return [Math.round(trim[0] * fps), Math.min(rows.length - 1, Math.round(trim[1] * fps))];
 }

@@ -1,8 +1,8 @@
 // Shares out rotations that rigs put on different joints, so that any rig's motion suits the humanoid's skin.
-import { Quaternion } from "three";
+import type { Quaternion } from "three";
 import { turnAbout, turned, unturned, X, Y, Z } from "../../../core/math/frames.ts";
 import { DEGREE, smoothstep, unwrapAngle } from "../../../core/math/scalar.ts";
-import { JOINT, SIDES } from "../../../rig/humanoid.ts";
+import { JOINT, type JointName, SIDES } from "../../../rig/humanoid.ts";
 
 const SHRUG_DEGREES = 20;
 
@@ -24,9 +24,13 @@ export function settlePosture(rotations: Quaternion[]): void {
   }
 }
 
-/** A turn about a bone's own length. */
-export function rollOf(joint: number, degrees: number): Quaternion {
-  const isArm = joint >= JOINT.leftShoulder && joint < JOINT.leftUpperLeg;
-  const isFoot = SIDES.some(({ foot, toes }) => joint === foot || joint === toes);
-  return new Quaternion().setFromAxisAngle(isArm ? X : isFoot ? Z : Y, degrees * DEGREE);
+/** Turns bones about their own lengths, in place. A knee is a hinge, so the shin goes round with its thigh. */
+export function rollBones(rotations: Quaternion[], rolls: Partial<Record<JointName, number>>): void {
+  for (const [name, degrees] of Object.entries(rolls)) {
+    const joint = JOINT[name as JointName];
+    const isArm = joint >= JOINT.leftShoulder && joint < JOINT.leftUpperLeg;
+    const turn = turnAbout(turned(isArm ? X : Y, rotations[joint]), degrees * DEGREE);
+    rotations[joint].premultiply(turn);
+    if (joint >= JOINT.leftUpperLeg) rotations[joint + 1].premultiply(turn);
+  }
 }
