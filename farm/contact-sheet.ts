@@ -10,7 +10,7 @@ import type { ImportOptions } from "../src/shot/schema/motion.ts";
 import { Layout } from "./job/layout.ts";
 import { renderShot } from "./operations.ts";
 
-/** What suits all of these suits the bodies between them. Trousers show the knees. */
+/** What suits all of these suits the bodies between them. They wear trousers, to show their knees. */
 export const UNLIKE_BODIES = {
   child: { seed: 1, sex: "male", age: 7, height: 1.2, outfit: "tee", topColor: "#d9a441" },
   woman: { seed: 2, sex: "female", age: 40, height: 1.52, bmi: 36, outfit: "fitted-tee", topColor: "#3f8f7a" },
@@ -19,11 +19,12 @@ export const UNLIKE_BODIES = {
 
 const MOMENTS = 8;
 const FRAME = 1001;
-const CELL_METRES = { wide: 1.9, high: 2.5 };
-const CELL_PIXELS = { wide: 228, high: 300 };
+const CELL_METRES = { wide: 1.9, high: 2.7 };
+const CELL_PIXELS = { wide: 228, high: 324 };
+const FEET_DOWN_CELL = 0.86;
 const SENSOR_MILLIMETRES = 36;
 /** From this far off, every figure is seen from nearly the same side and at nearly the same size. */
-const DISTANCE_METRES = 120;
+const DISTANCE_METRES = 200;
 const ELEVATION: number = 14 * DEGREE;
 const HEADING_DEGREES = { gait: 70, action: 40 };
 const LEG_IN_HEIGHTS = 0.48;
@@ -54,24 +55,26 @@ function sheetShot(file: string, options: ImportOptions, clip: Clip) {
   const highest = Math.max(...upTo(clip.frames + 1).map((frame) => channelAt(clip, PELVIS + 1, frame)));
   const roominess = 1 + (Math.max(0, highest - 1) * LEG_IN_HEIGHTS * UNLIKE_BODIES.man.height) / CELL_METRES.high;
   const [wide, high] = [CELL_METRES.wide * roominess, CELL_METRES.high * roominess];
+  const [cameraY, cameraZ] = [Math.sin(ELEVATION), Math.cos(ELEVATION)].map((part) => part * DISTANCE_METRES);
   const crowds = bodies.flatMap((body, row) =>
     upTo(MOMENTS).map((moment) => {
-      const z = ((row - (bodies.length - 1) / 2) * high) / Math.sin(ELEVATION);
-      const nearness = 1 - (z * Math.cos(ELEVATION)) / DISTANCE_METRES;
-      const x = (moment - (MOMENTS - 1) / 2) * wide * nearness;
+      // Each figure stands where the ray through the foot of its cell meets the ground.
+      const up = (bodies.length / 2 - row - FEET_DOWN_CELL) * high;
+      const along = cameraY / (cameraY - up * Math.cos(ELEVATION));
+      const x = (moment - (MOMENTS - 1) / 2) * wide * along;
+      const z = cameraZ - along * (cameraZ + up * Math.sin(ELEVATION));
       const seconds = (clip.seconds * moment) / (clip.loops ? MOMENTS : MOMENTS - 1);
       return [`${body}-${moment}`, figure(clip, body, seconds, [x, z])] as const;
     }),
   );
-  const eye = 0.38 * high;
   return {
     version: 1,
     name: "sheet",
     frames: FRAME,
     resolution: `${MOMENTS * CELL_PIXELS.wide}x${bodies.length * CELL_PIXELS.high}`,
     camera: {
-      position: [0, eye + DISTANCE_METRES * Math.sin(ELEVATION), DISTANCE_METRES * Math.cos(ELEVATION)],
-      target: [0, eye, 0],
+      position: [0, cameraY, cameraZ],
+      target: [0, 0, 0],
       focalLength: (SENSOR_MILLIMETRES * DISTANCE_METRES) / (MOMENTS * wide),
     },
     look: { sun: { azimuth: 330, elevation: 60 } },
