@@ -9,6 +9,7 @@ import { clearArm, floorLift } from "./clearance.ts";
 import { mixLayers } from "./layers.ts";
 import { aimFeet, reachFoot } from "./legs.ts";
 import { chainJoints, type Pose } from "./skeleton.ts";
+import { clearThigh } from "./thighs.ts";
 
 const turn = new Float64Array(4);
 
@@ -63,6 +64,7 @@ export function poseAgent(pose: Pose, state: Float32Array, at: number, body: Bod
     reachFoot(pose, state, at, anatomy, side);
     clearArm(pose, body, side, state[at + STATE.floor]);
   }
+  for (let side = 0; side < 2; side++) clearThigh(pose, body, side);
 
   // An animator's keys on a limb have the last word, over planted feet and cleared arms alike.
   if (!overridden) return;
