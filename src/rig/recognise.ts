@@ -14,6 +14,8 @@ export interface Rig {
   /** The source's joint for each humanoid joint, or -1 where it has none. */
   readonly joints: readonly number[];
   readonly by: "names" | "shape" | "the file's own map";
+  /** Whether little but a guess told left from right, or the names were overruled. */
+  readonly sidesInDoubt: boolean;
 }
 
 /** The first joint below the ankle that lies clear of it. */
@@ -55,14 +57,16 @@ export function recognise(
   const shape = new Shape(skeleton, poses);
   const { legs, arms, named } = findLimbs(shape, stated, fail);
   const sure = leftFirst(shape, legs);
-  const swapped = stated.leftUpperLeg === undefined && (named ? sure < -0.25 : sure < 0);
+  const statedLeg = legs.findIndex((leg) => stated.leftUpperLeg !== undefined && leg.includes(stated.leftUpperLeg));
+  const swapped = statedLeg >= 0 ? statedLeg === 1 : named ? sure < -0.25 : sure < 0;
   if (swapped) legs.reverse();
   const sameSide = poses.reduce(
     (sum, { positions: at }) =>
       sum + between(at[legs[1][0]], at[legs[0][0]]).dot(between(at[arms[1][0]], at[arms[0][0]])),
     0,
   );
-  if (sameSide < 0 && stated.leftUpperArm === undefined) arms.reverse();
+  const statedArm = arms.findIndex((arm) => stated.leftUpperArm !== undefined && arm.includes(stated.leftUpperArm));
+  if (statedArm >= 0 ? statedArm === 1 : sameSide < 0) arms.reverse();
 
   const joints = upTo(JOINTS.length).map(() => -1);
   fillTrunk(joints, shape, legs, arms);
@@ -75,5 +79,6 @@ export function recognise(
   });
   for (const [role, joint] of Object.entries(stated)) joints[JOINT[role as JointName]] = joint;
   const misnamed = swapped && readNames(skeleton.names)[legs[0][0]].side === "right";
-  return { joints, by: skeleton.roles ? "the file's own map" : named && !misnamed ? "names" : "shape" };
+  const sidesInDoubt = stated.leftUpperLeg === undefined && (named ? swapped : Math.abs(sure) < 0.1);
+  return { joints, sidesInDoubt, by: skeleton.roles ? "the file's own map" : named && !misnamed ? "names" : "shape" };
 }

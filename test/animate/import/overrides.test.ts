@@ -72,6 +72,15 @@ test("`joints` is believed over names and shape, and a slip in it is pointed out
   expect(() => imported(wave, { joints: { head: "haed" } })).toThrow(/no joint called "haed".*Did you mean "head"/);
 });
 
+test("`joints` settles left and right with one thigh, where the names were overruled", () => {
+  const swap = (name: string) => name.replace(/left|right/, (side) => (side === "left" ? "right" : "left"));
+  const misnamed = bvhTake(respell(walk, { name: swap }));
+  expect(imported(misnamed).findings.doubts).toEqual([expect.stringMatching(/"rightUpperLeg" is taken as the left/)]);
+  const settled = imported(misnamed, { joints: { leftUpperLeg: "rightUpperLeg" } });
+  expect(settled.findings.doubts).toEqual([]);
+  expect(settled.clip.rows).toEqual(imported(asBvh(walk)).clip.rows);
+});
+
 test("`trim` keeps just those seconds, and must lie inside the take", () => {
   const [whole, part] = [undefined, [0.5, 1.25]].map((trim) => imported(wave, { trim, loop: false }).clip);
   expect(part.seconds).toBeCloseTo(0.75, 6);

@@ -31,8 +31,7 @@ function jerks({ rows, frames, loops }: Clip, seconds: number): number[] {
 }
 
 /** The loop's worst jerk over that of the same frames played once. A gait's seam may lie anywhere in it. */
-function seamRatio(take: Take, options = {}): number | undefined {
-  const { clip, findings } = imported(take, options);
+function seamRatio(take: Take, { clip, findings } = imported(take)): number | undefined {
   if (!findings.loop) return undefined;
   const once = imported(take, { loop: false, travel: false }).clip;
   const looped = jerks(clip, findings.loop[1] - findings.loop[0]);
@@ -53,9 +52,10 @@ function openEnd({ rows, frames }: Clip): number {
 }
 
 test("a gesture that is looped in mid-swing jerks no more at its seam than elsewhere", () => {
-  const wave = builtInTake("wave");
-  expect(seamRatio(recut(wave, upTo(Math.round(0.83 * wave.frameCount))), { loop: true })).toBeLessThanOrEqual(1);
-  expect(seamRatio(builtInTake("cheer"), { loop: [0.1, 1.03] })).toBeLessThanOrEqual(1);
+  const [wave, cheer] = ["wave", "cheer"].map(builtInTake);
+  const cut = recut(wave, upTo(Math.round(0.83 * wave.frameCount)));
+  expect(seamRatio(cut, imported(cut, { loop: true }))).toBeLessThanOrEqual(1);
+  expect(seamRatio(cheer, imported(cheer, { loop: [0.1, 1.03] }))).toBeLessThanOrEqual(1);
 });
 
 test("nor does a stride that stops short", () => {
@@ -74,10 +74,11 @@ test("every take of other people's files imports, and its loop closes without a 
   let loops = 0;
   for (const file of readdirSync(folder).filter((name) => !name.endsWith(".md")))
     for (const take of await takesIn(join(folder, file))) {
-      const ratio = seamRatio(take);
+      const result = imported(take);
+      const ratio = seamRatio(take, result);
       if (ratio === undefined) continue;
       loops++;
-      const gap = openEnd(imported(take).clip);
+      const gap = openEnd(result.clip);
       if (ratio > 1 || gap > 0.002)
         faults.push(`${file} ${take.name}: jerk ${ratio.toFixed(2)}, gap ${gap.toFixed(4)}`);
     }

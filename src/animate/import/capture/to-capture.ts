@@ -47,6 +47,10 @@ export function toCapture(take: Take, options: ImportOptions, findings: Findings
     fail,
   );
   findings.recognisedBy = rig.by;
+  if (rig.sidesInDoubt)
+    findings.doubts.push(
+      `"${skeleton.names[rig.joints[SIDES[0].upperLeg]]}" is taken as the left thigh, by the way that its knee bends. Name \`leftUpperLeg\` under \`joints\` to settle it.`,
+    );
   findings.joints = Object.fromEntries(
     JOINTS.flatMap((name, joint) => (rig.joints[joint] < 0 ? [] : [[name, skeleton.names[rig.joints[joint]]]])),
   );
