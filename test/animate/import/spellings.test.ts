@@ -75,3 +75,18 @@ test("a rig whose zero rotations are no human pose gives nearly the same walk, w
   expect(tangled.findings.doubts.join()).toContain("`rest`");
   expect(largestGap(tangled.clip.rows, plain.clip.rows)).toBeLessThan(0.12);
 });
+
+test.for<[string, (name: string) => Quaternion, number]>([
+  ["an A-pose", (name) => turnAbout(Z, /Arm|Hand/.test(name) ? (name.startsWith("left") ? 0.8 : -0.8) : 0), SAME],
+  [
+    "limbs rolled about their lengths",
+    (name) => turnAbout(/Leg/.test(name) ? Y : X, /Arm|Hand|Leg/.test(name) ? 1.7 : 0),
+    0.12,
+  ],
+])("a rig that rests with %s gives the same walk", ([, axesOf, tolerance]) => {
+  const walk = travellingWalk(2.6);
+  const axes = (joint: number) => axesOf(walk.skeleton.names[joint]);
+  const [plain, other] = [{}, { axes }].map((spelling) => imported(bvhTake(respell(walk, spelling))));
+  expect(other.findings.rest).toBe("file");
+  expect(largestGap(other.clip.rows, plain.clip.rows)).toBeLessThan(tolerance);
+});

@@ -6,6 +6,7 @@ import { JOINT, JOINTS, PARENTS, SIDES, type Side } from "../../../rig/humanoid.
 import type { Rig } from "../../../rig/recognise.ts";
 import type { WorldPose } from "../../../rig/source.ts";
 
+const MOST_KNEE_SPLAY: number = 50 * DEGREE;
 const DOWN = Y.clone().negate();
 const outwards = (side: Side): Vector3 => X.clone().multiplyScalar(side.sign);
 const swing = (from: Vector3, to: Vector3): Quaternion =>
@@ -115,20 +116,21 @@ export function calibrate(poses: readonly WorldPose[], rig: Rig, rest: WorldPose
       boneIn(pose, rig, JOINT.rightUpperLeg, JOINT.leftUpperLeg),
       between(midpointIn(pose, rig, "upperLeg"), midpointIn(pose, rig, "upperArm")),
     );
+  const usual = (joint: number, inMotion: (pose: WorldPose) => Quaternion): Quaternion =>
+    meanRotation(poses.map((pose) => matching(pose, joint, inMotion(pose))));
   const neutral = (
     joint: number,
     atRest: (rest: WorldPose, frame: Quaternion) => Quaternion,
     inMotion: (pose: WorldPose) => Quaternion,
-  ): Quaternion =>
-    rest && frame
-      ? matching(rest, joint, atRest(rest, frame.clone()))
-      : meanRotation(poses.map((pose) => matching(pose, joint, inMotion(pose))));
+  ): Quaternion => (rest && frame ? matching(rest, joint, atRest(rest, frame.clone())) : usual(joint, inMotion));
   const along = (joint: number, axis: Vector3) => (pose: WorldPose, upright: Quaternion) =>
     swing(turned(axis, upright), boneIn(pose, rig, joint, joint + 1)).multiply(upright);
 
   for (const joint of JOINTS.keys())
     if (rig.joints[joint] >= 0 && (joint <= JOINT.leftShoulder || joint === JOINT.rightShoulder))
       calibration[joint] = neutral(joint, (_, upright) => upright, trunkFrame);
+  // Knees that would bend sideways show that the rest pose's bones are rolled, and then its palms may face any way.
+  let rolled = false;
   for (const side of SIDES)
     for (const [upper, axis, hinge] of [
       [side.upperLeg, DOWN, X],
@@ -136,10 +138,13 @@ export function calibrate(poses: readonly WorldPose[], rig: Rig, rest: WorldPose
     ] as const) {
       const guess = neutral(upper, along(upper, axis), (pose) => along(upper, axis)(pose, trunkFrame(pose)));
       calibration[upper] = calibrateHinge(poses, rig, upper, axis, hinge, guess);
+      if (upper === side.upperLeg && guess.angleTo(calibration[upper]) > MOST_KNEE_SPLAY) rolled = true;
     }
   for (const side of SIDES) {
     const parentIn = (joint: number) => (pose: WorldPose) => humanoidRotations(pose, rig, calibration)[joint - 1];
-    calibration[side.hand] = neutral(side.hand, along(side.lowerArm, outwards(side)), parentIn(side.hand));
+    calibration[side.hand] = rolled
+      ? usual(side.hand, parentIn(side.hand))
+      : neutral(side.hand, along(side.lowerArm, outwards(side)), parentIn(side.hand));
     // Where the rest pose has its legs spread wide, the feet are rolled with them.
     const footAtRest = (pose: WorldPose, upright: Quaternion): Quaternion => {
       const leg = unturned(boneIn(pose, rig, side.upperLeg, side.foot), upright);
