@@ -1,5 +1,6 @@
 import sharp from "sharp";
-import { phaseAt, secondsAtPhase } from "../../src/animate/timeline/performer.ts";
+import { MOMENT } from "../../src/animate/curves.ts";
+import { findPhase, visitPhase } from "../../src/animate/timeline/performer.ts";
 import type { Troupe } from "../../src/archive/troupe.ts";
 import { loadTexture } from "../../src/character/kit/store.ts";
 import { TEXTURE_SIZE } from "../../src/character/person/kit-types.ts";
@@ -15,7 +16,11 @@ const KEYS_A_CYCLE = 32;
 /** One cycle of an agent's finished walk, as a bare clip. */
 export async function walkOf(troupe: Troupe, { hold }: Selection, selected: Selected): Promise<StockWalk> {
   const actor = troupe.actor(selected.batch, selected.agent);
-  const cycleSeconds = secondsAtPhase(actor, phaseAt(actor, 0) + 1, 0);
+  const moment = new Float64Array(MOMENT.size);
+  findPhase(moment, actor);
+  moment[MOMENT.phase]++;
+  visitPhase(moment, actor, moment);
+  const cycleSeconds = moment[MOMENT.seconds];
   const times = upTo(KEYS_A_CYCLE + 1).map((key) => (key * cycleSeconds) / KEYS_A_CYCLE);
   const [{ hips, rotations }] = await recordMotion(troupe, { agents: [selected], hold }, times, 0);
   return { times: Float32Array.from(times), hips, rotations };

@@ -8,6 +8,7 @@ import { memo } from "../../src/core/memo.ts";
 import { fetchPacked } from "../../src/render/page/assets.ts";
 import { openContext, postPixels } from "../../src/render/page/context.ts";
 import type { PageApi } from "../../src/render/request.ts";
+import { hostOf } from "../../src/rig/twist.ts";
 import { bonesOf, clipOf } from "./stock-rig.ts";
 import { ATLAS, STOCK_LEVELS, type StockFrame, type StockPerson, type StockScene } from "./stock-scene.ts";
 
@@ -34,7 +35,7 @@ function geometryOf(mesh: PersonMesh, textures: readonly string[], textured: boo
     .setAttribute("normal", new THREE.BufferAttribute(mesh.normals, 3))
     .setAttribute("uv", new THREE.BufferAttribute(uvs, 2))
     .setAttribute("color", new THREE.BufferAttribute(colours, 3))
-    .setAttribute("skinIndex", new THREE.BufferAttribute(mesh.joints, 4))
+    .setAttribute("skinIndex", new THREE.BufferAttribute(mesh.joints.map(hostOf), 4))
     .setAttribute("skinWeight", new THREE.BufferAttribute(mesh.weights, 4, true));
 }
 

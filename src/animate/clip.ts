@@ -21,7 +21,7 @@ export const FOOT = {
   /** 1 while planted, easing to 0 soon before and after. */
   planted: 5,
 } as const;
-const FOOT_CHANNELS = 6;
+export const FOOT_CHANNELS = 6;
 export const FEET: readonly number[] = [PELVIS + 3, PELVIS + 3 + FOOT_CHANNELS];
 export const CHANNELS: number = PELVIS + 3 + 2 * FOOT_CHANNELS;
 
@@ -50,8 +50,23 @@ export interface Clip {
   readonly mean: Float32Array;
 }
 
-export function channelAt({ rows, frames }: Clip, channel: number, frame: number): number {
-  const row = Math.min(Math.floor(frame), frames - 1);
-  const from = rows[row * CHANNELS + channel];
-  return from + (rows[(row + 1) * CHANNELS + channel] - from) * (frame - row);
+/** Offsets into a cursor: a place in a clip, and how strongly it counts. */
+export const CURSOR = { frame: 0, weight: 1, amplitude: 2, size: 3 } as const;
+
+/** Adds a run of channels, by the cursor's weight, to all of `sums`. */
+export function addChannels(
+  sums: Float64Array,
+  { rows, frames }: Clip,
+  firstChannel: number,
+  cursor: Float64Array,
+): void {
+  const row = Math.min(Math.floor(cursor[CURSOR.frame]), frames - 1);
+  const fraction = cursor[CURSOR.frame] - row;
+  for (let k = 0, at = row * CHANNELS + firstChannel; k < sums.length; k++, at++)
+    sums[k] += cursor[CURSOR.weight] * (rows[at] + (rows[at + CHANNELS] - rows[at]) * fraction);
+}
+
+/** One channel at the nearest frame. */
+export function channelAt({ rows }: Clip, channel: number, frame: number): number {
+  return rows[Math.round(frame) * CHANNELS + channel];
 }

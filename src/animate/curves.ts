@@ -3,6 +3,22 @@
 export const CURVE = { x: 0, y: 1, z: 2, heading: 3, effort: 4 } as const;
 export const CURVE_COUNT = 5;
 
+/**
+ * Offsets into a moment: one agent's curves at one time, and what follows from them. Posing passes numbers in such
+ * arrays because V8 puts a fraction on the heap whenever it crosses a call that is not inlined.
+ */
+export const MOMENT = {
+  ...CURVE,
+  seconds: 5,
+  steps: 6,
+  stepRate: 7,
+  phase: 8,
+  moving: 9,
+  stretch: 10,
+  size: 11,
+} as const;
+export type Moment = Float64Array;
+
 /** Curves are sampled at this rate, whatever the shot's is. */
 export const SAMPLES_A_SECOND = 24;
 
@@ -23,10 +39,12 @@ export const REACH_SECONDS = 3;
  */
 export interface Curves {
   valueAt(agent: number, curve: number, seconds: number): number;
-  /** The running sum of `stepRate` from the origin. A gait's phase is in proportion to it. */
-  stepsAt(agent: number, seconds: number): number;
-  /** The reverse of `stepsAt`, for an answer within reach of `near`. */
-  secondsAtSteps(agent: number, steps: number, near: number): number;
+  /** Fills in all the curves at the moment's `seconds`. */
+  read(moment: Moment, agent: number): void;
+  /** Fills in `steps`: the running sum of the step rate from the origin. A gait's phase is in proportion to it. */
+  readSteps(moment: Moment, agent: number): void;
+  /** The reverse: moves `seconds`, which must be within reach of the answer, to where `steps` is reached. */
+  findSteps(moment: Moment, agent: number): void;
 }
 
 /** Below this speed people shorten their steps rather than slow them, so the stepping clock never stops. */

@@ -76,8 +76,9 @@ export function bodyOf(anatomy: Anatomy, facts: Facts, rules: readonly RetargetR
     }
   }
   return {
-    ...scales,
     anatomy,
+    armSwing: scales.armSwing,
+    stance: scales.stance,
     stride: clamp(scales.stride, 0.4, 1.6),
     hipHeight: clamp(scales.hipHeight, 0.4, 1.05),
     offsetJoints: [...sums.keys()],

@@ -1,6 +1,14 @@
-import { CURVE, CURVE_COUNT, type Curves, SAMPLES_A_SECOND } from "../animate/curves.ts";
+import { CURVE, CURVE_COUNT, type Curves, MOMENT, type Moment, SAMPLES_A_SECOND } from "../animate/curves.ts";
 import { WINDOW_SAMPLES, type Windows } from "./records.ts";
-import { CLOCK_INTERVALS, type CurveWindow, keyedValue, sumClock, TICKS_A_STEP, UNITS } from "./window-codec.ts";
+import {
+  CLOCK_INTERVALS,
+  type CurveWindow,
+  interpolateKeys,
+  keyedValue,
+  sumClock,
+  TICKS_A_STEP,
+  UNITS,
+} from "./window-codec.ts";
 
 const WINDOWS_A_SECOND = SAMPLES_A_SECOND / WINDOW_SAMPLES;
 const CLOCK_SIZE = CLOCK_INTERVALS + 1;
@@ -43,6 +51,17 @@ export class BatchCurves implements Curves {
     );
   }
 
+  read(moment: Moment, agent: number): void {
+    const sample = moment[MOMENT.seconds] * SAMPLES_A_SECOND;
+    const number = Math.floor(sample / WINDOW_SAMPLES) | 0;
+    const { keys, starts, spacings } = this.held[number - this.first];
+    for (let curve = 0, slot = agent * CURVE_COUNT; curve < CURVE_COUNT; curve++, slot++) {
+      moment[curve] = sample - number * WINDOW_SAMPLES;
+      interpolateKeys(moment, curve, keys, starts[slot], spacings[slot]);
+      moment[curve] /= UNITS[curve];
+    }
+  }
+
   private clocked(agent: number, number: number): Held {
     const window = this.held[number - this.first];
     const slot = agent * CURVE_COUNT + CURVE.effort;
@@ -51,19 +70,21 @@ export class BatchCurves implements Curves {
     return window;
   }
 
-  stepsAt(agent: number, seconds: number): number {
-    const number = Math.floor(seconds * WINDOWS_A_SECOND);
+  readSteps(moment: Moment, agent: number): void {
+    const seconds = moment[MOMENT.seconds];
+    const number = Math.floor(seconds * WINDOWS_A_SECOND) | 0;
     const { clocks, ticks } = this.clocked(agent, number);
     const place = (seconds * WINDOWS_A_SECOND - number) * CLOCK_INTERVALS;
     const interval = Math.min(Math.floor(place), CLOCK_INTERVALS - 1);
     const at = agent * CLOCK_SIZE + interval;
-    return (ticks[agent] + clocks[at] + (clocks[at + 1] - clocks[at]) * (place - interval)) / TICKS_A_STEP;
+    moment[MOMENT.steps] =
+      (ticks[agent] + clocks[at] + (clocks[at + 1] - clocks[at]) * (place - interval)) / TICKS_A_STEP;
   }
 
-  secondsAtSteps(agent: number, steps: number, near: number): number {
-    const wanted = steps * TICKS_A_STEP;
+  findSteps(moment: Moment, agent: number): void {
+    const wanted = moment[MOMENT.steps] * TICKS_A_STEP;
     const first = agent * CLOCK_SIZE;
-    let number = Math.floor(near * WINDOWS_A_SECOND);
+    let number = Math.floor(moment[MOMENT.seconds] * WINDOWS_A_SECOND) | 0;
     let window = this.clocked(agent, number);
     if (wanted < window.ticks[agent]) window = this.clocked(agent, --number);
     else if (wanted >= window.ticks[agent] + window.clocks[first + CLOCK_INTERVALS])
@@ -74,8 +95,8 @@ export class BatchCurves implements Curves {
     for (let half = CLOCK_INTERVALS >> 1; half > 0; half >>= 1)
       if (clocks[first + interval + half] <= within) interval += half;
     const at = first + interval;
-    return (
-      (number + (interval + (within - clocks[at]) / (clocks[at + 1] - clocks[at])) / CLOCK_INTERVALS) / WINDOWS_A_SECOND
-    );
+    moment[MOMENT.seconds] =
+      (number + (interval + (within - clocks[at]) / (clocks[at + 1] - clocks[at])) / CLOCK_INTERVALS) /
+      WINDOWS_A_SECOND;
   }
 }

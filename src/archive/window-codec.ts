@@ -25,12 +25,29 @@ export interface CurveWindow {
   readonly ticks: Float64Array;
 }
 
-export function keyedValue(keys: ArrayLike<number>, start: number, spacing: number, sample: number): number {
-  if (spacing === CONSTANT) return keys[start];
-  const place = sample / (1 << spacing);
-  const key = Math.min(Math.floor(place), (WINDOW_SAMPLES >> spacing) - 1);
-  const at = start + key;
-  return cubic(keys[at], keys[at + 1], keys[at + 2], keys[at + 3], place - key);
+/** Replaces `values[slot]`, a time in samples from the window's start, with the curve's value then. */
+export function interpolateKeys(
+  values: Float64Array,
+  slot: number,
+  keys: Int32Array,
+  start: number,
+  spacing: number,
+): void {
+  if (spacing === CONSTANT) values[slot] = keys[start];
+  else {
+    const place = values[slot] / (1 << spacing);
+    const key = Math.min(Math.floor(place), (WINDOW_SAMPLES >> spacing) - 1);
+    const at = start + key;
+    values[slot] = cubic(keys[at], keys[at + 1], keys[at + 2], keys[at + 3], place - key);
+  }
+}
+
+const single = new Float64Array(1);
+
+export function keyedValue(keys: Int32Array, start: number, spacing: number, sample: number): number {
+  single[0] = sample;
+  interpolateKeys(single, 0, keys, start, spacing);
+  return single[0];
 }
 
 function padded(keys: readonly number[]): number[] {
@@ -51,7 +68,7 @@ export function keyCurve(samples: Float64Array, curve: number): KeyedCurve {
   if (rounded.every((value) => value === rounded[0])) return { spacing: CONSTANT, keys: [rounded[0]] };
   for (let spacing = CONSTANT - 1; spacing > 0; spacing--) {
     const keys = rounded.filter((_, sample) => sample % (1 << spacing) === 0);
-    const whole = padded(keys);
+    const whole = Int32Array.from(padded(keys));
     if (
       samples.every(
         (value, sample) => Math.abs(keyedValue(whole, 0, spacing, sample) - value * UNITS[curve]) <= TOLERANCES[curve],
@@ -63,7 +80,7 @@ export function keyCurve(samples: Float64Array, curve: number): KeyedCurve {
 }
 
 /** Writes the ticks from the window's start to the end of each of its intervals, after a leading 0. */
-export function sumClock(out: Float32Array, at: number, keys: ArrayLike<number>, start: number, spacing: number): void {
+export function sumClock(out: Float32Array, at: number, keys: Int32Array, start: number, spacing: number): void {
   const samples = WINDOW_SAMPLES / CLOCK_INTERVALS;
   out[at] = 0;
   for (let interval = 0; interval < CLOCK_INTERVALS; interval++) {
@@ -75,7 +92,7 @@ export function sumClock(out: Float32Array, at: number, keys: ArrayLike<number>,
 
 export function clockOf({ keys, spacing }: KeyedCurve): Float32Array {
   const sums = new Float32Array(CLOCK_INTERVALS + 1);
-  sumClock(sums, 0, padded(keys), 0, spacing);
+  sumClock(sums, 0, Int32Array.from(padded(keys)), 0, spacing);
   return sums;
 }
 

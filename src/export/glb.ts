@@ -1,7 +1,7 @@
 import { Document, type Material, type Node, NodeIO, type Skin, VertexLayout } from "@gltf-transform/core";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import type { Anatomy } from "../rig/anatomy.ts";
-import { JOINTS, PARENTS } from "../rig/humanoid.ts";
+import { hostOf, SKIN_JOINTS, SKIN_PARENTS } from "../rig/twist.ts";
 import { accessor, addMesh, meshOfPerson } from "./glb-mesh.ts";
 import type { Recording } from "./recording.ts";
 
@@ -9,7 +9,8 @@ type Triple = [number, number, number];
 type Turn = [number, number, number, number];
 
 function addSkin(document: Document, joints: readonly Node[], { bindPositions, bindRotations }: Anatomy): Skin {
-  const inverses = joints.flatMap((_, joint) => {
+  const inverses = joints.flatMap((_, skinned) => {
+    const joint = hostOf(skinned);
     const bind = new Matrix4().makeRotationFromQuaternion(new Quaternion().fromArray(bindRotations, joint * 4));
     return bind
       .setPosition(new Vector3().fromArray(bindPositions, joint * 3))
@@ -63,13 +64,17 @@ export async function glbOf(
     animate(top, "translation", places);
     animate(top, "rotation", facings);
     const prefix = recordings.length > 1 ? `${id.replaceAll(":", "_")}:` : "";
-    const joints = JOINTS.map((name, joint) =>
+    const joints = SKIN_JOINTS.map((name, joint) =>
       document
         .createNode(prefix + name)
-        .setTranslation([...person.anatomy.offsets.subarray(joint * 3, joint * 3 + 3)] as Triple),
+        .setTranslation(
+          hostOf(joint) === joint
+            ? ([...person.anatomy.offsets.subarray(joint * 3, joint * 3 + 3)] as Triple)
+            : [0, 0, 0],
+        ),
     );
     joints.forEach((node, joint) => {
-      (joints[PARENTS[joint]] ?? top).addChild(node);
+      (joints[SKIN_PARENTS[joint]] ?? top).addChild(node);
       animate(node, "rotation", rotations[joint]);
     });
     animate(joints[0], "translation", hips);

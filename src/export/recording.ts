@@ -3,8 +3,8 @@ import { Pose } from "../animate/pose/skeleton.ts";
 import { LONGEST_STATE, STATE } from "../animate/state.ts";
 import { type Actor, stateOf, type Troupe } from "../archive/troupe.ts";
 import { dot } from "../core/math/quat.ts";
-import { upTo } from "../core/math/scalar.ts";
 import { JOINT_COUNT } from "../rig/humanoid.ts";
+import { SKIN_JOINTS, untwist } from "../rig/twist.ts";
 import type { Selection } from "./selection.ts";
 
 /** An agent's final motion, with a key for each time. */
@@ -14,7 +14,7 @@ export interface Recording {
   /** The heading, as a quaternion. */
   readonly facings: Float32Array;
   readonly hips: Float32Array;
-  /** Local rotations, by joint. */
+  /** Local rotations, by skin joint. */
   readonly rotations: readonly Float32Array[];
 }
 
@@ -31,7 +31,7 @@ export async function recordMotion(
     places: keys(3),
     facings: keys(4),
     hips: keys(3),
-    rotations: upTo(JOINT_COUNT).map(() => keys(4)),
+    rotations: SKIN_JOINTS.map(() => keys(4)),
   }));
   const [state, pose] = [new Float32Array(LONGEST_STATE), new Pose()];
   for (const [key, seconds] of times.entries()) {
@@ -43,10 +43,12 @@ export async function recordMotion(
       places.set(state.subarray(STATE.place, STATE.place + 3), key * 3);
       facings.set([0, Math.sin(state[STATE.heading] / 2), 0, Math.cos(state[STATE.heading] / 2)], key * 4);
       hips.set(pose.positions.subarray(0, 3), key * 3);
-      rotations.forEach((track, joint) => {
+      for (const [joint, track] of rotations.slice(0, JOINT_COUNT).entries()) {
         const sign = key > 0 && dot(track, key * 4 - 4, pose.local, joint * 4) < 0 ? -1 : 1;
         for (let k = 0; k < 4; k++) track[key * 4 + k] = sign * pose.local[joint * 4 + k];
-      });
+      }
+      for (const side of [0, 1])
+        untwist(rotations[JOINT_COUNT + side], key * 4, pose.rotations, actor.body.anatomy, side);
     }
   }
   return recordings;

@@ -2,7 +2,8 @@ import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { exportCrowd, loadShot } from "../../index.ts";
-import { phaseAt } from "../../src/animate/timeline/performer.ts";
+import { MOMENT } from "../../src/animate/curves.ts";
+import { findPhase } from "../../src/animate/timeline/performer.ts";
 import { rehearse, THREE_BODIES } from "../support/rehearsal.ts";
 import { outside, scratch, writeShot } from "../support/workspace.ts";
 
@@ -25,6 +26,12 @@ test("every built-in walk passes the outside gait tool on three very different b
   expect(results).toHaveLength(pairs.length);
   expect(results.filter(({ outside: missed }) => missed.length > 0)).toEqual([]);
 });
+
+function phaseAt(actor, seconds) {
+  const moment = new Float64Array(MOMENT.size).with(MOMENT.seconds, seconds);
+  findPhase(moment, actor);
+  return moment[MOMENT.phase];
+}
 
 async function strideOf(character, move) {
   const stage = await rehearse({

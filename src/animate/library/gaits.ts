@@ -300,8 +300,8 @@ export function gait(style: GaitStyle): Performance {
         puppet.hang(
           side,
           style.armSwing * swing - style.armsBack,
-          (running ? 13 : 7) - 1.5 * swing,
-          (running ? 22 : 14) + 5 * swing,
+          (running ? 13 : 8) - swing,
+          (running ? 22 : 9) + 3 * swing,
           elbow,
         );
       });

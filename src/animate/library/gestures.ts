@@ -37,7 +37,7 @@ export const CHEER: Performance = {
       const pump = 0.5 + 0.5 * beat(t, 7, -0.08 + 0.04 * side.sign) * (0.8 + 0.2 * beat(t, 1, 0.25 * side.sign));
       puppet.hold(
         side,
-        [0.31 + 0.03 * beat(t, 2, 0.25 * side.sign), lerp(0.38, 0.54, pump), lerp(0.12, 0.16, pump)],
+        [0.31 + 0.03 * beat(t, 2, 0.25 * side.sign), lerp(0.43, 0.56, pump), lerp(0.12, 0.16, pump)],
         [1, -0.5, 0.45],
         [0.05, 1, 0.1],
         [-0.55, 0, 1],
@@ -56,8 +56,8 @@ export const WAVE: Performance = {
     const swing = beat(t, 6) * (0.9 + 0.1 * beat(t, 1));
     puppet.hold(
       RIGHT,
-      [0.37 + 0.075 * swing, 0.33 - 0.012 * swing, 0.16],
-      [0.75, -1, 0.25],
+      [0.36 + 0.07 * swing, 0.235 - 0.012 * swing, 0.2],
+      [0.45, -1, 0.1],
       [0.1 + 0.5 * beat(t, 6, -0.1), 1, 0.08],
       [-0.15, 0, 1],
     );

@@ -4,9 +4,11 @@ import { lerp, smoothstep, softMax } from "../../core/math/scalar.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
 import { JOINT, SIDES } from "../../rig/humanoid.ts";
 import type { Body } from "../retargeting.ts";
+import { STATE } from "../state.ts";
 import { chainJoints, type Pose, placeJoint } from "./skeleton.ts";
 
-const point = new Float64Array(3);
+/** A point of the arm, and then its thickness. */
+const point = new Float64Array(4);
 const push = new Float64Array(3);
 const ends = new Float64Array(6);
 const turn = new Float64Array(4);
@@ -25,7 +27,8 @@ function swingArm(pose: Pose, anatomy: Anatomy, side: number): void {
 }
 
 /** The trunk is taken as a column of oval section, from the middle of the thighs to the chest. */
-function clearTrunk(pose: Pose, { anatomy, clearance }: Body, side: number, thickness: number): void {
+function clearTrunk(pose: Pose, { anatomy, clearance }: Body, side: number): void {
+  const thickness = point[3];
   const { leg, offsets, hipRadius, chestRadius, bellyDepth, seatDepth } = anatomy;
   for (let axis = 0; axis < 3; axis++) push[axis] = point[axis] - pose.positions[axis];
   invert(turn, 0, pose.rotations, 0);
@@ -47,32 +50,36 @@ function clearTrunk(pose: Pose, { anatomy, clearance }: Body, side: number, thic
   swingArm(pose, anatomy, side);
 }
 
-function clearFloor(pose: Pose, anatomy: Anatomy, side: number, lowest: number): void {
+function clearFloor(pose: Pose, anatomy: Anatomy, side: number, state: Float32Array, at: number): void {
+  const lowest = state[at + STATE.floor] + 0.03 * anatomy.leg;
   if (point[1] > lowest + 0.03) return;
   push[0] = push[2] = 0;
   push[1] = softMax(point[1], lowest, 0.03) - point[1];
   swingArm(pose, anatomy, side);
 }
 
-export function clearArm(pose: Pose, body: Body, side: number, floor: number): void {
+export function clearArm(pose: Pose, body: Body, side: number, state: Float32Array, at: number): void {
   const { lowerArm, hand, sign } = SIDES[side];
   const { anatomy } = body;
   for (let axis = 0; axis < 3; axis++) point[axis] = pose.positions[lowerArm * 3 + axis];
-  clearTrunk(pose, body, side, 0.035 * anatomy.leg);
+  point[3] = 0.035 * anatomy.leg;
+  clearTrunk(pose, body, side);
+  point[3] = 0.05 * anatomy.leg;
   HAND[0] = sign * 0.15 * anatomy.arm;
   for (let round = 0; round < 2; round++) {
     rotate(point, 0, pose.rotations, hand * 4, HAND, 0);
     for (let axis = 0; axis < 3; axis++) point[axis] += pose.positions[hand * 3 + axis];
-    if (round === 0) clearTrunk(pose, body, side, 0.05 * anatomy.leg);
-    else clearFloor(pose, anatomy, side, floor + 0.03 * anatomy.leg);
+    if (round === 0) clearTrunk(pose, body, side);
+    else clearFloor(pose, anatomy, side, state, at);
   }
 }
 
-/** How far the body must rise for its seat, back, belly, head and knees to rest on the floor and not in it. */
-export function floorLift(pose: Pose, anatomy: Anatomy, floor: number): number {
+/** Raises the trunk until seat, back, belly, head and knees rest on the floor and not in it. */
+export function liftOutOfFloor(pose: Pose, anatomy: Anatomy, state: Float32Array, at: number): void {
+  const floor = state[at + STATE.floor];
   const { positions, rotations } = pose;
   const { leg, seatDepth, bellyDepth, hipRadius } = anatomy;
-  if (Math.min(positions[1] - 0.2 * leg, positions[JOINT.head * 3 + 1]) > floor + 0.55 * leg) return 0;
+  if (Math.min(positions[1] - 0.2 * leg, positions[JOINT.head * 3 + 1]) > floor + 0.55 * leg) return;
   let lift = 0;
   for (let joint = 0; joint <= JOINT.head; joint++) {
     const q = joint * 4;
@@ -92,5 +99,5 @@ export function floorLift(pose: Pose, anatomy: Anatomy, floor: number): number {
     lift = softMax(lift, floor + 0.9 * anatomy.thighRadius - positions[upperLeg * 3 + 1], 0.02);
     lift = softMax(lift, floor + 0.055 * leg - positions[lowerLeg * 3 + 1], 0.02);
   }
-  return lift;
+  for (let joint = 0; joint <= JOINT.head; joint++) positions[joint * 3 + 1] += lift;
 }

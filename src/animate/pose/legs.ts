@@ -1,7 +1,7 @@
-import { blend, multiply, normalise, rotate, setBetween, setTurn } from "../../core/math/quat.ts";
+import { multiply, normalise, rotate, setBetween } from "../../core/math/quat.ts";
 import { clamp, smoothstep, softMax } from "../../core/math/scalar.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
-import { JOINT_COUNT, SIDES } from "../../rig/humanoid.ts";
+import { JOINT, JOINT_COUNT, SIDES } from "../../rig/humanoid.ts";
 import { STATE, STATE_FOOT } from "../state.ts";
 import { ankleOverFootprint } from "./foot-roll.ts";
 import { type Pose, placeJoint } from "./skeleton.ts";
@@ -49,15 +49,18 @@ function raiseHeel(pose: Pose, state: Float32Array, foot: number, anatomy: Anato
   const wanted = (smoothstep(0.1, 0.3, z) * lacking * anatomy.leg) / (0.7 * anatomy.foot.ballZ);
   const room = softMax(0, STEEPEST_FOOT - 2 * Math.abs(local[tilt]), 0.2);
   if (wanted * room === 0) return;
-  const radians = (wanted * room) / Math.sqrt(wanted * wanted + room * room);
-  setTurn(turn, 0, 0, radians * smoothstep(0, 0.7, state[foot + STATE_FOOT.planted]));
+  const radians =
+    (smoothstep(0, 0.7, state[foot + STATE_FOOT.planted]) * wanted * room) / Math.sqrt(wanted * wanted + room * room);
+  turn[0] = Math.sin(radians / 2);
+  turn[1] = turn[2] = 0;
+  turn[3] = Math.cos(radians / 2);
   multiply(local, tilt, turn, 0, local, tilt);
   placeAnkle(pose, state, foot, anatomy, side);
 }
 
 /** Sets the foot and toes from the footprint and the clip's roll, and finds where that puts the ankle. */
 function aimFoot(pose: Pose, state: Float32Array, foot: number, anatomy: Anatomy, side: number): void {
-  const { local, rotations } = pose;
+  const { local } = pose;
   const tilt = (JOINT_COUNT + side) * 4;
   // Nobody lands on a lower step heel first.
   const toesUp = local[tilt] * local[tilt + 3] < local[tilt + 1] * local[tilt + 2];
@@ -79,24 +82,24 @@ function aimFoot(pose: Pose, state: Float32Array, foot: number, anatomy: Anatomy
 
   placeAnkle(pose, state, foot, anatomy, side);
   raiseHeel(pose, state, foot, anatomy, side);
-
-  const { foot: footJoint, toes } = SIDES[side];
-  multiply(rotations, footJoint * 4, frame, 0, local, tilt);
-  for (let k = 0; k < 4; k++) rotations[toes * 4 + k] = rotations[footJoint * 4 + k];
-  // Toes stay flat under a raised heel, and straighten as the foot leaves the ground.
-  const heelUp = local[tilt] * local[tilt + 3] > local[tilt + 1] * local[tilt + 2];
-  if (heelUp)
-    blend(
-      rotations,
-      toes * 4,
-      frame,
-      0,
-      smoothstep(0.2, 1, state[foot + STATE_FOOT.planted]) * smoothstep(0.5, 0.75, Math.abs(local[tilt + 3])),
-    );
 }
 
-/** Aims both feet, and returns how far the pelvis must sink for the planted ones to be within reach. */
-export function aimFeet(pose: Pose, state: Float32Array, at: number, anatomy: Anatomy): number {
+/** Toes stay flat under a raised heel, and straighten as the foot leaves the ground. */
+function turnFoot({ local, rotations }: Pose, state: Float32Array, own: number, side: number): void {
+  const { foot, toes } = SIDES[side];
+  const tilt = (JOINT_COUNT + side) * 4;
+  multiply(rotations, foot * 4, frame, 0, local, tilt);
+  const heelUp = local[tilt] * local[tilt + 3] > local[tilt + 1] * local[tilt + 2];
+  const flat = heelUp
+    ? smoothstep(0.2, 1, state[own + STATE_FOOT.planted]) * smoothstep(0.5, 0.75, Math.abs(local[tilt + 3]))
+    : 0;
+  for (let k = 0; k < 4; k++)
+    rotations[toes * 4 + k] = rotations[foot * 4 + k] * (1 - flat) + frame[k] * flat * Math.sign(local[tilt + 3]);
+  normalise(rotations, toes * 4);
+}
+
+/** Aims both feet, and lowers the trunk until the planted ones are within reach. */
+export function aimFeet(pose: Pose, state: Float32Array, at: number, anatomy: Anatomy): void {
   const { leg } = anatomy;
   let sink = 0;
   for (let side = 0; side < 2; side++) {
@@ -105,6 +108,7 @@ export function aimFeet(pose: Pose, state: Float32Array, at: number, anatomy: An
     placeJoint(pose, anatomy, SIDES[side].upperLeg);
     limitReach(pose, state, at, anatomy, side);
     aimFoot(pose, state, foot, anatomy, side);
+    turnFoot(pose, state, foot, side);
     const x = ankles[side * 3] - pose.positions[hip];
     const z = ankles[side * 3 + 2] - pose.positions[hip + 2];
     const drop = pose.positions[hip + 1] - ankles[side * 3 + 1];
@@ -113,7 +117,7 @@ export function aimFeet(pose: Pose, state: Float32Array, at: number, anatomy: An
     const excused = ROUNDING * leg * (1 - planted);
     sink = softMax(sink, Math.max(0, drop - reach) * planted + Math.min(0, drop - reach) - excused, ROUNDING * leg);
   }
-  return sink;
+  for (let joint = 0; joint <= JOINT.head; joint++) pose.positions[joint * 3 + 1] -= sink;
 }
 
 /** Bends one leg to its ankle, with the knee pointing as the clip has it. Call `aimFeet` first. */

@@ -5,7 +5,7 @@ import { JOINT, JOINT_COUNT, PARENTS } from "../../rig/humanoid.ts";
 import type { Clip } from "../clip.ts";
 import type { Body } from "../retargeting.ts";
 import { OVERRIDE, overridesStart, STATE, stateEnd } from "../state.ts";
-import { clearArm, floorLift } from "./clearance.ts";
+import { clearArm, liftOutOfFloor } from "./clearance.ts";
 import { mixLayers } from "./layers.ts";
 import { aimFeet, reachFoot } from "./legs.ts";
 import { chainJoints, type Pose } from "./skeleton.ts";
@@ -57,12 +57,12 @@ export function poseAgent(pose: Pose, state: Float32Array, at: number, body: Bod
 
   placeHips(pose, state, at, anatomy);
   chainJoints(pose, anatomy, 1, JOINT.leftShoulder);
-  const rise = floorLift(pose, anatomy, state[at + STATE.floor]) - aimFeet(pose, state, at, anatomy);
-  for (let joint = 0; joint < JOINT.leftShoulder; joint++) pose.positions[joint * 3 + 1] += rise;
+  liftOutOfFloor(pose, anatomy, state, at);
+  aimFeet(pose, state, at, anatomy);
   chainJoints(pose, anatomy, JOINT.leftShoulder, JOINT.leftUpperLeg);
   for (let side = 0; side < 2; side++) {
     reachFoot(pose, state, at, anatomy, side);
-    clearArm(pose, body, side, state[at + STATE.floor]);
+    clearArm(pose, body, side, state, at);
   }
   for (let side = 0; side < 2; side++) clearThigh(pose, body, side);
 

@@ -1,6 +1,7 @@
 import { invert, multiply, rotate, setTurn } from "../../core/math/quat.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
 import { JOINT_COUNT } from "../../rig/humanoid.ts";
+import { hostOf, SKIN_JOINTS, untwist } from "../../rig/twist.ts";
 import { STATE } from "../state.ts";
 import type { Pose } from "./skeleton.ts";
 
@@ -8,11 +9,16 @@ const heading = new Float64Array(4);
 const turn = new Float64Array(4);
 const moved = new Float64Array(6);
 
-/** Writes three rows of four for each joint, which take a point of the mesh to its place in the world. */
+/** Writes three rows of four for each skin joint, which take a point of the mesh to its place in the world. */
 export function skinMatrices(out: Float32Array, pose: Pose, state: Float32Array, at: number, anatomy: Anatomy): void {
   setTurn(heading, 0, 1, state[at + STATE.heading]);
-  for (let joint = 0, m = 0; joint < JOINT_COUNT; joint++, m += 12) {
+  for (let skinned = 0, m = 0; skinned < SKIN_JOINTS.length; skinned++, m += 12) {
+    const joint = hostOf(skinned);
     invert(turn, 0, anatomy.bindRotations, joint * 4);
+    if (skinned !== joint) {
+      untwist(moved, 0, pose.rotations, anatomy, skinned - JOINT_COUNT);
+      multiply(turn, 0, moved, 0, turn, 0);
+    }
     multiply(turn, 0, pose.rotations, joint * 4, turn, 0);
     multiply(turn, 0, heading, 0, turn, 0);
     rotate(moved, 0, heading, 0, pose.positions, joint * 3);

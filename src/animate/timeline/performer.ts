@@ -1,6 +1,7 @@
 import { LIMITS } from "../../core/limits.ts";
+import { smoothstep } from "../../core/math/scalar.ts";
 import type { Ground } from "../../scene/ground.ts";
-import type { Curves } from "../curves.ts";
+import { type Curves, MOMENT, type Moment, stepRate } from "../curves.ts";
 import type { Body } from "../retargeting.ts";
 import type { Segment, Timeline } from "./timeline.ts";
 
@@ -14,43 +15,45 @@ export interface Performer {
   readonly ground: Ground;
 }
 
-/** The gait's phase, in cycles. It runs on while the agent stands, so that a foot is always about to step. */
-export function phaseAt({ timeline: { segments }, curves, agent }: Performer, seconds: number): number {
-  const steps = curves.stepsAt(agent, seconds);
-  let index = segments.length - 1;
-  while (index > 0 && segments[index].steps > steps) index--;
-  return segments[index].phase + (steps - segments[index].steps) * segments[index].cadence;
+/** Fills in a moment from its `seconds`. `moving` is how much of the gait shows: all of it from a slow walk on. */
+export function visit(moment: Moment, { curves, agent, body, timeline }: Performer): void {
+  curves.read(moment, agent);
+  moment[MOMENT.stepRate] = stepRate(moment[MOMENT.effort]);
+  moment[MOMENT.moving] = timeline.moves ? smoothstep(0, 0.62 * Math.sqrt(body.anatomy.leg), moment[MOMENT.effort]) : 0;
 }
 
-export function secondsAtPhase(
-  { timeline: { segments }, curves, agent }: Performer,
-  phase: number,
-  near: number,
-): number {
+/** Fills in the gait's phase, in cycles. It runs on while the agent stands, so that a foot is always about to step. */
+export function findPhase(moment: Moment, { timeline: { segments }, curves, agent }: Performer): void {
+  curves.readSteps(moment, agent);
   let index = segments.length - 1;
-  while (index > 0 && segments[index].phase > phase) index--;
-  return curves.secondsAtSteps(
-    agent,
-    segments[index].steps + (phase - segments[index].phase) / segments[index].cadence,
-    near,
-  );
+  while (index > 0 && segments[index].steps > moment[MOMENT.steps]) index--;
+  const { phase, steps, cadence } = segments[index];
+  moment[MOMENT.phase] = phase + (moment[MOMENT.steps] - steps) * cadence;
 }
 
-/**
- * Writes each segment's share at that time, and returns the first segment that has one. A segment fades in over all
- * before it, between the fractions `from` and `to` of its fade.
- */
-export function shareOut(
-  shares: Float64Array,
-  segments: readonly Segment[],
-  seconds: number,
-  from: number,
-  to: number,
-): number {
+/** Fills in a moment from its `phase`, which must be within a cycle of `near`. */
+export function visitPhase(moment: Moment, performer: Performer, near: Moment): void {
+  const { segments } = performer.timeline;
+  let index = segments.length - 1;
+  while (index > 0 && segments[index].phase > moment[MOMENT.phase]) index--;
+  const { phase, steps, cadence } = segments[index];
+  moment[MOMENT.steps] = steps + (moment[MOMENT.phase] - phase) / cadence;
+  moment[MOMENT.seconds] = near[MOMENT.seconds];
+  performer.curves.findSteps(moment, performer.agent);
+  visit(moment, performer);
+}
+
+/** The part of a cross-fade in which something changes: the left foot, the right foot, and the rest of the body. */
+const FADE_SPANS = Float64Array.of(0, 0.55, 0.45, 1, 0, 1);
+export const WHOLE_BODY = 2;
+
+/** Writes each segment's share at that moment, and returns the first that has one. A segment fades in over all before it. */
+export function shareOut(shares: Float64Array, segments: readonly Segment[], moment: Moment, part: number): number {
   let left = 1;
   for (let index = segments.length - 1; index > 0; index--) {
-    const u = Math.min(1, Math.max(0, ((seconds - segments[index].start) / segments[index].fade - from) / (to - from)));
-    shares[index] = left * u * u * (3 - 2 * u);
+    const { start, fade } = segments[index];
+    shares[index] =
+      left * smoothstep(FADE_SPANS[2 * part], FADE_SPANS[2 * part + 1], (moment[MOMENT.seconds] - start) / fade);
     left -= shares[index];
     if (left <= 0) return index;
   }

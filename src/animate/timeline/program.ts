@@ -41,7 +41,7 @@ export interface GaitChange {
   readonly seconds: number;
   readonly fade: number;
   readonly running: boolean;
-  /** `Curves.stepsAt` in the middle of the fade, which is where the new clip's cadence takes over. */
+  /** The count of steps in the middle of the fade, which is where the new clip's cadence takes over. */
   readonly steps: number;
 }
 

@@ -4,8 +4,8 @@ import { type Address, bellAt, below, randomAt } from "../../core/random.ts";
 import { USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import { maskBits } from "../../rig/masks.ts";
 import { listOf } from "../../shot/schema/values.ts";
-import type { Clip, Gait } from "../clip.ts";
-import { stepRate } from "../curves.ts";
+import { type Clip, CURSOR, FRAMES_A_CYCLE, type Gait } from "../clip.ts";
+import { MOMENT, type Moment, stepRate } from "../curves.ts";
 import type { Body } from "../retargeting.ts";
 import {
   baseChanges,
@@ -89,7 +89,8 @@ function playOf(cue: Cue, shelf: Shelf, body: Body, address: Address, vary: numb
   const scattered = cue.start === undefined && loops && cue.offset === undefined && !cue.warp;
   const spread = gait ? 0.015 : scattered || freedom.mirror ? 0.05 : 0;
   return {
-    ...shelved,
+    clip: shelved.clip,
+    number: shelved.number,
     cue,
     start: cue.start ?? 0,
     offset: cue.offset ?? (scattered ? randomAt(address, "phase") * seconds : 0),
@@ -98,16 +99,21 @@ function playOf(cue: Cue, shelf: Shelf, body: Body, address: Address, vary: numb
   };
 }
 
-/** The frame of its clip that a play has reached by the clock, as opposed to by the path. */
-export function frameOf({ clip, cue, start, offset, tempo }: Play, seconds: number): number {
+/** Moves the cursor to the frame that a play has reached by the clock. */
+export function seekByClock(cursor: Float64Array, { clip, cue, start, offset, tempo }: Play, moment: Moment): void {
   const { warp, hold } = cue;
-  let elapsed = seconds - start;
+  let elapsed = moment[MOMENT.seconds] - start;
   if (warp) {
     const last = warp[warp.length - 1];
     elapsed = smoothAt(warp, elapsed, false) + Math.max(0, elapsed - last[0]) + Math.min(0, elapsed - warp[0][0]);
   }
   const reached = Math.min(offset + elapsed * tempo, hold ?? Number.POSITIVE_INFINITY) / clip.seconds;
-  return (clip.loops ? wrap(reached, 1) : clamp(reached, 0, 1)) * clip.frames;
+  cursor[CURSOR.frame] = (clip.loops ? wrap(reached, 1) : clamp(reached, 0, 1)) * clip.frames;
+}
+
+/** Moves the cursor to the frame that a gait has reached by the path. */
+export function seekByPhase(cursor: Float64Array, { clip }: Play, moment: Moment): void {
+  cursor[CURSOR.frame] = wrap(moment[MOMENT.phase], (clip.gait as Gait).cycles) * FRAMES_A_CYCLE;
 }
 
 /** Of the cues that have begun and not ended, the one begun last. */
@@ -138,6 +144,11 @@ function linkPhases(segments: Segment[], phaseAtOrigin: number): void {
     const { steps, phase, cadence } = segments[i - 1];
     anchor(i, segments[i].steps, phase + (segments[i].steps - steps) * cadence);
   }
+}
+
+/** Spreading gives objects many hidden classes, and V8 copies a fraction to the heap to read it from such a one. */
+function uniform({ start, fade, stand, gait, carried, steps, phase, cadence }: Segment): Segment {
+  return { start, fade, stand, gait, carried, steps, phase, cadence };
 }
 
 /** Looks up a program's clips for one agent, and works out where each takes over. */
@@ -182,7 +193,7 @@ export function bakeTimeline(
   const overlays = program.cues
     .filter(isLayer)
     .map((cue) => ({ ...play(cue), mask: maskBits(cue.mask ? listOf(cue.mask) : ["all"]) }));
-  return { segments, overlays, moves: Boolean(gaits) };
+  return { segments: segments.map(uniform), overlays, moves: Boolean(gaits) };
 }
 
 /** Where one gait follows another on the spot, starts it on the same foot. */
@@ -190,7 +201,9 @@ function matchPhases(segments: Segment[]): void {
   for (let i = 1; i < segments.length; i++) {
     const [{ stand: before }, { stand, start, fade }] = [segments[i - 1], segments[i]];
     if (!before.clip.gait || !stand.clip.gait || stand.cue.offset !== undefined) continue;
-    const cycle = (frameOf(before, start + fade / 2) / before.clip.frames) * before.clip.gait.cycles;
+    const cursor = new Float64Array(CURSOR.size);
+    seekByClock(cursor, before, new Float64Array(MOMENT.size).with(MOMENT.seconds, start + fade / 2));
+    const cycle = cursor[CURSOR.frame] / FRAMES_A_CYCLE;
     const offset = (cycle * stand.clip.seconds) / stand.clip.gait.cycles;
     segments[i] = { ...segments[i], stand: { ...stand, start: start + fade / 2, offset } };
   }

@@ -1,4 +1,4 @@
-import { JOINT, type JointName } from "../../rig/humanoid.ts";
+import { JOINT, JOINT_COUNT, type JointName } from "../../rig/humanoid.ts";
 import { baseFile, rigFile } from "./base-mesh.ts";
 import type { MeshFile } from "./package-files.ts";
 
@@ -41,8 +41,10 @@ function sharesOf(bone: string): Shares {
     [a, 1 - second],
     [b, second],
   ];
+  const twist = JOINT_COUNT + (bone.endsWith(".L") ? 0 : 1);
   if (bone.startsWith("toe")) return [[sided("Toes"), 1]];
-  if (bone.startsWith("shoulder01")) return halves(sided("Shoulder"), sided("UpperArm"), 0.3);
+  if (bone.startsWith("shoulder01")) return halves(sided("Shoulder"), twist, 0.3);
+  if (bone.startsWith("upperarm01")) return halves(twist, sided("UpperArm"), 0.15);
   if (bone === "spine03") return halves(JOINT.spine, JOINT.chest, 0.3);
   if (bone === "neck03") return halves(JOINT.neck, JOINT.head, 0.5);
   const kept = Object.entries(BONE_OF_JOINT).find(([, name]) => name === bone);
@@ -59,7 +61,7 @@ export function influencesOf(file: MeshFile, point: number): [bone: string, weig
     .map((index, k) => [baseFile().bones[index | 1].name, file.skinWeights[point * count + k]]);
 }
 
-/** Four humanoid joints a point, heaviest first, with weights that sum to 255. */
+/** Four skin joints a point, heaviest first, with weights that sum to 255. */
 export function foldWeights(file: MeshFile): { joints: Uint8Array; weights: Uint8Array } {
   const count = file.vertices.length / 3;
   const folded = { joints: new Uint8Array(count * 4), weights: new Uint8Array(count * 4) };

@@ -1,6 +1,7 @@
 import { luminance } from "../../core/colour.ts";
 import { clamp, percentile, smoothstep, upTo } from "../../core/math/scalar.ts";
 import { memo } from "../../core/memo.ts";
+import { JOINT } from "../../rig/humanoid.ts";
 import { bonePoints, meanOfPoints } from "../data/base-mesh.ts";
 import { type Dye, TEXTURE_SIZE } from "../person/kit-types.ts";
 import { OUTFITS, type Pattern, SHOES } from "../traits/catalogue.ts";
@@ -38,6 +39,36 @@ const heightOf = ({ positions, triangles }: Surface, triangle: number): number =
 /** Metres by which trousers or a skirt are drawn in, by their depth under the top's hem. */
 const TUCKING = [0, 0.012, 0.025, 0.035, 0.04];
 
+/** The data splits a skirt between the legs at its middle, which tears the hem into a V. This shares it across its width. */
+function draped(surface: Surface, dyes: readonly Dye[]): Surface {
+  const [joints, weights] = [surface.joints.slice(), surface.weights.slice()];
+  for (const point of new Set(
+    surface.triangles.points.filter((_, corner) => dyes[Math.floor(corner / 3)] === "bottom"),
+  )) {
+    const onLegs = upTo(4).reduce(
+      (sum, k) => sum + (joints[point * 4 + k] >= JOINT.leftUpperLeg ? weights[point * 4 + k] : 0),
+      0,
+    );
+    if (onLegs < 128) continue;
+    const left = Math.round(onLegs * smoothstep(-0.085, 0.085, surface.positions[point * 3]));
+    const shares = [
+      [JOINT.leftUpperLeg, left],
+      [JOINT.rightUpperLeg, onLegs - left],
+      [JOINT.hips, 255 - onLegs],
+      [0, 0],
+    ].sort((a, b) => b[1] - a[1]);
+    joints.set(
+      shares.map(([joint, weight]) => (weight > 0 ? joint : 0)),
+      point * 4,
+    );
+    weights.set(
+      shares.map(([, weight]) => weight),
+      point * 4,
+    );
+  }
+  return { ...surface, joints, weights };
+}
+
 /** Draws the part of the bottom that the top covers well inside it. */
 function tucked(surface: Surface, dyes: readonly Dye[]): Pick<Garment, "surface" | "dyes"> {
   const [bottom, top] = [true, false].map((below) => keepTriangles(surface, (t) => (dyes[t] === "bottom") === below));
@@ -74,7 +105,7 @@ export const outfitGarment = memo(async (name: string): Promise<Garment> => {
   const photographed: Dye[] = outfit.bottom === "denim" ? ["bottom"] : [];
   return {
     asset,
-    ...tucked(surface, dyes),
+    ...tucked(outfit.bottom === "skirt" ? draped(surface, dyes) : surface, dyes),
     photographed: outfit.tailored ? ["top", "bottom", "accent"] : photographed,
   };
 });

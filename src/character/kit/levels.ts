@@ -1,12 +1,17 @@
 import { MeshoptSimplifier } from "meshoptimizer";
 import { clamp, upTo } from "../../core/math/scalar.ts";
 import { PARENTS } from "../../rig/humanoid.ts";
+import { hostOf } from "../../rig/twist.ts";
 import { DYES, type Dye, FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES, type PartLevel } from "../person/kit-types.ts";
 import { pointNormals } from "../person/normals.ts";
 import type { Surface } from "./surface.ts";
 
+export const LAST_LEVEL_WITH_EYES = 3;
+
 export interface LevelPlan {
   readonly surface: Surface;
+  /** The share of a level's error that the part may use while its eyes are drawn. By default all of it. */
+  readonly closeUpShare?: number;
   dyeOf(triangle: number): Dye;
   /** Factors on the dye, where 128 is 1. At a plain level they include the texture's mean. */
   shadeOf(point: number, plain: boolean): readonly number[];
@@ -46,14 +51,15 @@ const depthOf = (joint: number): number => (joint === 0 ? 0 : 1 + depthOf(PARENT
 
 /** Rises by 1 across every joint. It keeps points at knees and elbows, which are straight when they are simplified. */
 function bendOf({ joints, weights }: Surface, point: number): number {
-  return upTo(4).reduce((sum, k) => sum + (depthOf(joints[point * 4 + k]) * weights[point * 4 + k]) / 255, 0);
+  return upTo(4).reduce((sum, k) => sum + (depthOf(hostOf(joints[point * 4 + k])) * weights[point * 4 + k]) / 255, 0);
 }
 
 /** Simplifies a part once, for every body that will wear it. */
 export async function bakeLevel(plan: LevelPlan, level: number): Promise<PartLevel> {
   await MeshoptSimplifier.ready;
   const { surface } = plan;
-  const [error, plain] = [LEVEL_ERRORS_METRES[level], level >= FIRST_PLAIN_LEVEL];
+  const error = LEVEL_ERRORS_METRES[level] * (level <= LAST_LEVEL_WITH_EYES ? (plan.closeUpShare ?? 1) : 1);
+  const plain = level >= FIRST_PLAIN_LEVEL;
   const { vertices, indices: all } = splitVertices(plan, plain);
   const normals = pointNormals(surface.positions, surface.triangles.points);
   const positions = Float32Array.from(

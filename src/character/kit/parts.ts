@@ -6,7 +6,7 @@ import { type Dye, FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES, type Part } from "../
 import { HAIR, OUTFITS } from "../traits/catalogue.ts";
 import { type Garment, outfitGarment, shoeGarment } from "./garments.ts";
 import { depthUnder, sunk, treeOf } from "./layering.ts";
-import { bakeLevel, type LevelPlan } from "./levels.ts";
+import { bakeLevel, LAST_LEVEL_WITH_EYES, type LevelPlan } from "./levels.ts";
 import { opennessOf } from "./occlusion.ts";
 import { averageBody, fittedFile, fittedSurface, keepTriangles, type Surface, skinSurface } from "./surface.ts";
 import { texelAt } from "./texels.ts";
@@ -66,6 +66,8 @@ async function skinPart(name: string): Promise<Part> {
   const openness = skinOpenness();
   return levelsOf(() => ({
     surface,
+    // A millimetre changes a face, and an eyelid that strays swallows the eye.
+    closeUpShare: 0.45,
     dyeOf: () => "skin",
     // Light in a crease has been through skin, so it loses less red. One coarse vertex must not darken a whole face.
     shadeOf: (point, plain) =>
@@ -121,7 +123,7 @@ export async function bakePart(partName: string): Promise<Part> {
   if (kind === "shoes") return garmentPart(await shoeGarment(name), partName);
   if (kind === "skin") return skinPart(name);
   if (kind === "hair") return hairPart(name);
-  if (kind === "brows") return featurePart(`eyebrows/${name}`, "hair", 3);
-  if (kind === "lashes") return featurePart(`eyelashes/${name}`, "hair", 1);
-  return featurePart("eyes/Low-Poly", "eyes", 3);
+  if (kind === "brows") return featurePart(`eyebrows/${name}`, "hair", LAST_LEVEL_WITH_EYES);
+  if (kind === "lashes") return featurePart(`eyelashes/${name}`, "hair", 2);
+  return featurePart("eyes/Low-Poly", "eyes", LAST_LEVEL_WITH_EYES);
 }

@@ -1,28 +1,50 @@
 export const DEGREE: number = Math.PI / 180;
 
+// Posing calls these hundreds of times. V8 always inlines a function of a few operations, and otherwise may put its
+// arguments on the heap, so they are built from such pieces.
+const { abs, floor, max, min } = Math;
+
 export function clamp(value: number, low: number, high: number): number {
-  return Math.min(high, Math.max(low, value));
+  return min(high, max(low, value));
 }
 
 export function lerp(from: number, to: number, fraction: number): number {
   return from + (to - from) * fraction;
 }
 
+function ease(u: number): number {
+  return u <= 0 ? 0 : u >= 1 ? 1 : hermite(u);
+}
+
+function hermite(u: number): number {
+  return u * u * (3 - 2 * u);
+}
+
 /** 0 at `from`, 1 at `to`, and level at both. `from` may be the larger. */
 export function smoothstep(from: number, to: number, value: number): number {
-  const u = clamp((value - from) / (to - from), 0, 1);
-  return u * u * (3 - 2 * u);
+  return ease((value - from) / (to - from));
+}
+
+function fillet(overlap: number, width: number): number {
+  return overlap > 0 ? (overlap * overlap) / width / 4 : 0;
+}
+
+function rounding(gap: number, width: number): number {
+  return fillet(width - abs(gap), width);
+}
+
+function softRamp(value: number, width: number): number {
+  return rounding(value, width) + max(value, 0);
 }
 
 /** The larger of the two, with the corner rounded where they are within `width` of each other. */
 export function softMax(a: number, b: number, width: number): number {
-  const overlap = Math.max(0, width - Math.abs(a - b));
-  return Math.max(a, b) + (overlap * overlap) / (4 * width);
+  return a + softRamp(b - a, width);
 }
 
 /** The remainder, never negative. */
 export function wrap(value: number, period: number): number {
-  return value - Math.floor(value / period) * period;
+  return value - floor(value / period) * period;
 }
 
 /** The angle that points as `radians` does and is nearest to `near`. */

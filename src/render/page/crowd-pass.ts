@@ -4,14 +4,14 @@ import { Pose } from "../../animate/pose/skeleton.ts";
 import { skinMatrices } from "../../animate/pose/skin-matrices.ts";
 import type { PersonMesh } from "../../character/person/mesh.ts";
 import { FINISHES } from "../../character/person/wardrobe.ts";
-import { JOINT_COUNT } from "../../rig/humanoid.ts";
+import { SKIN_JOINTS } from "../../rig/twist.ts";
 import { DRAWN, MOST_CASCADES, type Pass, type Setting } from "../request.ts";
 import type { MeshStream } from "./mesh-stream.ts";
 import type { People } from "./people.ts";
 import type { TextureArray } from "./texture-array.ts";
 
 const CAMERA = Float64Array.of(0, 0, 0, 1);
-const MATRIX_FLOATS = JOINT_COUNT * 12;
+const MATRIX_FLOATS = SKIN_JOINTS.length * 12;
 /** From this level on, nobody can see into a sleeve or under a skirt. */
 const FIRST_ONE_SIDED_LEVEL = 4;
 const pose = new Pose();
@@ -54,14 +54,19 @@ export class CrowdPass {
     return this.people.meshOf(this.people.get(this.field(agent, DRAWN.recipe)), level);
   }
 
-  /** Only the faces turned from the sun cast shadows, so that no lit face can shadow itself. */
+  /**
+   * Only the faces turned from the sun cast shadows, so that no lit face can shadow itself. Close up, the gaps between
+   * garments would show in such a shadow, so there both sides cast it.
+   */
   addCasters(stream: MeshStream, { shadows }: Setting, cascade: number): void {
     const away = Float64Array.of(...shadows.axes[2].map((value) => -value), 0);
     for (let agent = 0; agent < this.count; agent++) {
       if (!((this.field(agent, DRAWN.cascades) >> cascade) & 1)) continue;
+      const closeUp = this.field(agent, DRAWN.level) < FIRST_ONE_SIDED_LEVEL;
       const [mesh, matrices] = [this.meshOf(agent, this.field(agent, DRAWN.casterLevel)), this.matricesOf(agent)];
       for (const section of mesh.sections)
-        if (section.finish !== "wisps" && section.finish !== "eye") stream.add(mesh, section, matrices, away);
+        if (section.finish !== "wisps" && section.finish !== "eye")
+          stream.add(mesh, section, matrices, closeUp && section.finish === "cloth" ? undefined : away);
     }
   }
 
