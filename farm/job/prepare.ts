@@ -85,7 +85,13 @@ async function checkUses(
       const crowd = id.slice(0, id.indexOf("/"));
       if (seen.has(`${crowd}/${useKey(cue)}`)) continue;
       seen.add(`${crowd}/${useKey(cue)}`);
-      const { gait } = (await loadClip(sourceOf(clips, cue))).clip;
+      const {
+        clip: { gait },
+      } = await loadClip(sourceOf(clips, cue)).catch((error) => {
+        throw error instanceof InputError
+          ? errorAt(["crowds", crowd], `The clip "${cue.clip}", as this crowd plays it: ${error.problem}`, error.remedy)
+          : error;
+      });
       if (gait && !program.pace && !isLayer(cue))
         warnings.push(`The crowd "${crowd}" plays "${cue.clip}" but has no \`move\`, so it steps on the spot.`);
       if (!gait && shot.crowds[crowd].move?.speed === "clip" && cue.start === undefined && !isLayer(cue))

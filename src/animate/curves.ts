@@ -50,12 +50,14 @@ export interface Curves {
 /** Below this speed people shorten their steps rather than slow them, so the stepping clock never stops. */
 const SLOWEST_STEPPING = 0.6;
 const FASTEST_WALK = 2.2;
+const LONGEST_STRIDING = 4.5;
 
 /**
  * How cadence grows with speed. Walkers share a change equally between cadence and stride, so each goes with its
- * square root; runners put most of it into the stride.
+ * square root; runners put most of it into the stride, until that can grow little more.
  */
 export function stepRate(metresASecond: number): number {
   if (metresASecond <= FASTEST_WALK) return Math.sqrt(Math.max(metresASecond, SLOWEST_STEPPING));
-  return Math.sqrt(FASTEST_WALK * Math.sqrt(metresASecond / FASTEST_WALK));
+  const sprint = Math.max(1, metresASecond / LONGEST_STRIDING);
+  return Math.sqrt(FASTEST_WALK * Math.sqrt(metresASecond / FASTEST_WALK) * sprint);
 }

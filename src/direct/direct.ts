@@ -51,7 +51,8 @@ function wayOf(agent: PlacedAgent, { heading, follow, seek }: Move, paths: Surro
   }
   if (!seek) return heading === undefined ? {} : { heading: heading * DEGREE };
   const goal = spotOf(seek);
-  return { heading: headingTo(agent, goal), distance: Math.hypot(goal.x - agent.x, goal.z - agent.z) };
+  const distance = Math.hypot(goal.x - agent.x, goal.z - agent.z);
+  return distance > 0 ? { heading: headingTo(agent, goal), distance } : { distance };
 }
 
 function speedsOf(

@@ -1,7 +1,7 @@
 import { CURVE, CURVE_COUNT, SAMPLES_A_SECOND, type Trace } from "../animate/curves.ts";
 import { type Keys, smoothAt } from "../core/math/keys.ts";
 import { clamp, lerp, smoothstep, unwrapAngle, upTo } from "../core/math/scalar.ts";
-import type { Ground } from "../scene/ground.ts";
+import { DEEPEST_STEP_METRES, type Ground } from "../scene/ground.ts";
 import { type Path, placeOnPath } from "../scene/path.ts";
 import { headingTo, type Spot } from "../scene/places.ts";
 
@@ -33,7 +33,7 @@ function lineOf({ start, heading, follow, offset }: Route, paths: Readonly<Recor
     return (u) => ({ x: start.x + offset[0] + u * Math.sin(heading), z: start.z + offset[2] + u * Math.cos(heading) });
   const path = paths[follow.path];
   // Someone placed beside the path drifts in to its edge.
-  const inside = clamp(follow.lane, -Math.max(path.width, 0.5) / 2, Math.max(path.width, 0.5) / 2);
+  const inside = clamp(follow.lane, -path.width / 2, path.width / 2);
   return (u) => {
     const { x, z } = placeOnPath(
       path,
@@ -83,8 +83,13 @@ export function traceRoute(
       curves[curve].fill(value);
     return { curves, running };
   }
+  // A drop or a wall beside the way is no slope.
+  const riseTo = (u: number, y: number): number => {
+    const rise = heightAt(Math.min(u, distance), y) - y;
+    return Math.abs(rise) < DEEPEST_STEP_METRES ? rise : 0;
+  };
   const slopeAt = (u: number, y: number): number =>
-    (heightAt(u + SLOPE_SPAN_METRES / 2, y) - heightAt(u - SLOPE_SPAN_METRES / 2, y)) / SLOPE_SPAN_METRES;
+    (riseTo(u + SLOPE_SPAN_METRES / 2, y) - riseTo(u - SLOPE_SPAN_METRES / 2, y)) / SLOPE_SPAN_METRES;
   for (const direction of [1, -1]) {
     let [u, y, heading, ease] = [0, startHeight, route.heading, slowing(slopeAt(0, startHeight), comfortable)];
     const speedAt = (sample: number): number =>

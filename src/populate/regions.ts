@@ -71,11 +71,8 @@ export function areaRegion(places: readonly number[][]): Region {
   };
 }
 
-/** A path narrower than a person still holds a single file. */
-const NARROWEST_PATH_METRES = 0.5;
-
 export function pathRegion(path: Path): Region {
-  const width = Math.max(path.width, NARROWEST_PATH_METRES);
+  const { width } = path;
   const outline = path.points.filter((_, i) => i % 20 === 0 || i === path.points.length - 1);
   const near = strokeAlong(outline, width / 2 + (10 * path.length) / path.points.length);
   return {

@@ -8,4 +8,7 @@ export interface Ground {
   readonly range: readonly [number, number];
 }
 
+/** Ground that is further than this above or below an agent's place, and within a stride of it, is not its floor. */
+export const DEEPEST_STEP_METRES = 0.7;
+
 export const LEVEL_GROUND: Ground = { level: true, heightAt: () => 0, range: [0, 0] };

@@ -3,6 +3,7 @@ import type { NURBSCurve } from "three/addons/curves/NURBSCurve.js";
 import { clamp, lerp, unwrapAngle, upTo, wrap } from "../core/math/scalar.ts";
 import type { ErrorAt } from "../shot/load.ts";
 import type { PathSpec } from "../shot/schema/crowds.ts";
+import { roundCorners } from "./corners.ts";
 import { curveOfControls, curveThrough } from "./nurbs.ts";
 import { nearestOnSegment, type Spot, spotOf } from "./places.ts";
 
@@ -17,6 +18,9 @@ export interface Path {
 }
 
 const STEP_METRES = 0.05;
+/** A path narrower than a person still holds a single file. */
+const NARROWEST_METRES = 0.5;
+const TIGHTEST_METRES = 0.5;
 const MOST_STEPS = 40_000;
 
 function curveOf(spec: PathSpec, fail: (key: string, problem: string, remedy: string) => Error): NURBSCurve {
@@ -47,32 +51,61 @@ function curveOf(spec: PathSpec, fail: (key: string, problem: string, remedy: st
   );
 }
 
+/** Resamples a curve, given by a parameter from 0 to 1, at even steps of its length. `pieces` are enough to measure it by. */
+function evenly(pointAt: (u: number) => Spot, pieces: number): { points: Spot[]; length: number } {
+  const fine = upTo(pieces + 1).map((i) => pointAt(i / pieces));
+  const lengths = [0];
+  for (let i = 1; i <= pieces; i++)
+    lengths.push(lengths[i - 1] + Math.hypot(fine[i].x - fine[i - 1].x, fine[i].z - fine[i - 1].z));
+  const length = lengths[pieces];
+  const steps = clamp(Math.ceil(length / STEP_METRES), 2, MOST_STEPS);
+  let passed = 0;
+  const points = upTo(steps + 1).map((step) => {
+    const wanted = (length * step) / steps;
+    while (passed < pieces - 1 && lengths[passed + 1] < wanted) passed++;
+    return pointAt(
+      Math.min(1, (passed + (wanted - lengths[passed]) / (lengths[passed + 1] - lengths[passed] || 1)) / pieces),
+    );
+  });
+  return { points, length };
+}
+
+function alongLine(points: readonly Spot[], u: number): Spot {
+  const at = u * (points.length - 1);
+  const step = Math.min(Math.floor(at), points.length - 2);
+  return {
+    ...points[step],
+    x: lerp(points[step].x, points[step + 1].x, at - step),
+    z: lerp(points[step].z, points[step + 1].z, at - step),
+  };
+}
+
 export function bakePath(name: string, spec: PathSpec, errorAt: ErrorAt): Path {
   const curve = curveOf(spec, (key, problem, remedy) =>
     errorAt(["paths", name, key], `The path "${name}" ${problem}.`, remedy),
   );
-  const fine = curve.getPoints(Math.min(4 * MOST_STEPS, Math.max(2000, spec.points.length * 100)));
-  const lengths = [0];
-  for (let i = 1; i < fine.length; i++)
-    lengths.push(lengths[i - 1] + Math.hypot(fine[i].x - fine[i - 1].x, fine[i].z - fine[i - 1].z));
-  const length = lengths[lengths.length - 1];
-  const steps = clamp(Math.ceil(length / STEP_METRES), 2, MOST_STEPS);
   const hasHeights = spec.points.some((point) => point.length === 3);
-  let passed = 0;
-  const points = upTo(steps + 1).map((step): Spot => {
-    const wanted = (length * step) / steps;
-    while (passed < fine.length - 2 && lengths[passed + 1] < wanted) passed++;
-    const share = (wanted - lengths[passed]) / (lengths[passed + 1] - lengths[passed] || 1);
-    const { x, y, z } = curve.getPoint(Math.min(1, (passed + share) / (fine.length - 1)));
+  const onCurve = (u: number): Spot => {
+    const { x, y, z } = curve.getPoint(u);
     return hasHeights ? { x, y, z } : { x, z };
-  });
+  };
+  const width = Math.max(spec.width, NARROWEST_METRES);
+  const exact = evenly(onCurve, Math.min(4 * MOST_STEPS, Math.max(2000, spec.points.length * 100)));
+  const rounded = roundCorners(
+    exact.points,
+    exact.length / (exact.points.length - 1),
+    Math.max(width / 2, TIGHTEST_METRES),
+    spec.closed,
+  );
+  const { points, length } = rounded ? evenly((u) => alongLine(rounded, u), rounded.length - 1) : exact;
+  const steps = points.length - 1;
   const neighbour = (step: number): Spot => points[spec.closed ? wrap(step, steps) : clamp(step, 0, steps)];
   const headings: number[] = [];
   for (let step = 0; step <= steps; step++) {
     const [before, after] = [neighbour(step - 1), neighbour(step + 1)];
     headings.push(unwrapAngle(Math.atan2(after.x - before.x, after.z - before.z), headings[step - 1] ?? 0));
   }
-  return { length, width: spec.width, closed: spec.closed, points, headings };
+  return { length, width, closed: spec.closed, points, headings };
 }
 
 /** The place `lane` metres to the left of the path, `along` metres from its start. An open path goes straight on. */

@@ -84,9 +84,9 @@ function checkFilters(filters: readonly FilterSpec[], path: KeyPath, errorAt: Er
 /** A layer shows until it has faded out. Any other entry adds to the mix only while it fades in. */
 function checkOverlap({ fps }: Shot, { timeline, triggers }: Crowd, path: KeyPath, errorAt: ErrorAt): void {
   const spans = [...timeline, ...triggers.map((trigger) => ({ ...trigger, frame: trigger.when.frame }))].map(
-    ({ frame = -Number.MAX_VALUE, until = Number.MAX_VALUE, fade = 0.5, mask, add }) => [
+    ({ frame = -Number.MAX_VALUE, until = Number.MAX_VALUE, fade = 0.5, mask, add, weight = 1 }) => [
       frame,
-      (mask || add ? until : frame) + (fade * fps[0]) / fps[1],
+      (mask || add || weight < 1 ? until : frame) + (fade * fps[0]) / fps[1],
     ],
   );
   if (spans.some(([start]) => spans.filter(([from, to]) => from <= start && start < to).length > LIMITS.entriesAtOnce))
@@ -99,6 +99,9 @@ function checkOverlap({ fps }: Shot, { timeline, triggers }: Crowd, path: KeyPat
 
 function checkCrowd(shot: Shot, name: string, errorAt: ErrorAt): void {
   const [crowd, path] = [shot.crowds[name], ["crowds", name]];
+  // JavaScript lists such keys by their value, and the order of crowds decides who owns a site.
+  if (/^(0|[1-9]\d*)$/.test(name))
+    throw errorAt(path, `A crowd's name cannot be a bare number.`, `Call it "crowd ${name}", say.`);
   checkPlacing(shot, crowd, [...path, "place"], errorAt);
   if (crowd.cast) checkChoice(crowd.cast, Object.keys(shot.characters), "character", [...path, "cast"], errorAt);
   const { move } = crowd;

@@ -50,6 +50,8 @@ function wording(issue: Issue, value: unknown, what: string): [problem: string, 
   const [problem, remedy] = issue.message.split("\n");
   if (value === undefined) return [`${what} is missing.`, "Add it."];
   if (remedy) return [problem, remedy];
+  if (issue.code === "invalid_value" && issue.values.map(String).includes(String(value)))
+    return [`${what} is in quotes.`, "Remove them."];
   if (issue.code === "invalid_value")
     return [`${what} cannot be ${describe(value)}.`, suggest(String(value), issue.values.map(String))];
   if (issue.code === "too_big" || issue.code === "too_small") {
@@ -62,7 +64,12 @@ function wording(issue: Issue, value: unknown, what: string): [problem: string, 
   }
   const branches = issue.code === "invalid_union" ? issue.errors : [[{ ...issue, path: [] }]];
   const wanted = [...new Set(branches.flatMap((branch) => wrongKind(branch, value) ?? []))].join(" or ");
-  const hint = typeof value === "string" && /^-?\d+,\d+$/.test(value) ? " Write decimals with a point." : "";
+  const hint =
+    typeof value === "string" && /^-?\d+,\d+$/.test(value)
+      ? " Write decimals with a point."
+      : typeof value === "number" && wanted.includes("text")
+        ? " Put a name in quotes."
+        : "";
   return wanted
     ? [`${what} is ${describe(value)}.`, `It must be ${wanted}.${hint}`]
     : [`${what}: ${problem}.`, "Correct it."];

@@ -1,4 +1,4 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf, type Place } from "../core/errors.ts";
 import { readInput } from "../core/files.ts";
@@ -24,7 +24,13 @@ const REMEDIES: Record<string, string> = {
 export async function readYaml(file: string, namedAt?: Place): Promise<YamlFile> {
   const text = decodeText(await readInput(file, namedAt, LIMITS.shotBytes));
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    stringKeys: true,
+    logLevel: "error",
+  });
   const placeAt = (offset: number): Place => {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line, column: col };
@@ -38,6 +44,12 @@ export async function readYaml(file: string, namedAt?: Place): Promise<YamlFile>
       REMEDIES[fault.code] ?? "Check the indentation, brackets and quotes here.",
     );
   }
+  visit(document, {
+    Pair(_, { key }) {
+      if (isScalar(key) && key.value === "__proto__")
+        throw new InputError(placeAt(key.range?.[0] ?? 0), 'Nothing can be called "__proto__".', "Rename it.");
+    },
+  });
   let data: unknown;
   try {
     data = document.toJS({ maxAliasCount: LIMITS.aliases });

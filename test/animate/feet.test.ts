@@ -98,3 +98,49 @@ test("a sitter's seat and feet keep their heights, in proportion, on every body"
     expect(joints.leftFoot.y).toBeCloseTo(foot.ankleY, 2);
   }
 });
+
+test("people at the edge of a deck stay on it, and walk up to that edge at full speed", async () => {
+  const folder = scratch();
+  write(
+    folder,
+    "deck.glb",
+    await profileGlb([
+      [-5, 3],
+      [0, 3],
+    ]),
+  );
+  const crowds = {
+    standing: {
+      place: {
+        area: [
+          [-5, 3, -0.25],
+          [5, 3, -0.25],
+          [5, 3, -0.01],
+          [-5, 3, -0.01],
+        ],
+        count: 8,
+      },
+    },
+    skirting: { place: { points: [[-2, 3, -0.03]] }, move: { heading: 90, speed: 1 } },
+    arriving: { place: { points: [[0, 3, -2.5]] }, move: { seek: [0, 3, -0.3] } },
+  };
+  const stage = await rehearse({ set: { file: "deck.glb" }, crowds }, { folder });
+  expect(stage.ids).toHaveLength(10);
+  for (const id of stage.ids)
+    for (const { joints } of await stage.over(id, 0, 3, 6))
+      expect(Math.min(joints.leftFoot.y, joints.rightFoot.y, joints.hips.y - 0.4)).toBeGreaterThan(3);
+  expect((await stage.at("arriving/0", 3.5)).place.z).toBeCloseTo(-0.3, 2);
+});
+
+test.each([
+  ["walk", "run"],
+  ["walk-tired", 2.8],
+  ["run", 9],
+])("%s at speed %s keeps a steady pelvis", async (play, speed) => {
+  const stage = await rehearse({
+    characters: THREE_BODIES,
+    crowds: { one: { cast: "man", play, place: { points: [[0, 0]] }, move: { heading: 0, speed } } },
+  });
+  const heights = (await stage.over("one/0", 0, 2)).map(({ joints }) => joints.hips.y);
+  expect(Math.max(...heights) - Math.min(...heights)).toBeLessThan(0.16);
+});

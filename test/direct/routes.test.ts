@@ -114,3 +114,40 @@ test("an offset moves an agent's whole path, and hiding removes it alone", async
   ).toBeLessThan(0.002);
   expect((await edited.at("a/2", 2)).joints).toEqual((await plain.at("a/2", 2)).joints);
 });
+
+test("every lane takes a sharp corner forwards, at its speed, turning gently", async () => {
+  const paths = {
+    corner: {
+      points: [
+        [0, 0],
+        [5, 0],
+        [5, 9],
+      ],
+      degree: 1,
+    },
+  };
+  const stage = await rehearse({
+    paths,
+    crowds: {
+      a: {
+        place: {
+          points: [
+            [2, 0.9],
+            [2, 0],
+            [2, -0.9],
+          ],
+        },
+        move: { follow: "corner", speed: 1.2 },
+      },
+    },
+  });
+  for (const id of stage.ids) {
+    const poses = await stage.over(id, 0, 6);
+    expect(poses.at(-1).heading).toBeCloseTo(0, 2);
+    poses.slice(1).forEach(({ place, heading }, i) => {
+      expect(24 * place.distanceTo(poses[i].place)).toBeCloseTo(1.2, 0);
+      expect(poses[i].heading - heading).toBeGreaterThan(-0.01);
+      expect(poses[i].heading - heading).toBeLessThan(0.3);
+    });
+  }
+});

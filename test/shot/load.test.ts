@@ -75,6 +75,14 @@ test.each([
     crowd([POINT, "filters: [{ smooth: 0.1, noise: 3 }]"]),
     /:5:15 A filter does one thing/,
   ],
+  ["a version in quotes", 'version: "1"\n', /:1:10 version is in quotes/],
+  ["a crowd called by a number", `version: 1\ncrowds:\n  20: { ${POINT} }\n`, /:3:3 .*cannot be a bare number/],
+  ["a crowd called __proto__", `version: 1\ncrowds:\n  __proto__: { ${POINT} }\n`, /:3:3 Nothing can be called/],
+  [
+    "a trim past a clip's end",
+    crowd([POINT, "timeline: [{ play: wave, trim: [50, 60] }]"]),
+    /:3:3 The clip "wave".*trimmed from 50 s/,
+  ],
   ["a missing look", "version: 1\nlook: dusk.yaml\n", /:2:7 The file .*dusk\.yaml does not exist/],
   [
     "a flood of aliases",

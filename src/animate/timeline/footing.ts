@@ -1,5 +1,5 @@
 import type { FootShape } from "../../rig/anatomy.ts";
-import type { Ground } from "../../scene/ground.ts";
+import { DEEPEST_STEP_METRES, type Ground } from "../../scene/ground.ts";
 
 /** How a foot that is put down somewhere meets the ground. */
 export const FOOTING = { height: 0, shift: 1, slopeAhead: 2, slopeLeft: 3, size: 4 } as const;
@@ -12,7 +12,8 @@ const MOST_SHIFTS = 8;
 
 /**
  * Finds the ground under a footprint. A foot that would straddle the edge of a step is moved ahead or back, by the
- * least that puts its ankle and toes on one surface. The heel may overhang, as it does on real stairs.
+ * least that puts its ankle and toes on one surface. The heel may overhang, as it does on real stairs. A foot
+ * that finds no floor, over the edge of a deck, stays at the height of the agent's place, which is `near`.
  */
 export function findFooting(
   out: Float64Array,
@@ -37,12 +38,14 @@ export function findFooting(
     const middle = ground.heightAt(ankleX + 0.5 * foot.tipZ * sine, ankleZ + 0.5 * foot.tipZ * cosine, near);
     const heel = ground.heightAt(ankleX + foot.heelZ * sine, ankleZ + foot.heelZ * cosine, near);
     const even =
+      Math.abs(ankle - near) < DEEPEST_STEP_METRES &&
       Math.abs(slope) < STEEPEST &&
       Math.abs(middle - (ankle + tip) / 2) < UNEVEN_METRES &&
       heel < ankle + slope * foot.heelZ + UNEVEN_METRES;
     if (!even && !lastResort) continue;
+    const highest = Math.max(ankle, tip, heel);
     const across = (ground.heightAt(ankleX + 0.03 * cosine, ankleZ - 0.03 * sine, near) - ankle) / 0.03;
-    out[at + FOOTING.height] = even ? ankle : Math.max(ankle, tip, heel);
+    out[at + FOOTING.height] = even ? ankle : Math.abs(highest - near) < DEEPEST_STEP_METRES ? highest : near;
     out[at + FOOTING.shift] = shift;
     out[at + FOOTING.slopeAhead] = even ? slope : 0;
     out[at + FOOTING.slopeLeft] = even && Math.abs(across) < STEEPEST ? across : 0;

@@ -25,7 +25,7 @@ export interface TimedOverride extends Omit<JointOverride, "keys"> {
 export interface Program {
   /** The first has always been playing. */
   readonly cues: readonly Cue[];
-  /** For a mover: the pace that its own clips are meant for. At the other pace it plays `walk` or `run`. */
+  /** For a mover: whether it is meant to walk or to run. One meant to run plays `walk` whenever it is slow. */
   readonly pace?: "walk" | "run";
   readonly vary: number;
   readonly filters: readonly FilterSpec[];
@@ -34,7 +34,7 @@ export interface Program {
 
 export const DEFAULT_FADE_SECONDS = 0.5;
 
-export const isLayer = (cue: Cue): boolean => cue.mask !== undefined || cue.add === true;
+export const isLayer = (cue: Cue): boolean => cue.mask !== undefined || cue.add === true || (cue.weight ?? 1) < 1;
 
 /** The moments at which a mover's legs change clip, in order. */
 export interface GaitChange {

@@ -4,7 +4,7 @@ import { type Address, bellAt, below, randomAt } from "../../core/random.ts";
 import { USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import { maskBits } from "../../rig/masks.ts";
 import { listOf } from "../../shot/schema/values.ts";
-import { type Clip, CURSOR, FRAMES_A_CYCLE, type Gait } from "../clip.ts";
+import { type Clip, CURSOR, channelAt, FEET, FOOT, FRAMES_A_CYCLE, type Gait } from "../clip.ts";
 import { MOMENT, type Moment, stepRate } from "../curves.ts";
 import type { Body } from "../retargeting.ts";
 import {
@@ -69,6 +69,12 @@ const USUAL_CADENCE = 116 / 120 / stepRate(1.34);
 export function naturalSpeed(clip: Clip, legMetres: number): number {
   const { stride = 0, cycles = 0 } = clip.gait ?? {};
   return (stride * cycles * Math.sqrt(legMetres * USUAL_LEG_METRES)) / clip.seconds;
+}
+
+function leavesGround(clip: Clip): boolean {
+  for (let frame = 0; frame < clip.frames; frame++)
+    if (FEET.every((foot) => channelAt(clip, foot + FOOT.planted, frame) < 1)) return true;
+  return false;
 }
 
 function cadenceOf({ clip, tempo }: Play, { anatomy, stride }: Body): number {
@@ -170,7 +176,9 @@ export function bakeTimeline(
     const timing = { start, fade: Math.max(fade, 1e-6), steps, phase: 0 };
     if (!gaits) return { ...timing, stand: asked, carried: false, cadence: 0 };
     const pace = running ? "run" : "walk";
-    const gait = asked.clip.gait && pace === program.pace ? asked : play(pace);
+    // A walk cannot be stretched into a run, unless the user has named it so.
+    const suits = running ? asked.cue.clip === "run" || leavesGround(asked.clip) : program.pace === "walk";
+    const gait = asked.clip.gait && suits ? asked : play(pace);
     return {
       ...timing,
       stand: asked.clip.gait ? play("idle") : asked,

@@ -39,17 +39,15 @@ const heightOf = ({ positions, triangles }: Surface, triangle: number): number =
 /** Metres by which trousers or a skirt are drawn in, by their depth under the top's hem. */
 const TUCKING = [0, 0.012, 0.025, 0.035, 0.04];
 
-/** The data splits a skirt between the legs at its middle, which tears the hem into a V. This shares it across its width. */
+/** The data leaves the middle of a skirt on the hips, where it hangs as a spike. This shares it between the thighs. */
 function draped(surface: Surface, dyes: readonly Dye[]): Surface {
+  const hip = meanOfPoints(averageBody("female"), bonePoints("upperleg01.L")).y;
   const [joints, weights] = [surface.joints.slice(), surface.weights.slice()];
   for (const point of new Set(
     surface.triangles.points.filter((_, corner) => dyes[Math.floor(corner / 3)] === "bottom"),
   )) {
-    const onLegs = upTo(4).reduce(
-      (sum, k) => sum + (joints[point * 4 + k] >= JOINT.leftUpperLeg ? weights[point * 4 + k] : 0),
-      0,
-    );
-    if (onLegs < 128) continue;
+    const onLegs = Math.round(255 * smoothstep(hip + 0.05, hip - 0.12, surface.positions[point * 3 + 1]));
+    if (onLegs === 0) continue;
     const left = Math.round(onLegs * smoothstep(-0.085, 0.085, surface.positions[point * 3]));
     const shares = [
       [JOINT.leftUpperLeg, left],

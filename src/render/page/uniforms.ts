@@ -10,7 +10,7 @@ export type Uniforms = Record<string, IUniform>;
 const SUN = 1.35;
 const SKY = 0.42;
 
-function lightsOf({ sun, sky, ground, exposure }: Look, sunHeight: number): Record<string, unknown> {
+function lightsOf({ sun, sky, ground, haze, exposure }: Look, sunHeight: number): Record<string, unknown> {
   const [tint, groundAlbedo] = [new Vector3(...fromHex(sky.color)), new Vector3(...fromHex(ground.color))];
   const brightness = luminance(tint.toArray());
   const paled = (amount: number): Vector3 =>
@@ -28,6 +28,7 @@ function lightsOf({ sun, sky, ground, exposure }: Look, sunHeight: number): Reco
       .multiplyScalar(0.8),
     zenithLight: paled(-0.25).multiplyScalar(0.85),
     hazeLight: paled(0.7).multiplyScalar(1.65),
+    haze,
     exposure: 2 ** exposure,
   };
 }

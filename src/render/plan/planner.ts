@@ -1,4 +1,7 @@
 import { CHANNELS, PELVIS } from "../../animate/clip.ts";
+import { bodyRadius, visitBounds } from "../../animate/pose/bounds.ts";
+import { poseAgent } from "../../animate/pose/pose.ts";
+import { Pose } from "../../animate/pose/skeleton.ts";
 import { LONGEST_STATE, STATE, stateEnd } from "../../animate/state.ts";
 import type { Batch } from "../../archive/read.ts";
 import { windowAt } from "../../archive/records.ts";
@@ -37,9 +40,9 @@ export interface FramePlan {
   readonly states: Float32Array;
 }
 
-/** Nothing of a body is further from its pelvis than this share of its height, raised hands and hair included. */
-const BODY_RADIUS = 0.8;
-const TALLEST_METRES = 2.4;
+const POSED_FROM_PIXELS = 150;
+const pose = new Pose();
+const WIDEST_RADIUS_METRES = 2.6;
 const LONGEST_LEG_METRES = 1.4;
 
 function levelFor(errorMetres: number): number {
@@ -82,7 +85,7 @@ export class Planner {
       upTo(frames + 1).map((row) => Math.hypot(...rows.subarray(row * CHANNELS + PELVIS, row * CHANNELS + PELVIS + 3))),
     );
     this.marginMetres =
-      BODY_RADIUS * TALLEST_METRES +
+      WIDEST_RADIUS_METRES +
       LONGEST_LEG_METRES * (strays.reduce((most, stray) => Math.max(most, stray), 1) + 0.5) +
       (set.ground.level ? 0 : 1.5);
   }
@@ -107,12 +110,11 @@ export class Planner {
         const bounds = batches[number].bounds[window - windows[0]];
         if (!bounds) return true;
         const [x, y, z] = upTo(3).map((axis) => (bounds[axis] + bounds[axis + 3]) / 2 - camera[axis]);
-        return this.reach.test(
+        return this.reach.touches(
           x,
           y,
           z,
           Math.hypot(...upTo(3).map((axis) => bounds[axis + 3] - bounds[axis])) / 2 + 1.5 * this.marginMetres,
-          false,
         );
       }),
     );
@@ -131,6 +133,34 @@ export class Planner {
     return { agents, states: buffer.states.subarray(0, buffer.used) };
   }
 
+  /** Marks what one state can touch. A small figure is one sphere; a large one is worth posing, to spare tiles. */
+  private markReach({ body, ground }: Actor, states: Float32Array, at: number, pixelsTall: number): boolean {
+    const { reach } = this;
+    const [sine, cosine] = [Math.sin(states[at + STATE.heading]), Math.cos(states[at + STATE.heading])];
+    const mark = (x: number, y: number, z: number, radius: number): void => {
+      reach.mark(
+        states[at] + x * cosine + z * sine,
+        states[at + 1] + y,
+        states[at + 2] - x * sine + z * cosine,
+        radius,
+      );
+    };
+    reach.nextMoment();
+    if (pixelsTall > 0 && pixelsTall < POSED_FROM_PIXELS) {
+      const pelvis = at + STATE.pelvis;
+      mark(
+        states[pelvis],
+        states[pelvis + 1],
+        states[pelvis + 2],
+        bodyRadius(body.anatomy) + (ground.level ? 0 : 0.15 * body.anatomy.height),
+      );
+    } else {
+      poseAgent(pose, states, at, body, this.troupe.shelf.clips);
+      visitBounds(pose, body.anatomy, mark);
+    }
+    return reach.seen || reach.cascades !== 0;
+  }
+
   private planAgent(
     batch: Batch,
     agent: number,
@@ -143,7 +173,7 @@ export class Planner {
     const x = batch.curves.valueAt(agent, 0, middle) - view.position[0];
     const y = batch.curves.valueAt(agent, 1, middle) - view.position[1];
     const z = batch.curves.valueAt(agent, 2, middle) - view.position[2];
-    if (!reach.test(x, y, z, this.marginMetres + 12 * (middle - times[0]), false)) return undefined;
+    if (!reach.touches(x, y, z, this.marginMetres + 12 * (middle - times[0]))) return undefined;
 
     const actor = this.troupe.actor(batch, agent);
     const { height } = actor.body.anatomy;
@@ -159,19 +189,7 @@ export class Planner {
       }
       const { states, used: at } = buffer;
       stateOf(states, at, actor, seconds, view.position, level);
-      const [sine, cosine] = [Math.sin(states[at + STATE.heading]), Math.cos(states[at + STATE.heading])];
-      const [across, ahead] = [states[at + STATE.pelvis], states[at + STATE.pelvis + 2]];
-      const radius = height * (BODY_RADIUS + (actor.ground.level ? 0 : 0.15));
-      if (
-        !reach.test(
-          states[at] + across * cosine + ahead * sine,
-          states[at + 1] + states[at + STATE.pelvis + 1],
-          states[at + 2] - across * sine + ahead * cosine,
-          radius,
-          true,
-        )
-      )
-        return undefined;
+      if (!this.markReach(actor, states, at, (height * view.focalPixels) / depth)) return undefined;
       buffer.used = stateEnd(states, at);
       // A shadow is a soft outline, so its caster may stray by more than a texel of the finest map that it is in.
       const finest = shadows.cascades[31 - Math.clz32(reach.cascades & -reach.cascades)];

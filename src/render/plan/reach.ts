@@ -30,15 +30,30 @@ export class Reach {
     this.tiles.length = 0;
   }
 
-  /** Whether it touches the picture at all. With `marking`, also notes where. The centre is measured from the camera. */
-  test(x: number, y: number, z: number, radius: number, marking: boolean): boolean {
-    const { view, shadows, floor } = this.setting;
+  /** Forgets `seen` and `cascades`, but not the tiles. */
+  nextMoment(): void {
+    this.seen = false;
     this.cascades = 0;
-    this.seen = coverSphere(this.pixels, view, x, y, z, radius);
-    if (this.seen && !marking) return true;
-    if (this.seen) this.mark();
-    if (shadows.cascades.length === 0) return this.seen;
+  }
 
+  /** Whether a sphere touches the picture at all. Its centre is measured from the camera. */
+  touches(x: number, y: number, z: number, radius: number): boolean {
+    return coverSphere(this.pixels, this.setting.view, x, y, z, radius) || this.sweep(x, y, z, radius, false);
+  }
+
+  /** Notes all that a sphere touches. */
+  mark(x: number, y: number, z: number, radius: number): void {
+    if (coverSphere(this.pixels, this.setting.view, x, y, z, radius)) {
+      this.seen = true;
+      this.markPixels();
+    }
+    this.sweep(x, y, z, radius, true);
+  }
+
+  /** Follows the shadow. Without `marking`, it stops where that first shows, and returns whether it does. */
+  private sweep(x: number, y: number, z: number, radius: number, marking: boolean): boolean {
+    const { view, shadows, floor } = this.setting;
+    if (shadows.cascades.length === 0) return false;
     // The shadow is a capsule from the sphere down to the lowest ground, tested as a row of slightly larger spheres.
     const sun = shadows.axes[2];
     const length = Math.max(0, (y + view.position[1] - floor + radius * Math.sqrt(1 - sun[1] * sun[1])) / sun[1]);
@@ -56,13 +71,13 @@ export class Reach {
         if (!coverSphere(this.pixels, view, atX, atY, atZ, padded)) continue;
         if (!marking) return true;
         this.cascades |= 1 << i;
-        this.mark();
+        this.markPixels();
       }
     }
-    return this.seen || this.cascades !== 0;
+    return false;
   }
 
-  private mark(): void {
+  private markPixels(): void {
     const { pixels, stamps, grid } = this;
     for (let row = Math.floor(pixels[1] / TILE_PIXELS); row * TILE_PIXELS <= pixels[3]; row++)
       for (let column = Math.floor(pixels[0] / TILE_PIXELS); column * TILE_PIXELS <= pixels[2]; column++) {

@@ -55,7 +55,7 @@ export const playback = section({
   mirror: z.boolean(),
   mask: mask.describe("Makes it a layer over these joints alone."),
   add: z.boolean().describe("Makes it a layer that adds its change from its own first frame."),
-  weight: between(0, 1).describe("The strength of a layer."),
+  weight: between(0, 1).describe("Below 1, makes it a layer of that strength."),
 }).partial();
 export type Playback = z.infer<typeof playback>;
 

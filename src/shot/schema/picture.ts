@@ -17,6 +17,7 @@ export const look = section({
   }).prefault({}),
   sky: section({ color: colour.default("#8fb4e3"), intensity: between(0, 100).default(1) }).prefault({}),
   ground: section({ color: colour.default("#8d8a84") }).prefault({}),
+  haze: between(0, 1000).default(1).describe("At 1, half of the light from 2.5 km away is haze."),
   exposure: between(-16, 16).default(0).describe("Stops."),
 });
 export type Look = z.infer<typeof look>;

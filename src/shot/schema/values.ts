@@ -37,10 +37,7 @@ export const fileName = z.string().min(1);
 /** IDs are `CROWD/TOKEN`, and are listed with commas and matched with stars. */
 export const name = z
   .string()
-  .regex(
-    /^(?!__proto__$)[^/,*\p{Cc}]{1,120}$/u,
-    "A name has 1 to 120 characters, none of them a slash, comma or star.\nRename it.",
-  );
+  .regex(/^[^/,*\p{Cc}]{1,120}$/u, "A name has 1 to 120 characters, none of them a slash, comma or star.\nRename it.");
 
 export const named = <Value extends z.ZodType>(value: Value) => z.record(name, value).default({});
 

@@ -17,6 +17,7 @@ uniform vec3 sunLight;
 uniform vec3 skyLight;
 uniform vec3 groundLight;
 uniform vec3 hazeLight;
+uniform float haze;
 /** Each cascade's far depth, and how sun space maps into its quarter of the atlas: a scale, an offset, and a texel in metres. */
 uniform vec4 cascadeEnds;
 uniform vec4 cascades[${MOST_CASCADES}];
@@ -34,7 +35,7 @@ vec3 ambientOn(vec3 normal) {
 }
 
 float hazeAt(float depth) {
-  return depth / (depth + 2500.0);
+  return haze * depth / (haze * depth + 2500.0);
 }
 
 /** The scene's target has 8 bits a channel, so light is stored on a curve that reaches 16. */

@@ -1,0 +1,76 @@
+import { expect, test } from "vitest";
+import { bodyRadius, visitBounds } from "../../src/animate/pose/bounds.ts";
+import { poseAgent } from "../../src/animate/pose/pose.ts";
+import { Pose } from "../../src/animate/pose/skeleton.ts";
+import { skinMatrices } from "../../src/animate/pose/skin-matrices.ts";
+import { STATE } from "../../src/animate/state.ts";
+import { meshOfPerson } from "../../src/export/glb-mesh.ts";
+import { skinSection } from "../../src/render/page/skinning.ts";
+import { SKIN_JOINTS } from "../../src/rig/twist.ts";
+import { rehearse } from "../support/rehearsal.ts";
+
+const EXTREMES = {
+  toddler: { age: 3, height: 0.85, bmi: 25, hair: "afro", outfit: "jacket" },
+  heavy: { sex: "female", age: 60, height: 1.4, bmi: 50, hips: 1, hair: "long", outfit: "blouse-and-skirt" },
+  lanky: {
+    sex: "male",
+    age: 25,
+    height: 2.3,
+    bmi: 17,
+    armLength: 1,
+    legLength: 1,
+    neck: 1,
+    hair: "braid",
+    outfit: "jacket",
+  },
+  stocky: {
+    sex: "male",
+    age: 40,
+    height: 1.5,
+    bmi: 50,
+    armLength: 1,
+    legLength: -1,
+    shoulders: 1,
+    hair: "ponytail",
+    outfit: "jacket",
+  },
+};
+
+// Tile keys are only as good as these bounds: a vertex outside them is a pixel that a retake could miss.
+test.each(Object.keys(EXTREMES))(
+  "no vertex of a %s body leaves its bounds, in any pose or at any level",
+  async (cast) => {
+    const crowds = Object.fromEntries(
+      ["cheer", "sit", "run", "sit-down"].map((play) => [
+        play,
+        { cast, play, place: { points: [[0, 0]] }, ...(play === "run" && { move: { heading: 0, speed: 6 } }) },
+      ]),
+    );
+    const stage = await rehearse({ characters: { [cast]: { ...EXTREMES[cast], seed: 1 } }, crowds });
+    const [pose, matrices] = [new Pose(), new Float32Array(SKIN_JOINTS.length * 12)];
+    const outside = { sphere: 0, spheres: 0 };
+    for (const level of [2, 5, 7]) {
+      const mesh = await meshOfPerson(stage.actorOf("run/0").person, level);
+      const floats = new Float32Array(mesh.positions.length);
+      for (const [id, seconds] of stage.ids.flatMap((each) => [0, 0.15, 0.3, 1].map((time) => [each, time]))) {
+        const [{ state }, { body }] = [await stage.at(id, seconds), stage.actorOf(id)];
+        poseAgent(pose, state, 0, body, stage.troupe.shelf.clips);
+        skinMatrices(matrices, pose, state, 0, body.anatomy);
+        for (const section of mesh.sections)
+          skinSection({ floats, stride: 3 }, section.firstVertex, mesh, section, matrices, 0, 0);
+        const spheres = [];
+        visitBounds(pose, body.anatomy, (...sphere) => spheres.push(sphere));
+        const whole = [...state.subarray(STATE.pelvis, STATE.pelvis + 3), bodyRadius(body.anatomy)];
+        for (let at = 0; at < floats.length; at += 3) {
+          const beyond = ([x, y, z, radius]) =>
+            Math.hypot(floats[at] - x, floats[at + 1] - y, floats[at + 2] - z) / radius;
+          outside.sphere = Math.max(outside.sphere, beyond(whole));
+          // Those who are posed for their bounds are large in the picture, and so never at the coarsest level.
+          if (level < 7) outside.spheres = Math.max(outside.spheres, Math.min(...spheres.map(beyond)));
+        }
+      }
+    }
+    expect(outside.sphere).toBeLessThan(1);
+    expect(outside.spheres).toBeLessThan(1);
+  },
+);
