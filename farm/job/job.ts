@@ -31,6 +31,8 @@ export interface Job {
   /** The most frames in one task. */
   readonly chunk: number;
   readonly movie: boolean;
+  /** The source timecode of the first frame, for the movie. */
+  readonly timecode?: string;
   readonly force: boolean;
   /** Another output folder to take good tiles from. */
   readonly reuse?: string;

@@ -8,10 +8,11 @@ import { hashData } from "../../src/core/hash.ts";
 import { codeHash } from "../../src/core/product.ts";
 import { suggest } from "../../src/core/suggest.ts";
 import { formatFrames, secondsAt } from "../../src/core/time.ts";
+import { formatTimecode, timebaseOf } from "../../src/core/timecode.ts";
 import type { DirectedAgent, Script } from "../../src/direct/direct.ts";
 import { QUALITIES, type Quality } from "../../src/render/staging.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
-import { parseResolution } from "../../src/shot/shot.ts";
+import { parseResolution, type Shot } from "../../src/shot/shot.ts";
 import { type Inputs, readInputs } from "./inputs.ts";
 import { identified, type Job, productIdentity } from "./job.ts";
 import { drivingClips, simulate } from "./simulate.ts";
@@ -115,6 +116,13 @@ async function checkUses(
   return warnings;
 }
 
+/** A timecode track counts on without gaps, from midnight, at no more than 255 frames a second. */
+function movieTimecode({ timecode, origin, fps }: Shot, frames: readonly number[]): string | undefined {
+  const count = timecode.count + frames[0] - origin;
+  const unbroken = frames[frames.length - 1] - frames[0] === frames.length - 1;
+  return unbroken && count >= 0 && timebaseOf(fps) < 256 ? formatTimecode({ ...timecode, count }, fps) : undefined;
+}
+
 /** Checks a shot and everything it names, and describes the job that would render it. Nothing is written. */
 export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promise<Prepared> {
   const { shot } = loaded;
@@ -156,6 +164,7 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
     frames: formatFrames(frames),
     chunk,
     movie: options.movie ?? true,
+    timecode: movieTimecode(shot, frames),
     force: options.force ?? false,
     reuse: options.reuse === undefined ? undefined : resolve(options.reuse),
   });

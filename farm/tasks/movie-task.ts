@@ -20,9 +20,13 @@ export async function runMovie(job: Job, fence?: Fence): Promise<void> {
   }
   const receipt = async (): Promise<string> => {
     const facts = await stat(layout.movie).catch(() => undefined);
-    return hashData([job.product, job.staging.fps, checksums, facts?.size, facts?.mtimeMs]);
+    return hashData([job.product, job.staging.fps, job.timecode, checksums, facts?.size, facts?.mtimeMs]);
   };
   if (!job.force && String(await readIfThere(layout.receipt("movie"))) === (await receipt())) return;
-  await publishFenced(layout.movie, (draft) => encodeMovie(picturesIn(files), job.staging.fps, draft), fence);
+  await publishFenced(
+    layout.movie,
+    (draft) => encodeMovie(picturesIn(files), job.staging.fps, draft, job.timecode),
+    fence,
+  );
   await publish(layout.receipt("movie"), await receipt());
 }

@@ -241,3 +241,8 @@ test("a partial override goes that part of the way, and an added one turns by it
   );
   expect(angleBetween(plain, await headWith({ add: true }))).toBeCloseTo(30, 1);
 });
+
+test("a clip that ends lower than it began keeps its feet down when it is made to loop", async () => {
+  const poses = await (await solo({ timeline: [{ play: "sit-down", loop: true }] })).over("one/0", 0, 2, 8);
+  for (const { joints } of poses) expect(joints.leftToes.y).toBeLessThan(0.06);
+});

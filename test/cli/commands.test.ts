@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -68,6 +69,9 @@ test("one shot's failure does not stop the others, and awkward names stay names"
     renderer: expect.any(String),
     seconds: expect.any(Number),
   });
+  expect(String(spawnSync("ffprobe", ["-show_streams", join(folder, "out", name, `${name}.mp4`)]).stdout)).toContain(
+    "timecode=00:00:41:17",
+  );
   for (const file of [`frames/${name}.1002.png`, `${name}.mp4`, `archive/${name}/index.cfa`])
     expect(existsSync(join(folder, "out", name, file))).toBe(true);
 });

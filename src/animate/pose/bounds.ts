@@ -25,13 +25,13 @@ export function bodyRadius({ offsets, height }: Anatomy): number {
 
 /** Each sphere lies midway between two joints. Its radius is a share of the height, and leaves room for any build. */
 const SPHERES: readonly (readonly [number, number, number])[] = [
-  [JOINT.hips, JOINT.hips, 0.24],
-  [JOINT.upperChest, JOINT.upperChest, 0.25],
-  [JOINT.head, JOINT.head, 0.2],
+  [JOINT.hips, JOINT.hips, 0.27],
+  [JOINT.upperChest, JOINT.upperChest, 0.28],
+  [JOINT.head, JOINT.head, 0.22],
   // A skirt hangs between the knees.
   [JOINT.leftLowerLeg, JOINT.rightLowerLeg, 0.17],
   ...SIDES.flatMap(({ lowerArm, hand, lowerLeg, foot }) =>
-    [lowerArm, hand, lowerLeg, foot].map((joint) => [joint, joint, joint === hand ? 0.15 : 0.18] as const),
+    [lowerArm, hand, lowerLeg, foot].map((joint) => [joint, joint, joint === hand ? 0.17 : 0.2] as const),
   ),
 ];
 

@@ -4,7 +4,7 @@ import { turnAbout, turned, unturned, X, Y, Z } from "../../../core/math/frames.
 import { DEGREE, smoothstep, unwrapAngle } from "../../../core/math/scalar.ts";
 import { JOINT, type JointName, SIDES } from "../../../rig/humanoid.ts";
 
-const SHRUG_DEGREES = 20;
+const SHRUG_DEGREES = 30;
 
 /** Changes world rotations in place. No bone changes its direction but the collarbones and the neck. */
 export function settlePosture(rotations: Quaternion[]): void {

@@ -1,6 +1,7 @@
 import { Vector3 } from "three";
 import { smoothstep, unwrapAngle, upTo } from "../../../core/math/scalar.ts";
 import {
+  ankleIn,
   type Capture,
   headingIn,
   matchSigns,
@@ -52,6 +53,9 @@ export function asOneCycle({ rows, fps }: Capture): Row[] | undefined {
 export function withoutDrift(rows: readonly Row[]): Row[] {
   const [first, last] = [rows[0], rows[rows.length - 1]];
   const travel = pelvisIn(last).sub(pelvisIn(first));
+  // Only the floor's own rise counts: someone who ends lower than they began has sat down.
+  const footHeight = (row: Row): number => Math.min(ankleIn(row, 0).y, ankleIn(row, 1).y);
+  if (Math.abs(travel.y) > 0.1) travel.y = footHeight(last) - footHeight(first);
   const turn = unwrapAngle(headingIn(last) - headingIn(first), 0);
   return rows.map((row, i) => {
     const fraction = i / (rows.length - 1);
