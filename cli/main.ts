@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { codeOf } from "../src/core/errors.ts";
-import { PRODUCT_VERSION } from "../src/core/product.ts";
+import { PRODUCT_VERSION } from "../src/core/system/product.ts";
 import { addArchive } from "./commands/archive.ts";
 import { addCheck } from "./commands/check.ts";
 import { addClip } from "./commands/clip.ts";

@@ -2,7 +2,7 @@
 import { SingleBar } from "cli-progress";
 import type { Listeners, Progress } from "../farm/report.ts";
 import { InputError, messageOf, WorkError } from "../src/core/errors.ts";
-import { explainWriteError } from "../src/core/files.ts";
+import { explainWriteError } from "../src/core/storage/files.ts";
 
 export const EXIT = { failed: 1, wrongInput: 2, interrupted: 130 } as const;
 

@@ -1,7 +1,7 @@
 // Renders what a cut uses of its shots, and assembles its movie.
 import { join, parse, resolve } from "node:path";
 import { InputError, WorkError } from "../src/core/errors.ts";
-import { FFMPEG, required } from "../src/core/requirements.ts";
+import { FFMPEG, required } from "../src/core/system/requirements.ts";
 import { formatFrames, parseRate, type Rate } from "../src/core/time.ts";
 import { formatRate, timebaseOf } from "../src/core/timecode.ts";
 import { type Assembly, assemble, recordTimecode, sourceTimecode } from "../src/editorial/assemble.ts";
@@ -9,7 +9,7 @@ import { frameAt, labelOf, namedBy } from "../src/editorial/match.ts";
 import { encodeMovie } from "../src/editorial/movie.ts";
 import { readCut } from "../src/editorial/read-cut.ts";
 import { type Entry, framesNeeded, layOut, type Sequence } from "../src/editorial/sequence.ts";
-import type { CutList } from "../src/formats/cut-list.ts";
+import type { CutList } from "../src/formats/cuts/cut-list.ts";
 import { Drawer } from "../src/render/browser/drawer.ts";
 import { readFrame } from "../src/render/frames/frame-file.ts";
 import { framesOf, type LoadedShot } from "../src/shot/load.ts";

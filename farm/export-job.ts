@@ -2,7 +2,7 @@ import { extname, resolve } from "node:path";
 import { Troupe } from "../src/archive/troupe.ts";
 import { FIRST_PLAIN_LEVEL } from "../src/character/person/kit-types.ts";
 import { InputError } from "../src/core/errors.ts";
-import { publish } from "../src/core/files.ts";
+import { publish } from "../src/core/storage/files.ts";
 import { counted } from "../src/core/text.ts";
 import { secondsAt } from "../src/core/time.ts";
 import { csvOf } from "../src/export/csv.ts";

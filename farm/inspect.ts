@@ -7,8 +7,8 @@ import { Batch, readIndex } from "../src/archive/read.ts";
 import { ARCHIVE_VERSION, WINDOW_SAMPLES } from "../src/archive/records.ts";
 import { INDEX_FILE } from "../src/archive/write.ts";
 import { InputError, WorkError } from "../src/core/errors.ts";
-import { readIfThere, readInput } from "../src/core/files.ts";
-import { hashBytes } from "../src/core/hash.ts";
+import { readIfThere, readInput } from "../src/core/storage/files.ts";
+import { hashBytes } from "../src/core/storage/hash.ts";
 import { readFrame } from "../src/render/frames/frame-file.ts";
 
 export interface ArchiveFacts {

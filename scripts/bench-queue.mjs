@@ -14,7 +14,7 @@ async function freePort() {
 }
 
 if (!(await fs.pathExists("dist/code-hashes.json"))) await runPackage("zx", ["scripts/build.mjs"]);
-const { REDIS, required } = await importSource("src/core/requirements.ts");
+const { REDIS, required } = await importSource("src/core/system/requirements.ts");
 const { measureQueue } = await importSource("scripts/bench/queue.ts");
 const [folder, port] = [await fs.mkdtemp(path.join(os.tmpdir(), "crowdfarm-")), await freePort()];
 const settings = ["--bind", "127.0.0.1", "--port", `${port}`, "--dir", folder, "--save", "", "--appendonly", "yes"];

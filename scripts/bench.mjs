@@ -8,7 +8,7 @@ process.env.CROWDFARM_FARM = "";
 if ((await setUp(["CHROMIUM", "MESA"])).includes("CHROMIUM")) process.exit(1);
 await runPackage("zx", ["scripts/build.mjs"]);
 const shared = { bundle: true, format: "esm", logLevel: "warning" };
-await build({ ...shared, entryPoints: ["scripts/bench/stock-page.ts"], outfile: "out/.scripts/stock-page.js" });
+await build({ ...shared, entryPoints: ["scripts/bench/stock/page.ts"], outfile: "out/.scripts/stock-page.js" });
 await build({
   ...shared,
   entryPoints: ["scripts/bench/contender.ts"],

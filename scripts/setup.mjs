@@ -15,7 +15,7 @@ async function aptAsRoot() {
 
 /** Installs the named requirements where it may, and prints the command for those that it cannot. Returns the names still missing. */
 export async function setUp(names) {
-  const requirements = await importSource("src/core/requirements.ts");
+  const requirements = await importSource("src/core/system/requirements.ts");
   const lacking = () =>
     names.filter((name) => !requirements[name].find() && (name !== "MESA" || process.platform === "linux"));
   const describe = (missing) => missing.map((name) => requirements[name].name).join(", ");

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { productIdentity } from "../../farm/job/job.ts";
-import { cacheFolder } from "../../src/core/cache.ts";
 import { messageOf } from "../../src/core/errors.ts";
-import { CHROMIUM, FFMPEG, installCommand, MESA, REDIS, type Requirement } from "../../src/core/requirements.ts";
+import { cacheFolder } from "../../src/core/storage/cache.ts";
+import { CHROMIUM, FFMPEG, installCommand, MESA, REDIS, type Requirement } from "../../src/core/system/requirements.ts";
 import { hasGraphicsCard } from "../../src/render/browser/backends.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { addExamples } from "../options.ts";

@@ -4,7 +4,7 @@ import { openJdText } from "../../farm/schedulers/openjd.ts";
 import { listTasks, type PlanOptions, planShot } from "../../farm/schedulers/plan.ts";
 import { shellWords } from "../../farm/schedulers/shell.ts";
 import { slurmScript } from "../../farm/schedulers/slurm.ts";
-import { publish, publishWith } from "../../src/core/files.ts";
+import { publish, publishWith } from "../../src/core/storage/files.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";
 import { addExamples, addPictureOptions, addPluginOption, framesOption, jsonOption, outOption } from "../options.ts";

@@ -1,7 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../src/core/errors.ts";
-import { DRAFT_ENDING } from "../../src/core/files.ts";
+import { DRAFT_ENDING } from "../../src/core/storage/files.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import { sameKind } from "../../src/render/frames/survey.ts";
 import { framesOfJob } from "../tasks/task.ts";

@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, WorkError } from "../../src/core/errors.ts";
-import { explainWriteError, publish, readIfThere } from "../../src/core/files.ts";
+import { explainWriteError, publish, readIfThere } from "../../src/core/storage/files.ts";
 import { type Job, layoutOf } from "./job.ts";
 
 export type Folder = Pick<Job, "out" | "name">;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { withDeadline } from "../../src/core/deadline.ts";
 import { WorkError } from "../../src/core/errors.ts";
+import { withDeadline } from "../../src/core/system/deadline.ts";
 import { vacate } from "../job/housekeeping.ts";
 import type { Job } from "../job/job.ts";
 import type { Listeners } from "../report.ts";

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { PRODUCT_ROOT } from "../../src/core/product.ts";
+import { PRODUCT_ROOT } from "../../src/core/system/product.ts";
 import { formatFrames } from "../../src/core/time.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
 import { checkFolder, sweep } from "../job/housekeeping.ts";

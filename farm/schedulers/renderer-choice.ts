@@ -1,7 +1,7 @@
 // A scheduler's tasks share only the output folder, so the job's one renderer is noted there.
 import { join } from "node:path";
 import { WorkError } from "../../src/core/errors.ts";
-import { publish, readIfThere } from "../../src/core/files.ts";
+import { publish, readIfThere } from "../../src/core/storage/files.ts";
 import type { Drawer } from "../../src/render/browser/drawer.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import { type Job, layoutOf } from "../job/job.ts";

@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { publishWith } from "../../src/core/files.ts";
+import { publishWith } from "../../src/core/storage/files.ts";
 
 /** Throws if a task should no longer publish: it was cancelled, or its job has lost the folder. */
 export type Fence = () => Promise<void> | void;

@@ -1,7 +1,7 @@
 import { WorkError } from "../../src/core/errors.ts";
-import { publish, readIfThere } from "../../src/core/files.ts";
-import { hashBytes } from "../../src/core/hash.ts";
 import { upTo } from "../../src/core/math/scalar.ts";
+import { publish, readIfThere } from "../../src/core/storage/files.ts";
+import { hashBytes } from "../../src/core/storage/hash.ts";
 import type { Drawer } from "../../src/render/browser/drawer.ts";
 import type { Renderer } from "../../src/render/browser/tab.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { WorkError } from "../../src/core/errors.ts";
-import { publish, readIfThere } from "../../src/core/files.ts";
-import { hashData } from "../../src/core/hash.ts";
+import { publish, readIfThere } from "../../src/core/storage/files.ts";
+import { hashData } from "../../src/core/storage/hash.ts";
 import { encodeMovie, picturesIn } from "../../src/editorial/movie.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import { type Job, layoutOf } from "../job/job.ts";

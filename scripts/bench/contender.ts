@@ -4,17 +4,17 @@ import { join } from "node:path";
 import PQueue from "p-queue";
 import { renderShot } from "../../farm/operations.ts";
 import { CURVE } from "../../src/animate/curves.ts";
-import { publish } from "../../src/core/files.ts";
 import { upTo } from "../../src/core/math/scalar.ts";
-import { pack } from "../../src/core/pack.ts";
+import { publish } from "../../src/core/storage/files.ts";
+import { pack } from "../../src/core/storage/pack.ts";
 import { encodePng } from "../../src/formats/png.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { Tab } from "../../src/render/browser/tab.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
 import { castOf } from "./cast.ts";
 import { BENCH_FOLDER, squareShot } from "./scenes.ts";
-import { stockCast } from "./stock-assets.ts";
-import type { StockFrame, StockScene } from "./stock-scene.ts";
+import { stockCast } from "./stock/assets.ts";
+import type { StockFrame, StockScene } from "./stock/scene.ts";
 
 export interface Timing {
   readonly renderer: string;

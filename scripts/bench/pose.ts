@@ -7,8 +7,8 @@ import { stateOf } from "../../src/archive/troupe.ts";
 import { percentile, upTo } from "../../src/core/math/scalar.ts";
 import { castOf } from "./cast.ts";
 import { squareShot } from "./scenes.ts";
-import { walkOf } from "./stock-assets.ts";
-import { bonesOf, clipOf } from "./stock-rig.ts";
+import { walkOf } from "./stock/assets.ts";
+import { bonesOf, clipOf } from "./stock/rig.ts";
 
 const AGENTS = 500;
 const FRAMES = 48;

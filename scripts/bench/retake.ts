@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { renderShot } from "../../farm/operations.ts";
 import { BUILT_IN, type BuiltIn } from "../../src/animate/library/built-in.ts";
 import { record } from "../../src/animate/library/puppet.ts";
-import { publish } from "../../src/core/files.ts";
-import { writeBvh } from "../../src/formats/bvh-writer.ts";
+import { publish } from "../../src/core/storage/files.ts";
+import { writeBvh } from "../../src/formats/motion/bvh-writer.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { BENCH_FOLDER, benchShot } from "./scenes.ts";
 

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { stringify } from "yaml";
-import { publish } from "../../src/core/files.ts";
+import { publish } from "../../src/core/storage/files.ts";
 import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
 
 export const BENCH_FOLDER: string = resolve("out/bench");

@@ -1,8 +1,8 @@
-import { type Asset, readAsset } from "../core/assets.ts";
-import { cached } from "../core/cache.ts";
-import { hashData } from "../core/hash.ts";
-import { unpack } from "../core/pack.ts";
-import { codeHash } from "../core/product.ts";
+import { type Asset, readAsset } from "../core/storage/assets.ts";
+import { cached } from "../core/storage/cache.ts";
+import { hashData } from "../core/storage/hash.ts";
+import { unpack } from "../core/storage/pack.ts";
+import { codeHash } from "../core/system/product.ts";
 import type { ImportOptions } from "../shot/schema/motion.ts";
 import { type ImportedClip, importTake } from "./import/import-take.ts";
 import { readTake } from "./import/read-take.ts";

@@ -1,4 +1,4 @@
-import { hashBytes } from "../core/hash.ts";
+import { hashBytes } from "../core/storage/hash.ts";
 import type { Clip } from "./clip.ts";
 import { type ClipSource, clipHash, loadClip } from "./clip-store.ts";
 import { BUILT_IN } from "./library/built-in.ts";

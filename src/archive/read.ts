@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { REACH_SECONDS } from "../animate/curves.ts";
 import { WorkError } from "../core/errors.ts";
-import { readIfThere } from "../core/files.ts";
-import { hashBytes } from "../core/hash.ts";
+import { readIfThere } from "../core/storage/files.ts";
+import { hashBytes } from "../core/storage/hash.ts";
 import { BatchCurves } from "./batch-curves.ts";
 import { readSections } from "./container.ts";
 import { type AgentTable, type ArchiveIndex, type Windows, windowAt } from "./records.ts";

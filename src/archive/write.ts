@@ -2,9 +2,9 @@ import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { CURVE, CURVE_COUNT, SAMPLES_A_SECOND, type Trace } from "../animate/curves.ts";
 import { baseChanges, type ClipUse, type Gaits, type Program, useKey, usesOf } from "../animate/timeline/program.ts";
-import { publish } from "../core/files.ts";
-import { hashBytes } from "../core/hash.ts";
 import { clamp, lerp, upTo } from "../core/math/scalar.ts";
+import { publish } from "../core/storage/files.ts";
+import { hashBytes } from "../core/storage/hash.ts";
 import { packSections, readSections } from "./container.ts";
 import {
   type AgentTable,

@@ -1,6 +1,6 @@
 import sharp from "sharp";
 import { formatTimecode } from "../core/timecode.ts";
-import type { CutList } from "../formats/cut-list.ts";
+import type { CutList } from "../formats/cuts/cut-list.ts";
 import { encodePng } from "../formats/png.ts";
 import type { Resolution } from "../shot/shot.ts";
 import { burnIn, drawSlate } from "./captions.ts";

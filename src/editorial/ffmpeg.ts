@@ -3,8 +3,8 @@
 import { Readable } from "node:stream";
 import ffmpeg from "fluent-ffmpeg";
 import { WorkError } from "../core/errors.ts";
-import { explainWriteError, publishWith } from "../core/files.ts";
-import { FFMPEG, required } from "../core/requirements.ts";
+import { explainWriteError, publishWith } from "../core/storage/files.ts";
+import { FFMPEG, required } from "../core/system/requirements.ts";
 
 /** Pipes `input` through ffmpeg into `file`, which appears whole or not at all. Names never reach a filter or a pattern. */
 export function transcode(

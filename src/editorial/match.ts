@@ -1,7 +1,7 @@
 // Which shot, and which of its frames, an event of a cut shows.
 import { parseFrames, type Rate } from "../core/time.ts";
 import { formatTimecode, timebaseOf } from "../core/timecode.ts";
-import type { CutEvent } from "../formats/cut-list.ts";
+import type { CutEvent } from "../formats/cuts/cut-list.ts";
 import type { Shot } from "../shot/shot.ts";
 
 export type ShotTiming = Pick<Shot, "name" | "fps" | "origin" | "timecode" | "frames">;

@@ -1,11 +1,11 @@
 import { InputError } from "../core/errors.ts";
-import { readInput } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
+import { readInput } from "../core/storage/files.ts";
 import { decodeText } from "../core/text.ts";
 import type { Rate } from "../core/time.ts";
-import type { CutList } from "../formats/cut-list.ts";
-import { readEdl } from "../formats/edl.ts";
-import { readOtio } from "../formats/otio.ts";
+import type { CutList } from "../formats/cuts/cut-list.ts";
+import { readEdl } from "../formats/cuts/edl.ts";
+import { readOtio } from "../formats/cuts/otio.ts";
 
 const CUT_BYTES = 128 * 2 ** 20;
 

@@ -2,7 +2,7 @@
 import { formatPlace } from "../core/errors.ts";
 import { upTo } from "../core/math/scalar.ts";
 import { formatRate, timebaseOf } from "../core/timecode.ts";
-import type { CutEvent, CutList } from "../formats/cut-list.ts";
+import type { CutEvent, CutList } from "../formats/cuts/cut-list.ts";
 import { frameAt, labelOf, matchEvent, type ShotTiming } from "./match.ts";
 
 /** An event with its shot, or with the reason why it gets a slate. Black has neither. */

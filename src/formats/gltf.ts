@@ -3,7 +3,7 @@ import { type Document, type JSONDocument, Logger, NodeIO } from "@gltf-transfor
 import { ALL_EXTENSIONS } from "@gltf-transform/extensions";
 import { MeshoptDecoder } from "meshoptimizer";
 import { InputError, messageOf } from "../core/errors.ts";
-import { readInput } from "../core/files.ts";
+import { readInput } from "../core/storage/files.ts";
 import { decodeText } from "../core/text.ts";
 
 const GLB_HEADER_BYTES = 12;

@@ -1,4 +1,4 @@
-import type { SourceSkeleton } from "../formats/take.ts";
+import type { SourceSkeleton } from "../formats/motion/take.ts";
 
 /** What a joint's name says of it, whoever exported it. */
 export interface NameHint {

@@ -1,7 +1,7 @@
 import { between } from "../core/math/frames.ts";
 import { upTo } from "../core/math/scalar.ts";
 import { suggest } from "../core/suggest.ts";
-import type { SourceSkeleton } from "../formats/take.ts";
+import type { SourceSkeleton } from "../formats/motion/take.ts";
 import { type Fail, findLimbs, type Stated } from "./choose-limbs.ts";
 import { JOINT, JOINTS, type JointName, SIDES } from "./humanoid.ts";
 import type { Pair } from "./limbs.ts";

@@ -1,6 +1,6 @@
 // Measurements of a skeleton over a few moments of its motion.
 import { mean } from "../core/math/scalar.ts";
-import type { SourceSkeleton } from "../formats/take.ts";
+import type { SourceSkeleton } from "../formats/motion/take.ts";
 import { childrenOf, forkOf, lineage, type WorldPose } from "./source.ts";
 
 /** A limb's upper, middle and end joints. */

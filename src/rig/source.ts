@@ -1,5 +1,5 @@
 import { Quaternion, Vector3 } from "three";
-import type { SourceSkeleton, Take } from "../formats/take.ts";
+import type { SourceSkeleton, Take } from "../formats/motion/take.ts";
 
 /** Every joint of a source skeleton in the file's own space, at one moment. */
 export interface WorldPose {

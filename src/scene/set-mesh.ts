@@ -1,10 +1,10 @@
 import { type Node, Primitive } from "@gltf-transform/core";
 import { Matrix3, Matrix4, Vector3 } from "three";
-import { type Asset, readAsset } from "../core/assets.ts";
-import { cached } from "../core/cache.ts";
 import { InputError } from "../core/errors.ts";
 import { upTo } from "../core/math/scalar.ts";
-import { unpack } from "../core/pack.ts";
+import { type Asset, readAsset } from "../core/storage/assets.ts";
+import { cached } from "../core/storage/cache.ts";
+import { unpack } from "../core/storage/pack.ts";
 import { readGltf } from "../formats/gltf.ts";
 
 /** A set file's triangles in world space, three vertices each. */

@@ -1,8 +1,8 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf, type Place } from "../core/errors.ts";
-import { readInput } from "../core/files.ts";
 import { LIMITS } from "../core/limits.ts";
+import { readInput } from "../core/storage/files.ts";
 import { decodeText } from "../core/text.ts";
 import { explain, type KeyPath } from "./explain.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hashBytes } from "../../src/core/hash.ts";
+import { hashBytes } from "../../src/core/storage/hash.ts";
 import { burnIn, drawSlate } from "../../src/editorial/captions.ts";
 
 const slate = async (title) => hashBytes((await drawSlate([128, 72], title, [])).pixels);

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { FFMPEG, required } from "../../src/core/requirements.ts";
+import { FFMPEG, required } from "../../src/core/system/requirements.ts";
 import { decodePng } from "../../src/formats/png.ts";
 import { REEL_EDL, REEL_OTIO } from "../support/cuts.ts";
 import { walkers } from "../support/walkers.ts";

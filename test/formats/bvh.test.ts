@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readBvh } from "../../src/formats/bvh.ts";
+import { readBvh } from "../../src/formats/motion/bvh.ts";
 import { bvhTake, placeOf } from "../support/takes.ts";
 
 const ARM = `HIERARCHY

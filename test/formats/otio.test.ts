@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { InputError } from "../../src/core/errors.ts";
 import { framesNeeded, layOut } from "../../src/editorial/sequence.ts";
-import { readOtio } from "../../src/formats/otio.ts";
+import { readOtio } from "../../src/formats/cuts/otio.ts";
 import {
   clip,
   dissolve,

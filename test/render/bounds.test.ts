@@ -5,7 +5,7 @@ import { Pose } from "../../src/animate/pose/skeleton.ts";
 import { skinMatrices } from "../../src/animate/pose/skin-matrices.ts";
 import { STATE } from "../../src/animate/state.ts";
 import { meshOfPerson } from "../../src/export/glb-mesh.ts";
-import { skinSection } from "../../src/render/page/skinning.ts";
+import { skinSection } from "../../src/render/page/crowd/skinning.ts";
 import { SKIN_JOINTS } from "../../src/rig/twist.ts";
 import { rehearse } from "../support/rehearsal.ts";
 

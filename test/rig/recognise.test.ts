@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readGltf } from "../../src/formats/gltf.ts";
-import { gltfRig } from "../../src/formats/gltf-rig.ts";
-import type { SourceSkeleton } from "../../src/formats/take.ts";
+import { gltfRig } from "../../src/formats/motion/gltf-rig.ts";
+import type { SourceSkeleton } from "../../src/formats/motion/take.ts";
 import { JOINT, type JointName } from "../../src/rig/humanoid.ts";
 import { readNames } from "../../src/rig/names.ts";
 import { recognise } from "../../src/rig/recognise.ts";

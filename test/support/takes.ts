@@ -4,8 +4,8 @@ import { importTake } from "../../src/animate/import/import-take.ts";
 import { BUILT_IN, type BuiltIn } from "../../src/animate/library/built-in.ts";
 import { record } from "../../src/animate/library/puppet.ts";
 import { DEGREE, upTo } from "../../src/core/math/scalar.ts";
-import { readBvh } from "../../src/formats/bvh.ts";
-import type { Take } from "../../src/formats/take.ts";
+import { readBvh } from "../../src/formats/motion/bvh.ts";
+import type { Take } from "../../src/formats/motion/take.ts";
 import { poseOfFrame } from "../../src/rig/source.ts";
 import type { ImportOptions } from "../../src/shot/schema/motion.ts";
 

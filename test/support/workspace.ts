@@ -6,9 +6,9 @@ import { afterAll } from "vitest";
 import { stringify } from "yaml";
 import { BUILT_IN } from "../../src/animate/library/built-in.ts";
 import { record } from "../../src/animate/library/puppet.ts";
-import { hashBytes } from "../../src/core/hash.ts";
-import { PRODUCT_ROOT } from "../../src/core/product.ts";
-import { writeBvh } from "../../src/formats/bvh-writer.ts";
+import { hashBytes } from "../../src/core/storage/hash.ts";
+import { PRODUCT_ROOT } from "../../src/core/system/product.ts";
+import { writeBvh } from "../../src/formats/motion/bvh-writer.ts";
 
 export const PROGRAM = join(PRODUCT_ROOT, "bin", "crowdfarm.js");
 

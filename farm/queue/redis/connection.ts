@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import { Redis } from "ioredis";
-import { withDeadline } from "../../../src/core/deadline.ts";
 import { messageOf, WorkError } from "../../../src/core/errors.ts";
+import { withDeadline } from "../../../src/core/system/deadline.ts";
 import type { Address } from "../address.ts";
 
 const CONNECT_SECONDS = 15;

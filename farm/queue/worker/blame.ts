@@ -1,5 +1,5 @@
 import { InputError, messageOf, WorkError } from "../../../src/core/errors.ts";
-import { explainWriteError } from "../../../src/core/files.ts";
+import { explainWriteError } from "../../../src/core/storage/files.ts";
 import type { Blame } from "./messages.ts";
 
 /** Reduces an error to what can be sent to another process. */

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
-import { withDeadline } from "../../../src/core/deadline.ts";
+import { withDeadline } from "../../../src/core/system/deadline.ts";
 import { productIdentity } from "../../job/job.ts";
 import type { Address } from "../address.ts";
 import { connect, doubtAbout, withoutPassword } from "../redis/connection.ts";

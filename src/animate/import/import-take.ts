@@ -1,7 +1,7 @@
 import { Vector3 } from "three";
 import { InputError } from "../../core/errors.ts";
 import { DEGREE, mean, unwrapAngle, upTo } from "../../core/math/scalar.ts";
-import type { Take } from "../../formats/take.ts";
+import type { Take } from "../../formats/motion/take.ts";
 import type { Fail } from "../../rig/choose-limbs.ts";
 import { USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import type { ImportOptions } from "../../shot/schema/motion.ts";

@@ -1,9 +1,9 @@
 import { extname } from "node:path";
 import { InputError } from "../../core/errors.ts";
-import { readBvh } from "../../formats/bvh.ts";
-import { readFbxTake } from "../../formats/fbx/fbx-take.ts";
-import { readGltfTake } from "../../formats/gltf-take.ts";
-import type { Take } from "../../formats/take.ts";
+import { readBvh } from "../../formats/motion/bvh.ts";
+import { readFbxTake } from "../../formats/motion/fbx/fbx-take.ts";
+import { readGltfTake } from "../../formats/motion/gltf-take.ts";
+import type { Take } from "../../formats/motion/take.ts";
 
 type Reader = (bytes: Uint8Array, file: string, take?: string) => Take | Promise<Take>;
 

@@ -2,7 +2,7 @@
 import { Quaternion, Vector3 } from "three";
 import { aligning, between, turnAbout, turned, X, Y, Z } from "../../core/math/frames.ts";
 import { clamp, DEGREE, upTo } from "../../core/math/scalar.ts";
-import type { Take } from "../../formats/take.ts";
+import type { Take } from "../../formats/motion/take.ts";
 import { JOINT, JOINTS, type JointName, PARENTS, SIDES, type Side, USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import { USUAL_FOOT } from "../import/baking/foot-tracks.ts";
 import { rotationOf } from "../retargeting.ts";

@@ -1,6 +1,6 @@
-import { cached } from "../../core/cache.ts";
 import { memo, once } from "../../core/memo.ts";
-import { unpack } from "../../core/pack.ts";
+import { cached } from "../../core/storage/cache.ts";
+import { unpack } from "../../core/storage/pack.ts";
 import type { BodyTables, MorphTable, Part } from "../person/kit-types.ts";
 import { bakeBodyTables } from "./body-tables.ts";
 import { bakeMorphTable } from "./morph-table.ts";

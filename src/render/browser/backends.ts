@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { InputError } from "../../core/errors.ts";
-import { MESA } from "../../core/requirements.ts";
 import { suggest } from "../../core/suggest.ts";
+import { MESA } from "../../core/system/requirements.ts";
 
 export type RendererKind = "gpu" | "llvmpipe" | "swiftshader";
 

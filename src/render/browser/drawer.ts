@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { packedKitPiece } from "../../character/kit/store.ts";
 import { WorkError } from "../../core/errors.ts";
 import { upTo, wrap } from "../../core/math/scalar.ts";
-import { pack } from "../../core/pack.ts";
-import { PRODUCT_ROOT } from "../../core/product.ts";
+import { pack } from "../../core/storage/pack.ts";
+import { PRODUCT_ROOT } from "../../core/system/product.ts";
 import { recipeHash, recipeOf, visitClips } from "../plan/keys.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import { mergeTiles } from "../plan/tiles.ts";
@@ -39,7 +39,7 @@ function jitterOf(pass: number, passes: number, samplesAcross: number): [number,
 }
 
 /** A browser and what it has been told. */
-interface Session {
+interface OpenTab {
   readonly tab: Tab;
   readonly recipes: Map<string, number>;
   readonly assets: Map<string, unknown>;
@@ -49,11 +49,11 @@ interface Session {
 
 /** Draws tiles in a browser that starts when it is first needed, stays open, and is replaced when it fails. */
 export class Drawer {
-  private session: Promise<Session> | undefined;
+  private current: Promise<OpenTab> | undefined;
 
   constructor(private readonly options: DrawerOptions = {}) {}
 
-  private async start(): Promise<Session> {
+  private async start(): Promise<OpenTab> {
     const assets = new Map<string, unknown>();
     const script = await readFile(join(PRODUCT_ROOT, "dist", "page.js"));
     const tab = await Tab.open(
@@ -64,12 +64,12 @@ export class Drawer {
     return { tab, assets, recipes: new Map(), frames: 0, drawing: 0 };
   }
 
-  private open(): Promise<Session> {
-    this.session ??= this.start().catch((error) => {
-      this.session = undefined;
+  private open(): Promise<OpenTab> {
+    this.current ??= this.start().catch((error) => {
+      this.current = undefined;
       throw error;
     });
-    return this.session;
+    return this.current;
   }
 
   async renderer(): Promise<Renderer> {
@@ -78,11 +78,11 @@ export class Drawer {
 
   /** The browser's process, if one is running. */
   async pid(): Promise<number | undefined> {
-    return (await this.session?.catch(() => undefined))?.tab.pid;
+    return (await this.current?.catch(() => undefined))?.tab.pid;
   }
 
   private requestFor(
-    { recipes, assets }: Session,
+    { recipes, assets }: OpenTab,
     { setting, troupe, set, staging, grid }: Planner,
     { agents, states }: FramePlan,
     tiles: readonly number[],
@@ -119,30 +119,30 @@ export class Drawer {
   /** Draws those tiles of a plan. Calls may overlap; the page takes them in turn. */
   async draw(planner: Planner, plan: FramePlan, tiles: readonly number[]): Promise<Drawn> {
     const opening = this.open();
-    const session = await opening;
+    const opened = await opening;
     const retire = (): void => {
-      if (this.session === opening) this.session = undefined;
+      if (this.current === opening) this.current = undefined;
     };
-    if (++session.frames >= FRAMES_A_BROWSER) retire();
-    session.drawing++;
+    if (++opened.frames >= FRAMES_A_BROWSER) retire();
+    opened.drawing++;
     try {
-      const request = this.requestFor(session, planner, plan, tiles);
+      const request = this.requestFor(opened, planner, plan, tiles);
       const usual = 300 + request.passes.length * (plan.agents.length / 200 + tiles.length / 20);
-      const pixels = await session.tab.draw(pack(request), this.options.frameSeconds ?? usual);
+      const pixels = await opened.tab.draw(pack(request), this.options.frameSeconds ?? usual);
       if (pixels?.length !== request.rectangles.reduce((sum, [, , width, height]) => sum + width * height * 3, 0))
         throw new WorkError("The browser sent only part of the picture.", "", true);
-      return { rectangles: request.rectangles, pixels, renderer: session.tab.renderer };
+      return { rectangles: request.rectangles, pixels, renderer: opened.tab.renderer };
     } catch (error) {
       retire();
       throw error;
     } finally {
-      if (--session.drawing === 0 && this.session !== opening) await session.tab.close();
+      if (--opened.drawing === 0 && this.current !== opening) await opened.tab.close();
     }
   }
 
   async close(): Promise<void> {
-    const session = this.session;
-    this.session = undefined;
-    await (await session?.catch(() => undefined))?.tab.close();
+    const opened = this.current;
+    this.current = undefined;
+    await (await opened?.catch(() => undefined))?.tab.close();
   }
 }

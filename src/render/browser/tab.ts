@@ -1,7 +1,7 @@
 import type { Browser, Page } from "puppeteer-core";
-import { withDeadline } from "../../core/deadline.ts";
 import { messageOf, WorkError } from "../../core/errors.ts";
-import { CHROMIUM, required } from "../../core/requirements.ts";
+import { withDeadline } from "../../core/system/deadline.ts";
+import { CHROMIUM, required } from "../../core/system/requirements.ts";
 import type { PageApi } from "../request.ts";
 import { type Backend, backendsToTry, kindOf, type RendererKind } from "./backends.ts";
 import { type PageServer, type Routes, servePage } from "./server.ts";

@@ -1,6 +1,6 @@
 // A frame is a PNG that carries its own record, so no manifest can disagree with it.
-import { readIfThere } from "../../core/files.ts";
-import { hashBytes } from "../../core/hash.ts";
+import { readIfThere } from "../../core/storage/files.ts";
+import { hashBytes } from "../../core/storage/hash.ts";
 import { encodePng, type Picture, splitText, withText } from "../../formats/png.ts";
 import type { Renderer } from "../browser/tab.ts";
 import type { FrameKeys } from "../plan/keys.ts";

@@ -1,4 +1,4 @@
-import { unpack } from "../../core/pack.ts";
+import { unpack } from "../../core/storage/pack.ts";
 
 /** Addresses are relative to the page's own, which holds the server's secret. */
 export async function fetchPacked<T>(path: string): Promise<T> {

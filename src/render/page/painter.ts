@@ -7,16 +7,16 @@ import type { SetMesh } from "../../scene/set-mesh.ts";
 import type { Role } from "../../shot/schema/picture.ts";
 import { DRAWN, type DrawRequest, FIRST_VERTEX_LIT_LEVEL, type Rectangle, type Setting, UNSEEN } from "../request.ts";
 import { Assets } from "./assets.ts";
-import { CrowdPass, type Tier } from "./crowd-pass.ts";
+import { CrowdPass, type Tier } from "./crowd/crowd-pass.ts";
+import { MeshStream } from "./crowd/mesh-stream.ts";
+import { People } from "./crowd/people.ts";
+import { VERTEX_WORDS } from "./crowd/skinning.ts";
+import { TextureArray } from "./crowd/texture-array.ts";
 import { type Easel, WHOLE_SCREEN } from "./easel.ts";
-import { MeshStream } from "./mesh-stream.ts";
-import { People } from "./people.ts";
 import { setGeometry } from "./set-geometry.ts";
 import { DEVELOP, resolveShader } from "./shaders/resolve.ts";
 import { CASTER, CUTOUT, MIDDLE, MIDDLE_CUTOUT, PLAIN, SET, type Shader, TEXTURED } from "./shaders/surfaces.ts";
-import { VERTEX_WORDS } from "./skinning.ts";
 import { type Targets, targetsFor } from "./targets.ts";
-import { TextureArray } from "./texture-array.ts";
 import { atlasCell, passUniforms, setUniforms, toMap } from "./uniforms.ts";
 
 /** Near to far, so that the depth test spares what it can. */

@@ -1,9 +1,9 @@
 import { filteredStart, LAYER, STATE, stateEnd } from "../../animate/state.ts";
 import type { Actor } from "../../archive/troupe.ts";
-import { Digest, hexOf, wordsOf } from "../../core/digest.ts";
-import { hashBytes, hashData } from "../../core/hash.ts";
 import { upTo } from "../../core/math/scalar.ts";
-import { codeHash } from "../../core/product.ts";
+import { Digest, hexOf, wordsOf } from "../../core/storage/digest.ts";
+import { hashBytes, hashData } from "../../core/storage/hash.ts";
+import { codeHash } from "../../core/system/product.ts";
 import type { Recipe } from "../request.ts";
 import type { FramePlan, Planner } from "./planner.ts";
 

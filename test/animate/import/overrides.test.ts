@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { CHANNELS, type Clip, FEET, FOOT, PELVIS } from "../../../src/animate/clip.ts";
 import { turnAbout, X, Y } from "../../../src/core/math/frames.ts";
 import { DEGREE, upTo } from "../../../src/core/math/scalar.ts";
-import type { Take } from "../../../src/formats/take.ts";
+import type { Take } from "../../../src/formats/motion/take.ts";
 import { JOINT } from "../../../src/rig/humanoid.ts";
 import { importOptions } from "../../../src/shot/schema/motion.ts";
 import { builtInTake, bvhTake, imported, recut, respell, travellingWalk } from "../../support/takes.ts";

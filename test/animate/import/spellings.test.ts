@@ -3,7 +3,7 @@ import { Euler, type EulerOrder, Quaternion } from "three";
 import { describe, expect, test } from "vitest";
 import { turnAbout, X, Y, Z } from "../../../src/core/math/frames.ts";
 import { DEGREE } from "../../../src/core/math/scalar.ts";
-import type { Take } from "../../../src/formats/take.ts";
+import type { Take } from "../../../src/formats/motion/take.ts";
 import {
   builtInTake,
   bvhTake,

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseAddress } from "../../../farm/queue/address.ts";
 import { farmChoices } from "../../../farm/queue/choices.ts";
-import { findProgram } from "../../../src/core/programs.ts";
+import { findProgram } from "../../../src/core/system/programs.ts";
 import { scratch, until, writeShot } from "../../support/workspace.ts";
 import { begin, framesIn, freePort, plugin, SHOT, startRedis } from "./farm.ts";
 

@@ -11,10 +11,10 @@ import { parseAddress } from "../../../farm/queue/address.ts";
 import { farmStatus, jobLog } from "../../../farm/queue/control.ts";
 import { withRedis } from "../../../farm/queue/redis/connection.ts";
 import { familyOf } from "../../../farm/queue/worker/memory.ts";
-import { hashBytes } from "../../../src/core/hash.ts";
 import { once as onlyOnce } from "../../../src/core/memo.ts";
-import { PRODUCT_ROOT } from "../../../src/core/product.ts";
-import { REDIS, required } from "../../../src/core/requirements.ts";
+import { hashBytes } from "../../../src/core/storage/hash.ts";
+import { PRODUCT_ROOT } from "../../../src/core/system/product.ts";
+import { REDIS, required } from "../../../src/core/system/requirements.ts";
 import { crowdfarm, scratch, start, until, write, writeShot } from "../../support/workspace.ts";
 
 export const FRAMES = 5;

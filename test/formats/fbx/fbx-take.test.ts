@@ -3,7 +3,7 @@ import { Matrix4, type Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../../src/core/errors.ts";
 import { percentile, upTo } from "../../../src/core/math/scalar.ts";
-import { readFbxTake } from "../../../src/formats/fbx/fbx-take.ts";
+import { readFbxTake } from "../../../src/formats/motion/fbx/fbx-take.ts";
 import { restPose } from "../../../src/rig/source.ts";
 import { FbxFile, type Keys, TICKS_A_FRAME } from "../../support/fbx.ts";
 import { placeOf } from "../../support/takes.ts";

@@ -1,4 +1,4 @@
-// Finds the calibration poses that capture sessions leave at the ends of a take.
+// Finds the calibration poses that capture studios leave at the ends of a take.
 import { turned, X } from "../../../core/math/frames.ts";
 import type { Fail } from "../../../rig/choose-limbs.ts";
 import { SIDES } from "../../../rig/humanoid.ts";

@@ -1,7 +1,7 @@
 import { Quaternion, type Vector3 } from "three";
 import { sumOf, turned, unturned, Y, Z } from "../../../core/math/frames.ts";
 import { mean, upTo } from "../../../core/math/scalar.ts";
-import type { Take } from "../../../formats/take.ts";
+import type { Take } from "../../../formats/motion/take.ts";
 import type { Fail } from "../../../rig/choose-limbs.ts";
 import { JOINTS, SIDES } from "../../../rig/humanoid.ts";
 import { recognise } from "../../../rig/recognise.ts";

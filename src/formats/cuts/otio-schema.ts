@@ -1,0 +1,108 @@
+// The part of OpenTimelineIO's JSON that decides the picture. Other keys are ignored, as the format asks.
+import { z } from "zod";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+
+/** The latest version that we read of each kind of object that we depend on. */
+const VERSIONS: ReadonlyMap<string, number> = new Map(
+  Object.entries({ Timeline: 1, Stack: 1, Track: 1, Sequence: 1, Clip: 2, Gap: 1, Filler: 1, Transition: 1 }).concat(
+    Object.entries({ RationalTime: 1, TimeRange: 1, LinearTimeWarp: 1, FreezeFrame: 1 }),
+  ),
+);
+
+const time = z.object({ value: z.number(), rate: z.number().positive() });
+const range = z.object({ start_time: time, duration: time.extend({ value: z.number().min(0) }) });
+const text = z.string().nullish();
+const media = z.object({
+  OTIO_SCHEMA: z.string(),
+  name: text,
+  target_url: text,
+  name_prefix: text,
+  generator_kind: text,
+  available_range: range.nullish(),
+});
+const effect = z.object({
+  OTIO_SCHEMA: z.string(),
+  enabled: z.boolean().nullish(),
+  time_scalar: z.number().nullish(),
+});
+const item = z.object({
+  OTIO_SCHEMA: z.string(),
+  name: text,
+  kind: text,
+  enabled: z.boolean().nullish(),
+  source_range: range.nullish(),
+  effects: z.array(effect).nullish(),
+  metadata: z.object({ cmx_3600: z.object({ reel: text }).optional().catch(undefined) }).nullish(),
+  media_reference: media.nullish(),
+  media_references: z.record(z.string(), media.nullable()).nullish(),
+  active_media_reference_key: text,
+  transition_type: text,
+  in_offset: time.nullish(),
+  out_offset: time.nullish(),
+  get children() {
+    return z.array(item).nullish();
+  },
+});
+const timeline = z.object({ global_start_time: time.nullish(), tracks: item });
+
+export type OtioTime = z.infer<typeof time>;
+export type OtioItem = z.infer<typeof item>;
+export type OtioTimeline = z.infer<typeof timeline>;
+
+const RENAMED: Readonly<Record<string, string>> = { "Sequence.1": "Track", "Filler.1": "Gap" };
+
+/** `Clip` for `Clip.2`. */
+export function kindOf({ OTIO_SCHEMA }: { OTIO_SCHEMA: string }): string {
+  return Object.hasOwn(RENAMED, OTIO_SCHEMA) ? RENAMED[OTIO_SCHEMA] : OTIO_SCHEMA.split(".")[0];
+}
+
+function checkVersions(value: unknown, file: string, depth: number): void {
+  if (typeof value !== "object" || value === null) return;
+  if (depth > LIMITS.nesting)
+    throw new InputError({ file }, `It is nested more than ${LIMITS.nesting} deep.`, "Flatten the timeline.");
+  const [kind, version] = String((value as OtioItem).OTIO_SCHEMA).split(".");
+  if (Number(version) > (VERSIONS.get(kind) ?? Infinity))
+    throw new InputError(
+      { file },
+      `It holds ${kind}.${version}, and this crowdfarm reads up to ${kind}.${VERSIONS.get(kind)}.`,
+      "Update crowdfarm, or export for an earlier OpenTimelineIO.",
+    );
+  for (const [key, inner] of Object.entries(value))
+    if (key !== "metadata" && key !== "markers") checkVersions(inner, file, depth + 1);
+}
+
+function parseJson(text: string, file: string): unknown {
+  try {
+    // OpenTimelineIO writes numbers that are not finite as bare words, which JSON does not have.
+    return JSON.parse(
+      text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\b(?:NaN|Inf(?:inity)?)\b/g, (word) =>
+        word[0] === '"' ? word : "null",
+      ),
+    );
+  } catch (error) {
+    const position = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? Number.NaN);
+    const line = Number.isNaN(position) ? undefined : text.slice(0, position).split("\n").length;
+    throw new InputError({ file, line }, "This is cut off, or is not valid JSON.", "Export the timeline again.");
+  }
+}
+
+export function parseTimeline(text: string, file: string): OtioTimeline {
+  const data = parseJson(text, file) as { OTIO_SCHEMA?: unknown; children?: unknown } | null;
+  checkVersions(data, file, 0);
+  const isA = (kind: string, value: unknown): boolean =>
+    String((value as OtioItem)?.OTIO_SCHEMA).startsWith(`${kind}.`);
+  const timelines = (
+    isA("SerializableCollection", data) && Array.isArray(data?.children) ? data.children : [data]
+  ).filter((each) => isA("Timeline", each));
+  if (timelines.length !== 1)
+    throw new InputError(
+      { file },
+      `It holds ${timelines.length || "no"} OpenTimelineIO timelines.`,
+      "Export one timeline to a file of its own.",
+    );
+  const result = timeline.safeParse(timelines[0]);
+  if (result.success) return result.data;
+  const [{ path, message }] = result.error.issues;
+  throw new InputError({ file }, `${path.join(".")} is wrong (${message}).`, "Export the timeline again.");
+}

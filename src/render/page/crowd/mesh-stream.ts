@@ -1,0 +1,71 @@
+import {
+  BufferAttribute,
+  BufferGeometry,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  Sphere,
+  StreamDrawUsage,
+} from "three";
+import type { PersonMesh, Section } from "../../../character/person/mesh.ts";
+import { addTriangles, skinSection, type VertexBuffer } from "./skinning.ts";
+
+/** Large enough for a crowd to take a handful of calls, and small enough for one to be drawn while the next is skinned. */
+const MOST_VERTICES = 2 ** 17;
+const MOST_INDICES = MOST_VERTICES * 6;
+
+/** Merges skinned people into one geometry, and has it drawn each time that it fills. */
+export class MeshStream implements VertexBuffer {
+  readonly floats: Float32Array;
+  readonly words: Uint32Array;
+  private readonly geometry = new BufferGeometry();
+  private readonly indices = new Uint32Array(MOST_INDICES);
+  private readonly vertices: InterleavedBuffer;
+  private vertexCount = 0;
+  private indexCount = 0;
+  private draw: (geometry: BufferGeometry) => void = () => undefined;
+
+  constructor(readonly stride: number) {
+    this.floats = new Float32Array(MOST_VERTICES * stride);
+    this.words = new Uint32Array(this.floats.buffer);
+    // three gives a buffer one type, so the shaders take words and unpack them.
+    this.vertices = new InterleavedBuffer(this.words, stride).setUsage(StreamDrawUsage);
+    this.geometry.setAttribute("position", new InterleavedBufferAttribute(this.vertices, 3, 0));
+    if (stride > 3) this.geometry.setAttribute("surface", new InterleavedBufferAttribute(this.vertices, 3, 3));
+    this.geometry.setIndex(new BufferAttribute(this.indices, 1).setUsage(StreamDrawUsage));
+    this.geometry.boundingSphere = new Sphere();
+  }
+
+  /** Everything that `fill` adds is drawn, in order, by `draw`. */
+  run(draw: (geometry: BufferGeometry) => void, fill: () => void): void {
+    this.draw = draw;
+    fill();
+    this.flush();
+  }
+
+  add(
+    mesh: PersonMesh,
+    section: Section,
+    matrices: Float32Array,
+    facing: Float64Array | undefined,
+    layer = 0,
+    finish = 0,
+  ): void {
+    if (this.vertexCount + section.vertexCount > MOST_VERTICES || this.indexCount + section.indexCount > MOST_INDICES)
+      this.flush();
+    skinSection(this, this.vertexCount, mesh, section, matrices, layer, finish);
+    this.indexCount = addTriangles(this.indices, this.indexCount, this, this.vertexCount, mesh, section, facing);
+    this.vertexCount += section.vertexCount;
+  }
+
+  private flush(): void {
+    const index = this.geometry.index as BufferAttribute;
+    if (this.indexCount > 0) {
+      this.vertices.addUpdateRange(0, this.vertexCount * this.stride);
+      index.addUpdateRange(0, this.indexCount);
+      this.vertices.needsUpdate = index.needsUpdate = true;
+      this.geometry.setDrawRange(0, this.indexCount);
+      this.draw(this.geometry);
+    }
+    this.vertexCount = this.indexCount = 0;
+  }
+}
