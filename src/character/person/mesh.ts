@@ -42,9 +42,17 @@ function fitPoints(morphs: MorphTable, { weights, scale, shift }: Figure, level:
       points[at + axis] = value * scale + shift[axis];
     }
   }
-  // Simplifying can push a sole a little into the ground.
-  for (let at = 1; at < points.length; at += 3) if (points[at] < 0) points[at] = 0;
   return points;
+}
+
+const SOLE_METRES = 0.05;
+
+/** The tables place a sole to within a centimetre, and simplifying moves it too. This thickens or thins it to meet the ground. */
+function ground(points: Float32Array): void {
+  let lowest = Number.POSITIVE_INFINITY;
+  for (let at = 1; at < points.length; at += 3) lowest = Math.min(lowest, points[at]);
+  for (let at = 1; at < points.length; at += 3)
+    points[at] -= lowest * Math.max(0, 1 - (points[at] - lowest) / SOLE_METRES);
 }
 
 /** Hair is many loose cards. Lit by their own normals they look like scales, so they borrow the skull's. */
@@ -119,6 +127,7 @@ export function buildMesh(
   for (const section of sections) {
     const level = partNamed(section.part).levels[levelIndex];
     const points = fitPoints(morphs, figure, level);
+    if (section.finish === "leather") ground(points);
     const normals = pointNormals(points, level.indices, level.pointOfVertex);
     if (section === hair) roundOff(normals, points, figure);
     for (let vertex = 0; vertex < section.vertexCount; vertex++) {

@@ -47,6 +47,7 @@ async function closeBrowser(browser: Browser): Promise<void> {
 export class Tab {
   private readonly requests = new Map<number, Request>();
   private count = 0;
+  private crash: unknown;
   private server!: PageServer;
   private browser!: Browser;
   private page!: Page;
@@ -105,6 +106,7 @@ export class Tab {
     this.browser = browser;
     // A crashed page leaves its calls unanswered.
     this.page.once("error", (error) => {
+      this.crash = error;
       for (const request of this.requests.values()) request.fail?.(error);
     });
   }
@@ -128,6 +130,7 @@ export class Tab {
     this.requests.set(number, request);
     try {
       const drawn = new Promise((resolve, reject) => {
+        if (this.crash) throw this.crash;
         request.fail = reject;
         this.page.evaluate((own) => crowdfarm.draw(own), number).then(resolve, reject);
       });

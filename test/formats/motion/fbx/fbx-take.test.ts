@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { Matrix4, type Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { InputError } from "../../../src/core/errors.ts";
-import { percentile, upTo } from "../../../src/core/math/scalar.ts";
-import { readFbxTake } from "../../../src/formats/motion/fbx/fbx-take.ts";
-import { restPose } from "../../../src/rig/source.ts";
-import { FbxFile, type Keys, TICKS_A_FRAME } from "../../support/fbx.ts";
-import { placeOf } from "../../support/takes.ts";
-import { outside } from "../../support/workspace.ts";
+import { InputError } from "../../../../src/core/errors.ts";
+import { percentile, upTo } from "../../../../src/core/math/scalar.ts";
+import { readFbxTake } from "../../../../src/formats/motion/fbx/fbx-take.ts";
+import { restPose } from "../../../../src/rig/source.ts";
+import { FbxFile, type Keys, TICKS_A_FRAME } from "../../../support/fbx.ts";
+import { placeOf } from "../../../support/takes.ts";
+import { outside } from "../../../support/workspace.ts";
 
 const rounded = (place: Vector3): number[] => place.toArray().map((value) => +value.toFixed(3) + 0);
 const held = (value: number): Keys => ({ frames: [0], values: [value] });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { InputError } from "../../src/core/errors.ts";
-import { framesNeeded, layOut } from "../../src/editorial/sequence.ts";
-import { readOtio } from "../../src/formats/cuts/otio.ts";
+import { InputError } from "../../../src/core/errors.ts";
+import { framesNeeded, layOut } from "../../../src/editorial/sequence.ts";
+import { readOtio } from "../../../src/formats/cuts/otio.ts";
 import {
   clip,
   dissolve,
@@ -15,7 +15,7 @@ import {
   timing,
   track,
   warp,
-} from "../support/cuts.ts";
+} from "../../support/cuts.ts";
 
 const read = (text) => readOtio(text, "cut.otio");
 const shots = ["a", "b", "my shot"].map((name) => timing(name, { frames: "0-48" }));

@@ -1,13 +1,13 @@
 import { Document, type GLTF, type Node, NodeIO } from "@gltf-transform/core";
 import { Matrix4 } from "three";
 import { expect, test } from "vitest";
-import { InputError } from "../../src/core/errors.ts";
-import { turnAbout, X, Z } from "../../src/core/math/frames.ts";
-import { DEGREE, upTo } from "../../src/core/math/scalar.ts";
-import { readGltfTake } from "../../src/formats/motion/gltf-take.ts";
-import type { Take } from "../../src/formats/motion/take.ts";
-import { restPose } from "../../src/rig/source.ts";
-import { bvhTake, imported, largestGap, placeOf, respell, travellingWalk } from "../support/takes.ts";
+import { InputError } from "../../../src/core/errors.ts";
+import { turnAbout, X, Z } from "../../../src/core/math/frames.ts";
+import { DEGREE, upTo } from "../../../src/core/math/scalar.ts";
+import { readGltfTake } from "../../../src/formats/motion/gltf-take.ts";
+import type { Take } from "../../../src/formats/motion/take.ts";
+import { restPose } from "../../../src/rig/source.ts";
+import { bvhTake, imported, largestGap, placeOf, respell, travellingWalk } from "../../support/takes.ts";
 
 class Scene {
   readonly document = new Document();
