@@ -41,7 +41,7 @@ test("stating one trait changes nothing that does not follow from it", () => {
 });
 
 test("no child wears an adult's outfit, even when cast in it", () => {
-  const children = [...everyone, ...upTo(50).map((i) => drawTraits(i, { age: 12, outfit: "sportswear" }))].filter(
+  const children = [...everyone, ...upTo(50).map((i) => drawTraits(i, { age: 12, outfit: "tee-and-shorts" }))].filter(
     ({ age }) => age < 18,
   );
   expect(children.length).toBeGreaterThan(400);

@@ -51,7 +51,7 @@ async function garmentPart({ surface, dyes }: Garment, textureName: string): Pro
 }
 
 /** Metres by which skin is drawn in, by its depth under a garment's edge. */
-const SKIN_SINKING = [0, 0.002, 0.005, 0.008, 0.01];
+const SKIN_SINKING = [0, 0.003, 0.007, 0.01, 0.01];
 const skinOpenness = once(() => opennessOf(skinSurface("female", () => false)));
 
 /** The skin that an outfit and shoes leave bare. */
@@ -61,8 +61,14 @@ async function skinPart(name: string): Promise<Part> {
   const clothed = fittedFile(`clothes/${asset}`).metadata.deleteVerts ?? [];
   const shod = meanOfPoints(body, bonePoints("foot.L")).y - 0.012;
   const bare = skinSurface(cutFor, (point) => Boolean(clothed[point]) || body[point * 3 + 1] < shod);
-  const depths = depthUnder(bare, (await outfitGarment(name)).surface, 0.012);
-  const surface = sunk(bare, (point) => SKIN_SINKING[depths[point]]);
+  const depths = depthUnder(bare, (await outfitGarment(name)).surface, 0.02);
+  // The data's masks leave some skin under cloth, most of it on the shoulders, where it would show first.
+  const shows = (triangle: number): boolean =>
+    bare.triangles.points.slice(triangle * 3, triangle * 3 + 3).some((point) => depths[point] < 3);
+  const surface = keepTriangles(
+    sunk(bare, (point) => SKIN_SINKING[depths[point]]),
+    shows,
+  );
   const openness = skinOpenness();
   return levelsOf(() => ({
     surface,

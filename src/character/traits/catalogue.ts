@@ -5,7 +5,7 @@ export interface Outfit {
   readonly asset: string;
   /** The body that it was modelled on. */
   readonly cutFor: Sex;
-  readonly bottom: "denim" | "cloth" | "skirt" | "matching";
+  readonly bottom: "denim" | "skirt" | "matching";
   /** The top's photograph has seams and pockets, and no logo, so its light and shade are kept. */
   readonly tailored?: boolean;
   /** A child who is cast in it wears something else. */
@@ -16,7 +16,6 @@ export const OUTFITS: Readonly<Record<string, Outfit>> = {
   "fitted-tee": { asset: "female_casualsuit01", cutFor: "female", bottom: "denim" },
   "tee-and-shorts": { asset: "female_casualsuit02", cutFor: "female", bottom: "denim", adultsOnly: true },
   "blouse-and-skirt": { asset: "female_elegantsuit01", cutFor: "female", bottom: "skirt" },
-  sportswear: { asset: "female_sportsuit01", cutFor: "female", bottom: "cloth", adultsOnly: true },
   "tucked-shirt": { asset: "male_casualsuit01", cutFor: "male", bottom: "denim" },
   sweater: { asset: "male_casualsuit02", cutFor: "male", bottom: "denim" },
   shirt: { asset: "male_casualsuit03", cutFor: "male", bottom: "denim" },

@@ -53,7 +53,7 @@ export interface Group {
 }
 
 const STRAIGHT_HAIR = {
-  female: { long: 5, ponytail: 5, bob: 4, "side-bob": 1, braid: 2.5, crop: 0.7, fringe: 0.4 },
+  female: { long: 5, ponytail: 5, bob: 3, braid: 2.5, crop: 0.7, fringe: 0.4 },
   male: { crop: 5, tousled: 5, "swept-back": 4, fringe: 0.3, ponytail: 0.2 },
 };
 const COILED_HAIR = {
@@ -116,14 +116,13 @@ export const OUTFIT_WEIGHTS: Readonly<Record<Sex | "child", Table>> = {
     shirt: 2,
     jacket: 2,
     "tee-and-shorts": 1,
-    sportswear: 0.25,
     "loose-tee": 1.5,
   },
   male: { jacket: 4, sweater: 3, shirt: 3, suit: 2.5, tee: 2, "loose-tee": 2.5, "tucked-shirt": 2 },
   child: { tee: 3, sweater: 3, "loose-tee": 2, jacket: 1 },
 };
 /** Outfits that the tables give only to adults below this age. */
-export const YOUNG_OUTFITS: Table = { "tee-and-shorts": 40, sportswear: 45 };
+export const YOUNG_OUTFITS: Table = { "tee-and-shorts": 40 };
 
 export const PATTERN_WEIGHTS: Readonly<Record<string, Table>> = {
   shirt: { plain: 3, checks: 3, stripes: 1.5 },
