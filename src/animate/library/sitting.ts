@@ -1,7 +1,9 @@
 // The agent's place is the middle of the seat, so someone about to sit stands half a thigh in front of it.
+import { Vector3 } from "three";
+import { turned, unturned } from "../../core/math/frames.ts";
 import { type Keys, smoothAt } from "../../core/math/keys.ts";
 import { lerp, smoothstep } from "../../core/math/scalar.ts";
-import { SIDES } from "../../rig/humanoid.ts";
+import { JOINT, SIDES } from "../../rig/humanoid.ts";
 import { type Performance, type Puppet, STANDING_HEIGHT, type Triple } from "./puppet.ts";
 import { beat, drift } from "./standing.ts";
 
@@ -20,16 +22,25 @@ function sitWith(puppet: Puppet, down: number, back: number, lean: number, look:
   puppet.turn("hips", [0.7 * lean - 12 * down, 0, 0]);
   puppet.bend([1 + 0.3 * lean + 16 * down, 0.2 * look[1], 0]);
   puppet.look([look[0] + 0.45 * lean, look[1], look[2]]);
-  const onLap = smoothstep(0, 0.7, down);
+  const onLap = smoothstep(0, 0.35, down);
   for (const side of SIDES) {
     puppet.stand(side, 0.125, FEET_AHEAD + 0.012 * side.sign, 8);
-    const lap: Triple = [0.16, -0.215 - 0.0022 * lean, 0.27 + 0.0012 * lean];
+    // The hands rest on the thighs wherever those are, as the trunk leans over them.
+    const [thigh, chest] = [puppet.world(side.upperLeg), puppet.world(JOINT.upperChest)];
+    const forHold = (vector: Vector3): Triple => {
+      const { x, y, z } = unturned(vector, chest);
+      return [side.sign * x, y, z];
+    };
+    const onThigh = (x: number, y: number, z: number): Vector3 => turned(new Vector3(side.sign * x, y, z), thigh);
+    const lap = onThigh(0.04, -0.21 - 0.002 * lean, 0.125)
+      .add(puppet.place(side.upperLeg))
+      .sub(puppet.place(JOINT.upperChest));
     puppet.hold(
       side,
-      mix([0.24, -0.4, 0.05 + 0.004 * lean], lap, onLap),
+      mix([0.24, -0.4, 0.05 + 0.004 * lean], forHold(lap), onLap),
       [0.5, -0.2, -1],
-      mix([0, -1, 0.2], [-0.15, -0.1 + 0.008 * lean, 1], onLap),
-      mix([-1, 0, 0], [-0.2, -1, -0.2], onLap),
+      mix([0, -1, 0.2], forHold(onThigh(-0.15, -1, -0.1)), onLap),
+      mix([-1, 0, 0], forHold(onThigh(-0.2, 0, -1)), onLap),
     );
   }
 }

@@ -51,7 +51,7 @@ async function garmentPart({ surface, dyes }: Garment, textureName: string): Pro
 }
 
 /** Metres by which skin is drawn in, by its depth under a garment's edge. */
-const SKIN_SINKING = [0, 0.003, 0.007, 0.01, 0.01];
+const SKIN_SINKING = [0, 0.005, 0.014, 0.02, 0.02];
 const skinOpenness = once(() => opennessOf(skinSurface("female", () => false)));
 
 /** The skin that an outfit and shoes leave bare. */
