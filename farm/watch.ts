@@ -1,5 +1,5 @@
 // Files are polled, since change events are lost on shared storage, behind links, and when an editor saves by rename.
-import { readFile, stat } from "node:fs/promises";
+import { readFileSync, statSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../src/core/errors.ts";
@@ -17,16 +17,20 @@ export interface Watcher {
 
 const POLL_MILLISECONDS = 250;
 
-async function stampOf(file: string): Promise<string> {
-  const facts = await stat(file).catch(() => undefined);
-  return [facts?.ino, facts?.size, facts?.mtimeMs, facts?.ctimeMs].join();
+function stampOf(file: string): string {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(file);
+    return [ino, size, mtimeMs, ctimeMs].join();
+  } catch {
+    return "";
+  }
 }
 
 /** The buffers and images that a `.gltf` keeps beside it. One that is broken has none, and the render says why. */
-async function companionsOf(file: string): Promise<string[]> {
+function companionsOf(file: string): string[] {
   try {
-    if (extname(file).toLowerCase() !== ".gltf" || !(await stat(file)).isFile()) return [];
-    const { buffers = [], images = [] } = JSON.parse(decodeText(await readFile(file)));
+    if (extname(file).toLowerCase() !== ".gltf" || !statSync(file).isFile()) return [];
+    const { buffers = [], images = [] } = JSON.parse(decodeText(readFileSync(file)));
     return [...buffers, ...images]
       .filter(({ uri }) => uri && !uri.startsWith("data:"))
       .map(({ uri }) => resolve(dirname(file), decodeURIComponent(uri).replaceAll("\\", "/")));
@@ -46,22 +50,25 @@ class Watched {
   /** Each file is stamped before it is read, so that a save in between is seen as a change. */
   async load(): Promise<LoadedShot> {
     const before = new Map<string, string>();
-    for (const file of [this.file, ...this.stamps.keys()]) before.set(file, await stampOf(file));
+    for (const file of [this.file, ...this.stamps.keys()]) before.set(file, stampOf(file));
     [this.stamps, this.fault] = [before, undefined];
     const loaded = await loadShot(this.file).catch((error) => {
       this.fault = messageOf(error);
       throw error;
     });
     const assets = [...Object.values(loaded.shot.clips), ...loaded.shot.set].map(({ file }) => file);
-    const companions = (await Promise.all(assets.map(companionsOf))).flat();
     this.stamps = new Map();
-    for (const file of [this.file, ...(loaded.lookFile ? [loaded.lookFile] : []), ...assets, ...companions])
-      this.stamps.set(file, before.get(file) ?? (await stampOf(file)));
-    return loaded;
+    const follow = (file: string): string => {
+      for (const each of [file, ...companionsOf(file)])
+        if (!this.stamps.has(each)) this.stamps.set(each, before.get(each) ?? stampOf(each));
+      return file;
+    };
+    for (const file of [this.file, ...(loaded.lookFile ? [loaded.lookFile] : []), ...assets]) follow(file);
+    return { ...loaded, fileNamed: (name, within) => follow(loaded.fileNamed(name, within)) };
   }
 
   async hasChanged(): Promise<boolean> {
-    for (const [file, stamp] of this.stamps) if ((await stampOf(file)) !== stamp) return true;
+    for (const [file, stamp] of this.stamps) if (stampOf(file) !== stamp) return true;
     if (this.fault !== undefined) return (await loadShot(this.file).then(() => undefined, messageOf)) !== this.fault;
     return this.stamps.size === 0;
   }

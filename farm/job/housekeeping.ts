@@ -1,6 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../src/core/errors.ts";
+import { assetsIn } from "../../src/core/storage/assets.ts";
 import { DRAFT_ENDING } from "../../src/core/storage/files.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import { sameKind } from "../../src/render/frames/survey.ts";
@@ -80,9 +81,7 @@ export async function sweep(job: Job): Promise<void> {
     for (const file of await filesIn(folder)) if (unwanted(file)) await rm(join(folder, file), { force: true });
   };
   await removeDrafts(job);
-  const assets = [...Object.values(job.staging.clips), ...job.staging.set].flatMap((source) =>
-    "asset" in source ? [source.asset.hash] : [],
-  );
+  const assets = assetsIn(job).map(({ hash }) => hash);
   await removeFrom(join(layout.own, "inputs"), (file) => !assets.includes(file));
   await removeFrom(join(layout.own, "jobs"), (file) => file !== `${job.id}.json`);
   for (const folder of ["simulation", "parts"]) await removeFrom(join(layout.own, folder), () => true);

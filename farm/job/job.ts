@@ -4,7 +4,7 @@ import { clipHash } from "../../src/animate/clip-store.ts";
 import { REGISTERED_FILTERS } from "../../src/animate/filters/registry.ts";
 import type { Windows } from "../../src/archive/records.ts";
 import { WorkError } from "../../src/core/errors.ts";
-import type { Asset } from "../../src/core/storage/assets.ts";
+import { assetsIn, byContent, withAssets } from "../../src/core/storage/assets.ts";
 import { publish, readIfThere } from "../../src/core/storage/files.ts";
 import { hashBytes, hashData } from "../../src/core/storage/hash.ts";
 import { codeHash, PRODUCT_VERSION } from "../../src/core/system/product.ts";
@@ -46,19 +46,6 @@ export function productIdentity(): string {
 export const layoutOf = ({ out, name }: Pick<Job, "out" | "name">): Layout => new Layout(out, name);
 export const batchCount = ({ agents, batchSize }: Job): number => Math.ceil(agents / batchSize);
 
-function withAssets(staging: Staging, change: (asset: Asset) => Asset): Staging {
-  return {
-    ...staging,
-    clips: Object.fromEntries(
-      Object.entries(staging.clips).map(([name, source]) => [
-        name,
-        "asset" in source ? { ...source, asset: change(source.asset) } : source,
-      ]),
-    ),
-    set: staging.set.map((source) => ({ ...source, asset: change(source.asset) })),
-  };
-}
-
 /** The hash of all that a job's frames depend on but their numbers. Nothing can vouch for a registered filter, so a shot with one has none. */
 export function inputsHash({ staging, script, archiveKey, product }: Omit<Job, "id">): string | undefined {
   if (
@@ -68,29 +55,21 @@ export function inputsHash({ staging, script, archiveKey, product }: Omit<Job, "
   )
     return undefined;
   const clips = Object.entries(staging.clips).map(([name, source]) => [name, clipHash(source)]);
-  return hashData([
-    product,
-    archiveKey,
-    { ...staging, clips, set: staging.set.map(({ asset, roles }) => [asset.hash, roles]) },
-  ]);
+  return hashData([product, archiveKey, byContent({ ...staging, clips })]);
 }
 
 export function identified(job: Omit<Job, "id">): Job {
-  const staging = withAssets(job.staging, ({ hash }) => ({ name: "", hash, content: "" }));
-  return { ...job, id: hashData([{ ...job, staging, out: "" }, Object.keys(job.script.crowds)]).slice(0, 16) };
+  return { ...job, id: hashData([byContent({ ...job, out: "" }), Object.keys(job.script.crowds)]).slice(0, 16) };
 }
 
 /** Stores the job and its inputs in its output folder, and returns the job's file. */
 export async function writeJob(job: Job): Promise<string> {
-  const [layout, assets] = [layoutOf(job), [] as Asset[]];
-  const staging = withAssets(job.staging, (asset) => {
-    assets.push(asset);
-    return { ...asset, content: "" };
-  });
-  for (const { hash, content } of assets)
+  const layout = layoutOf(job);
+  for (const { hash, content } of assetsIn(job))
     if (typeof content !== "string" && hashBytes((await readIfThere(layout.snapshot(hash))) ?? "") !== hash)
       await publish(layout.snapshot(hash), content);
-  await publish(layout.job(job.id), JSON.stringify({ ...job, staging, out: undefined }));
+  const stored = withAssets({ ...job, out: undefined }, (asset) => ({ ...asset, content: "" }));
+  await publish(layout.job(job.id), JSON.stringify(stored));
   return layout.job(job.id);
 }
 
@@ -108,8 +87,5 @@ export async function readJob(file: string): Promise<Job> {
       `The job was made by crowdfarm ${job.product}, and this is ${productIdentity()}.`,
       "Run one version on every machine.",
     );
-  return {
-    ...job,
-    staging: withAssets(job.staging, (asset) => ({ ...asset, content: layoutOf(job).snapshot(asset.hash) })),
-  };
+  return withAssets(job, (asset) => ({ ...asset, content: layoutOf(job).snapshot(asset.hash) }));
 }

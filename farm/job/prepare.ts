@@ -1,21 +1,18 @@
 import { join, resolve } from "node:path";
-import { clipHash, loadClip } from "../../src/animate/clip-store.ts";
-import { sourceOf } from "../../src/animate/shelf.ts";
-import { isLayer, useKey } from "../../src/animate/timeline/program.ts";
 import { windowsFor } from "../../src/archive/read.ts";
 import { InputError } from "../../src/core/errors.ts";
-import { hashData } from "../../src/core/storage/hash.ts";
 import { suggest } from "../../src/core/suggest.ts";
-import { codeHash } from "../../src/core/system/product.ts";
 import { formatFrames, secondsAt } from "../../src/core/time.ts";
 import { formatTimecode, timebaseOf } from "../../src/core/timecode.ts";
-import type { DirectedAgent, Script } from "../../src/direct/direct.ts";
+import type { DirectedAgent } from "../../src/direct/direct.ts";
 import { QUALITIES, type Quality } from "../../src/render/staging.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { parseResolution, type Shot } from "../../src/shot/shot.ts";
-import { type Inputs, readInputs } from "./inputs.ts";
+import { castingOf } from "./casting.ts";
+import { directingOf } from "./directing.ts";
+import { readInputs } from "./inputs.ts";
 import { identified, type Job, productIdentity } from "./job.ts";
-import { drivingClips, simulate } from "./simulate.ts";
+import { stagingOf } from "./staging.ts";
 
 export interface JobOptions {
   /** By default `out/NAME`. */
@@ -50,72 +47,6 @@ function whole(value: number, flag: string): number {
   throw new InputError(undefined, `${flag} is ${value}.`, "It must be a whole number from 1 up.");
 }
 
-/** Hashes what decides who goes where and plays what by name. Clothes, clips' contents and the camera are not in it. */
-function archiveKeyOf(script: Script, { clips, set }: Inputs, batchSize: number): string {
-  const driving = drivingClips(script).map((use) => clipHash(sourceOf(clips, use)));
-  const characters =
-    driving.length > 0
-      ? script.characters
-      : Object.entries(script.characters).map(([name, { seed, sex, age, height, bmi }]) => [
-          name,
-          seed,
-          sex,
-          age,
-          height,
-          bmi,
-        ]);
-  const grounds = set.filter(({ roles }) => roles.includes("ground")).map(({ asset }) => asset.hash);
-  return hashData([
-    codeHash("paths"),
-    { ...script, characters, crowds: Object.entries(script.crowds) },
-    driving,
-    grounds,
-    batchSize,
-  ]);
-}
-
-/** Imports each clip as the agents use it, and says where a clip and a crowd do not suit each other. */
-async function checkUses(
-  { shot, errorAt }: LoadedShot,
-  { clips }: Inputs,
-  agents: readonly DirectedAgent[],
-): Promise<string[]> {
-  const [seen, warnings] = [new Set<string>(), [] as string[]];
-  for (const { id, program } of agents)
-    for (const cue of program.cues) {
-      const crowd = id.slice(0, id.indexOf("/"));
-      if (seen.has(`${crowd}/${useKey(cue)}`)) continue;
-      seen.add(`${crowd}/${useKey(cue)}`);
-      const {
-        clip: { gait },
-      } = await loadClip(sourceOf(clips, cue)).catch((error) => {
-        throw error instanceof InputError
-          ? errorAt(["crowds", crowd], `The clip "${cue.clip}", as this crowd plays it: ${error.problem}`, error.remedy)
-          : error;
-      });
-      if (gait && !program.pace && !isLayer(cue))
-        warnings.push(`The crowd "${crowd}" plays "${cue.clip}" but has no \`move\`, so it steps on the spot.`);
-      if (!gait && shot.crowds[crowd].move?.speed === "clip" && cue.start === undefined && !isLayer(cue))
-        throw errorAt(
-          ["crowds", crowd, "move", "speed"],
-          `The clip "${cue.clip}" does not travel, so it has no speed.`,
-          "Give a speed, or set `travel: true` on the clip.",
-        );
-    }
-  for (const name of ["walk", "run"])
-    if (
-      Object.hasOwn(clips, name) &&
-      agents.some(({ program }) => program.pace) &&
-      !(await loadClip(clips[name])).clip.gait
-    )
-      throw errorAt(
-        ["clips", name],
-        `Movers fall back on the clip "${name}", but no strides were found in it.`,
-        "Rename it, or set `travel: true` on it.",
-      );
-  return warnings;
-}
-
 /** A timecode track counts on without gaps, from midnight, at no more than 255 frames a second. */
 function movieTimecode({ timecode, origin, fps }: Shot, frames: readonly number[]): string | undefined {
   const count = timecode.count + frames[0] - origin;
@@ -141,23 +72,17 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
     whole(options.chunk ?? DEFAULT_CHUNK, "--chunk"),
   ];
 
-  const inputs = await readInputs(loaded);
-  const { seed, origin, fps, characters, paths, crowds, edits, camera, look, name } = shot;
-  const script: Script = { seed, origin, fps, characters, paths, crowds, edits };
-  const { agents, warnings } = await simulate(script, inputs.clips, loaded.errorAt);
-  const unavoided = Object.keys(crowds)
-    .filter((crowd) => crowds[crowd].move?.avoid)
-    .map(
-      (crowd) =>
-        `The crowd "${crowd}" asks to avoid others, but agents keep to their lines and may pass through each other.`,
-    );
+  const { name } = shot;
+  const [casting, inputs] = [await castingOf(loaded), await readInputs(loaded)];
+  const staging = await stagingOf(loaded, inputs, casting, { resolution, quality });
+  const { script, archiveKey, agents, warnings } = await directingOf(loaded, inputs, batchSize);
   const job = identified({
     product: productIdentity(),
     name,
     out: resolve(options.out ?? join("out", name)),
     script,
-    staging: { origin, fps, resolution, camera, look, characters, quality, clips: inputs.clips, set: inputs.set },
-    archiveKey: archiveKeyOf(script, inputs, batchSize),
+    staging,
+    archiveKey,
     windows: windowsFor(secondsAt(shot, frames[0]), secondsAt(shot, frames[frames.length - 1])),
     agents: agents.length,
     batchSize,
@@ -171,6 +96,6 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
   return {
     job,
     agents,
-    warnings: [...inputs.warnings, ...warnings, ...(await checkUses(loaded, inputs, agents)), ...unavoided],
+    warnings: [...inputs.warnings, ...warnings],
   };
 }

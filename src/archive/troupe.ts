@@ -15,13 +15,14 @@ import { drawTraits } from "../character/traits/traits.ts";
 import { below } from "../core/random.ts";
 import type { Ground } from "../scene/ground.ts";
 import type { CharacterSpec } from "../shot/schema/characters.ts";
+import type { Casting } from "./casting.ts";
 import { Batch, readIndex, windowsFor } from "./read.ts";
 import type { ArchiveIndex } from "./records.ts";
 
 /** What an archive's references are looked up in. */
-export interface Assets {
+export interface Assets extends Casting {
   readonly clips: ClipSources;
-  readonly characters: Readonly<Record<string, CharacterSpec>>;
+
   readonly ground: Ground;
 }
 

@@ -2,7 +2,7 @@ import type { TimedOverride } from "../animate/timeline/program.ts";
 import { idMatcher } from "../core/id-patterns.ts";
 import { type Clock, secondsAt } from "../core/time.ts";
 import { spotOf } from "../scene/places.ts";
-import type { Edit } from "../shot/schema/crowds.ts";
+import type { Edit } from "../shot/schema/edits.ts";
 import { listOf } from "../shot/schema/values.ts";
 import type { DirectedAgent } from "./direct.ts";
 

@@ -4,7 +4,7 @@ import { counted } from "../core/text.ts";
 import type { Path } from "../scene/path.ts";
 import { type Spot, spotOf } from "../scene/places.ts";
 import type { ErrorAt } from "../shot/load.ts";
-import type { Placing } from "../shot/schema/crowds.ts";
+import type { Placing } from "../shot/schema/placing.ts";
 import type { Shot } from "../shot/shot.ts";
 import { areaRegion, firstCrossing, pathRegion, type Region, strokeRegion } from "./regions.ts";
 import { Claims, type Coat, densityFor, scatter } from "./scatter.ts";

@@ -1,6 +1,6 @@
 import { locateOnPath, type Path } from "../scene/path.ts";
 import { nearestOnSegment, type Spot, spotOf } from "../scene/places.ts";
-import type { Stroke } from "../shot/schema/crowds.ts";
+import type { Stroke } from "../shot/schema/placing.ts";
 import type { Box } from "./sites.ts";
 
 /** A patch of the ground plan. */

@@ -1,5 +1,5 @@
 import type { Spot } from "../scene/places.ts";
-import { MOST_PEOPLE_A_SQUARE_METRE } from "../shot/schema/crowds.ts";
+import { MOST_PEOPLE_A_SQUARE_METRE } from "../shot/schema/placing.ts";
 import type { Region } from "./regions.ts";
 import { type Site, visitSites } from "./sites.ts";
 

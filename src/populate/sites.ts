@@ -3,7 +3,7 @@
 import { upTo, wrap } from "../core/math/scalar.ts";
 import { once } from "../core/memo.ts";
 import { below, randomAt } from "../core/random.ts";
-import { MOST_PEOPLE_A_SQUARE_METRE } from "../shot/schema/crowds.ts";
+import { MOST_PEOPLE_A_SQUARE_METRE } from "../shot/schema/placing.ts";
 
 const TILE_METRES = 32;
 const SITES_A_TILE = TILE_METRES ** 2 * MOST_PEOPLE_A_SQUARE_METRE;

@@ -1,7 +1,8 @@
 // What Node sends the page for one frame. Space is measured from the camera, so that floats stay small.
 import type { Traits } from "../character/traits/traits.ts";
+import type { Look } from "../shot/schema/look.ts";
 import type { RetargetRule } from "../shot/schema/motion.ts";
-import type { Look, Role } from "../shot/schema/picture.ts";
+import type { Role } from "../shot/schema/set.ts";
 
 export type Triple = readonly [number, number, number];
 

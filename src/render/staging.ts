@@ -1,4 +1,5 @@
 import type { ClipSources } from "../animate/shelf.ts";
+import type { Casting } from "../archive/casting.ts";
 import type { SetSource } from "../scene/set.ts";
 import type { Shot } from "../shot/shot.ts";
 
@@ -6,7 +7,7 @@ export const QUALITIES = ["draft", "preview", "final"] as const;
 export type Quality = (typeof QUALITIES)[number];
 
 /** All that the renderer reads besides the archive. It says nothing of how anyone was placed, or of the cut. */
-export interface Staging extends Pick<Shot, "origin" | "fps" | "resolution" | "camera" | "look" | "characters"> {
+export interface Staging extends Casting, Pick<Shot, "origin" | "fps" | "resolution" | "camera" | "look"> {
   readonly quality: Quality;
   readonly clips: ClipSources;
   readonly set: readonly SetSource[];

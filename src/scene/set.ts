@@ -1,7 +1,7 @@
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
 import type { Asset } from "../core/storage/assets.ts";
-import type { Role } from "../shot/schema/picture.ts";
+import type { Role } from "../shot/schema/set.ts";
 import { type Ground, LEVEL_GROUND } from "./ground.ts";
 import { loadSetMesh, type SetMesh } from "./set-mesh.ts";
 

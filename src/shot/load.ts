@@ -4,9 +4,10 @@ import { InputError, type Place } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Clock, formatFrames, parseFrames, parseRate, secondsAt } from "../core/time.ts";
 import { parseTimecode } from "../core/timecode.ts";
-import { checkCoherence } from "./coherence.ts";
+import { checkCoherence } from "./checks/coherence.ts";
 import type { KeyPath } from "./explain.ts";
-import { ALL_ROLES, look as lookSchema } from "./schema/picture.ts";
+import { look as lookSchema } from "./schema/look.ts";
+import { USUAL_ROLES } from "./schema/set.ts";
 import { SHOT_VERSION, type ShotFile, shotFile } from "./schema/shot.ts";
 import { listOf } from "./schema/values.ts";
 import { parseResolution, type Shot } from "./shot.ts";
@@ -20,6 +21,8 @@ export interface LoadedShot {
   readonly shot: Shot;
   /** The look's own file, where it has one. */
   readonly lookFile?: string;
+  /** The path of a file that the shot names, or that the file `within` does. A watcher follows each one asked for. */
+  fileNamed(name: string, within?: string): string;
   placeOf(path: KeyPath): Place;
   readonly errorAt: ErrorAt;
 }
@@ -104,19 +107,23 @@ export async function loadShot(file: string): Promise<LoadedShot> {
       ? { ...otherwise, file: resolveName(file, entry) }
       : { ...entry, file: resolveName(file, entry.file) }) as T;
 
-  const { seed, camera, characters, paths, crowds, edits } = given;
+  const { $schema: _, version: __, ...keys } = given;
   const shot: Shot = {
-    ...{ name, seed, resolution, camera, characters, paths, crowds, edits },
+    ...keys,
+    name,
+    resolution,
+    obstacles: given.set.obstacles ?? [],
     ...timingOf(given, errorAt),
     look:
       typeof given.look === "string"
         ? (await readYaml(lookFile as string, yaml.placeOf(["look"]))).checked(lookSchema)
         : given.look,
     set: [...listOf(given.set.file), ...listOf(given.set.files)].map((entry) =>
-      withFile(entry, { roles: [...ALL_ROLES] }),
+      withFile(entry, { roles: [...USUAL_ROLES] }),
     ),
     clips: Object.fromEntries(Object.entries(given.clips).map(([clip, entry]) => [clip, withFile(entry, {})])),
   };
   checkCoherence(shot, errorAt);
-  return { file, shot, lookFile, placeOf: yaml.placeOf, errorAt };
+  const fileNamed = (named: string, within = file): string => resolveName(within, named);
+  return { file, shot, lookFile, fileNamed, placeOf: yaml.placeOf, errorAt };
 }

@@ -1,8 +1,9 @@
 import { LIMITS } from "../core/limits.ts";
 import type { Clock } from "../core/time.ts";
 import type { Timecode } from "../core/timecode.ts";
+import type { Look } from "./schema/look.ts";
 import type { ImportOptions } from "./schema/motion.ts";
-import type { Look, Role } from "./schema/picture.ts";
+import type { Role } from "./schema/set.ts";
 import type { ShotFile } from "./schema/shot.ts";
 
 export type Resolution = readonly [width: number, height: number];
@@ -16,8 +17,10 @@ export interface SetFile {
   readonly roles: readonly Role[];
 }
 
-/** A shot with every default filled in and every file name made absolute. It is plain data. */
-export interface Shot extends Clock, Pick<ShotFile, "seed" | "camera" | "characters" | "paths" | "crowds" | "edits"> {
+type Reworked = "$schema" | "version" | "name" | "frames" | "timecode" | "resolution" | "look" | "set" | "clips";
+
+/** A shot with every default filled in, and the files of its clips and set made absolute. It is plain data. */
+export interface Shot extends Clock, Omit<ShotFile, Reworked | keyof Clock> {
   readonly name: string;
   /** The cut, as written, such as `1001-1096`. */
   readonly frames: string;
@@ -26,6 +29,7 @@ export interface Shot extends Clock, Pick<ShotFile, "seed" | "camera" | "charact
   readonly resolution: Resolution;
   readonly look: Look;
   readonly set: readonly SetFile[];
+  readonly obstacles: readonly (readonly (readonly number[])[])[];
   readonly clips: Readonly<Record<string, ClipFile>>;
 }
 

@@ -1,4 +1,5 @@
 // Neither Redis nor the job's file is trusted: whatever in them can reach a path is checked before it is used.
+
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
@@ -7,6 +8,7 @@ import { readIndex } from "../../../src/archive/read.ts";
 import { InputError, WorkError } from "../../../src/core/errors.ts";
 import { LIMITS } from "../../../src/core/limits.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
+import { assetsIn } from "../../../src/core/storage/assets.ts";
 import { parseFrames } from "../../../src/core/time.ts";
 import { OWN_FOLDERS } from "../../job/housekeeping.ts";
 import { batchCount, identified, type Job, layoutOf, readJob } from "../../job/job.ts";
@@ -18,7 +20,7 @@ import type { Entry } from "../redis/ticket.ts";
 import type { Roots } from "./roots.ts";
 
 const hex = z.string().regex(/^[0-9a-f]{1,64}$/);
-const source = z.object({ asset: z.object({ hash: hex }).optional() });
+
 const jobSchema = z.object({
   id: hex,
   name: z.string().regex(/^(?!\.)[^/\\\p{Cc}]+$/u),
@@ -29,7 +31,7 @@ const jobSchema = z.object({
   chunk: z.number().min(1),
   frames: z.string().refine((text) => Array.isArray(parseFrames(text))),
   reuse: z.string().optional(),
-  staging: z.object({ clips: z.record(z.string(), source), set: z.array(source) }),
+  staging: z.object({ clips: z.record(z.string(), z.object({})), set: z.array(z.object({})) }),
 });
 
 /** Why a worker does not suit a job, from what Redis says of both. */
@@ -64,6 +66,7 @@ export async function admitJob(entry: Entry, roots: Roots): Promise<Job> {
   const { id, ...content } = stored;
   if (!jobSchema.safeParse(stored).success || layoutOf(stored).job(id) !== file || identified(content).id !== id)
     throw unsound;
+  if (assetsIn(stored).some(({ hash }) => !hex.safeParse(hash).success)) throw unsound;
   const job = { ...stored, reuse: stored.reuse && roots.map(stored.reuse) };
   for (const { use } of Object.values(job.script.crowds).flatMap(({ filters }) => filters))
     if (use !== undefined && !REGISTERED_FILTERS.has(use))

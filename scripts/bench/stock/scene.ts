@@ -1,7 +1,8 @@
 // What the stock three.js baseline is given: the same camera, light and places as ours, and 50 of our people.
 import type { PersonMesh } from "../../../src/character/person/mesh.ts";
 import type { Anatomy } from "../../../src/rig/anatomy.ts";
-import type { CameraSpec, Look } from "../../../src/shot/schema/picture.ts";
+import type { CameraSpec } from "../../../src/shot/schema/camera.ts";
+import type { Look } from "../../../src/shot/schema/look.ts";
 
 /** Full detail, 4 mm and 16 mm of error. */
 export const STOCK_LEVELS = [0, 3, 5];

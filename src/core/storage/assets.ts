@@ -18,3 +18,22 @@ export async function readAsset({ name, hash, content }: Asset): Promise<Uint8Ar
     throw new WorkError(`The job's copy of ${name} is missing or damaged.`, "Run the command again.");
   return bytes;
 }
+
+const isAsset = (value: object): value is Asset => "hash" in value && "content" in value;
+
+/** A copy of plain data in which every asset, however deep it lies, has been changed. */
+export function withAssets<T>(data: T, change: (asset: Asset) => Asset): T {
+  if (data === null || typeof data !== "object" || ArrayBuffer.isView(data)) return data;
+  if (Array.isArray(data)) return data.map((each) => withAssets(each, change)) as T;
+  if (isAsset(data)) return change(data) as T;
+  return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, withAssets(value, change)])) as T;
+}
+
+export function assetsIn(data: unknown): Asset[] {
+  const assets: Asset[] = [];
+  withAssets(data, (asset) => assets[assets.push(asset) - 1]);
+  return assets;
+}
+
+/** The data with each asset cut down to its hash, so that neither where a file lies nor how it is held counts. */
+export const byContent = <T>(data: T): T => withAssets(data, ({ hash }) => ({ name: "", hash, content: "" }));

@@ -4,7 +4,7 @@ import { FIRST_PLAIN_LEVEL } from "../../character/person/kit-types.ts";
 import { wornBy } from "../../character/person/wardrobe.ts";
 import { memo } from "../../core/memo.ts";
 import type { SetMesh } from "../../scene/set-mesh.ts";
-import type { Role } from "../../shot/schema/picture.ts";
+import type { Role } from "../../shot/schema/set.ts";
 import { DRAWN, type DrawRequest, FIRST_VERTEX_LIT_LEVEL, type Rectangle, type Setting, UNSEEN } from "../request.ts";
 import { Assets } from "./assets.ts";
 import { CrowdPass, type Tier } from "./crowd/crowd-pass.ts";

@@ -1,7 +1,7 @@
 import { type IUniform, Matrix3, Matrix4, Vector3, Vector4 } from "three";
 import { fromHex, luminance } from "../../core/colour.ts";
 import { upTo, wrap } from "../../core/math/scalar.ts";
-import type { Look } from "../../shot/schema/picture.ts";
+import type { Look } from "../../shot/schema/look.ts";
 import { type Cascade, MOST_CASCADES, type Setting, type Shadows, type View } from "../request.ts";
 
 export type Uniforms = Record<string, IUniform>;

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import { LEVEL_ERRORS_METRES } from "../../character/person/kit-types.ts";
 import { between, Y } from "../../core/math/frames.ts";
 import { clamp, DEGREE, upTo } from "../../core/math/scalar.ts";
-import type { Look } from "../../shot/schema/picture.ts";
+import type { Look } from "../../shot/schema/look.ts";
 import { type Cascade, FIRST_VERTEX_LIT_LEVEL, MOST_CASCADES, type Shadows, type View } from "../request.ts";
 import { tripleOf } from "./view.ts";
 

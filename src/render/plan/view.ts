@@ -1,6 +1,6 @@
 import { Vector3 } from "three";
 import { between, Y, Z } from "../../core/math/frames.ts";
-import type { CameraSpec } from "../../shot/schema/picture.ts";
+import type { CameraSpec } from "../../shot/schema/camera.ts";
 import type { Resolution } from "../../shot/shot.ts";
 import type { Triple, View } from "../request.ts";
 

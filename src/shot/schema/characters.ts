@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { retargetRule } from "./motion.ts";
-import { between, colour, section, seed } from "./values.ts";
+import { between, colour, named, section, seed } from "./values.ts";
 
 const slider = (what: string) => between(-1, 1).describe(`${what}, from -1 to 1.`);
 
@@ -31,3 +31,6 @@ export const character = section({
 }).partial();
 
 export type CharacterSpec = z.infer<typeof character>;
+
+/** The keys of a shot that say who its people are. */
+export const castingKeys = { characters: named(character) };

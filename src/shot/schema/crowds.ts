@@ -1,10 +1,8 @@
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
-import { filter, jointOverride, timelineEntry, trigger } from "./motion.ts";
-import { between, choice, degrees, frame, name, oneOrMore, place, section } from "./values.ts";
-
-export const MOST_PEOPLE_A_SQUARE_METRE = 5;
-const density = between(0, MOST_PEOPLE_A_SQUARE_METRE).describe("People a square metre.");
+import { filter, playback, timelineEntry } from "./motion.ts";
+import { placing } from "./placing.ts";
+import { between, choice, degrees, frame, name, place, section } from "./values.ts";
 
 export const path = section({
   points: z
@@ -21,29 +19,6 @@ export const path = section({
   knots: z.array(z.number()).optional().describe("The knots of such a curve. By default they are even, and clamped."),
 });
 export type PathSpec = z.infer<typeof path>;
-
-const stroke = section({
-  stroke: z.array(place).min(1),
-  radius: between(0.01, 1000).default(1).describe("Metres."),
-  density: density.default(1),
-  erase: z.boolean().default(false),
-});
-export type Stroke = z.infer<typeof stroke>;
-
-const point = z.union([
-  place,
-  section({ at: place, id: z.union([name, z.int()]).optional(), heading: degrees.optional() }),
-]);
-
-const placing = section({
-  area: z.array(place).min(3, "An area needs three corners or more.\nAdd one."),
-  path: name,
-  points: z.array(point),
-  paint: z.array(stroke).describe("Strokes in order. Beside an area or a path, they add to it or erase from it."),
-  count: z.int().min(0).max(LIMITS.agents),
-  density,
-}).partial();
-export type Placing = z.infer<typeof placing>;
 
 const pace = z.union([between(0, 12), z.enum(["walk", "run"])]);
 
@@ -65,6 +40,8 @@ const move = section({
 }).partial();
 export type Move = z.infer<typeof move>;
 
+export const trigger = section({ when: section({ frame }), play: choice, ...playback.shape });
+
 export const crowd = section({
   place: placing,
   cast: choice.optional().describe("Characters by name. By default everyone is a different person."),
@@ -77,11 +54,3 @@ export const crowd = section({
   filters: z.array(filter).max(LIMITS.filters).default([]),
 });
 export type Crowd = z.infer<typeof crowd>;
-
-export const edit = section({
-  agents: oneOrMore(z.string()).describe("IDs, in which a star matches anything."),
-  offset: place.optional().describe("Metres to move them by."),
-  hide: z.boolean().optional(),
-  joints: z.array(jointOverride).optional().describe("Keyed rotations on top of the clips."),
-});
-export type Edit = z.infer<typeof edit>;

@@ -60,7 +60,6 @@ export const playback = section({
 export type Playback = z.infer<typeof playback>;
 
 export const timelineEntry = section({ frame: frame.optional(), play: choice, ...playback.shape });
-export const trigger = section({ when: section({ frame }), play: choice, ...playback.shape });
 
 export const filter = section({
   smooth: between(0, 1).describe("Seconds to average over."),

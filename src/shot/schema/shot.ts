@@ -1,8 +1,11 @@
 import { z } from "zod";
-import { character } from "./characters.ts";
-import { crowd, edit, path } from "./crowds.ts";
+import { camera } from "./camera.ts";
+import { castingKeys } from "./characters.ts";
+import { crowd, path } from "./crowds.ts";
+import { edit } from "./edits.ts";
+import { look } from "./look.ts";
 import { clip } from "./motion.ts";
-import { camera, look, set } from "./picture.ts";
+import { set } from "./set.ts";
 import { fileName, frame, named, section, seed } from "./values.ts";
 
 export const SHOT_VERSION = 1;
@@ -27,7 +30,7 @@ export const shotFile = section({
   look: z.union([look, fileName]).prefault({}).describe("Light and colour, or the name of a file that holds them."),
   set: set.default({}),
   clips: named(clip),
-  characters: named(character),
+  ...castingKeys,
   paths: named(path),
   crowds: named(crowd),
   edits: z.array(edit).default([]),

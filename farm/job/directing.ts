@@ -1,0 +1,123 @@
+import { clipHash, loadClip } from "../../src/animate/clip-store.ts";
+import { REGISTERED_FILTERS } from "../../src/animate/filters/registry.ts";
+import { BUILT_IN } from "../../src/animate/library/built-in.ts";
+import { sourceOf } from "../../src/animate/shelf.ts";
+import { isLayer, useKey } from "../../src/animate/timeline/program.ts";
+import { InputError } from "../../src/core/errors.ts";
+import { hashData } from "../../src/core/storage/hash.ts";
+import { codeHash } from "../../src/core/system/product.ts";
+import type { DirectedAgent, Script } from "../../src/direct/direct.ts";
+import { checkChoice } from "../../src/shot/checks/values.ts";
+import type { LoadedShot } from "../../src/shot/load.ts";
+import type { Inputs } from "./inputs.ts";
+import { drivingClips, simulate } from "./simulate.ts";
+
+function checkNames({ shot, errorAt }: LoadedShot): void {
+  const clips = [...new Set([...BUILT_IN.keys(), ...Object.keys(shot.clips)])];
+  for (const [name, crowd] of Object.entries(shot.crowds)) {
+    if (crowd.play !== undefined) checkChoice(crowd.play, clips, "clip", ["crowds", name, "play"], errorAt);
+    for (const list of ["timeline", "triggers"] as const)
+      for (const [index, { play }] of crowd[list].entries())
+        checkChoice(play, clips, "clip", ["crowds", name, list, index, "play"], errorAt);
+    for (const [index, { use }] of crowd.filters.entries())
+      if (use !== undefined && !REGISTERED_FILTERS.has(use))
+        throw errorAt(
+          ["crowds", name, "filters", index, "use"],
+          `No filter called "${use}" is registered.`,
+          "Load its module with --plugin, or call registerFilter first.",
+        );
+  }
+}
+
+/** Hashes what decides who goes where and plays what by name. Clothes, clips' contents and the camera are not in it. */
+function archiveKeyOf(script: Script, { clips, set }: Inputs, batchSize: number): string {
+  const driving = drivingClips(script).map((use) => clipHash(sourceOf(clips, use)));
+  const characters =
+    driving.length > 0
+      ? script.characters
+      : Object.entries(script.characters).map(([name, { seed, sex, age, height, bmi }]) => [
+          name,
+          seed,
+          sex,
+          age,
+          height,
+          bmi,
+        ]);
+  const grounds = set.filter(({ roles }) => roles.includes("ground")).map(({ asset }) => asset.hash);
+  return hashData([
+    codeHash("paths"),
+    { ...script, characters, crowds: Object.entries(script.crowds) },
+    driving,
+    grounds,
+    batchSize,
+  ]);
+}
+
+/** Imports each clip as the agents use it, and says where a clip and a crowd do not suit each other. */
+async function checkUses(
+  { shot, errorAt }: LoadedShot,
+  { clips }: Inputs,
+  agents: readonly DirectedAgent[],
+): Promise<string[]> {
+  const [seen, warnings] = [new Set<string>(), [] as string[]];
+  for (const { id, program } of agents)
+    for (const cue of program.cues) {
+      const crowd = id.slice(0, id.indexOf("/"));
+      if (seen.has(`${crowd}/${useKey(cue)}`)) continue;
+      seen.add(`${crowd}/${useKey(cue)}`);
+      const {
+        clip: { gait },
+      } = await loadClip(sourceOf(clips, cue)).catch((error) => {
+        throw error instanceof InputError
+          ? errorAt(["crowds", crowd], `The clip "${cue.clip}", as this crowd plays it: ${error.problem}`, error.remedy)
+          : error;
+      });
+      if (gait && !program.pace && !isLayer(cue))
+        warnings.push(`The crowd "${crowd}" plays "${cue.clip}" but has no \`move\`, so it steps on the spot.`);
+      if (!gait && shot.crowds[crowd].move?.speed === "clip" && cue.start === undefined && !isLayer(cue))
+        throw errorAt(
+          ["crowds", crowd, "move", "speed"],
+          `The clip "${cue.clip}" does not travel, so it has no speed.`,
+          "Give a speed, or set `travel: true` on the clip.",
+        );
+    }
+  for (const name of ["walk", "run"])
+    if (
+      Object.hasOwn(clips, name) &&
+      agents.some(({ program }) => program.pace) &&
+      !(await loadClip(clips[name])).clip.gait
+    )
+      throw errorAt(
+        ["clips", name],
+        `Movers fall back on the clip "${name}", but no strides were found in it.`,
+        "Rename it, or set `travel: true` on it.",
+      );
+  return warnings;
+}
+
+export interface Directing {
+  readonly script: Script;
+  readonly archiveKey: string;
+  readonly agents: readonly DirectedAgent[];
+  readonly warnings: readonly string[];
+}
+
+/** The part of a job that says who goes where, checked. */
+export async function directingOf(loaded: LoadedShot, inputs: Inputs, batchSize: number): Promise<Directing> {
+  checkNames(loaded);
+  const { seed, origin, fps, characters, paths, crowds, edits } = loaded.shot;
+  const script: Script = { seed, origin, fps, characters, paths, crowds, edits };
+  const { agents, warnings } = await simulate(script, inputs.clips, loaded.errorAt);
+  const unavoided = Object.keys(crowds)
+    .filter((crowd) => crowds[crowd].move?.avoid)
+    .map(
+      (crowd) =>
+        `The crowd "${crowd}" asks to avoid others, but agents keep to their lines and may pass through each other.`,
+    );
+  return {
+    script,
+    agents,
+    archiveKey: archiveKeyOf(script, inputs, batchSize),
+    warnings: [...warnings, ...(await checkUses(loaded, inputs, agents)), ...unavoided],
+  };
+}

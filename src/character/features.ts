@@ -1,0 +1,63 @@
+// A person as a flat map of strings. It is all that the kit reads: whatever a seed or a table decided is in it, so
+// its hash names the mesh.
+import type { Sex } from "./person/targets.ts";
+
+/**
+ * | Key | Value |
+ * |---|---|
+ * | `type` | `human`, `robot`, or `own:HASH` for a user's rigged model |
+ * | `sex`, `age`, `height`, `bmi` | Always there. Numbers are decimal text |
+ * | `muscle`, and each of `PROPORTIONS` | -1 to 1 |
+ * | `group`, `head` | Names from the tables. Only a `head` of `own:HASH` is a part |
+ * | `blend` | The three shares of `SHAPE_SETS`, parted by spaces |
+ * | `face.NAME` | -1 to 1, for each of `FACE_SLIDERS` |
+ * | `skin`, `eyes`, `innerColor` | `#rrggbb` |
+ * | `marks`, `tattoo` | One of `MARKS`, and of `TATTOOS` |
+ * | ZONE | A part of that zone, or `own:HASH` |
+ * | ZONE`Color`, ZONE`Trim` | `#rrggbb`. Facial hair, brows and lashes take `hairColor` unless they have their own |
+ * | ZONE`Pattern` | One of `PATTERNS`, in the trim colour |
+ * | `decal.`ZONE`.`PLACE | A `Decal` as JSON |
+ *
+ * A key that is left out means nothing worn, a slider at 0, or the part's own colour.
+ */
+export type Features = Readonly<Record<string, string>>;
+
+/** Marks a value that names a user's own asset by its hash. */
+export const OWN = "own:";
+
+/** The part of a person that sets their pace. It is cheap, and no change of clothes alters it. */
+export interface Stature {
+  readonly sex: Sex;
+  readonly age: number;
+  readonly height: number;
+  readonly bmi: number;
+}
+
+export function statureOf({ sex, age, height, bmi }: Features): Stature {
+  return { sex: sex as Sex, age: Number(age), height: Number(height), bmi: Number(bmi) };
+}
+
+export const FONTS = ["block", "college"] as const;
+
+/** Lettering or a picture at one of a garment's named places. It has `text` or `image`. */
+export interface Decal {
+  readonly text?: string;
+  /** The hash of a picture file. */
+  readonly image?: string;
+  readonly font?: (typeof FONTS)[number];
+  readonly color?: string;
+  /** The colour of an outline, and of a drop shadow. Without one, there is none. */
+  readonly outline?: string;
+  readonly shadow?: string;
+  /** These three run from 0 to 1. */
+  readonly bump?: number;
+  readonly roughness?: number;
+  readonly metal?: number;
+  /** Degrees of arc from one end to the other. Above 0 it arches. */
+  readonly bend?: number;
+  readonly mirror?: boolean;
+  /** A factor on the size that fills the place. */
+  readonly scale?: number;
+  /** Degrees anticlockwise. */
+  readonly rotate?: number;
+}
