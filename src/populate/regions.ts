@@ -1,7 +1,7 @@
 import { locateOnPath, type Path } from "../scene/path.ts";
 import { nearestOnSegment, type Spot, spotOf } from "../scene/places.ts";
+import type { Box } from "../scene/sites.ts";
 import type { Stroke } from "../shot/schema/placing.ts";
-import type { Box } from "./sites.ts";
 
 /** A patch of the ground plan. */
 export interface Region {

@@ -1,7 +1,7 @@
 import type { Spot } from "../scene/places.ts";
+import { type Site, visitSites } from "../scene/sites.ts";
 import { MOST_PEOPLE_A_SQUARE_METRE } from "../shot/schema/placing.ts";
 import type { Region } from "./regions.ts";
-import { type Site, visitSites } from "./sites.ts";
 
 /** One coat of people over a region. A later coat replaces an earlier one; a density of 0 erases. */
 export interface Coat {

@@ -2,7 +2,7 @@
 // are evenly spread, so a density takes the lowest ranks, and raising it only adds people.
 import { upTo, wrap } from "../core/math/scalar.ts";
 import { once } from "../core/memo.ts";
-import { below, randomAt } from "../core/random.ts";
+import { type Address, below, randomAt } from "../core/random.ts";
 import { MOST_PEOPLE_A_SQUARE_METRE } from "../shot/schema/placing.ts";
 
 const TILE_METRES = 32;
@@ -28,7 +28,7 @@ export interface Box {
 }
 
 /** Mitchell's best candidate, on a torus: each site is the one of many tries that is furthest from all before it. */
-const tile = once((): Float64Array => {
+const tile = once((): { sites: Float64Array; cells: readonly number[][] } => {
   const sites = new Float64Array(SITES_A_TILE * 2);
   const cells = upTo(TILE_METRES ** 2).map((): number[] => []);
   const gap = (a: number, b: number): number => Math.min(Math.abs(a - b), TILE_METRES - Math.abs(a - b));
@@ -51,7 +51,7 @@ const tile = once((): Float64Array => {
     }
     cells[Math.floor(sites[site * 2]) * TILE_METRES + Math.floor(sites[site * 2 + 1])].push(site);
   }
-  return sites;
+  return { sites, cells };
 });
 
 /** 0, -1, 1, -2, ... become 0, 1, 2, 3, ..., and two such numbers become one (Szudzik's pairing). */
@@ -60,23 +60,68 @@ function tileNumber(column: number, row: number): number {
   return a < b ? b * b + a : a * a + a + b;
 }
 
+function tileNumbered(number: number): number[] {
+  const root = Math.floor(Math.sqrt(number));
+  const rest = number - root * root;
+  return (rest < root ? [rest, root] : [root, rest - root]).map((value) => (value % 2 ? (value + 1) / -2 : value / 2));
+}
+
+const shiftOf = (seed: number): number[] =>
+  ["sites x", "sites z"].map((purpose) => randomAt(seed, purpose) * TILE_METRES);
+
+/** An odd multiplier permutes numbers modulo a power of two. */
+const siteInTurn = (own: Address, order: number): number =>
+  order < SHUFFLED_SITES ? (order * ((own >>> 8) | 1) + own) % SHUFFLED_SITES : order;
+
+const rankInTurn = (own: Address, order: number): number => (order + randomAt(own, order)) / TILE_METRES ** 2;
+
+const tokenOf = (number: number, site: number): string => (number * SITES_A_TILE + site).toString(36);
+
+function rankOf(seed: number, number: number, site: number): number {
+  const own = below(below(seed, "tile"), number);
+  let order = site < SHUFFLED_SITES ? 0 : site;
+  while (siteInTurn(own, order) !== site) order++;
+  return rankInTurn(own, order);
+}
+
 /** Calls `visit` for each site inside `box` whose rank is below `rankLimit`. */
 export function visitSites(seed: number, box: Box, rankLimit: number, visit: (site: Site) => void): void {
-  const sites = tile();
-  const [shiftX, shiftZ] = ["sites x", "sites z"].map((purpose) => randomAt(seed, purpose) * TILE_METRES);
+  const { sites } = tile();
+  const [shiftX, shiftZ] = shiftOf(seed);
   const count = Math.min(SITES_A_TILE, Math.ceil(rankLimit * TILE_METRES ** 2));
   for (let column = Math.floor((box.minX - shiftX) / TILE_METRES); column * TILE_METRES + shiftX <= box.maxX; column++)
     for (let row = Math.floor((box.minZ - shiftZ) / TILE_METRES); row * TILE_METRES + shiftZ <= box.maxZ; row++) {
       const number = tileNumber(column, row);
       const own = below(below(seed, "tile"), number);
       for (let order = 0; order < count; order++) {
-        // An odd multiplier permutes numbers modulo a power of two.
-        const site = order < SHUFFLED_SITES ? (order * ((own >>> 8) | 1) + own) % SHUFFLED_SITES : order;
+        const site = siteInTurn(own, order);
         const x = column * TILE_METRES + shiftX + sites[site * 2];
         const z = row * TILE_METRES + shiftZ + sites[site * 2 + 1];
         if (x < box.minX || x > box.maxX || z < box.minZ || z > box.maxZ) continue;
-        const rank = (order + randomAt(own, order)) / TILE_METRES ** 2;
-        if (rank < rankLimit) visit({ token: (number * SITES_A_TILE + site).toString(36), x, z, rank });
+        const rank = rankInTurn(own, order);
+        if (rank < rankLimit) visit({ token: tokenOf(number, site), x, z, rank });
       }
     }
+}
+
+/** The better-ranked sites around the one with that token, as far as `reach` gives for its rank. */
+export function betterSitesAround(seed: number, token: string, reach: (rank: number) => number): string[] {
+  if (!/^[0-9a-z]{1,8}$/.test(token)) return [];
+  const { sites, cells } = tile();
+  const value = Number.parseInt(token, 36);
+  const [number, site] = [Math.floor(value / SITES_A_TILE), value % SITES_A_TILE];
+  const [[column, row], rank] = [tileNumbered(number), rankOf(seed, number, site)];
+  const [x, z, metres] = [sites[site * 2], sites[site * 2 + 1], reach(rank)];
+  const tokens: string[] = [];
+  for (let i = Math.floor(x - metres); i <= x + metres; i++)
+    for (let j = Math.floor(z - metres); j <= z + metres; j++) {
+      const [across, down] = [Math.floor(i / TILE_METRES), Math.floor(j / TILE_METRES)];
+      const beside = tileNumber(column + across, row + down);
+      for (const other of cells[wrap(i, TILE_METRES) * TILE_METRES + wrap(j, TILE_METRES)]) {
+        const [dx, dz] = [sites[other * 2] + across * TILE_METRES - x, sites[other * 2 + 1] + down * TILE_METRES - z];
+        if (dx * dx + dz * dz < metres * metres && rankOf(seed, beside, other) < rank)
+          tokens.push(tokenOf(beside, other));
+      }
+    }
+  return tokens;
 }
