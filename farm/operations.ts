@@ -45,10 +45,10 @@ export async function prepared(loaded: LoadedShot, options: JobOptions & Listene
 
 export async function placements(loaded: LoadedShot, listeners: Listeners): Promise<Placement[]> {
   const { agents } = await prepared(loaded, listeners);
-  return agents.map(({ id, route: { start, offset, heading } }) => ({
+  return agents.map(({ id, start: { x, z, heading } }) => ({
     id,
-    x: start.x + offset[0],
-    z: start.z + offset[2],
+    x,
+    z,
     heading: wrap(heading / DEGREE, 360),
   }));
 }

@@ -4,13 +4,16 @@ import { BUILT_IN } from "../../src/animate/library/built-in.ts";
 import { sourceOf } from "../../src/animate/shelf.ts";
 import { isLayer, useKey } from "../../src/animate/timeline/program.ts";
 import { InputError } from "../../src/core/errors.ts";
+import { byContent } from "../../src/core/storage/assets.ts";
 import { hashData } from "../../src/core/storage/hash.ts";
 import { codeHash } from "../../src/core/system/product.ts";
-import type { DirectedAgent, Script } from "../../src/direct/direct.ts";
+import type { DirectedAgent } from "../../src/direct/agent.ts";
+import type { Script } from "../../src/direct/direct.ts";
 import { checkChoice } from "../../src/shot/checks/values.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
 import type { Inputs } from "./inputs.ts";
-import { drivingClips, simulate } from "./simulate.ts";
+import { placingOf } from "./placing.ts";
+import { drivingClips, muster } from "./simulate.ts";
 
 function checkNames({ shot, errorAt }: LoadedShot): void {
   const clips = [...new Set([...BUILT_IN.keys(), ...Object.keys(shot.clips)])];
@@ -30,7 +33,7 @@ function checkNames({ shot, errorAt }: LoadedShot): void {
 }
 
 /** Hashes what decides who goes where and plays what by name. Clothes, clips' contents and the camera are not in it. */
-function archiveKeyOf(script: Script, { clips, set }: Inputs, batchSize: number): string {
+function archiveKeyOf(script: Script, { clips }: Inputs, batchSize: number): string {
   const driving = drivingClips(script).map((use) => clipHash(sourceOf(clips, use)));
   const characters =
     driving.length > 0
@@ -43,12 +46,10 @@ function archiveKeyOf(script: Script, { clips, set }: Inputs, batchSize: number)
           height,
           bmi,
         ]);
-  const grounds = set.filter(({ roles }) => roles.includes("ground")).map(({ asset }) => asset.hash);
   return hashData([
     codeHash("paths"),
-    { ...script, characters, crowds: Object.entries(script.crowds) },
+    byContent({ ...script, characters, crowds: Object.entries(script.crowds) }),
     driving,
-    grounds,
     batchSize,
   ]);
 }
@@ -105,9 +106,23 @@ export interface Directing {
 /** The part of a job that says who goes where, checked. */
 export async function directingOf(loaded: LoadedShot, inputs: Inputs, batchSize: number): Promise<Directing> {
   checkNames(loaded);
-  const { seed, origin, fps, characters, paths, crowds, edits } = loaded.shot;
-  const script: Script = { seed, origin, fps, characters, paths, crowds, edits };
-  const { agents, warnings } = await simulate(script, inputs.clips, loaded.errorAt);
+  const { seed, origin, fps, characters, paths, crowds, edits, obstacles } = loaded.shot;
+  const set = inputs.set
+    .map(({ asset, roles }) => ({ asset, roles: roles.filter((role) => role === "ground" || role === "obstacle") }))
+    .filter(({ roles }) => roles.length > 0);
+  const script: Script = {
+    seed,
+    origin,
+    fps,
+    characters,
+    paths,
+    crowds,
+    edits,
+    obstacles,
+    set,
+    placing: await placingOf(loaded, inputs),
+  };
+  const { agents, warnings } = await muster(script, inputs.clips, loaded.errorAt);
   const unavoided = Object.keys(crowds)
     .filter((crowd) => crowds[crowd].move?.avoid)
     .map(

@@ -4,7 +4,7 @@ import { InputError } from "../../src/core/errors.ts";
 import { suggest } from "../../src/core/suggest.ts";
 import { formatFrames, secondsAt } from "../../src/core/time.ts";
 import { formatTimecode, timebaseOf } from "../../src/core/timecode.ts";
-import type { DirectedAgent } from "../../src/direct/direct.ts";
+import type { DirectedAgent } from "../../src/direct/agent.ts";
 import { QUALITIES, type Quality } from "../../src/render/staging.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { parseResolution, type Shot } from "../../src/shot/shot.ts";

@@ -22,12 +22,24 @@ export type Moment = Float64Array;
 /** Curves are sampled at this rate, whatever the shot's is. */
 export const SAMPLES_A_SECOND = 24;
 
-/** An agent's curves at every sample of a stretch of time that includes the origin. */
+/** An agent's curves at every sample of a stretch of time. */
 export interface Trace {
   /** In the order of `CURVE`. */
   readonly curves: readonly Float64Array[];
   /** 1 at each sample at which it runs. */
   readonly running: Uint8Array;
+}
+
+/** The samples between two indices, both included. */
+export function partOf({ curves, running }: Trace, from: number, to: number): Trace {
+  return { curves: curves.map((curve) => curve.subarray(from, to + 1)), running: running.subarray(from, to + 1) };
+}
+
+/** The seconds at which an agent appears and leaves. Null is never. */
+export type Presence = readonly [from: number | null, until: number | null];
+
+export function isPresent(present: Presence | null | undefined, seconds: number): boolean {
+  return !present || (seconds >= (present[0] ?? seconds) && (present[1] === null || seconds < present[1]));
 }
 
 /** A pose reads its agent's curves no further than this before or after its own time. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { REACH_SECONDS } from "../animate/curves.ts";
+import { isPresent, REACH_SECONDS } from "../animate/curves.ts";
 import { WorkError } from "../core/errors.ts";
 import { readIfThere } from "../core/storage/files.ts";
 import { hashBytes } from "../core/storage/hash.ts";
@@ -39,6 +39,11 @@ export class Batch {
   static async open(folder: string, index: ArchiveIndex, number: number): Promise<Batch> {
     const file = join(folder, index.batches[number].file);
     return new Batch(file, JSON.parse(String((await readSections(file, ["agents"]))[0])));
+  }
+
+  /** False before an agent has appeared and after it has left. Its curves can be read all the same. */
+  present(agent: number, seconds: number): boolean {
+    return isPresent(this.table.presences[agent], seconds);
   }
 
   async hold(windows: Windows, archived: Windows): Promise<void> {

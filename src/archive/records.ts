@@ -1,5 +1,5 @@
 // What an archive holds. It has references only: no pose, mesh, clip or colour.
-import { SAMPLES_A_SECOND } from "../animate/curves.ts";
+import { type Presence, SAMPLES_A_SECOND } from "../animate/curves.ts";
 import type { ClipUse, Gaits, Program } from "../animate/timeline/program.ts";
 
 export const ARCHIVE_VERSION = 1;
@@ -24,6 +24,8 @@ export interface AgentTable {
   readonly programs: readonly Program[];
   /** Null for those who do not move. */
   readonly gaits: readonly (Gaits | null)[];
+  /** Null for those who are always there. */
+  readonly presences: readonly (Presence | null)[];
 }
 
 /** The least and greatest x, y and z that a batch's agents reach in one window. */

@@ -1,6 +1,6 @@
 import { readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { CURVE, CURVE_COUNT, SAMPLES_A_SECOND, type Trace } from "../animate/curves.ts";
+import { CURVE, CURVE_COUNT, type Presence, SAMPLES_A_SECOND, type Trace } from "../animate/curves.ts";
 import { baseChanges, type ClipUse, type Gaits, type Program, useKey, usesOf } from "../animate/timeline/program.ts";
 import { clamp, lerp, upTo } from "../core/math/scalar.ts";
 import { publish } from "../core/storage/files.ts";
@@ -20,6 +20,7 @@ export interface ArchivedAgent {
   readonly id: string;
   readonly character: string | null;
   readonly program: Program;
+  readonly present?: Presence;
   readonly watched: boolean;
   trace(firstSample: number, lastSample: number): Trace;
 }
@@ -110,6 +111,7 @@ export function encodeBatch(agents: readonly ArchivedAgent[], windows: Windows):
     programNumbers: texts.map((text) => distinct.indexOf(text)),
     programs: distinct.map((text) => JSON.parse(text)),
     gaits: keyed.map(({ gaits }) => gaits),
+    presences: agents.map(({ present }) => present ?? null),
   };
   const numbers = upTo(windows[1] - windows[0] + 1);
   const outermost = (i: number, k: number): number =>

@@ -1,4 +1,4 @@
-import type { DirectedAgent } from "./direct.ts";
+import type { DirectedAgent } from "./agent.ts";
 
 const CELL_METRES = 2;
 const HALF_GRID = 2 ** 15;
@@ -14,7 +14,7 @@ function zOrder(x: number, z: number): number {
 /** Cuts the agents into runs of neighbours. */
 export function intoBatches(agents: readonly DirectedAgent[], size: number): DirectedAgent[][] {
   const ordered = agents
-    .map((agent) => ({ agent, order: zOrder(agent.route.start.x, agent.route.start.z) }))
+    .map((agent) => ({ agent, order: zOrder(agent.start.x, agent.start.z) }))
     .sort((a, b) => a.order - b.order || (a.agent.id < b.agent.id ? -1 : 1))
     .map(({ agent }) => agent);
   return Array.from({ length: Math.ceil(ordered.length / size) }, (_, batch) =>

@@ -5,29 +5,28 @@ import type { Keys } from "../core/math/keys.ts";
 import { DEGREE } from "../core/math/scalar.ts";
 import { below, chooseAt, randomAt } from "../core/random.ts";
 import { secondsAt } from "../core/time.ts";
+import type { PlacingInputs } from "../populate/inputs.ts";
 import type { PlacedAgent } from "../populate/populate.ts";
-import { locateOnPath, type Path } from "../scene/path.ts";
+import { locateOnPath } from "../scene/path.ts";
 import { headingTo, spotOf } from "../scene/places.ts";
+import type { SetSource } from "../scene/set.ts";
 import type { CharacterSpec } from "../shot/schema/characters.ts";
 import type { Crowd, Move } from "../shot/schema/crowds.ts";
 import { weightsOf } from "../shot/schema/values.ts";
 import type { Shot } from "../shot/shot.ts";
+import type { DirectedAgent, Stage } from "./agent.ts";
 import { cuesOf } from "./cues.ts";
-import { applyEdits } from "./edits.ts";
-import type { Route } from "./route.ts";
+import { type Route, traceRoute } from "./route.ts";
 
 /** All that directing reads of a shot. It has no camera and no cut, so neither can move anyone. */
-export type Script = Pick<Shot, "seed" | "origin" | "fps" | "characters" | "paths" | "crowds" | "edits">;
-
-export interface DirectedAgent {
-  readonly id: string;
-  readonly character: string | null;
-  readonly program: Program;
-  readonly route: Route;
+export interface Script
+  extends Pick<Shot, "seed" | "origin" | "fps" | "characters" | "paths" | "crowds" | "edits" | "obstacles"> {
+  /** The set's files that are stood on or walked around. */
+  readonly set: readonly SetSource[];
+  readonly placing: PlacingInputs;
 }
 
-export interface Surroundings {
-  readonly paths: Readonly<Record<string, Path>>;
+export interface Surroundings extends Stage {
   /** For `speed: clip`: the metres a second at which that clip carries that person. */
   clipSpeed(cue: Cue, seed: number, character: CharacterSpec): number;
 }
@@ -69,7 +68,11 @@ function speedsOf(
   return [[0, speed === "clip" ? ofClip() : metres(speed)]];
 }
 
-function directAgent(script: Script, agent: PlacedAgent, { paths, clipSpeed }: Surroundings): DirectedAgent {
+function directAgent(
+  script: Script,
+  agent: PlacedAgent,
+  { paths, clipSpeed }: Surroundings,
+): { id: string; character: string | null; program: Program; route: Route } {
   const { id, x, y, z } = agent;
   const crowd = script.crowds[agent.crowd];
   const address = below(below(script.seed, "direct"), id);
@@ -77,7 +80,6 @@ function directAgent(script: Script, agent: PlacedAgent, { paths, clipSpeed }: S
   const standing: Route = {
     start: { x, y, z },
     heading: headingOf(agent, crowd, paths, script.seed),
-    offset: [0, 0, 0],
   };
   const { move, vary, filters } = crowd;
   const cues = cuesOf(crowd, move ? "walk" : "idle", script, address);
@@ -107,15 +109,14 @@ function directAgent(script: Script, agent: PlacedAgent, { paths, clipSpeed }: S
   };
 }
 
-/** Decides who each agent is, where it goes and what it plays, and applies the edits. */
-export function direct(
-  script: Script,
-  placed: readonly PlacedAgent[],
-  surroundings: Surroundings,
-): { agents: DirectedAgent[]; warnings: string[] } {
-  return applyEdits(
-    placed.map((agent) => directAgent(script, agent, surroundings)),
-    script.edits,
-    script,
-  );
+/** Decides who each agent is, where it goes and what it plays. */
+export function direct(script: Script, placed: readonly PlacedAgent[], surroundings: Surroundings): DirectedAgent[] {
+  return placed.map((each) => {
+    const { route, ...agent } = directAgent(script, each, surroundings);
+    return {
+      ...agent,
+      start: { ...route.start, heading: route.heading },
+      trace: (first, last) => traceRoute(route, surroundings.paths, surroundings.ground, first, last),
+    };
+  });
 }

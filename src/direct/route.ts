@@ -1,4 +1,4 @@
-import { CURVE, CURVE_COUNT, SAMPLES_A_SECOND, type Trace } from "../animate/curves.ts";
+import { CURVE, CURVE_COUNT, partOf, SAMPLES_A_SECOND, type Trace } from "../animate/curves.ts";
 import { type Keys, smoothAt } from "../core/math/keys.ts";
 import { clamp, lerp, smoothstep, unwrapAngle, upTo } from "../core/math/scalar.ts";
 import { DEEPEST_STEP_METRES, type Ground } from "../scene/ground.ts";
@@ -18,8 +18,6 @@ export interface Route {
   /** Whether the speed is the body's own, and so gives way to slopes. */
   readonly comfortable?: boolean;
   readonly runsAbove?: number;
-  /** From edits: x, y and z. */
-  readonly offset: readonly number[];
 }
 
 const BRAKING = 0.9;
@@ -28,20 +26,17 @@ const SLOPE_SPAN_METRES = 1.1;
 const SLOPE_LAG_SECONDS = 0.35;
 
 /** The place on the ground plan for each value of a parameter that is 0 at the start, and grows about as distance does. */
-function lineOf({ start, heading, follow, offset }: Route, paths: Readonly<Record<string, Path>>): (u: number) => Spot {
-  if (!follow)
-    return (u) => ({ x: start.x + offset[0] + u * Math.sin(heading), z: start.z + offset[2] + u * Math.cos(heading) });
+function lineOf({ start, heading, follow }: Route, paths: Readonly<Record<string, Path>>): (u: number) => Spot {
+  if (!follow) return (u) => ({ x: start.x + u * Math.sin(heading), z: start.z + u * Math.cos(heading) });
   const path = paths[follow.path];
   // Someone placed beside the path drifts in to its edge.
   const inside = clamp(follow.lane, -path.width / 2, path.width / 2);
-  return (u) => {
-    const { x, z } = placeOnPath(
+  return (u) =>
+    placeOnPath(
       path,
       follow.along + u,
       lerp(follow.lane, inside, smoothstep(0, 2 + 3 * Math.abs(follow.lane - inside), u)),
     );
-    return { x: x + offset[0], z: z + offset[2] };
-  };
 }
 
 /** The parameter that is `metres` further along the line. On the inside of a bend that is more than `metres`. */
@@ -61,8 +56,8 @@ function slowing(slope: number, comfortable: boolean): number {
 }
 
 /**
- * Samples a route from `first` to `last`, which lie on either side of the origin. It works outwards from the origin
- * in both directions, so a longer range never changes a shorter one.
+ * Samples a route from `first` to `last`. It works outwards from the origin in both
+ * directions, so a longer range never changes a shorter one.
  */
 export function traceRoute(
   route: Route,
@@ -71,6 +66,10 @@ export function traceRoute(
   first: number,
   last: number,
 ): Trace {
+  if (route.speeds && (first > 0 || last < 0)) {
+    const from = Math.min(first, 0);
+    return partOf(traceRoute(route, paths, ground, from, Math.max(last, 0)), first - from, last - from);
+  }
   const curves = upTo(CURVE_COUNT).map(() => new Float64Array(last - first + 1));
   const running = new Uint8Array(last - first + 1);
   const { speeds, distance = Number.POSITIVE_INFINITY, runsAbove, comfortable = false, follow } = route;

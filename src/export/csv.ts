@@ -12,7 +12,7 @@ function cell(text: string): string {
 
 const rounded = (value: number, scale: number): number => Math.round(value * scale) / scale + 0;
 
-/** A header, then a row for each agent in each frame. */
+/** A header, then a row for each agent in each frame in which it is there. */
 export async function* csvOf(
   { agents, hold }: Selection,
   frames: readonly number[],
@@ -25,9 +25,10 @@ export async function* csvOf(
     const seconds = secondsAt(clock, frame);
     await hold(seconds);
     yield agents
-      .map(({ batch: { curves }, agent }, index) => {
+      .map(({ batch, agent }, index) => {
+        if (!batch.present(agent, seconds)) return "";
         const [x, near, z, heading] = [CURVE.x, CURVE.y, CURVE.z, CURVE.heading].map((curve) =>
-          curves.valueAt(agent, curve, seconds),
+          batch.curves.valueAt(agent, curve, seconds),
         );
         const place = [x, ground.heightAt(x, z, near), z].map((metres) => rounded(metres, 1e4));
         return `${names[index]},${frame},${place},${rounded(wrap(rounded(heading / DEGREE, 100), 360), 100)}\n`;

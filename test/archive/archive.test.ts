@@ -2,7 +2,6 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bakePaths } from "../../farm/job/simulate.ts";
 import { prepared } from "../../farm/operations.ts";
 import { archive, loadShot } from "../../index.ts";
 import { CURVE_COUNT } from "../../src/animate/curves.ts";
@@ -10,7 +9,6 @@ import { readSections } from "../../src/archive/container.ts";
 import { WINDOW_SAMPLES } from "../../src/archive/records.ts";
 import { decodeWindow, encodeWindow, keyCurve, keyedValue } from "../../src/archive/window-codec.ts";
 import { upTo } from "../../src/core/math/scalar.ts";
-import { traceRoute } from "../../src/direct/route.ts";
 import { select } from "../../src/export/selection.ts";
 import { Planner } from "../../src/render/plan/planner.ts";
 import { loadShot as load } from "../../src/shot/load.ts";
@@ -49,16 +47,16 @@ test("2,000 walkers on a winding path take under a byte each a frame, and stay w
     {
       frames: "1001-1240",
       paths: { road: WINDING },
-      crowds: { a: { place: { path: "road", count: 2000 }, move: { follow: "road" } } },
+      crowds: { a: { place: { path: "road", count: 2000 }, move: { follow: "road", avoid: false } } },
     },
     { folder },
   );
   expect(stage.archived.bytes / (2000 * 240)).toBeLessThan(1);
 
-  const { job, agents } = await prepared(await load(join(folder, "shot.yaml")), {});
-  const [paths, routes] = [bakePaths(job.script), new Map(agents.map(({ id, route }) => [id, route]))];
+  const { agents } = await prepared(await load(join(folder, "shot.yaml")), {});
+  const byId = new Map(agents.map((agent) => [agent.id, agent]));
   const selection = await select(stage.troupe, undefined, 0);
-  const traces = selection.agents.map(({ id }) => traceRoute(routes.get(id), paths, stage.ground, 0, 239).curves);
+  const traces = selection.agents.map(({ id }) => byId.get(id).trace(0, 239).curves);
   let worst = 0;
   for (const sample of upTo(240)) {
     await selection.hold(sample / 24);

@@ -22,13 +22,19 @@ export interface TimedOverride extends Omit<JointOverride, "keys"> {
   readonly keys: readonly { readonly seconds: number; readonly rotate: readonly number[]; readonly weight: number }[];
 }
 
+export interface TimedFilter extends FilterSpec {
+  /** Seconds from the origin at which it begins to fade in, and to fade out. By default it is always on. */
+  readonly start?: number;
+  readonly end?: number;
+}
+
 export interface Program {
   /** The first has always been playing. */
   readonly cues: readonly Cue[];
   /** For a mover: whether it is meant to walk or to run. One meant to run plays `walk` whenever it is slow. */
   readonly pace?: "walk" | "run";
   readonly vary: number;
-  readonly filters: readonly FilterSpec[];
+  readonly filters: readonly TimedFilter[];
   readonly overrides: readonly TimedOverride[];
 }
 

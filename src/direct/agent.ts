@@ -1,0 +1,35 @@
+import type { Presence, Trace } from "../animate/curves.ts";
+import type { Program } from "../animate/timeline/program.ts";
+
+import type { Clock } from "../core/time.ts";
+import type { Ground } from "../scene/ground.ts";
+import type { Path } from "../scene/path.ts";
+import type { Spot } from "../scene/places.ts";
+
+/** The first and last sample of a stretch of time, counted from the origin. */
+export type Samples = readonly [first: number, last: number];
+
+/** Who an agent is, what it plays and where it goes. */
+export interface DirectedAgent {
+  readonly id: string;
+  readonly character: string | null;
+  readonly program: Program;
+  /** Where it stands at the origin, or first appears, and its heading in radians. No simulation changes this. */
+  readonly start: Spot & { readonly heading: number };
+  /** For someone who appears or leaves. */
+  readonly present?: Presence;
+  /** Whether the pass that mends collisions must leave it alone. */
+  readonly locked?: boolean;
+  /** Whether its track comes from the simulation. Any other can be traced again from the shot alone. */
+  readonly simulated?: boolean;
+  /** Its track over any samples, in new arrays. A sample is the same whatever range it is asked for in. */
+  trace(first: number, last: number): Trace;
+}
+
+/** Where and when the agents are. */
+export interface Stage {
+  readonly seed: number;
+  readonly clock: Clock;
+  readonly paths: Readonly<Record<string, Path>>;
+  readonly ground: Ground;
+}
