@@ -1,7 +1,8 @@
 import type { Accessor, Document, Material, Mesh, TypedArray } from "@gltf-transform/core";
 import { loadMorphTable, loadPart } from "../character/kit/store.ts";
 import type { Part } from "../character/person/kit-types.ts";
-import { buildMesh, type PersonMesh } from "../character/person/mesh.ts";
+import { buildMesh } from "../character/person/mesh.ts";
+import type { PersonMesh } from "../character/person/mesh-types.ts";
 import type { Person } from "../character/person/person.ts";
 import { wornBy } from "../character/person/wardrobe.ts";
 import { headroomOf, materialFor } from "./glb-materials.ts";
@@ -32,14 +33,14 @@ export async function addMesh(
   materials: Map<string, Material>,
 ): Promise<Mesh> {
   const result = document.createMesh(name);
-  for (const section of mesh.sections) {
-    const { firstVertex, vertexCount, firstIndex, indexCount, texture, finish } = section;
+  for (const section of mesh.pieces) {
+    const { firstVertex, vertexCount, firstIndex, indexCount, texture = "", finish } = section;
     const own = <T extends Float32Array | Uint8Array | Uint16Array>(values: T, width: number): T =>
       values.slice(firstVertex * width, (firstVertex + vertexCount) * width) as T;
     const colours = Uint16Array.from(own(mesh.colours, 4), (root, i) =>
       i % 4 === 3 ? 65535 : 65535 * Math.min(1, (root / 255) ** 2 * headroomOf(finish)),
     );
-    if (!materials.has(texture)) materials.set(texture, await materialFor(document, section));
+    if (!materials.has(texture)) materials.set(texture, await materialFor(document, { ...section, texture }));
     const primitive = document
       .createPrimitive()
       .setMaterial(materials.get(texture) as Material)

@@ -5,7 +5,7 @@ import { Pose } from "../../src/animate/pose/skeleton.ts";
 import { skinMatrices } from "../../src/animate/pose/skin-matrices.ts";
 import { STATE } from "../../src/animate/state.ts";
 import { meshOfPerson } from "../../src/export/glb-mesh.ts";
-import { skinSection } from "../../src/render/page/crowd/skinning.ts";
+import { skinPiece } from "../../src/render/page/crowd/skinning.ts";
 import { SKIN_JOINTS } from "../../src/rig/twist.ts";
 import { rehearse } from "../support/rehearsal.ts";
 
@@ -56,8 +56,8 @@ test.each(Object.keys(EXTREMES))(
         const [{ state }, { body }] = [await stage.at(id, seconds), stage.actorOf(id)];
         poseAgent(pose, state, 0, body, stage.troupe.shelf.clips);
         skinMatrices(matrices, pose, state, 0, body.anatomy);
-        for (const section of mesh.sections)
-          skinSection({ floats, stride: 3 }, section.firstVertex, mesh, section, matrices, 0, 0);
+        for (const section of mesh.pieces)
+          skinPiece({ floats, stride: 3 }, section.firstVertex, mesh, section, matrices, 0, 0);
         const spheres = [];
         visitBounds(pose, body.anatomy, (...sphere) => spheres.push(sphere));
         const whole = [...state.subarray(STATE.pelvis, STATE.pelvis + 3), bodyRadius(body.anatomy)];

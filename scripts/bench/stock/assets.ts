@@ -30,7 +30,7 @@ async function atlasOf(textures: readonly string[]): Promise<Uint8Array> {
   const { cell, columns, rows } = ATLAS;
   const atlas = new Uint8Array(cell * cell * columns * rows * 4);
   for (const [index, name] of textures.entries()) {
-    const small = await sharp(await loadTexture(name), {
+    const small = await sharp((await loadTexture(name)).colour, {
       raw: { width: TEXTURE_SIZE, height: TEXTURE_SIZE, channels: 4 },
     })
       .resize(cell)
@@ -59,6 +59,8 @@ export async function stockCast(
       walk: await walkOf(troupe, selection, selected),
     });
   }
-  const textures = [...new Set(people.flatMap(({ levels }) => levels[0].sections.map(({ texture }) => texture)))];
+  const textures = [
+    ...new Set(people.flatMap(({ levels }) => levels[0].pieces.flatMap(({ texture }) => texture ?? []))),
+  ];
   return { people, textures, atlas: await atlasOf(textures) };
 }

@@ -2,7 +2,7 @@
 import * as THREE from "three";
 import { OutputPass } from "three/addons/postprocessing/OutputPass.js";
 import { FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES } from "../../../src/character/person/kit-types.ts";
-import type { PersonMesh } from "../../../src/character/person/mesh.ts";
+import type { PersonMesh } from "../../../src/character/person/mesh-types.ts";
 import { DEGREE } from "../../../src/core/math/scalar.ts";
 import { memo } from "../../../src/core/memo.ts";
 import { fetchPacked } from "../../../src/render/page/assets.ts";
@@ -14,7 +14,7 @@ import { ATLAS, STOCK_LEVELS, type StockFrame, type StockPerson, type StockScene
 
 function geometryOf(mesh: PersonMesh, textures: readonly string[], textured: boolean): THREE.BufferGeometry {
   const uvs = new Float32Array(mesh.uvs.length);
-  for (const { firstVertex, vertexCount, texture } of mesh.sections) {
+  for (const { firstVertex, vertexCount, texture = "" } of mesh.pieces) {
     const cell = textures.indexOf(texture);
     for (let at = firstVertex * 2; at < (firstVertex + vertexCount) * 2; at += 2)
       uvs.set(

@@ -1,5 +1,5 @@
 // What the stock three.js baseline is given: the same camera, light and places as ours, and 50 of our people.
-import type { PersonMesh } from "../../../src/character/person/mesh.ts";
+import type { PersonMesh } from "../../../src/character/person/mesh-types.ts";
 import type { Anatomy } from "../../../src/rig/anatomy.ts";
 import type { CameraSpec } from "../../../src/shot/schema/camera.ts";
 import type { Look } from "../../../src/shot/schema/look.ts";

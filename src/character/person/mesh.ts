@@ -2,31 +2,18 @@ import type { Colour } from "../../core/colour.ts";
 import { JOINT } from "../../rig/humanoid.ts";
 import type { Traits } from "../traits/traits.ts";
 import type { Figure } from "./figure.ts";
-import { DYES, LANDMARKS, type MorphTable, morphPoint, type Part, type PartLevel } from "./kit-types.ts";
+import {
+  DYES,
+  FIRST_PLAIN_LEVEL,
+  LANDMARKS,
+  type MorphTable,
+  morphPoint,
+  type Part,
+  type PartLevel,
+} from "./kit-types.ts";
+import type { PersonMesh, Piece } from "./mesh-types.ts";
 import { pointNormals } from "./normals.ts";
-import { coloursOf, type Worn, wornBy } from "./wardrobe.ts";
-
-/** A run of vertices and triangles that comes from one part. */
-export interface Section extends Worn {
-  readonly firstVertex: number;
-  readonly vertexCount: number;
-  readonly firstIndex: number;
-  readonly indexCount: number;
-}
-
-/** One person at one detail level, in the bind pose. */
-export interface PersonMesh {
-  readonly positions: Float32Array;
-  readonly normals: Float32Array;
-  readonly joints: Uint8Array;
-  /** Four a vertex, heaviest first, summing to 255. */
-  readonly weights: Uint8Array;
-  readonly uvs: Uint16Array;
-  /** The square roots of linear red, green and blue, and a spare byte. */
-  readonly colours: Uint8Array;
-  readonly indices: Uint16Array;
-  readonly sections: readonly Section[];
-}
+import { coloursOf, wornBy } from "./wardrobe.ts";
 
 /** Places a level's points on a body. Only the base points that the level reads are morphed. */
 function fitPoints(morphs: MorphTable, { weights, scale, shift }: Figure, level: PartLevel): Float32Array {
@@ -72,7 +59,7 @@ function roundOff(normals: Float32Array, points: Float32Array, { landmarks }: Fi
 
 function paint(
   mesh: PersonMesh,
-  section: Section,
+  section: Piece,
   level: PartLevel,
   colours: readonly Colour[],
   scalp?: Uint8Array,
@@ -99,10 +86,18 @@ export function buildMesh(
   levelIndex: number,
 ): PersonMesh {
   let [vertices, indices] = [0, 0];
-  const sections = wornBy(traits).flatMap((worn): Section[] => {
+  const pieces = wornBy(traits).flatMap((worn): Piece[] => {
     const level = partNamed(worn.part).levels[levelIndex];
+    const [plain, strands] = [levelIndex >= FIRST_PLAIN_LEVEL, worn.finish === "hair" || worn.finish === "wisps"];
     const section = {
       ...worn,
+      texture: plain ? undefined : worn.texture,
+      zone: worn.part.split("/")[0],
+      tags: [],
+      cutout: strands && !plain,
+      twoSided: strands || (worn.finish !== "skin" && levelIndex < 4),
+      castsShadow: worn.finish !== "wisps" && worn.finish !== "eye",
+      pattern: 0,
       firstVertex: vertices,
       vertexCount: level.dyes.length,
       firstIndex: indices,
@@ -118,16 +113,17 @@ export function buildMesh(
     joints: new Uint8Array(vertices * 4),
     weights: new Uint8Array(vertices * 4),
     uvs: new Uint16Array(vertices * 2),
+    weave: new Int16Array(vertices * 2),
     colours: new Uint8Array(vertices * 4),
     indices: new Uint16Array(indices),
-    sections,
+    pieces,
   };
   const colours = coloursOf(traits);
-  const hair = sections.find(({ finish }) => finish === "hair");
-  for (const section of sections) {
+  const hair = pieces.find(({ finish }) => finish === "hair");
+  for (const section of pieces) {
     const level = partNamed(section.part).levels[levelIndex];
     const points = fitPoints(morphs, figure, level);
-    if (section.finish === "leather") ground(points);
+    if (section.finish === "hard") ground(points);
     const normals = pointNormals(points, level.indices, level.pointOfVertex);
     if (section === hair) roundOff(normals, points, figure);
     for (let vertex = 0; vertex < section.vertexCount; vertex++) {

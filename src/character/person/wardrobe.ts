@@ -3,11 +3,8 @@ import { BALD } from "../traits/catalogue.ts";
 import { GROUPS } from "../traits/tables.ts";
 import type { Traits } from "../traits/traits.ts";
 import { DYES, type Dye } from "./kit-types.ts";
+import type { Finish } from "./mesh-types.ts";
 import { SHAPE_SETS } from "./targets.ts";
-
-/** How a part's texture is read and its surface shaded. */
-export const FINISHES = ["skin", "cloth", "leather", "eye", "hair", "wisps"] as const;
-export type Finish = (typeof FINISHES)[number];
 
 export interface Worn {
   readonly part: string;
@@ -27,7 +24,7 @@ export function wornBy(traits: Traits): Worn[] {
   return [
     { part: `skin/${traits.outfit}`, texture: `skin/${skin}`, finish: "skin" },
     { part: `outfit/${traits.outfit}`, texture: `outfit/${traits.outfit}/${traits.pattern}`, finish: "cloth" },
-    simple(`shoes/${traits.shoes}`, "leather"),
+    simple(`shoes/${traits.shoes}`, "hard"),
     { part: "eyes/round", texture: `eyes/${traits.eyes}`, finish: "eye" },
     ...(traits.hair === BALD ? [] : [simple(`hair/${traits.hair}`, "hair")]),
     simple(`brows/${traits.brows}`, "wisps"),

@@ -1,31 +1,41 @@
 import type { BufferGeometry, RawShaderMaterial } from "three";
 import type { Clip } from "../../animate/clip.ts";
-import { FIRST_PLAIN_LEVEL } from "../../character/person/kit-types.ts";
-import { wornBy } from "../../character/person/wardrobe.ts";
 import { memo } from "../../core/memo.ts";
 import type { SetMesh } from "../../scene/set-mesh.ts";
 import type { Role } from "../../shot/schema/set.ts";
-import { DRAWN, type DrawRequest, FIRST_VERTEX_LIT_LEVEL, type Rectangle, type Setting, UNSEEN } from "../request.ts";
+import { type DrawRequest, FIRST_VERTEX_LIT_LEVEL, type Rectangle, type Setting, UNSEEN } from "../request.ts";
 import { Assets } from "./assets.ts";
 import { CrowdPass, type Tier } from "./crowd/crowd-pass.ts";
 import { MeshStream } from "./crowd/mesh-stream.ts";
 import { People } from "./crowd/people.ts";
-import { VERTEX_WORDS } from "./crowd/skinning.ts";
+import { TRIMMED_WORDS, VERTEX_WORDS } from "./crowd/skinning.ts";
 import { TextureArray } from "./crowd/texture-array.ts";
 import { type Easel, WHOLE_SCREEN } from "./easel.ts";
 import { setGeometry } from "./set-geometry.ts";
 import { DEVELOP, resolveShader } from "./shaders/resolve.ts";
-import { CASTER, CUTOUT, MIDDLE, MIDDLE_CUTOUT, PLAIN, SET, type Shader, TEXTURED } from "./shaders/surfaces.ts";
+import { CASTER, litBySample, MIDDLE, MIDDLE_CUTOUT, PLAIN, SET, type Shader } from "./shaders/surfaces.ts";
 import { type Targets, targetsFor } from "./targets.ts";
 import { atlasCell, passUniforms, setUniforms, toMap } from "./uniforms.ts";
 
+const CLOSE = [0, FIRST_VERTEX_LIT_LEVEL] as const;
+const FAR = [FIRST_VERTEX_LIT_LEVEL, UNSEEN] as const;
+
 /** Near to far, so that the depth test spares what it can. */
 const TIERS: readonly (Tier & { shader: Shader })[] = [
-  { shader: TEXTURED, levels: [0, FIRST_VERTEX_LIT_LEVEL], cutouts: false },
-  { shader: CUTOUT, levels: [0, FIRST_VERTEX_LIT_LEVEL], cutouts: true },
-  { shader: MIDDLE, levels: [FIRST_VERTEX_LIT_LEVEL, FIRST_PLAIN_LEVEL], cutouts: false },
-  { shader: MIDDLE_CUTOUT, levels: [FIRST_VERTEX_LIT_LEVEL, FIRST_PLAIN_LEVEL], cutouts: true },
-  { shader: PLAIN, levels: [FIRST_PLAIN_LEVEL, UNSEEN] },
+  ...[false, true].flatMap((cutout) =>
+    [false, true].map((trimmed) => ({
+      levels: CLOSE,
+      textured: true,
+      trimmed,
+      cutout,
+      shader: litBySample(true, trimmed, cutout),
+    })),
+  ),
+  ...[false, true].flatMap((cutout) => [
+    { levels: FAR, textured: true, trimmed: false, cutout, shader: cutout ? MIDDLE_CUTOUT : MIDDLE },
+    { levels: FAR, textured: true, trimmed: true, cutout, shader: litBySample(false, true, cutout) },
+  ]),
+  { levels: [0, UNSEEN], textured: false, trimmed: false, cutout: false, shader: PLAIN },
 ];
 
 function boundsOf(rectangles: readonly Rectangle[], scale: number): Rectangle {
@@ -42,6 +52,7 @@ export class Painter {
   private readonly sets = new Assets<SetMesh>("set");
   private readonly casters = new MeshStream(3);
   private readonly surfaces = new MeshStream(VERTEX_WORDS);
+  private readonly trimmed = new MeshStream(TRIMMED_WORDS);
   private readonly solid = memo((shader: Shader) => this.easel.material(shader, shader === CASTER ? "depth" : "solid"));
   private readonly resolving = memo((samplesAcross: number) => ({
     display: this.easel.material(resolveShader(samplesAcross, true), "screen"),
@@ -54,16 +65,10 @@ export class Painter {
   constructor(private readonly easel: Easel) {}
 
   async load(request: DrawRequest): Promise<void> {
-    const { setting, passes } = request;
+    const { setting } = request;
     const [clips, sets] = [request.clips.filter(Boolean), setting.set.map(({ hash }) => hash)];
-    await Promise.all([this.people.learn(request), this.clips.load(clips), this.sets.load(sets)]);
+    const [textures] = await Promise.all([this.people.prepare(request), this.clips.load(clips), this.sets.load(sets)]);
     this.sets.keepOnly(sets);
-    const textures = new Set<string>();
-    for (const { agents } of passes)
-      for (let at = 0; at < agents.length; at += DRAWN.size)
-        if (agents[at + DRAWN.level] < FIRST_PLAIN_LEVEL)
-          for (const { texture } of wornBy(this.people.get(agents[at + DRAWN.recipe]).person.traits))
-            textures.add(texture);
     await this.textures.load(textures);
 
     const key = JSON.stringify([setting.set, setting.view.position]);
@@ -92,7 +97,7 @@ export class Painter {
       }
     };
     setUniforms(easel.uniforms, {
-      textures: this.textures.texture,
+      ...this.textures.banks()[0],
       shadowMap: targets.shadows.depthTexture,
       samples: targets.samples.texture,
       sum: targets.sum.texture,
@@ -142,13 +147,18 @@ export class Painter {
   }
 
   private drawSamples(crowd: CrowdPass, setting: Setting): void {
-    const { easel, surfaces, textures } = this;
+    const { easel, textures } = this;
     easel.clear(true, true);
-    for (const tier of TIERS)
-      surfaces.run(
-        (geometry) => easel.draw(geometry, this.solid(tier.shader)),
-        () => crowd.addSurfaces(surfaces, setting, textures, tier),
-      );
+    for (const [bank, samplers] of textures.banks().entries()) {
+      setUniforms(easel.uniforms, samplers);
+      for (const tier of TIERS) {
+        const stream = tier.trimmed ? this.trimmed : this.surfaces;
+        stream.run(
+          (geometry) => easel.draw(geometry, this.solid(tier.shader)),
+          () => crowd.addSurfaces(stream, setting, textures, tier, bank),
+        );
+      }
+    }
     this.drawSet("visible", SET);
   }
 }

@@ -2,25 +2,31 @@ import type { Clip } from "../../../animate/clip.ts";
 import { poseAgent } from "../../../animate/pose/pose.ts";
 import { Pose } from "../../../animate/pose/skeleton.ts";
 import { skinMatrices } from "../../../animate/pose/skin-matrices.ts";
-import type { PersonMesh } from "../../../character/person/mesh.ts";
-import { FINISHES } from "../../../character/person/wardrobe.ts";
+import { FINISHES, type PersonMesh, type Piece } from "../../../character/person/mesh-types.ts";
 import { SKIN_JOINTS } from "../../../rig/twist.ts";
 import { DRAWN, MOST_CASCADES, type Pass, type Setting } from "../../request.ts";
+import { DECAL_BIT } from "../shaders/materials.ts";
 import type { MeshStream } from "./mesh-stream.ts";
 import type { People } from "./people.ts";
 import type { TextureArray } from "./texture-array.ts";
 
 const CAMERA = Float64Array.of(0, 0, 0, 1);
 const MATRIX_FLOATS = SKIN_JOINTS.length * 12;
-/** From this level on, nobody can see into a sleeve or under a skirt. */
+/** From this level on, the gaps between garments do not show in a shadow. */
 const FIRST_ONE_SIDED_LEVEL = 4;
 const pose = new Pose();
 
-/** People who are drawn with one shader: those from one detail level up to another. */
+/** Pieces that are drawn with one shader. */
 export interface Tier {
+  /** From one detail level up to another. */
   readonly levels: readonly [number, number];
-  readonly cutouts?: boolean;
+  readonly textured: boolean;
+  readonly trimmed: boolean;
+  readonly cutout: boolean;
 }
+
+const isOf = (tier: Tier, { texture, trim, cutout }: Piece): boolean =>
+  tier.textured === (texture !== undefined) && tier.trimmed === (trim !== undefined) && tier.cutout === cutout;
 
 /** Poses one moment's agents once, and feeds them to whichever stream is being drawn. */
 export class CrowdPass {
@@ -64,34 +70,30 @@ export class CrowdPass {
       if (!((this.field(agent, DRAWN.cascades) >> cascade) & 1)) continue;
       const closeUp = this.field(agent, DRAWN.level) < FIRST_ONE_SIDED_LEVEL;
       const [mesh, matrices] = [this.meshOf(agent, this.field(agent, DRAWN.casterLevel)), this.matricesOf(agent)];
-      for (const section of mesh.sections)
-        if (section.finish !== "wisps" && section.finish !== "eye")
-          stream.add(mesh, section, matrices, closeUp && section.finish === "cloth" ? undefined : away);
+      for (const piece of mesh.pieces)
+        if (piece.castsShadow)
+          stream.add(mesh, piece, matrices, closeUp && piece.finish === "cloth" ? undefined : away);
     }
   }
 
-  /** The people at those detail levels: their cut-out parts, their solid ones, or both. */
-  addSurfaces(stream: MeshStream, setting: Setting, textures: TextureArray, { levels, cutouts }: Tier): void {
+  /** The pieces of one tier whose textures are in one bank. */
+  addSurfaces(stream: MeshStream, setting: Setting, textures: TextureArray, tier: Tier, bank: number): void {
     for (let agent = 0; agent < this.count; agent++) {
       const level = this.field(agent, DRAWN.level);
-      if (level < levels[0] || level >= levels[1]) continue;
-      const [mesh, matrices, cascade] = [
-        this.meshOf(agent, level),
-        this.matricesOf(agent),
-        this.cascadeOf(agent, setting),
-      ];
-      for (const section of mesh.sections) {
-        const finish = FINISHES.indexOf(section.finish);
-        const isCutout = finish >= FINISHES.indexOf("hair");
-        if (isCutout !== (cutouts ?? isCutout)) continue;
-        const twoSided = isCutout || (section.finish !== "skin" && level < FIRST_ONE_SIDED_LEVEL);
+      if (level < tier.levels[0] || level >= tier.levels[1]) continue;
+      const mesh = this.meshOf(agent, level);
+      let cascade = -1;
+      for (const piece of mesh.pieces) {
+        if (!isOf(tier, piece) || textures.bankOf(piece.texture) !== bank) continue;
+        if (cascade < 0) cascade = this.cascadeOf(agent, setting);
+        const finish = FINISHES.indexOf(piece.finish) | (piece.decal ? DECAL_BIT : 0) | (cascade << 4);
         stream.add(
           mesh,
-          section,
-          matrices,
-          twoSided ? undefined : CAMERA,
-          textures.layerOf(section.texture),
-          finish | (cascade << 4),
+          piece,
+          this.matricesOf(agent),
+          piece.twoSided ? undefined : CAMERA,
+          textures.layerOf(piece.texture),
+          finish,
         );
       }
     }

@@ -6,8 +6,8 @@ import {
   Sphere,
   StreamDrawUsage,
 } from "three";
-import type { PersonMesh, Section } from "../../../character/person/mesh.ts";
-import { addTriangles, skinSection, type VertexBuffer } from "./skinning.ts";
+import type { PersonMesh, Piece } from "../../../character/person/mesh-types.ts";
+import { addTriangles, skinPiece, type VertexBuffer } from "./skinning.ts";
 
 /** Large enough for a crowd to take a handful of calls, and small enough for one to be drawn while the next is skinned. */
 const MOST_VERTICES = 2 ** 17;
@@ -31,6 +31,7 @@ export class MeshStream implements VertexBuffer {
     this.vertices = new InterleavedBuffer(this.words, stride).setUsage(StreamDrawUsage);
     this.geometry.setAttribute("position", new InterleavedBufferAttribute(this.vertices, 3, 0));
     if (stride > 3) this.geometry.setAttribute("surface", new InterleavedBufferAttribute(this.vertices, 3, 3));
+    if (stride > 6) this.geometry.setAttribute("trimming", new InterleavedBufferAttribute(this.vertices, 2, 6));
     this.geometry.setIndex(new BufferAttribute(this.indices, 1).setUsage(StreamDrawUsage));
     this.geometry.boundingSphere = new Sphere();
   }
@@ -44,17 +45,17 @@ export class MeshStream implements VertexBuffer {
 
   add(
     mesh: PersonMesh,
-    section: Section,
+    piece: Piece,
     matrices: Float32Array,
     facing: Float64Array | undefined,
     layer = 0,
     finish = 0,
   ): void {
-    if (this.vertexCount + section.vertexCount > MOST_VERTICES || this.indexCount + section.indexCount > MOST_INDICES)
+    if (this.vertexCount + piece.vertexCount > MOST_VERTICES || this.indexCount + piece.indexCount > MOST_INDICES)
       this.flush();
-    skinSection(this, this.vertexCount, mesh, section, matrices, layer, finish);
-    this.indexCount = addTriangles(this.indices, this.indexCount, this, this.vertexCount, mesh, section, facing);
-    this.vertexCount += section.vertexCount;
+    skinPiece(this, this.vertexCount, mesh, piece, matrices, layer, finish);
+    this.indexCount = addTriangles(this.indices, this.indexCount, this, this.vertexCount, mesh, piece, facing);
+    this.vertexCount += piece.vertexCount;
   }
 
   private flush(): void {

@@ -1,9 +1,10 @@
 import { type Body, bodyOf } from "../../../animate/retargeting.ts";
 import type { BodyTables, MorphTable, Part } from "../../../character/person/kit-types.ts";
-import { buildMesh, type PersonMesh } from "../../../character/person/mesh.ts";
+import { buildMesh } from "../../../character/person/mesh.ts";
+import type { PersonMesh } from "../../../character/person/mesh-types.ts";
 import { type Person, personOf } from "../../../character/person/person.ts";
 import { wornBy } from "../../../character/person/wardrobe.ts";
-import type { DrawRequest } from "../../request.ts";
+import { DRAWN, type DrawRequest, UNSEEN } from "../../request.ts";
 import { Assets } from "../assets.ts";
 
 export interface Extra {
@@ -22,7 +23,19 @@ export class People {
   private readonly parts = new Assets<Part>("kit/part");
   private verticesKept = 0;
 
-  async learn({ newRecipes, forget }: DrawRequest): Promise<void> {
+  /** Makes ready every mesh that a request draws, and returns the names of the textures that they show. */
+  async prepare(request: DrawRequest): Promise<Set<string>> {
+    await this.learn(request);
+    const textures = new Set<string>();
+    for (const { agents } of request.passes)
+      for (let at = 0; at < agents.length; at += DRAWN.size)
+        if (agents[at + DRAWN.level] !== UNSEEN)
+          for (const { texture } of this.meshOf(this.get(agents[at + DRAWN.recipe]), agents[at + DRAWN.level]).pieces)
+            if (texture) textures.add(texture);
+    return textures;
+  }
+
+  private async learn({ newRecipes, forget }: DrawRequest): Promise<void> {
     if (forget) {
       this.extras.clear();
       this.verticesKept = 0;

@@ -1,8 +1,10 @@
 // Skins on the CPU, straight into the buffers that are drawn. A software renderer does it no faster in a shader.
-import type { PersonMesh, Section } from "../../../character/person/mesh.ts";
+import type { PersonMesh, Piece } from "../../../character/person/mesh-types.ts";
 
 /** In 32-bit words: position, then normal and texture layer, colour and finish, and UV. */
 export const VERTEX_WORDS = 6;
+/** A piece with a trim also has its trim colour and pattern, and its weave. */
+export const TRIMMED_WORDS = 8;
 
 export interface VertexBuffer {
   readonly floats: Float32Array;
@@ -13,20 +15,24 @@ export interface VertexBuffer {
 
 const BYTE = 1 / 255;
 
-/** Writes a section's vertices from `first` on. `layer` and `finish` ride in the spare bytes; the top half of `finish` is the cascade. */
-export function skinSection(
+/** Writes a piece's vertices from `first` on. `layer` and `finish` ride in the spare bytes; the top half of `finish` is the cascade. */
+export function skinPiece(
   out: VertexBuffer,
   first: number,
   mesh: PersonMesh,
-  section: Section,
+  piece: Piece,
   matrices: Float32Array,
   layer: number,
   finish: number,
 ): void {
   const { floats, words, stride } = out;
-  const { positions, normals, joints, weights, colours, uvs } = mesh;
-  const end = section.firstVertex + section.vertexCount;
-  for (let vertex = section.firstVertex, to = first * stride; vertex < end; vertex++, to += stride) {
+  const { positions, normals, joints, weights, colours, uvs, weave } = mesh;
+  const trim = piece.trim?.reduce(
+    (word, linear, k) => word | (Math.round(255 * Math.sqrt(linear)) << (8 * k)),
+    piece.pattern << 24,
+  );
+  const end = piece.firstVertex + piece.vertexCount;
+  for (let vertex = piece.firstVertex, to = first * stride; vertex < end; vertex++, to += stride) {
     const x = positions[vertex * 3];
     const y = positions[vertex * 3 + 1];
     const z = positions[vertex * 3 + 2];
@@ -59,11 +65,14 @@ export function skinSection(
     words[to + 4] =
       colours[vertex * 4] | (colours[vertex * 4 + 1] << 8) | (colours[vertex * 4 + 2] << 16) | (finish << 24);
     words[to + 5] = uvs[vertex * 2] | (uvs[vertex * 2 + 1] << 16);
+    if (stride === VERTEX_WORDS) continue;
+    words[to + 6] = trim as number;
+    words[to + 7] = (weave[vertex * 2] & 65535) | (weave[vertex * 2 + 1] << 16);
   }
 }
 
 /**
- * Appends the section's triangles that face a point, and returns the new count. The point is homogeneous: the camera
+ * Appends the piece's triangles that face a point, and returns the new count. The point is homogeneous: the camera
  * is (0, 0, 0, 1), and a direction has 0 last. With no point, all are kept.
  */
 export function addTriangles(
@@ -72,12 +81,12 @@ export function addTriangles(
   { floats, stride }: VertexBuffer,
   first: number,
   { indices }: PersonMesh,
-  section: Section,
+  piece: Piece,
   facing: Float64Array | undefined,
 ): number {
-  const shift = first - section.firstVertex;
+  const shift = first - piece.firstVertex;
   let used = count;
-  for (let at = section.firstIndex, end = at + section.indexCount; at < end; at += 3) {
+  for (let at = piece.firstIndex, end = at + piece.indexCount; at < end; at += 3) {
     const a = indices[at] + shift;
     const b = indices[at + 1] + shift;
     const c = indices[at + 2] + shift;

@@ -1,48 +1,100 @@
-import { DataArrayTexture, LinearFilter, LinearMipmapNearestFilter } from "three";
-import { TEXTURE_SIZE } from "../../../character/person/kit-types.ts";
+import { DataArrayTexture, LinearFilter, LinearMipmapNearestFilter, RedFormat, RepeatWrapping } from "three";
+import { PATTERNS } from "../../../character/catalogue.ts";
+import { type KitTexture, TEXTURE_SIZES } from "../../../character/person/mesh-types.ts";
+import { PATTERN_SIZE, patternTile } from "../../../character/person/patterns.ts";
 import { fetchPacked } from "../assets.ts";
 
-const LAYER_BYTES = TEXTURE_SIZE * TEXTURE_SIZE * 4;
-const GROWTH = 16;
+/** A vertex names its layer in one byte. */
+const MOST_LAYERS = 256;
 
-function arrayOf(bytes: Uint8Array): DataArrayTexture {
-  const texture = new DataArrayTexture(bytes, TEXTURE_SIZE, TEXTURE_SIZE, bytes.length / LAYER_BYTES);
-  Object.assign(texture, {
+function arrayOf(bytes: Uint8Array, size: number, layers: number): DataArrayTexture {
+  return Object.assign(new DataArrayTexture(bytes, size, size, layers), {
     generateMipmaps: true,
     magFilter: LinearFilter,
     minFilter: LinearMipmapNearestFilter,
     needsUpdate: true,
   });
-  return texture;
 }
 
-/** All the kit's textures that have been seen close up, as layers of one texture, so that one call draws everyone. */
-export class TextureArray {
-  private bytes = new Uint8Array(LAYER_BYTES);
-  private readonly layers = new Map<string, number>();
-  texture: DataArrayTexture = arrayOf(this.bytes);
+/** Pictures of one size, as the layers of one texture. */
+class Stack {
+  private bytes = new Uint8Array(4);
+  texture: DataArrayTexture = arrayOf(this.bytes, 1, 1);
 
-  async load(names: ReadonlySet<string>): Promise<void> {
-    const missing = [...names].filter((name) => !this.layers.has(name));
-    if (missing.length === 0) return;
-    const pictures = await Promise.all(missing.map((name) => fetchPacked<Uint8Array>(`kit/texture/${name}`)));
-    const needed = Math.ceil((this.layers.size + missing.length) / GROWTH) * GROWTH * LAYER_BYTES;
-    const grows = needed > this.bytes.length;
-    if (grows) {
+  constructor(private readonly size: number) {}
+
+  write(first: number, pictures: readonly Uint8Array[]): void {
+    const [layerBytes, layers] = [this.size ** 2 * 4, Math.ceil((first + pictures.length) / 8) * 8];
+    if (layers * layerBytes > this.bytes.length) {
       const old = this.bytes;
-      this.bytes = new Uint8Array(needed);
+      this.bytes = new Uint8Array(layers * layerBytes);
       this.bytes.set(old);
       this.texture.dispose();
-      this.texture = arrayOf(this.bytes);
+      this.texture = arrayOf(this.bytes, this.size, layers);
     }
-    missing.forEach((name, i) => {
-      this.bytes.set(pictures[i], this.layers.size * LAYER_BYTES);
-      this.layers.set(name, this.layers.size);
-    });
+    for (const [i, picture] of pictures.entries()) this.bytes.set(picture, (first + i) * layerBytes);
     this.texture.needsUpdate = true;
   }
+}
 
-  layerOf(name: string): number {
-    return this.layers.get(name) ?? 0;
+/** Every texture that has been seen close up, in one bank for each size, so that one call draws everyone. */
+export class TextureArray {
+  private readonly stacks = TEXTURE_SIZES.map((size) => ({
+    colours: new Stack(size),
+    surfaces: new Stack(size / 2),
+    count: 0,
+  }));
+  private readonly places = new Map<string, { bank: number; layer: number }>();
+  private readonly patterns = Object.assign(
+    arrayOf(Uint8Array.from(PATTERNS.flatMap((name) => [...patternTile(name)])), PATTERN_SIZE, PATTERNS.length),
+    { format: RedFormat, wrapS: RepeatWrapping, wrapT: RepeatWrapping },
+  );
+
+  async load(names: ReadonlySet<string>): Promise<void> {
+    const missing = [...names].filter((name) => !this.places.has(name));
+    const pictures = await Promise.all(missing.map((name) => fetchPacked<KitTexture>(`kit/texture/${name}`)));
+    for (const [bank, stack] of this.stacks.entries()) {
+      const own = missing.flatMap((_, i) => (pictures[i].size === TEXTURE_SIZES[bank] ? [i] : []));
+      if (own.length === 0) continue;
+      if (stack.count + own.length > MOST_LAYERS) return this.startAgain(names);
+      for (const [k, i] of own.entries()) this.places.set(missing[i], { bank, layer: stack.count + k });
+      stack.colours.write(
+        stack.count,
+        own.map((i) => pictures[i].colour),
+      );
+      stack.surfaces.write(
+        stack.count,
+        own.map((i) => pictures[i].surface),
+      );
+      stack.count += own.length;
+    }
+  }
+
+  private startAgain(names: ReadonlySet<string>): Promise<void> {
+    if ([...this.places.keys()].every((name) => names.has(name)))
+      throw new Error(`One frame shows more than ${MOST_LAYERS} of the shot's own textures and pictures.`);
+    this.places.clear();
+    for (const stack of this.stacks) stack.count = 0;
+    return this.load(names);
+  }
+
+  /** Which of `TEXTURE_SIZES` a texture has. The pieces of one bank can be drawn together. */
+  bankOf(name: string | undefined): number {
+    return this.places.get(name as string)?.bank ?? 0;
+  }
+
+  layerOf(name: string | undefined): number {
+    return this.places.get(name as string)?.layer ?? 0;
+  }
+
+  /** The samplers that `shaders/materials.ts` reads, for each bank that holds anything. */
+  banks(): { colours: DataArrayTexture; surfaces: DataArrayTexture; patterns: DataArrayTexture }[] {
+    return this.stacks
+      .slice(0, Math.max(1, this.stacks.findLastIndex(({ count }) => count > 0) + 1))
+      .map(({ colours, surfaces }) => ({
+        colours: colours.texture,
+        surfaces: surfaces.texture,
+        patterns: this.patterns,
+      }));
   }
 }

@@ -1,18 +1,16 @@
-import { FINISHES } from "../../../character/person/wardrobe.ts";
 import { COMMON, SHADOW_LOOKUP, UNPACK_VERTEX } from "./common.ts";
+import { FINISH_NUMBERS, LAYERING, materialFragment, materialVertex } from "./materials.ts";
 
 export interface Shader {
   readonly vertexShader: string;
   readonly fragmentShader: string;
 }
 
-const FINISH_NUMBERS = FINISHES.map((name, index) => `#define ${name.toUpperCase()} ${index}u`).join("\n");
-
 /** Light wraps a little round skin and hair, and reddens as it does in skin. Both kinds of shader share it. */
 const DIFFUSE = /* glsl */ `
 ${FINISH_NUMBERS}
 vec3 sunOn(vec3 normal, uint finish) {
-  vec3 wrap = finish == SKIN ? vec3(0.22, 0.1, 0.07) : vec3(finish >= HAIR ? 0.25 : 0.0);
+  vec3 wrap = finish == SKIN ? vec3(0.22, 0.1, 0.07) : vec3(finish == HAIR || finish == WISPS ? 0.25 : 0.0);
   return sunLight * max((dot(normal, sunDirection) + wrap) / (1.0 + wrap), 0.0);
 }
 `;
@@ -47,12 +45,12 @@ ${way} vec3 inShade;
 ${way} vec3 inSun;
 ${way} vec3 shadow;
 ${textured ? `${way} vec4 uv;` : ""}`;
-  const vertexShader = /* glsl */ `${COMMON}${UNPACK_VERTEX}${DIFFUSE}${varyings("out")}
+  const vertexShader = /* glsl */ `${COMMON}${UNPACK_VERTEX}${LAYERING}${DIFFUSE}${varyings("out")}
 void main() {
   vec3 place = uintBitsToFloat(position);
   vec3 normal = normalOf();
   float depth = dot(place, forward);
-  uint finish = (surface.y >> 24) & 15u;
+  uint finish = (surface.y >> 24) & 7u;
   vec3 albedo = albedoOf() * (1.0 - hazeAt(depth));
   vec3 shade = (albedo + 0.015) * ambientOn(normal) + hazeLight * hazeAt(depth);
   inShade = encodeLight(shade).rgb;
@@ -62,18 +60,18 @@ void main() {
   vec4 cascade = cascades[own & 3u];
   vec3 sun = shadowPlace(place, normal, cascade.w).xyz;
   shadow = own > 3u ? vec3(0.0) : vec3(sun.xy * cascade.x + cascade.yz, sun.z);
-  ${textured ? "uv = vec4(uvOf(), surface.x >> 24, finish == CLOTH || finish == LEATHER);" : ""}
-  gl_Position = toClip * vec4(place, 1.0);
+  ${textured ? "uv = vec4(uvOf(), surface.x >> 24, finish == CLOTH || finish == HARD ? 1.0 : finish == PAINTED ? -1.0 : 0.0);" : ""}
+  gl_Position = toClip * vec4(layered(place), 1.0);
 }`;
   const fragmentShader = /* glsl */ `${COMMON}${COVERAGE}${varyings("in")}
 uniform sampler2DShadow shadowMap;
-uniform sampler2DArray textures;
+uniform sampler2DArray colours;
 out vec4 colour;
 void main() {
-  ${textured ? "vec4 texel = texture(textures, uv.xyz);" : ""}
+  ${textured ? "vec4 texel = texture(colours, uv.xyz);" : ""}
   ${cutout ? "if (uncovered(texel.a)) discard;" : ""}
   colour = vec4(mix(inShade, inSun, textureLod(shadowMap, shadow, 0.0)), 1.0);
-  ${textured ? "vec3 factor = 2.0 * (uv.w > 0.5 ? texel.rrr : texel.rgb);" : ""}
+  ${textured ? "vec3 factor = uv.w < -0.5 ? texel.rgb * texel.rgb : 2.0 * (uv.w > 0.5 ? texel.rrr : texel.rgb);" : ""}
   ${textured ? "colour.rgb *= sqrt(factor / (1.0 + (factor - 1.0) * colour.rgb * colour.rgb));" : ""}
 }`;
   return { vertexShader, fragmentShader };
@@ -111,73 +109,33 @@ void main() {
 }`,
 };
 
-const TEXTURED_VERTEX = /* glsl */ `${COMMON}${UNPACK_VERTEX}
-out vec3 place;
-out vec3 normal;
-out vec3 dye;
-out vec2 uv;
-out vec4 shadow;
-flat out uvec2 kind;
+/** Lights every sample. Only a `close` shader reads more of the material than its colour. */
+export function litBySample(close: boolean, trimmed: boolean, cutout: boolean): Shader {
+  const varyings = (way: string): string => `${way} vec3 place;\n${way} vec3 normal;\n${way} vec4 shadow;\n`;
+  const vertexShader = /* glsl */ `${COMMON}${UNPACK_VERTEX}${LAYERING}${materialVertex(trimmed)}${varyings("out")}
 void main() {
   place = uintBitsToFloat(position);
   normal = normalOf();
-  dye = albedoOf() * 2.0;
-  uv = uvOf();
-  kind = (surface.xy >> 24) & uvec2(255u, 15u);
+  passMaterial();
   shadow = shadowPlace(place, normal, cascadeAt(dot(place, forward)).w + 0.003);
-  gl_Position = toClip * vec4(place, 1.0);
+  gl_Position = toClip * vec4(layered(place), 1.0);
 }`;
-
-const TEXTURED_INPUTS = /* glsl */ `${COMMON}${SHADOW_LOOKUP}${DIFFUSE}
-uniform sampler2DArray textures;
-in vec3 place;
-in vec3 normal;
-in vec3 dye;
-in vec2 uv;
-in vec4 shadow;
-flat in uvec2 kind;
+  const fragmentShader = /* glsl */ `${COMMON}${SHADOW_LOOKUP}${DIFFUSE}${COVERAGE}${materialFragment(trimmed)}${varyings("in")}
 out vec4 colour;
-
-vec4 shaded(vec3 albedo, vec3 facing, float gloss, float sharpness) {
+void main() {
+  ${close ? "Material made = materialAt(place, normal);" : "vec4 seen = colourAt();\n  Material made = Material(seen.rgb, seen.a, normalize(normal), 1.0, 1.0, 0.0, kind.y);"}
+  ${cutout ? "if (uncovered(made.coverage)) discard;" : "made.albedo *= gl_FrontFacing ? 0.45 : 1.0;"}
   vec3 toEye = normalize(-place);
-  float offPeak = 1.0 - max(dot(facing, normalize(toEye + sunDirection)), 0.0);
-  float lobe = 1.0 / (1.0 + offPeak * sharpness);
-  float grazing = 1.0 - abs(dot(facing, toEye));
+  float smoothness = 1.0 - made.roughness;
+  float sharpness = 2.0 / max(0.004, made.roughness * made.roughness * made.roughness * made.roughness);
+  float lobe = 1.0 / (1.0 + (1.0 - max(dot(made.normal, normalize(toEye + sunDirection)), 0.0)) * sharpness);
+  vec3 gloss = mix(vec3(0.006 + smoothness * smoothness * smoothness * 0.8), 4.0 * made.albedo, made.metal);
+  gloss *= made.finish == HAIR ? 0.3 : made.finish == WISPS ? 0.0 : 1.0;
+  float grazing = 1.0 - abs(dot(made.normal, toEye));
   grazing *= grazing;
-  vec3 light = ambientOn(facing) * (albedo + 0.008 + (0.04 + 0.25 * albedo) * grazing * grazing);
-  light += sunOn(facing, kind.y) * sunlitAt(shadow) * (albedo + gloss * lobe * lobe);
-  return encodeLight(mix(light, hazeLight, hazeAt(shadow.w)));
+  vec3 light = ambientOn(made.normal) * (made.albedo + 0.008 + (0.04 + 0.25 * made.albedo) * grazing * grazing);
+  light += sunOn(made.normal, made.finish) * sunlitAt(shadow) * (made.albedo * (1.0 - 0.7 * made.metal) + gloss * lobe * lobe);
+  colour = encodeLight(mix(light, hazeLight, hazeAt(shadow.w)));
+}`;
+  return { vertexShader, fragmentShader };
 }
-`;
-
-/** Skin, cloth, shoes and eyes. */
-export const TEXTURED: Shader = {
-  vertexShader: TEXTURED_VERTEX,
-  fragmentShader: /* glsl */ `${TEXTURED_INPUTS}
-void main() {
-  vec3 texel = texture(textures, vec3(uv, float(kind.x))).rgb;
-  bool woven = kind.y == CLOTH || kind.y == LEATHER;
-  vec3 facing = normalize(normal);
-  // The directions in which U and V grow, from how they change across the screen.
-  vec3 acrossY = cross(dFdy(place), facing);
-  vec3 acrossX = cross(facing, dFdx(place));
-  vec3 alongU = acrossY * dFdx(uv.x) + acrossX * dFdy(uv.x);
-  vec3 alongV = acrossY * dFdx(uv.y) + acrossX * dFdy(uv.y);
-  vec2 tilt = woven ? (texel.gb - 0.502) * 2.2 : vec2(0.0);
-  facing = normalize(facing - (alongU * tilt.x - alongV * tilt.y) * inversesqrt(max(dot(alongU, alongU), dot(alongV, alongV)) + 1e-30));
-  float gloss = kind.y == CLOTH ? 0.006 : kind.y == EYE ? 0.9 : 0.07;
-  float inside = gl_FrontFacing ? 0.45 : 1.0;
-  colour = shaded(dye * (woven ? texel.rrr : texel) * inside, facing, gloss, kind.y == EYE ? 400.0 : 24.0);
-}`,
-};
-
-/** Hair, brows and lashes. */
-export const CUTOUT: Shader = {
-  vertexShader: TEXTURED_VERTEX,
-  fragmentShader: /* glsl */ `${TEXTURED_INPUTS}${COVERAGE}
-void main() {
-  vec4 texel = texture(textures, vec3(uv, float(kind.x)));
-  if (uncovered(texel.a)) discard;
-  colour = shaded(dye * texel.rgb, normalize(normal), kind.y == HAIR ? 0.09 * texel.r * texel.r : 0.0, 14.0);
-}`,
-};
