@@ -23,6 +23,7 @@ export function addPictureOptions(command: Command): Command {
     .addOption(
       new Option("--quality <name>", "draft is quickest; final has motion blur").choices(QUALITIES).default("preview"),
     )
+    .option("--proxy", "draw every agent as a moving box, to light a large crowd quickly")
     .addOption(batchSizeOption())
     .addOption(new Option("--chunk <frames>", "frames in each task (default: 8)").argParser(wholeNumber))
     .option("--force", "redraw everything, and replace frames of another quality or resolution");

@@ -5,9 +5,11 @@ import { suggest } from "../../src/core/suggest.ts";
 import { formatFrames, secondsAt } from "../../src/core/time.ts";
 import { formatTimecode, timebaseOf } from "../../src/core/timecode.ts";
 import type { DirectedAgent } from "../../src/direct/agent.ts";
+import { PLAIN_PNG } from "../../src/render/frames/pixels.ts";
 import { QUALITIES, type Quality } from "../../src/render/staging.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { parseResolution, type Shot } from "../../src/shot/shot.ts";
+import { cameraOf } from "./camera.ts";
 import { castingOf } from "./casting.ts";
 import { directingOf } from "./directing.ts";
 import { readInputs } from "./inputs.ts";
@@ -22,6 +24,8 @@ export interface JobOptions {
   /** Such as `960x540`. */
   readonly resolution?: string;
   readonly quality?: Quality;
+  /** Draws every agent as a box. */
+  readonly proxy?: boolean;
   /** Agents in each batch of the archive. */
   readonly batchSize?: number;
   /** Frames in each task. */
@@ -74,7 +78,9 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
 
   const { name } = shot;
   const [casting, inputs] = [await castingOf(loaded), await readInputs(loaded)];
-  const staging = await stagingOf(loaded, inputs, casting, { resolution, quality });
+  const { camera, warnings: cameraWarnings } = await cameraOf(loaded, resolution);
+  const asked = { resolution, quality, camera, output: PLAIN_PNG, proxy: options.proxy ?? false };
+  const staging = await stagingOf(loaded, inputs, casting, asked);
   const { script, archiveKey, agents, warnings } = await directingOf(loaded, inputs, batchSize);
   const job = identified({
     product: productIdentity(),
@@ -96,6 +102,6 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
   return {
     job,
     agents,
-    warnings: [...inputs.warnings, ...warnings],
+    warnings: [...inputs.warnings, ...cameraWarnings, ...warnings],
   };
 }

@@ -1,0 +1,58 @@
+// A row is a frame, three translations, three rotations in degrees and, if it likes, the vertical field of view.
+import { Euler, type EulerOrder, Matrix4 } from "three";
+import { InputError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { DEGREE } from "../../core/math/scalar.ts";
+import { decodeText } from "../../core/text.ts";
+import type { CameraFile, RotationOrder } from "./camera-file.ts";
+
+const ROW = "A row is the frame, three translations, three rotations and, optionally, the vertical field of view.";
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+function readRows(text: string, file: string): Map<number, number[]> {
+  const rows = new Map<number, number[]>();
+  let width: number | undefined;
+  for (const [index, line] of text.split("\n").entries()) {
+    const refuse = (problem: string, remedy: string): never => {
+      throw new InputError({ file, line: index + 1 }, problem, remedy);
+    };
+    const words = line.replace(/(#|\/\/).*/, "").match(/\S+/g);
+    if (!words) continue;
+    const odd = words.find((word) => !NUMBER.test(word) || !Number.isFinite(Number(word)));
+    if (odd !== undefined)
+      refuse(
+        `${JSON.stringify(odd.slice(0, 40))} is not a number.`,
+        odd.includes(",") ? "Write decimals with a point, and part the numbers with spaces or tabs." : ROW,
+      );
+    if (words.length !== (width ?? words.length))
+      refuse(`This row has ${words.length} numbers, and those before it have ${width}.`, "Copy or export it again.");
+    if (words.length !== 7 && words.length !== 8) refuse(`This row has ${words.length} numbers.`, ROW);
+    width = words.length;
+    const [frame, ...values] = words.map(Number);
+    if (rows.has(frame)) refuse(`Frame ${frame} has a row already.`, "Remove one of them.");
+    if (width === 8 && !(values[6] > 0 && values[6] < 180))
+      refuse(`The field of view is ${values[6]} degrees.`, "It must be above 0 and below 180.");
+    if (rows.set(frame, values).size > LIMITS.frames)
+      refuse(`It has more than the limit of ${LIMITS.frames} rows.`, "Export the frames that are needed.");
+  }
+  if (rows.size === 0) throw new InputError({ file }, "It holds no rows.", ROW);
+  return rows;
+}
+
+export function readChan(bytes: Uint8Array, file: string, order: RotationOrder = "zxy"): CameraFile {
+  const rows = readRows(decodeText(bytes), file);
+  // three names the axes in the order in which their matrices multiply.
+  const product = [...order].reverse().join("").toUpperCase() as EulerOrder;
+  return {
+    clock: "frames",
+    times: [...rows.keys()].sort((a, b) => a - b),
+    sampleAt(frame) {
+      const [x, y, z, aboutX, aboutY, aboutZ, view] = rows.get(frame) as number[];
+      const turn = new Euler(aboutX * DEGREE, aboutY * DEGREE, aboutZ * DEGREE, product);
+      return {
+        matrix: new Matrix4().makeRotationFromEuler(turn).setPosition(x, y, z),
+        verticalRadians: view === undefined ? undefined : view * DEGREE,
+      };
+    },
+  };
+}
