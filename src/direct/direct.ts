@@ -103,6 +103,7 @@ function directAgent(
       ...wayOf(agent, move, paths),
       speeds,
       comfortable,
+      paced: move.speed === undefined && move.follow !== undefined && paths[move.follow].speeds !== undefined,
       runsAbove: runs ? Math.min(threshold, 0.7 * fastest) : threshold,
     },
     program: { cues, pace: runs ? "run" : "walk", vary, filters, overrides: [] },

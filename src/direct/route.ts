@@ -2,7 +2,7 @@ import { CURVE, CURVE_COUNT, partOf, SAMPLES_A_SECOND, type Trace } from "../ani
 import { type Keys, smoothAt } from "../core/math/keys.ts";
 import { clamp, lerp, smoothstep, unwrapAngle, upTo } from "../core/math/scalar.ts";
 import { DEEPEST_STEP_METRES, type Ground } from "../scene/ground.ts";
-import { type Path, placeOnPath } from "../scene/path.ts";
+import { type Path, placeOnPath, valueAlong, widthAt } from "../scene/path.ts";
 import { headingTo, type Spot } from "../scene/places.ts";
 
 /** Where one agent goes, as plain data. */
@@ -11,6 +11,8 @@ export interface Route {
   /** Radians. Off a path, it is also the way that the agent walks. */
   readonly heading: number;
   readonly follow?: { readonly path: string; readonly along: number; readonly lane: number };
+  /** Whether the path sets the speed. */
+  readonly paced?: boolean;
   /** The metres after which it stops. */
   readonly distance?: number;
   /** Metres a second against seconds. None for someone who stands. */
@@ -29,13 +31,16 @@ const SLOPE_LAG_SECONDS = 0.35;
 function lineOf({ start, heading, follow }: Route, paths: Readonly<Record<string, Path>>): (u: number) => Spot {
   if (!follow) return (u) => ({ x: start.x + u * Math.sin(heading), z: start.z + u * Math.cos(heading) });
   const path = paths[follow.path];
-  // Someone placed beside the path drifts in to its edge.
-  const inside = clamp(follow.lane, -path.width / 2, path.width / 2);
+  // Someone placed beside the path drifts in to its edge, and lanes narrow as it does.
+  const width = widthAt(path, follow.along);
+  const inside = clamp(follow.lane, -width / 2, width / 2);
   return (u) =>
     placeOnPath(
       path,
       follow.along + u,
-      lerp(follow.lane, inside, smoothstep(0, 2 + 3 * Math.abs(follow.lane - inside), u)),
+      (lerp(follow.lane, inside, smoothstep(0, 2 + 3 * Math.abs(follow.lane - inside), u)) *
+        widthAt(path, follow.along + u)) /
+        width,
     );
 }
 
@@ -92,7 +97,9 @@ export function traceRoute(
   for (const direction of [1, -1]) {
     let [u, y, heading, ease] = [0, startHeight, route.heading, slowing(slopeAt(0, startHeight), comfortable)];
     const speedAt = (sample: number): number =>
-      Math.min(smoothAt(speeds, sample * STEP_SECONDS), Math.sqrt(2 * BRAKING * Math.max(0, distance - u)));
+      follow && route.paced
+        ? valueAlong(paths[follow.path], paths[follow.path].speeds as Keys, follow.along + u)
+        : Math.min(smoothAt(speeds, sample * STEP_SECONDS), Math.sqrt(2 * BRAKING * Math.max(0, distance - u)));
     for (let sample = 0; sample >= first && sample <= last; sample += direction) {
       const { x, z } = line(u);
       y = heightAt(u, y);

@@ -1,8 +1,10 @@
 import { Vector3, Vector4 } from "three";
 import type { NURBSCurve } from "three/addons/curves/NURBSCurve.js";
+import { type Keys, smoothAt } from "../core/math/keys.ts";
 import { clamp, lerp, unwrapAngle, upTo, wrap } from "../core/math/scalar.ts";
 import type { ErrorAt } from "../shot/load.ts";
 import type { PathSpec } from "../shot/schema/crowds.ts";
+import { listOf } from "../shot/schema/values.ts";
 import { roundCorners } from "./corners.ts";
 import { curveOfControls, curveThrough } from "./nurbs.ts";
 import { nearestOnSegment, type Spot, spotOf } from "./places.ts";
@@ -10,7 +12,11 @@ import { nearestOnSegment, type Spot, spotOf } from "./places.ts";
 /** A curve resampled at even steps of its length on the ground plan. */
 export interface Path {
   readonly length: number;
+  /** The greatest. */
   readonly width: number;
+  /** Metres, and metres a second, against the distance along it. */
+  readonly widths: Keys;
+  readonly speeds?: Keys;
   readonly closed: boolean;
   readonly points: readonly Spot[];
   /** Radians at each point, unwrapped. */
@@ -80,16 +86,42 @@ function alongLine(points: readonly Spot[], u: number): Spot {
   };
 }
 
+/** How far along the curve each of its given points lies. Where it passes one twice, the lengths between them decide. */
+function stationsOf({ points: given, closed }: PathSpec, points: readonly Spot[], length: number): number[] {
+  const corners = [...given, ...(closed ? [given[0]] : [])].map(spotOf);
+  const chords = [0];
+  for (let i = 1; i < corners.length; i++)
+    chords.push(chords[i - 1] + Math.hypot(corners[i].x - corners[i - 1].x, corners[i].z - corners[i - 1].z));
+  const last = points.length - 1;
+  let from = 0;
+  return corners.map(({ x, z }, i) => {
+    const cost = (step: number): number =>
+      Math.hypot(points[step].x - x, points[step].z - z) +
+      0.2 * length * Math.abs(step / last - chords[i] / chords[corners.length - 1]);
+    for (let step = from, least = cost(from); step <= last; step++)
+      if (cost(step) < least) [from, least] = [step, cost(step)];
+    return (length * from) / last + i * 1e-6;
+  });
+}
+
 export function bakePath(name: string, spec: PathSpec, errorAt: ErrorAt): Path {
-  const curve = curveOf(spec, (key, problem, remedy) =>
-    errorAt(["paths", name, key], `The path "${name}" ${problem}.`, remedy),
-  );
+  const fail = (key: string, problem: string, remedy: string): Error =>
+    errorAt(["paths", name, key], `The path "${name}" ${problem}.`, remedy);
+  const curve = curveOf(spec, fail);
+  for (const key of ["width", "speed"] as const)
+    if (Array.isArray(spec[key]) && spec[key].length !== spec.points.length)
+      throw fail(
+        key,
+        `has ${spec[key].length} ${key}s`,
+        `Give one, or one for each of its ${spec.points.length} points.`,
+      );
   const hasHeights = spec.points.some((point) => point.length === 3);
   const onCurve = (u: number): Spot => {
     const { x, y, z } = curve.getPoint(u);
     return hasHeights ? { x, y, z } : { x, z };
   };
-  const width = Math.max(spec.width, NARROWEST_METRES);
+  const widths = listOf(spec.width).map((metres) => Math.max(metres, NARROWEST_METRES));
+  const width = widths.reduce((a, b) => Math.max(a, b));
   const exact = evenly(onCurve, Math.min(4 * MOST_STEPS, Math.max(2000, spec.points.length * 100)));
   const rounded = roundCorners(
     exact.points,
@@ -105,8 +137,20 @@ export function bakePath(name: string, spec: PathSpec, errorAt: ErrorAt): Path {
     const [before, after] = [neighbour(step - 1), neighbour(step + 1)];
     headings.push(unwrapAngle(Math.atan2(after.x - before.x, after.z - before.z), headings[step - 1] ?? 0));
   }
-  return { length, width, closed: spec.closed, points, headings };
+  const keyed = (values: readonly number[]): Keys =>
+    values.length === 1
+      ? [[0, values[0]]]
+      : stationsOf(spec, points, length).map((along, i) => [along, values[i % values.length]]);
+  const speeds = spec.speed === undefined ? undefined : keyed(listOf(spec.speed));
+  return { length, width, widths: keyed(widths), speeds, closed: spec.closed, points, headings };
 }
+
+/** A width or speed of the path, that far along it. */
+export function valueAlong({ closed, length }: Path, keys: Keys, along: number): number {
+  return smoothAt(keys, closed ? wrap(along, length) : along);
+}
+
+export const widthAt = (path: Path, along: number): number => valueAlong(path, path.widths, along);
 
 /** The place `lane` metres to the left of the path, `along` metres from its start. An open path goes straight on. */
 export function placeOnPath({ length, closed, points, headings }: Path, along: number, lane: number): Spot {

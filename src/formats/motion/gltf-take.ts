@@ -9,7 +9,7 @@ import { chooseTake, hermite, keyAt, takeFromKeys } from "./take-from-keys.ts";
 
 const WIDTHS: Readonly<Record<string, number>> = { translation: 3, rotation: 4, scale: 3 };
 
-interface Track {
+export interface Track {
   readonly times: ArrayLike<number>;
   valueAt(seconds: number): number[];
 }
@@ -17,7 +17,7 @@ interface Track {
 const jointChannels = (animation: Animation): AnimationChannel[] =>
   animation.listChannels().filter((channel) => channel.getTargetNode() && WIDTHS[channel.getTargetPath() ?? ""]);
 
-function trackOf(channel: AnimationChannel, file: string): Track {
+export function trackOf(channel: AnimationChannel, file: string): Track {
   const [sampler, path] = [channel.getSampler(), channel.getTargetPath() as string];
   const refuse = (problem: string): InputError =>
     new InputError(

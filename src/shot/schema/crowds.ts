@@ -2,14 +2,17 @@ import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { filter, playback, timelineEntry } from "./motion.ts";
 import { placing } from "./placing.ts";
-import { between, choice, degrees, frame, name, place, section } from "./values.ts";
+import { between, choice, degrees, frame, name, oneOrMore, place, section } from "./values.ts";
 
 export const path = section({
   points: z
     .array(place)
     .min(2, "A path needs two points or more.\nAdd one.")
     .describe("The curve passes through these."),
-  width: between(0, 1000).default(2).describe("Metres."),
+  width: oneOrMore(between(0, 1000)).default(2).describe("Metres: one width, or one for each point."),
+  speed: oneOrMore(between(0.05, 12))
+    .optional()
+    .describe("Metres a second, for followers who state none: one speed, or one for each point."),
   closed: z.boolean().default(false).describe("Joins the end to the start."),
   weights: z
     .array(z.number().positive())
