@@ -1,28 +1,32 @@
 import { type Address, below } from "../core/random.ts";
-import { suggest } from "../core/suggest.ts";
-import type { LoadedShot } from "../shot/load.ts";
+import type { Asset } from "../core/storage/assets.ts";
 import type { CharacterSpec } from "../shot/schema/characters.ts";
-import { BALD, EYES, HAIR, OUTFITS, PATTERNS, SHOES } from "./traits/catalogue.ts";
+import type { Tables } from "./tables/tables.ts";
+import type { Role, Wares } from "./traits/role.ts";
+import type { Physique } from "./traits/stature.ts";
+
+/** The name of the role of those who are cast as nobody. No character can have it. */
+export const EVERYONE = "*";
+
+/** What references to people are looked up in. It is plain data. */
+export interface Cast {
+  readonly roles: Readonly<Record<string, Role>>;
+  /** Each by its hash. */
+  readonly tables: Readonly<Record<string, Tables>>;
+  readonly images: Readonly<Record<string, Asset>>;
+  readonly wares: Wares;
+}
+
+export const roleOf = ({ roles }: Pick<Cast, "roles">, character: string | null): Role => roles[character ?? EVERYONE];
+
+export type Physiques = Readonly<Record<string, Physique>>;
+
+/** All of a cast that can move anyone, and so all of it that belongs in an archive's key. No clothes are in it. */
+export function physiquesOf({ roles }: Pick<Cast, "roles">): Physiques {
+  return Object.fromEntries(Object.entries(roles).map(([name, { physique }]) => [name, physique]));
+}
 
 /** The seed of the person who plays an agent. A character with a seed of its own is the same person everywhere. */
 export function personSeed(shotSeed: number, agentId: string, character: CharacterSpec): Address {
   return character.seed === undefined ? below(below(shotSeed, "person"), agentId) : below(character.seed, "character");
-}
-
-const CHOICES = {
-  outfit: Object.keys(OUTFITS),
-  shoes: Object.keys(SHOES),
-  hair: [...Object.keys(HAIR), BALD],
-  eyes: Object.keys(EYES),
-  pattern: [...PATTERNS] as string[],
-};
-
-/** Refuses parts that the kit lacks. */
-export function checkCharacters({ shot, errorAt }: LoadedShot): void {
-  for (const [name, character] of Object.entries(shot.characters))
-    for (const [key, known] of Object.entries(CHOICES)) {
-      const value = character[key as keyof typeof CHOICES];
-      if (value !== undefined && !known.includes(value))
-        throw errorAt(["characters", name, key], `"${value}" is not a choice of ${key}.`, suggest(value, known));
-    }
 }

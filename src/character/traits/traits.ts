@@ -17,7 +17,21 @@ export interface Stature {
 
 /** Everything about one person, as plain values. */
 export type Traits = Stature &
-  Required<Omit<CharacterSpec, "retarget">> & {
+  Record<"seed" | "muscle" | "legLength" | "armLength" | "neck" | "shoulders" | "hips", number> &
+  Record<
+    | "skin"
+    | "eyes"
+    | "hair"
+    | "hairColor"
+    | "outfit"
+    | "pattern"
+    | "topColor"
+    | "bottomColor"
+    | "innerColor"
+    | "shoes"
+    | "shoeColor",
+    string
+  > & {
     readonly group: string;
     readonly brows: string;
     readonly accentColor: string;
@@ -69,7 +83,7 @@ function drawColour(seed: Address, purpose: string, palette: tables.Table): stri
   );
 }
 
-function drawClothes(seed: Address, { sex, age }: Stature, given: CharacterSpec) {
+function drawClothes(seed: Address, { sex, age }: Stature, given: Partial<Traits>) {
   const { PALETTES } = tables;
   const fitting = Object.entries(tables.OUTFIT_WEIGHTS[age < 18 ? "child" : sex]).filter(
     ([name]) => age < (tables.YOUNG_OUTFITS[name] ?? 200),
@@ -97,7 +111,8 @@ function drawClothes(seed: Address, { sex, age }: Stature, given: CharacterSpec)
 }
 
 /** Draws from the seed whatever `given` leaves out. */
-export function drawTraits(seed: Address, { retarget: _, ...given }: CharacterSpec): Traits {
+export function drawTraits(seed: Address, { retarget: _, ...spec }: CharacterSpec): Traits {
+  const given = spec as Partial<Traits>;
   const stature = drawStature(seed, given);
   const { sex, age } = stature;
   const group = chooseAt(seed, "group", tables.GROUP_WEIGHTS);

@@ -1,0 +1,79 @@
+// The choices of one person: group, wardrobe, head and parts, in the tables' order.
+import type { Address } from "../../core/random.ts";
+import type { Stature } from "../features.ts";
+import { CHOICES, ESSENTIAL, NONE } from "../tables/tables.ts";
+import { type Book, type Chapter, FEATURES, type Option, SLOT } from "./book.ts";
+import { addressOf, Fitting, race } from "./fitting.ts";
+import type { Role } from "./role.ts";
+
+/** A role made ready to draw from. */
+export interface Brief {
+  readonly book: Book;
+  readonly role: Role;
+  readonly choices: Chapter;
+  readonly population: Chapter;
+  /** By slot. */
+  readonly stated: readonly (string | undefined)[];
+  readonly statedOptions: readonly Option[];
+  /** Stated keys that no table decides, such as decals. */
+  readonly others: readonly (readonly [key: string, value: string])[];
+}
+
+export function briefOf(book: Book, role: Role): Brief {
+  const stated = FEATURES.map((name) => role.stated[name]);
+  return {
+    book,
+    role,
+    choices: book.chapter(role.choices),
+    population: book.populations.get(role.population) ?? [],
+    stated,
+    statedOptions: CHOICES.flatMap((_, slot) => (stated[slot] === undefined ? [] : book.option(slot, stated[slot]))),
+    others: Object.entries(role.stated).filter(([key]) => !Object.hasOwn(SLOT, key)),
+  };
+}
+
+const IS_ESSENTIAL = FEATURES.map((name) => ESSENTIAL.includes(name));
+const NO_CHAPTER: Chapter = [];
+
+/** Parts that are `barred` are passed over. `onBare` hears of an essential zone that its own table could not fill. */
+export function choose(
+  brief: Brief,
+  seed: Address,
+  { sex, age }: Stature,
+  barred?: (option: Option) => boolean,
+  onBare?: (slot: number, fitting: Fitting) => void,
+): Fitting {
+  const { book, choices, population, role } = brief;
+  const { type = "human" } = role.stated;
+  const human = type === "human";
+  let [group, wardrobe] = [NO_CHAPTER, type === "robot" ? book.robot : NO_CHAPTER];
+  const fitting = new Fitting(book, seed, age, (slot) =>
+    human ? (choices[slot] ?? wardrobe[slot] ?? group[slot] ?? population[slot]) : (choices[slot] ?? wardrobe[slot]),
+  );
+  const { chosen } = fitting;
+  const allows = barred ? (option: Option): boolean => !barred(option) && fitting.allows(option) : fitting.allows;
+  fitting.set(book.word(sex), true);
+
+  // What is stated comes first, so that all that is drawn yields to it.
+  for (const option of brief.statedOptions)
+    if (!(option.adult && age < 18) && !(human && IS_ESSENTIAL[option.slot] && option.name === NONE))
+      fitting.put(option.slot, option);
+  for (const slot of book.order) {
+    let option = chosen[slot];
+    if (!option) {
+      option = race(addressOf(seed, slot), fitting.entries(fitting.pageOf(slot)), allows);
+      if (!option && human && IS_ESSENTIAL[slot] && !fitting.forbids(book.word(FEATURES[slot]))) {
+        onBare?.(slot, fitting);
+        option = fitting.insist(slot, () => true);
+      }
+      option ??= book.option(slot, NONE);
+      fitting.wear(option);
+    }
+    if (!human) continue;
+    if (slot === SLOT.group) group = book.groups.get(option.name) ?? NO_CHAPTER;
+    if (slot !== SLOT.wardrobe) continue;
+    wardrobe = book.wardrobes.get(option.name) ?? NO_CHAPTER;
+    for (const stated of brief.statedOptions) if (chosen[stated.slot] === stated) fitting.complete(stated);
+  }
+  return fitting;
+}

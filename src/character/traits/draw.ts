@@ -1,0 +1,109 @@
+// Step one of the kit: from a seed to a flat map of strings.
+import { type Address, below } from "../../core/random.ts";
+import type { Features } from "../features.ts";
+import { CHOICES, dyesOf, entryOf, type Limits, NONE, STEERING, type Tables } from "../tables/tables.ts";
+import { type Book, bookOf, keyOf, type Option, SLOT } from "./book.ts";
+import { type Brief, briefOf, choose } from "./choosing.ts";
+import { dye } from "./dyeing.ts";
+import type { Fitting } from "./fitting.ts";
+import type { Role, Wares } from "./role.ts";
+import { peaked } from "./shades.ts";
+import { printPlayer } from "./squad.ts";
+import { drawStature } from "./stature.ts";
+import { evolve } from "./tiers.ts";
+
+interface Slider {
+  readonly name: string;
+  readonly key: number;
+  readonly middle: number;
+  readonly reach: number;
+}
+
+const HUNDREDTHS = Array.from({ length: 201 }, (_, i) => String((i - 100) / 100));
+const SHOWN = CHOICES.flatMap((name, slot) => (STEERING.includes(name) ? [] : slot));
+const briefs = new WeakMap<Role, Brief>();
+const sliders = new WeakMap<Book, Map<string, readonly Slider[]>>();
+
+function slidersOf(book: Book, head: string): readonly Slider[] {
+  if (!sliders.has(book)) sliders.set(book, new Map());
+  const byHead = sliders.get(book) as Map<string, readonly Slider[]>;
+  if (!byHead.has(head)) {
+    const { tables } = book;
+    const list = (prefix: string, limits: Limits): Slider[] =>
+      Object.entries(limits).map(([name, [low, high]]) => ({
+        name: prefix + name,
+        key: keyOf(name),
+        middle: (low + high) / 2,
+        reach: (high - low) / 2,
+      }));
+    const face = head === NONE ? {} : { ...tables.face, ...entryOf(tables.heads, head) };
+    byHead.set(head, [...list("", tables.sliders), ...list("face.", face)]);
+  }
+  return byHead.get(head) as readonly Slider[];
+}
+
+const isRare = (option: Option | undefined): boolean => option !== undefined && option.rarity > 1;
+
+/** A rare part stays only if it was this person's first choice, and is the first choice of none of their rivals. */
+function yielding(brief: Brief, seed: Address, rivals: () => readonly Address[]): Fitting {
+  const chooseFor = (address: Address, barred?: (option: Option) => boolean): Fitting =>
+    choose(brief, address, drawStature(address, brief.role.physique), barred);
+  const first = chooseFor(seed);
+  if (!first.chosen.some(isRare)) return first;
+  const taken = rivals().flatMap((rival) => chooseFor(rival).chosen.filter(isRare));
+  const kept = first.chosen.filter((option) => isRare(option) && !taken.includes(option));
+  return chooseFor(seed, (option) => isRare(option) && !kept.includes(option));
+}
+
+/** Draws whatever the role leaves out. `rivals` gives the seeds of the neighbours to whom rare parts yield. */
+export function drawFeatures(
+  tables: Tables,
+  role: Role,
+  seed: Address,
+  wares: Wares = {},
+  rivals?: () => readonly Address[],
+): Features {
+  const book = bookOf(tables);
+  if (briefs.get(role)?.book !== book) briefs.set(role, briefOf(book, role));
+  const brief = briefs.get(role) as Brief;
+  const stature = drawStature(seed, role.physique);
+  const fitting = rivals ? yielding(brief, seed, rivals) : choose(brief, seed, stature);
+  if (role.tier > 0) evolve(fitting, role.tier, (slot) => brief.stated[slot] !== undefined);
+  const nameIn = (slot: number): string => fitting.chosen[slot]?.name ?? NONE;
+
+  const features: Record<string, string> = {
+    type: "human",
+    sex: stature.sex,
+    age: String(stature.age),
+    height: String(stature.height),
+    bmi: String(stature.bmi),
+    blend: book.blends.get(nameIn(SLOT.group)) ?? "0.33 0.33 0.34",
+  };
+  const shape = below(seed, "shape");
+  for (const { name, key, middle, reach } of slidersOf(book, nameIn(SLOT.head)))
+    features[name] = HUNDREDTHS[Math.round(100 * (1 + middle + reach * peaked(shape, key)))];
+
+  let { stated } = brief;
+  for (const slot of SHOWN) {
+    if (nameIn(slot) === NONE) continue;
+    features[CHOICES[slot]] = nameIn(slot);
+    const ware = entryOf(wares, nameIn(slot));
+    if (!ware?.[CHOICES[slot]]) continue;
+    // A part that fits either hand lists both, and only this zone's keys are taken.
+    const dyes = dyesOf(CHOICES[slot]).map((name) => SLOT[name]);
+    stated = stated.map(
+      (value, at) => value ?? (dyes.includes(at) ? ware[dyesOf(CHOICES[slot])[dyes.indexOf(at)]] : undefined),
+    );
+    for (const key in ware)
+      if (key === CHOICES[slot] || key.startsWith(`decal.${CHOICES[slot]}.`)) features[key] = ware[key];
+  }
+  dye(fitting, stated, features);
+
+  if (nameIn(SLOT.print) !== NONE && features.top) printPlayer(seed, role.squad, features);
+  if (role.squad.badge && features.top === "jersey")
+    features["decal.top.leftChest"] = JSON.stringify({ image: role.squad.badge });
+  for (const [key, value] of brief.others)
+    if (value === NONE) delete features[key];
+    else if (!key.startsWith("decal.") || features[key.split(".")[1]]) features[key] = value;
+  return features;
+}

@@ -1,0 +1,23 @@
+import type { CharacterSpec } from "../../shot/schema/characters.ts";
+import type { Features } from "../features.ts";
+import type { Table } from "../tables/tables.ts";
+import type { Squad } from "./squad.ts";
+import type { Physique } from "./stature.ts";
+
+/** A character with its names and files looked up. It is plain data. */
+export interface Role {
+  readonly physique: Physique;
+  /** The hash of its tables. */
+  readonly tables: string;
+  readonly population: string;
+  readonly tier: number;
+  /** Values that are not drawn, by their keys in `Features`. `none` leaves the key out. */
+  readonly stated: Features;
+  /** Tables that stand in place of the population's, the group's and the wardrobe's. */
+  readonly choices: Readonly<Record<string, Table>>;
+  readonly squad: Squad;
+  readonly retarget?: CharacterSpec["retarget"];
+}
+
+/** For each part that is not the kit's own, the features that it stands for. */
+export type Wares = Readonly<Record<string, Features>>;
