@@ -3,8 +3,32 @@ version: 1
 
 # A later feature can depend on an earlier one, and yields to its rules.
 order:
-  [group, wardrobe, style, head, marks, tattoo, hair, facialHair, brows, lashes, top, bottom, shoes, coat, hat, scarf,
-   gloves, glasses, ears, bag, leftHand, rightHand, mouth, print]
+  [
+    group,
+    wardrobe,
+    style,
+    head,
+    marks,
+    tattoo,
+    hair,
+    facialHair,
+    brows,
+    lashes,
+    top,
+    bottom,
+    shoes,
+    coat,
+    hat,
+    scarf,
+    gloves,
+    glasses,
+    ears,
+    bag,
+    leftHand,
+    rightHand,
+    mouth,
+    print,
+  ]
 
 populations:
   default:

@@ -16,8 +16,16 @@ wardrobes:
       active: { tee: 3, hoodie: 4, jersey: 1.5 }
       female 60+: { sweater: 4, blouse: 3, roll-neck: 2, jacket: 2, long-dress: 1.5, loose-tee: 1 }
       female:
-        { fitted-tee: 4, sweater: 3, jacket: 2, blouse: 1.5, shirt: 1.2, loose-tee: 1.5, hoodie: 1.2, dress: 1.3,
-          long-dress: 0.9, roll-neck: 1 }
+        fitted-tee: 4
+        sweater: 3
+        jacket: 2
+        blouse: 1.5
+        shirt: 1.2
+        loose-tee: 1.5
+        hoodie: 1.2
+        dress: 1.3
+        long-dress: 0.9
+        roll-neck: 1
       60+: { sweater: 4, shirt: 4, jacket: 4, polo: 2 }
       else: { jacket: 3.5, sweater: 3, shirt: 3, tee: 2.5, loose-tee: 2, hoodie: 2.2, polo: 1.6 }
     bottom:
