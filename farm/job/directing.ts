@@ -3,6 +3,8 @@ import { REGISTERED_FILTERS } from "../../src/animate/filters/registry.ts";
 import { BUILT_IN } from "../../src/animate/library/built-in.ts";
 import { sourceOf } from "../../src/animate/shelf.ts";
 import { isLayer, useKey } from "../../src/animate/timeline/program.ts";
+import type { Casting } from "../../src/archive/casting.ts";
+import { physiquesOf } from "../../src/character/cast.ts";
 import { InputError } from "../../src/core/errors.ts";
 import { byContent } from "../../src/core/storage/assets.ts";
 import { hashData } from "../../src/core/storage/hash.ts";
@@ -11,9 +13,10 @@ import type { DirectedAgent } from "../../src/direct/agent.ts";
 import type { Script } from "../../src/direct/direct.ts";
 import { checkChoice } from "../../src/shot/checks/values.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
+import { drivingClips } from "./clip-speed.ts";
 import type { Inputs } from "./inputs.ts";
 import { placingOf } from "./placing.ts";
-import { drivingClips, muster } from "./simulate.ts";
+import { muster } from "./simulate.ts";
 
 function checkNames({ shot, errorAt }: LoadedShot): void {
   const clips = [...new Set([...BUILT_IN.keys(), ...Object.keys(shot.clips)])];
@@ -35,20 +38,9 @@ function checkNames({ shot, errorAt }: LoadedShot): void {
 /** Hashes what decides who goes where and plays what by name. Clothes, clips' contents and the camera are not in it. */
 function archiveKeyOf(script: Script, { clips }: Inputs, batchSize: number): string {
   const driving = drivingClips(script).map((use) => clipHash(sourceOf(clips, use)));
-  const characters =
-    driving.length > 0
-      ? script.characters
-      : Object.entries(script.characters).map(([name, { seed, sex, age, height, bmi }]) => [
-          name,
-          seed,
-          sex,
-          age,
-          height,
-          bmi,
-        ]);
   return hashData([
     codeHash("paths"),
-    byContent({ ...script, characters, crowds: Object.entries(script.crowds) }),
+    byContent({ ...script, crowds: Object.entries(script.crowds) }),
     driving,
     batchSize,
   ]);
@@ -104,9 +96,14 @@ export interface Directing {
 }
 
 /** The part of a job that says who goes where, checked. */
-export async function directingOf(loaded: LoadedShot, inputs: Inputs, batchSize: number): Promise<Directing> {
+export async function directingOf(
+  loaded: LoadedShot,
+  inputs: Inputs,
+  casting: Casting,
+  batchSize: number,
+): Promise<Directing> {
   checkNames(loaded);
-  const { seed, origin, fps, characters, paths, crowds, edits, obstacles } = loaded.shot;
+  const { seed, origin, fps, paths, crowds, edits, obstacles } = loaded.shot;
   const set = inputs.set
     .map(({ asset, roles }) => ({ asset, roles: roles.filter((role) => role === "ground" || role === "obstacle") }))
     .filter(({ roles }) => roles.length > 0);
@@ -114,7 +111,8 @@ export async function directingOf(loaded: LoadedShot, inputs: Inputs, batchSize:
     seed,
     origin,
     fps,
-    characters,
+    physiques: physiquesOf(casting),
+    casting: drivingClips({ crowds }).length > 0 ? casting : undefined,
     paths,
     crowds,
     edits,

@@ -81,7 +81,7 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
   const { camera, warnings: cameraWarnings } = await cameraOf(loaded, resolution);
   const asked = { resolution, quality, camera, output: PLAIN_PNG, proxy: options.proxy ?? false };
   const staging = await stagingOf(loaded, inputs, casting, asked);
-  const { script, archiveKey, agents, warnings } = await directingOf(loaded, inputs, batchSize);
+  const { script, archiveKey, agents, warnings } = await directingOf(loaded, inputs, casting, batchSize);
   const job = identified({
     product: productIdentity(),
     name,

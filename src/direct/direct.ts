@@ -1,6 +1,6 @@
 import { type Cue, isLayer, type Program } from "../animate/timeline/program.ts";
-import { personSeed } from "../character/cast.ts";
-import { drawStature, paceOf } from "../character/traits/traits.ts";
+import { type Cast, EVERYONE, type Physiques } from "../character/cast.ts";
+import { drawStature, paceOf, personAddress } from "../character/traits/stature.ts";
 import type { Keys } from "../core/math/keys.ts";
 import { DEGREE } from "../core/math/scalar.ts";
 import { below, chooseAt, randomAt } from "../core/random.ts";
@@ -10,7 +10,7 @@ import type { PlacedAgent } from "../populate/populate.ts";
 import { locateOnPath } from "../scene/path.ts";
 import { headingTo, spotOf } from "../scene/places.ts";
 import type { SetSource } from "../scene/set.ts";
-import type { CharacterSpec } from "../shot/schema/characters.ts";
+
 import type { Crowd, Move } from "../shot/schema/crowds.ts";
 import { weightsOf } from "../shot/schema/values.ts";
 import type { Shot } from "../shot/shot.ts";
@@ -19,8 +19,10 @@ import { cuesOf } from "./cues.ts";
 import { type Route, traceRoute } from "./route.ts";
 
 /** All that directing reads of a shot. It has no camera and no cut, so neither can move anyone. */
-export interface Script
-  extends Pick<Shot, "seed" | "origin" | "fps" | "characters" | "paths" | "crowds" | "edits" | "obstacles"> {
+export interface Script extends Pick<Shot, "seed" | "origin" | "fps" | "paths" | "crowds" | "edits" | "obstacles"> {
+  readonly physiques: Physiques;
+  /** Whole people, only where `speed: clip` needs the length of their legs. */
+  readonly casting?: Cast & Pick<Shot, "characters">;
   /** The set's files that are stood on or walked around. */
   readonly set: readonly SetSource[];
   readonly placing: PlacingInputs;
@@ -28,7 +30,7 @@ export interface Script
 
 export interface Surroundings extends Stage {
   /** For `speed: clip`: the metres a second at which that clip carries that person. */
-  clipSpeed(cue: Cue, seed: number, character: CharacterSpec): number;
+  clipSpeed(cue: Cue, id: string, character: string | null): number;
 }
 
 /** Walking turns to running near 2.1 m/s in an adult who is comfortable at 1.34. */
@@ -85,11 +87,11 @@ function directAgent(
   const cues = cuesOf(crowd, move ? "walk" : "idle", script, address);
   if (!move) return { id, character, route: standing, program: { cues, vary, filters, overrides: [] } };
 
-  const given = character === null ? {} : script.characters[character];
-  const seed = personSeed(script.seed, id, given);
-  const pace = paceOf(seed, drawStature(seed, given));
+  const physique = script.physiques[character ?? EVERYONE];
+  const seed = personAddress(physique, script.seed, id);
+  const pace = paceOf(seed, drawStature(seed, physique));
   const opening = cues.findLast((cue) => cue.start === undefined && !isLayer(cue)) as Cue;
-  const speeds = speedsOf(script, move, opening.clip, pace, () => clipSpeed(opening, seed, given));
+  const speeds = speedsOf(script, move, opening.clip, pace, () => clipSpeed(opening, id, character));
   const [slowest, fastest] = [Math.min, Math.max].map((pick) => pick(...speeds.map(([, speed]) => speed)));
   const threshold = RUNNING_OVER_WALKING * pace.walk;
   const runs = RUNNING_CLIPS.includes(opening.clip) || slowest > threshold;

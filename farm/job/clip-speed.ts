@@ -1,0 +1,31 @@
+import { ClipShelf, type ClipSources } from "../../src/animate/shelf.ts";
+import { type ClipUse, isLayer } from "../../src/animate/timeline/program.ts";
+import { naturalSpeed } from "../../src/animate/timeline/timeline.ts";
+import { personSeed } from "../../src/character/cast.ts";
+import { loadBodyTables } from "../../src/character/kit/store.ts";
+import { personOf } from "../../src/character/person/person.ts";
+import { drawTraits } from "../../src/character/traits/traits.ts";
+import type { Script, Surroundings } from "../../src/direct/direct.ts";
+import { weightsOf } from "../../src/shot/schema/values.ts";
+
+/** The clips whose own travel sets somebody's speed. They are the only ones that the simulation reads. */
+export function drivingClips({ crowds }: Pick<Script, "crowds">): ClipUse[] {
+  return Object.values(crowds)
+    .filter(({ move }) => move?.speed === "clip")
+    .flatMap(({ play = "walk", timeline }) => [
+      { play },
+      ...timeline.filter((entry) => entry.frame === undefined && !isLayer({ ...entry, clip: "" })),
+    ])
+    .flatMap(({ play, ...entry }) => Object.keys(weightsOf(play)).map((clip) => ({ ...entry, clip })));
+}
+
+export async function clipSpeedsOf(script: Script, clips: ClipSources): Promise<Surroundings["clipSpeed"]> {
+  const { casting, seed } = script;
+  if (!casting) return () => 0;
+  const [shelf, tables] = [await ClipShelf.load(clips, drivingClips(script)), await loadBodyTables()];
+  return (cue, id, character) => {
+    const given = character === null ? {} : casting.characters[character];
+    const { leg } = personOf(tables, drawTraits(personSeed(seed, id, given), given)).anatomy;
+    return naturalSpeed(shelf.get(cue, false).clip, leg) * (cue.speed ?? 1);
+  };
+}
