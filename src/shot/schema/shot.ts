@@ -5,6 +5,7 @@ import { crowd, path } from "./crowds.ts";
 import { edit } from "./edits.ts";
 import { look } from "./look.ts";
 import { clip } from "./motion.ts";
+import { output } from "./output.ts";
 import { set } from "./set.ts";
 import { fileName, frame, named, section, seed } from "./values.ts";
 
@@ -28,6 +29,7 @@ export const shotFile = section({
   resolution: z.string().default("1920x1080"),
   camera: camera.prefault({}),
   look: z.union([look, fileName]).prefault({}).describe("Light and colour, or the name of a file that holds them."),
+  output: output.prefault({}),
   set: set.default({}),
   clips: named(clip),
   ...castingKeys,
