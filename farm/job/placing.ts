@@ -1,15 +1,48 @@
+import { BUILT_IN } from "../../src/animate/library/built-in.ts";
+import type { Asset } from "../../src/core/storage/assets.ts";
 import type { Stage } from "../../src/direct/agent.ts";
 import type { Script } from "../../src/direct/direct.ts";
+import type { CrowdFiles, PlacingInputs } from "../../src/populate/inputs.ts";
+import { pointsInCsv } from "../../src/populate/marks/points.ts";
 import { type Population, populate } from "../../src/populate/populate.ts";
+import { loadSet } from "../../src/scene/set.ts";
+import { choicesIn } from "../../src/shot/checks/placing.ts";
+import { checkChoice } from "../../src/shot/checks/values.ts";
 import type { ErrorAt, LoadedShot } from "../../src/shot/load.ts";
-import type { Inputs } from "./inputs.ts";
+import { assetNamed, type Inputs } from "./inputs.ts";
 
-/** The part of a job that holds the files which placing reads. It is plain data, and may hold assets. */
-export async function placingOf(_loaded: LoadedShot, _inputs: Inputs): Promise<Script["placing"]> {
-  return {};
+async function filesOf(loaded: LoadedShot, { set }: Inputs, crowd: string): Promise<CrowdFiles> {
+  const { place } = loaded.shot.crowds[crowd];
+  const read = async (key: string, name: unknown): Promise<Asset | undefined> =>
+    typeof name === "string" ? assetNamed(loaded, name, ["crowds", crowd, "place", key]) : undefined;
+  const search = place.nodes ?? place.seats;
+  const model = await read(
+    place.seats ? "seats" : "nodes",
+    typeof search === "object" && "file" in search && search.file,
+  );
+  return {
+    image: await read("image", typeof place.image === "object" ? place.image.file : place.image),
+    points: await read("points", place.points),
+    models: search === undefined ? undefined : model ? [model] : set.map(({ asset }) => asset),
+  };
+}
+
+/** The files that placing reads, with the clips and characters that it names checked. It is plain data. */
+export async function placingOf(loaded: LoadedShot, inputs: Inputs): Promise<PlacingInputs> {
+  const { shot, errorAt } = loaded;
+  const known = { cast: Object.keys(shot.characters), play: [...BUILT_IN.keys(), ...Object.keys(shot.clips)] };
+  const entries: [string, CrowdFiles][] = [];
+  for (const [crowd, { place }] of Object.entries(shot.crowds)) {
+    for (const [choice, keys] of choicesIn(place, "play"))
+      checkChoice(choice, known.play, "clip", ["crowds", crowd, "place", ...keys], errorAt);
+    const files = await filesOf(loaded, inputs, crowd);
+    if (files.points) await pointsInCsv(files.points, known);
+    if (Object.values(files).some(Boolean)) entries.push([crowd, files]);
+  }
+  return Object.fromEntries(entries);
 }
 
 /** Says who stands where at the origin. */
 export async function placeAgents(script: Script, { paths }: Stage, errorAt: ErrorAt): Promise<Population> {
-  return populate(script, paths, errorAt);
+  return populate(script, { paths, set: await loadSet(script.set) }, errorAt);
 }

@@ -1,99 +1,95 @@
 import { LIMITS } from "../core/limits.ts";
-import { DEGREE } from "../core/math/scalar.ts";
+import { below } from "../core/random.ts";
 import { counted } from "../core/text.ts";
-import type { Path } from "../scene/path.ts";
-import { type Spot, spotOf } from "../scene/places.ts";
+import { areaRegion, firstCrossing } from "../scene/regions.ts";
+import { treeOf } from "../scene/set.ts";
+import type { KeyPath } from "../shot/explain.ts";
 import type { ErrorAt } from "../shot/load.ts";
-import type { Placing } from "../shot/schema/placing.ts";
+import { MARKED_WAYS } from "../shot/schema/placing.ts";
 import type { Shot } from "../shot/shot.ts";
-import { areaRegion, firstCrossing, pathRegion, type Region, strokeRegion } from "./regions.ts";
-import { Claims, type Coat, densityFor, scatter } from "./scatter.ts";
+import { Claims } from "./claims.ts";
+import { type Filled, onMarks, scattered } from "./filling.ts";
+import { Floors } from "./floors.ts";
+import type { PlacingInputs } from "./inputs.ts";
+import { marksOf, type Venue } from "./marks/marks.ts";
+import { gapsOf, placesInRows } from "./marks/rows.ts";
+import { Painting, strokeCoat } from "./paint.ts";
+import type { Fail, PlacedAgent } from "./placed.ts";
+import { baseCoat } from "./scatter/base-coat.ts";
+import type { Plot } from "./scatter/scatter.ts";
 
-/** Who stands where at the origin. */
-export interface PlacedAgent extends Spot {
-  /** `CROWD/TOKEN`. */
-  readonly id: string;
-  readonly crowd: string;
-  /** Radians, where a point gives one. */
-  readonly heading?: number;
-}
+export type { PlacedAgent };
 
 export interface Population {
   readonly agents: readonly PlacedAgent[];
   readonly warnings: readonly string[];
 }
 
-type Fail = (path: readonly (string | number)[], problem: string, remedy: string) => Error;
-
-function onPoints(crowd: string, points: NonNullable<Placing["points"]>, fail: Fail): PlacedAgent[] {
-  const ids = new Set<string>();
-  return points.map((point, index) => {
-    const { at, id: token = index, heading } = Array.isArray(point) ? { at: point } : point;
-    const id = `${crowd}/${token}`;
-    if (ids.has(id)) throw fail(["points", index], `Two points would both be the agent ${id}.`, "Give one another id.");
-    ids.add(id);
-    return { id, crowd, ...spotOf(at), heading: heading === undefined ? undefined : heading * DEGREE };
-  });
+export interface PlacingScript extends Pick<Shot, "seed" | "crowds" | "obstacles"> {
+  readonly placing: PlacingInputs;
 }
 
-function regionOf({ area, path }: Placing, paths: Readonly<Record<string, Path>>, fail: Fail): Region | undefined {
-  if (!area) return path ? pathRegion(paths[path]) : undefined;
-  const crossing = firstCrossing(area);
-  if (crossing >= 0)
-    throw fail(
-      ["area", crossing],
-      "The area's edge from this corner crosses another of its edges.",
-      "List the corners in order around it.",
-    );
-  return areaRegion(area);
+function checkOutlines({ crowds, obstacles }: PlacingScript, errorAt: ErrorAt): void {
+  const check = (corners: readonly (readonly number[])[], what: string, path: KeyPath): void => {
+    const crossing = firstCrossing(corners);
+    if (crossing < 0) return;
+    const problem = `${what} crosses itself: the edge from this corner crosses another.`;
+    throw errorAt([...path, crossing], problem, "List the corners in order around it.");
+  };
+  for (const [i, corners] of obstacles.entries()) check(corners, `Obstacle ${i + 1}`, ["set", "obstacles", i]);
+  for (const [name, { place }] of Object.entries(crowds)) {
+    check(place.area ?? [], `The area of the crowd "${name}"`, ["crowds", name, "place", "area"]);
+    for (const [i, corners] of (place.holes ?? []).entries())
+      check(corners, `Hole ${i + 1} of the crowd "${name}"`, ["crowds", name, "place", "holes", i]);
+  }
 }
 
 /** Places every crowd. A change to one moves nobody else, except where an earlier crowd takes a later one's site. */
-export function populate(
-  shot: Pick<Shot, "seed" | "crowds">,
-  paths: Readonly<Record<string, Path>>,
+export async function populate(
+  script: PlacingScript,
+  { paths, set }: Omit<Venue, "floors">,
   errorAt: ErrorAt,
-): Population {
-  const [claims, warnings] = [new Claims(), [] as string[]];
-  let expected = 0;
-  const agents = Object.entries(shot.crowds).flatMap(([crowd, { place }]): PlacedAgent[] => {
+): Promise<Population> {
+  checkOutlines(script, errorAt);
+  const solids = set.pieces.filter(({ roles }) => roles.includes("obstacle")).map(({ mesh }) => treeOf(mesh));
+  const floors = new Floors(set.ground, script.obstacles.map(areaRegion), solids);
+  const plot: Plot = { seed: script.seed, floors, claims: new Claims() };
+  const [agents, warnings] = [[] as PlacedAgent[], [] as string[]];
+  for (const [crowd, spec] of Object.entries(script.crowds)) {
+    const [{ place }, files] = [spec, Object.hasOwn(script.placing, crowd) ? script.placing[crowd] : {}];
+    if (Object.keys(place).length === 0) continue;
     const fail: Fail = (path, problem, remedy) => errorAt(["crowds", crowd, "place", ...path], problem, remedy);
-    if (place.points) {
-      const placed = onPoints(crowd, place.points, fail);
-      for (const agent of placed) claims.addSpot(agent);
-      return placed;
+    const checkTotal = (more: number): void => {
+      if (agents.length + more <= LIMITS.agents) return;
+      const about = counted(Math.round(agents.length + more), "agent");
+      const problem = `This brings the shot to about ${about}, past the limit of ${counted(LIMITS.agents, "agent")}.`;
+      throw fail([], problem, "Lower the density, or shrink the region.");
+    };
+    const strokes = (place.paint ?? []).map(strokeCoat);
+    let filled: Filled;
+    if (MARKED_WAYS.some((way) => place[way] !== undefined)) {
+      const { rows } = place;
+      if (rows)
+        checkTotal(placesInRows(paths[rows.along], rows.rows, gapsOf(rows.spacing)[0], gapsOf(rows.spacing)[1]));
+      const marks = await marksOf(crowd, spec, files, { paths, set, floors }, fail);
+      checkTotal(marks.length);
+      filled = onMarks(plot, crowd, place, marks, new Painting(strokes, floors));
+    } else {
+      const base = await baseCoat(place, files, paths);
+      const coats = base ? [base, ...strokes] : strokes;
+      checkTotal(coats.reduce((sum, { region, density = 0 }) => sum + region.area * density, place.count ?? 0));
+      filled = scattered(plot, place, base, strokes);
     }
-    const region = regionOf(place, paths, fail);
-    const coats: Coat[] = (place.paint ?? []).map((stroke) => ({
-      region: strokeRegion(stroke),
-      density: stroke.erase ? 0 : stroke.density,
-    }));
-    expected += coats.reduce(
-      (sum, coat) => sum + coat.region.area * coat.density,
-      place.count ?? (region?.area ?? 0) * (place.density ?? 0),
-    );
-    if (expected > LIMITS.agents)
-      throw fail(
-        [],
-        `This brings the shot to about ${counted(Math.round(expected), "agent")}, past the limit of ${counted(LIMITS.agents, "agent")}.`,
-        "Lower the density, or shrink the region.",
+    const address = below(below(script.seed, "place"), crowd);
+    for (const mark of filled.marks) {
+      const { x, y, z, heading, cast, play, seat } = filled.painting.applyTo(
+        mark,
+        below(address, mark.token),
+        place.jitter,
       );
-    if (region) {
-      const { density, unplaced } =
-        place.count === undefined
-          ? { density: place.density ?? 0, unplaced: 0 }
-          : densityFor(shot.seed, region, place.count, claims);
-      if (unplaced > 0)
-        warnings.push(
-          `The crowd "${crowd}" has room for ${(place.count ?? 0) - unplaced}. Widen it for the other ${unplaced}.`,
-        );
-      coats.unshift({ region, density });
+      agents.push({ id: `${crowd}/${mark.token}`, crowd, x, y, z, heading, cast, play, seat });
     }
-    const sites = scatter(shot.seed, coats, claims);
-    claims.addCoats(coats);
-    if (sites.length === 0 && place.count === undefined)
-      warnings.push(`The crowd "${crowd}" is empty. Widen it, or raise its density.`);
-    return sites.map(({ token, x, y, z }) => ({ id: `${crowd}/${token}`, crowd, x, y, z }));
-  });
+    for (const shortfall of filled.shortfalls) if (shortfall) warnings.push(`The crowd "${crowd}" ${shortfall}`);
+  }
   return { agents, warnings };
 }

@@ -21,3 +21,19 @@ export function nearestOnSegment(a: Spot, b: Spot, x: number, z: number): { alon
   const along = Math.min(1, Math.max(0, ((x - a.x) * dx + (z - a.z) * dz) / (dx * dx + dz * dz || 1)));
   return { along, distance: Math.hypot(x - a.x - dx * along, z - a.z - dz * along) };
 }
+
+/** A seat, in metres. Its place is the floor under its middle. */
+export interface Seat {
+  /** Of its top, above the floor in front of it. */
+  readonly height: number;
+  /** From its front edge to its back. */
+  readonly depth: number;
+  /** The floor that is free for feet, ahead of its front edge. */
+  readonly room: number;
+}
+
+/** The place that many metres ahead of `from`, and to its left, for someone with that heading. */
+export function stepFrom(from: Spot, heading: number, ahead: number, left = 0): Spot {
+  const [sine, cosine] = [Math.sin(heading), Math.cos(heading)];
+  return { x: from.x + ahead * sine + left * cosine, y: from.y, z: from.z + ahead * cosine - left * sine };
+}

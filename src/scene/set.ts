@@ -27,6 +27,15 @@ function lowestFloor(surfaces: { y: number; facesUp: boolean }[]): number | unde
   return (rising.find(({ y, facesUp }) => facesUp && !rising.some((other) => blocks(y, other))) ?? rising.at(-1))?.y;
 }
 
+const TREES = new WeakMap<Float32Array, MeshBVH>();
+
+/** A mesh's triangles, sorted for rays and overlaps. It is built once. */
+export function treeOf({ positions }: Pick<SetMesh, "positions">): MeshBVH {
+  if (!TREES.has(positions))
+    TREES.set(positions, new MeshBVH(new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3))));
+  return TREES.get(positions) as MeshBVH;
+}
+
 /** Beyond the meshes the ground is level, at 0 or at their lowest point if that is lower. */
 export function groundOf(meshes: readonly Pick<SetMesh, "positions" | "lowest" | "highest">[]): Ground {
   if (meshes.length === 0) return LEVEL_GROUND;
@@ -34,9 +43,7 @@ export function groundOf(meshes: readonly Pick<SetMesh, "positions" | "lowest" |
     Math.min(0, ...meshes.map(({ lowest }) => lowest)),
     Math.max(0, ...meshes.map(({ highest }) => highest)),
   ] as const;
-  const trees = meshes.map(
-    ({ positions }) => new MeshBVH(new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3))),
-  );
+  const trees = meshes.map(treeOf);
   const ray = new Ray(new Vector3(), new Vector3(0, -1, 0));
   return {
     level: false,

@@ -84,13 +84,20 @@ function rankOf(seed: number, number: number, site: number): number {
   return rankInTurn(own, order);
 }
 
-/** Calls `visit` for each site inside `box` whose rank is below `rankLimit`. */
-export function visitSites(seed: number, box: Box, rankLimit: number, visit: (site: Site) => void): void {
+/** Calls `visit` for each site inside `box` whose rank is below the limit that is given for a circle around it. */
+export function visitSites(
+  seed: number,
+  box: Box,
+  limitWithin: (x: number, z: number, radius: number) => number,
+  visit: (site: Site) => void,
+): void {
   const { sites } = tile();
   const [shiftX, shiftZ] = shiftOf(seed);
-  const count = Math.min(SITES_A_TILE, Math.ceil(rankLimit * TILE_METRES ** 2));
   for (let column = Math.floor((box.minX - shiftX) / TILE_METRES); column * TILE_METRES + shiftX <= box.maxX; column++)
     for (let row = Math.floor((box.minZ - shiftZ) / TILE_METRES); row * TILE_METRES + shiftZ <= box.maxZ; row++) {
+      const [middleX, middleZ] = [(column + 0.5) * TILE_METRES + shiftX, (row + 0.5) * TILE_METRES + shiftZ];
+      const rankLimit = limitWithin(middleX, middleZ, TILE_METRES / Math.SQRT2);
+      const count = Math.min(SITES_A_TILE, Math.ceil(rankLimit * TILE_METRES ** 2));
       const number = tileNumber(column, row);
       const own = below(below(seed, "tile"), number);
       for (let order = 0; order < count; order++) {
@@ -104,11 +111,12 @@ export function visitSites(seed: number, box: Box, rankLimit: number, visit: (si
     }
 }
 
-/** The better-ranked sites around the one with that token, as far as `reach` gives for its rank. */
+/** The better-ranked sites around the one with that token, as far as `reach` gives for its rank, on its storey. */
 export function betterSitesAround(seed: number, token: string, reach: (rank: number) => number): string[] {
-  if (!/^[0-9a-z]{1,8}$/.test(token)) return [];
+  const [, digits, storey = ""] = /^([0-9a-z]{1,8})(\.\d+)?$/.exec(token) ?? [];
+  if (!digits) return [];
   const { sites, cells } = tile();
-  const value = Number.parseInt(token, 36);
+  const value = Number.parseInt(digits, 36);
   const [number, site] = [Math.floor(value / SITES_A_TILE), value % SITES_A_TILE];
   const [[column, row], rank] = [tileNumbered(number), rankOf(seed, number, site)];
   const [x, z, metres] = [sites[site * 2], sites[site * 2 + 1], reach(rank)];
@@ -120,7 +128,7 @@ export function betterSitesAround(seed: number, token: string, reach: (rank: num
       for (const other of cells[wrap(i, TILE_METRES) * TILE_METRES + wrap(j, TILE_METRES)]) {
         const [dx, dz] = [sites[other * 2] + across * TILE_METRES - x, sites[other * 2 + 1] + down * TILE_METRES - z];
         if (dx * dx + dz * dz < metres * metres && rankOf(seed, beside, other) < rank)
-          tokens.push(tokenOf(beside, other));
+          tokens.push(tokenOf(beside, other) + storey);
       }
     }
   return tokens;

@@ -5,7 +5,12 @@ import { visitSites } from "../../src/scene/sites.ts";
 test.each([0.5, 2, 5])("at a density of %d, the worse of two close sites lists the better, across tiles", (density) => {
   const sites = [];
   // The tiles' corner lies somewhere in the first 32 m.
-  visitSites(7, { minX: -3, minZ: -3, maxX: 35, maxZ: 35 }, density, (site) => sites.push(site));
+  visitSites(
+    7,
+    { minX: -3, minZ: -3, maxX: 35, maxZ: 35 },
+    () => density,
+    (site) => sites.push(site),
+  );
   const byToken = new Map(sites.map((site) => [site.token, site]));
   const close = Math.min(1.5, 1.4 / Math.sqrt(density));
   for (const site of sites.filter(({ x, z }, i) => i % 7 === 0 && Math.min(x, z) > -1 && Math.max(x, z) < 33)) {

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import { WorkError } from "../../core/errors.ts";
 import { Y } from "../../core/math/frames.ts";
 import { blend, dot, invert, multiply, normalise, scaleTurn } from "../../core/math/quat.ts";
-import { DEGREE } from "../../core/math/scalar.ts";
+import { DEGREE, smoothstep } from "../../core/math/scalar.ts";
 import { type Address, below, noiseAt, randomAt } from "../../core/random.ts";
 import { JOINT_COUNT, JOINTS } from "../../rig/humanoid.ts";
 import { type MaskName, maskBits } from "../../rig/masks.ts";
@@ -16,6 +16,7 @@ import { mixLayers } from "../pose/layers.ts";
 import { rotationOf } from "../retargeting.ts";
 import { filteredStart, LAYER, LONGEST_STATE, MODE, STATE } from "../state.ts";
 import type { Performer } from "../timeline/performer.ts";
+import { DEFAULT_FADE_SECONDS, type TimedFilter } from "../timeline/program.ts";
 import { resolveState } from "../timeline/resolve.ts";
 import { lookTowards } from "./look.ts";
 import { type JointRotations, REGISTERED_FILTERS } from "./registry.ts";
@@ -154,8 +155,13 @@ function filtered(
   return pose;
 }
 
+function strengthAt({ start, end }: TimedFilter, seconds: number): number {
+  const since = (moment: number): number => smoothstep(0, DEFAULT_FADE_SECONDS, seconds - moment);
+  return (start === undefined ? 1 : since(start)) * (end === undefined ? 1 : 1 - since(end));
+}
+
 /** Links a crowd's filters for one agent, and returns the last. */
-export function linkFilters(specs: readonly FilterSpec[], scene: FilterScene): FilterNode {
+export function linkFilters(specs: readonly TimedFilter[], scene: FilterScene): FilterNode {
   let latest: FilterNode = (seconds) => played(scene, seconds, false);
   const named = new Map([["clips", latest]]);
   for (const spec of specs) {
@@ -165,9 +171,11 @@ export function linkFilters(specs: readonly FilterSpec[], scene: FilterScene): F
     const earlier = new Map(named);
     latest = (seconds) => {
       const pose = input(seconds);
+      const weight = (spec.weight ?? (spec.mix === undefined ? 1 : 0.5)) * strengthAt(spec, seconds);
+      if (weight === 0) return pose;
       const result = filtered(spec, pose.slice(), input, earlier, scene, seconds);
       eachJoint((q, joint) => {
-        if ((mask >> joint) & 1) blend(pose, q, result, q, spec.weight ?? (spec.mix === undefined ? 1 : 0.5));
+        if ((mask >> joint) & 1) blend(pose, q, result, q, weight);
       });
       return pose;
     };

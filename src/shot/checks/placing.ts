@@ -1,34 +1,73 @@
 import type { KeyPath } from "../explain.ts";
 import type { ErrorAt } from "../load.ts";
 import type { Crowd } from "../schema/crowds.ts";
+import { densityOf, MARKED_WAYS, type Placing } from "../schema/placing.ts";
+import type { Choice } from "../schema/values.ts";
 import type { Shot } from "../shot.ts";
 import { checkChoice } from "./values.ts";
 
-export function checkPlacing(shot: Shot, { place }: Crowd, path: KeyPath, errorAt: ErrorAt): void {
-  const ways = (["area", "path", "points"] as const).filter((way) => place[way]);
-  if (ways.length > 1)
-    throw errorAt(
-      [...path, ways[1]],
-      `A crowd is placed by ${ways[0]} or by ${ways[1]}, not both.`,
-      "Make two crowds.",
-    );
-  if (ways.length === 0 && !place.paint)
-    throw errorAt(path, "This does not say where the crowd goes.", "Add area, path, points or paint.");
-  if (place.points && place.paint)
-    throw errorAt([...path, "paint"], "Points cannot be painted over.", "Make two crowds, or hide agents in edits.");
+type Refuse = (keys: KeyPath, problem: string, remedy: string) => never;
+
+/** Each `cast` or `play` that a placing's strokes and points give, with its path from there. */
+export function choicesIn({ paint = [], points }: Placing, key: "cast" | "play"): [Choice, KeyPath][] {
+  const lists = { paint, points: Array.isArray(points) ? points : [] };
+  return Object.entries(lists).flatMap(([list, entries]) =>
+    entries.flatMap((entry, index): [Choice, KeyPath][] =>
+      Array.isArray(entry) || entry[key] === undefined ? [] : [[entry[key], [list, index, key]]],
+    ),
+  );
+}
+
+function checkMarked({ place, move }: Crowd, way: string, refuse: Refuse): void {
+  for (const key of ["density", "image"] as const)
+    if (place[key] !== undefined)
+      refuse([key], `${key} goes with an area or a path.`, "Give an occupancy, or remove it.");
+  if (place.count !== undefined && place.occupancy !== undefined)
+    refuse(["count"], "A crowd has a count or an occupancy, not both.", "Give one of them.");
+  const adding = (place.paint ?? []).findIndex(densityOf);
+  if (adding >= 0)
+    refuse(["paint", adding], `A stroke cannot add people to ${way}.`, "Let it erase, or paint cast, play or face.");
+  const seated = place.seats ?? place.tiers;
+  if (seated && place.seat !== undefined) refuse(["seat"], "These seats have their own heights.", "Remove it.");
+  if ((seated ?? place.seat) && move)
+    refuse([], "A seated crowd cannot move.", "Remove its `move`, or make two crowds.");
+}
+
+function checkScattered(place: Placing, refuse: Refuse): void {
+  for (const key of ["occupancy", "seat"] as const)
+    if (place[key] !== undefined) refuse([key], `${key} goes with one of: ${MARKED_WAYS.join(", ")}.`, "Remove it.");
+  const bounded = place.area ?? place.path ?? (typeof place.image === "object" ? place.image : undefined);
+  for (const key of ["image", "holes"] as const)
+    if (place[key] && !bounded) refuse([key], `${key} goes with an area or a path.`, "Add one.");
+  if (!bounded && !place.paint)
+    refuse([], "This does not say where the crowd goes.", `Add one of: area, path, paint, ${MARKED_WAYS.join(", ")}.`);
   const amounts = (["count", "density"] as const).filter((amount) => place[amount] !== undefined);
-  if (place.area || place.path) {
-    if (amounts.length !== 1)
-      throw errorAt(
-        path,
-        `An area or path needs a count or a density${amounts.length ? ", not both" : ""}.`,
-        "Give one of them.",
-      );
-  } else if (amounts.length > 0)
-    throw errorAt(
-      [...path, amounts[0]],
-      `${amounts[0]} goes with an area or a path.`,
-      place.paint ? "Give each stroke its density." : "Remove it.",
-    );
-  if (place.path) checkChoice(place.path, Object.keys(shot.paths), "path", [...path, "path"], errorAt);
+  if (bounded && amounts.length !== 1)
+    refuse([], `An area or path needs a count or a density${amounts.length ? ", not both" : ""}.`, "Give one of them.");
+  if (!bounded && amounts.length > 0)
+    refuse([amounts[0]], `${amounts[0]} goes with an area or a path.`, "Give each stroke its density.");
+}
+
+export function checkPlacing(shot: Shot, crowd: Crowd, path: KeyPath, errorAt: ErrorAt): void {
+  const { place } = crowd;
+  const refuse: Refuse = (keys, problem, remedy) => {
+    throw errorAt([...path, ...keys], problem, remedy);
+  };
+  const marked = MARKED_WAYS.filter((way) => place[way] !== undefined);
+  const ways = [...(place.area && marked.length === 0 ? ["area"] : []), ...(place.path ? ["path"] : []), ...marked];
+  if (ways.length > 1)
+    refuse([ways[1]], `A crowd is placed by ${ways[0]} or by ${ways[1]}, not both.`, "Make two crowds.");
+  if (marked.length > 0) checkMarked(crowd, marked[0], refuse);
+  else checkScattered(place, refuse);
+  for (const key of ["nodes", "seats"] as const) {
+    const given = place[key];
+    if (given !== undefined && shot.set.length === 0 && !(typeof given === "object" && "file" in given))
+      refuse([key], `The shot has no set to find ${key} in.`, "Give `set` a file.");
+  }
+  const known = Object.keys(shot.paths);
+  if (place.path) checkChoice(place.path, known, "path", [...path, "path"], errorAt);
+  for (const key of ["rows", "tiers"] as const)
+    if (place[key]) checkChoice(place[key].along, known, "path", [...path, key, "along"], errorAt);
+  for (const [choice, keys] of choicesIn(place, "cast"))
+    checkChoice(choice, Object.keys(shot.characters), "character", [...path, ...keys], errorAt);
 }

@@ -1,29 +1,108 @@
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
-import { between, degrees, name, place, section } from "./values.ts";
+import { between, choice, colour, degrees, fileName, name, oneOrMore, place, section } from "./values.ts";
 
 export const MOST_PEOPLE_A_SQUARE_METRE = 5;
+const MOST_CORNERS = 2000;
+export const SEAT_HEIGHTS = [0.25, 0.8] as const;
+
 const density = between(0, MOST_PEOPLE_A_SQUARE_METRE).describe("People a square metre.");
+const jitter = between(0, 10).describe("The most metres that anyone strays from their place.");
+const seatHeight = between(...SEAT_HEIGHTS);
+const seatSpacing = between(0.4, 10).default(0.55).describe("Metres from one seat to the next.");
+const gap = between(0.3, 100);
+const spacing = z.union([gap, z.tuple([gap, gap])]).describe("Metres between people, or [beside, behind].");
+const rowCount = z.int().min(1).max(1000);
+
+export const polygon = (what: string) =>
+  z.array(place).min(3, `${what} needs three corners or more.\nAdd one.`).max(MOST_CORNERS);
 
 const stroke = section({
   stroke: z.array(place).min(1),
   radius: between(0.01, 1000).default(1).describe("Metres."),
-  density: density.default(1),
+  falloff: between(0, 1).default(0).describe("The share of the radius over which the stroke fades out."),
+  density: density.optional().describe("People a square metre. By default 1, unless it only paints something else."),
   erase: z.boolean().default(false),
+  jitter: jitter.optional(),
+  cast: choice.optional(),
+  play: choice.optional(),
+  face: z
+    .union([degrees, place, z.literal("along")])
+    .optional()
+    .describe('A heading, a place to face, or "along" the stroke.'),
 });
 export type Stroke = z.infer<typeof stroke>;
 
+/** The density that a stroke lays down. One that only paints cast, clip or facing has none. */
+export function densityOf({ erase, density, cast, play, face }: Stroke): number | undefined {
+  return erase ? 0 : (density ?? ((cast ?? play ?? face) === undefined ? 1 : undefined));
+}
+
 const point = z.union([
   place,
-  section({ at: place, id: z.union([name, z.int()]).optional(), heading: degrees.optional() }),
+  section({
+    at: place,
+    id: z.union([name, z.int()]).optional(),
+    heading: degrees.optional(),
+    cast: choice.optional(),
+    play: choice.optional(),
+  }),
 ]);
 
+const formation = section({
+  at: place.describe("The middle of the front row."),
+  heading: degrees.default(0),
+  rows: rowCount,
+  columns: rowCount,
+  spacing: spacing.default(1),
+  shape: z.enum(["block", "staggered", "wedge"]).default("block"),
+});
+export type Formation = z.infer<typeof formation>;
+
+const along = name.describe("The path at the front. People face its right, or the inside of a closed one.");
+
+const rows = section({ along, rows: rowCount.default(1), spacing: spacing.default(0.7) });
+export type Rows = z.infer<typeof rows>;
+
+const tiers = section({
+  along,
+  rows: z.int().min(1).max(200),
+  rise: between(0, 1).default(0.4).describe("Metres from one row's floor up to the next."),
+  tread: between(0.7, 5).default(0.85).describe("Metres from one row back to the next."),
+  spacing: seatSpacing,
+  height: seatHeight.default(0.44).describe("Metres from a row's floor up to its seats."),
+  block: z.int().min(1).max(100_000).default(20).describe("Seats of the front row between aisles."),
+  aisle: between(0, 10).default(1.1).describe("Metres."),
+  color: colour.default("#27508f").describe("Of the seats."),
+  build: z.boolean().default(true).describe("Adds the stand to the set. Turn it off where the set has its own."),
+});
+export type Tiers = z.infer<typeof tiers>;
+
 export const placing = section({
-  area: z.array(place).min(3, "An area needs three corners or more.\nAdd one."),
+  area: polygon("An area").describe("Where people are scattered. Beside seats, rows or points, which are used."),
+  holes: z.array(polygon("A hole")),
   path: name,
-  points: z.array(point),
-  paint: z.array(stroke).describe("Strokes in order. Beside an area or a path, they add to it or erase from it."),
+  image: z
+    .union([fileName, section({ file: fileName, corners: z.tuple([place, place]) })])
+    .describe("A top view in which white is the full density. It covers the area, or lies between two corners."),
+  paint: z.array(stroke).describe("Strokes in order. They add to any other placing, erase from it, or recast it."),
+  points: z.union([z.array(point), fileName]).describe("Places, or a CSV file with the columns x and z."),
+  nodes: z
+    .union([oneOrMore(z.string()), section({ file: fileName, names: oneOrMore(z.string()) })])
+    .describe("Names of the set's nodes, in which a star matches anything."),
+  formation,
+  rows,
+  tiers,
+  seats: z
+    .union([z.literal(true), section({ file: fileName.optional(), spacing: seatSpacing })])
+    .describe("Finds the seats on the set's meshes, or on one file's."),
+  seat: seatHeight.describe("Sits people at their points, nodes or rows, on seats this many metres high."),
   count: z.int().min(0).max(LIMITS.agents),
   density,
+  occupancy: between(0, 1).describe("The share of the seats, points or rows that is taken."),
+  jitter,
 }).partial();
 export type Placing = z.infer<typeof placing>;
+
+/** The ways of placing that give each person a mark of their own. The others scatter. */
+export const MARKED_WAYS = ["points", "nodes", "formation", "rows", "tiers", "seats"] as const;

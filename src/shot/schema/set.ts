@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { fileName, place, section } from "./values.ts";
+import { polygon } from "./placing.ts";
+import { fileName, section } from "./values.ts";
 
 const ROLES = ["visible", "ground", "obstacle", "holdout", "shadow"] as const;
 export type Role = (typeof ROLES)[number];
@@ -10,7 +11,5 @@ export const set = section({
   files: z.array(
     z.union([fileName, section({ file: fileName, roles: z.array(z.enum(ROLES)).default([...USUAL_ROLES]) })]),
   ),
-  obstacles: z
-    .array(z.array(place).min(3, "An obstacle needs three corners or more.\nAdd one."))
-    .describe("Polygons that nobody enters."),
+  obstacles: z.array(polygon("An obstacle")).describe("Polygons that nobody enters."),
 }).partial();

@@ -1,0 +1,71 @@
+// Fits a state to the agent's seat. Clips sit on a chair that suits their own body; this puts any body on any seat.
+import { clamp, lerp, smoothstep } from "../../core/math/scalar.ts";
+import type { Anatomy } from "../../rig/anatomy.ts";
+import type { Seat } from "../../scene/places.ts";
+import { filteredStart, LAYER, MODE, STATE, STATE_FOOT } from "../state.ts";
+
+/** Where one body rests on one seat, in the agent's own frame. */
+export interface Sitting {
+  readonly hipY: number;
+  readonly hipZ: number;
+  /** Each foot's place ahead of the seat, where it stays whether the agent sits or stands. */
+  readonly feetZ: readonly number[];
+  /** How far each foot hangs above the floor while the agent sits. */
+  readonly dangles: readonly number[];
+}
+
+/** Heights of the pelvis over the ankles, in leg lengths, at which a clip counts as standing, and as sitting. */
+const [STANDING, SITTING] = [0.93, 0.6];
+/** The sine of the steepest slope at which a thigh can run down to its knee, and still clear the seat's edge. */
+const STEEPEST_THIGH = 0.2;
+/** The most of a thigh that lies on the seat. */
+const SUPPORTED = 0.72;
+/** Radians that someone leans forwards as a cross-fade takes them between sitting and standing. */
+const RISING_LEAN = 0.9;
+
+/** `habits` are from 0 to 1, for each foot: from tucked under the knee to stretched out. */
+export function sittingOf({ height, depth, room }: Seat, anatomy: Anatomy, habits: readonly number[]): Sitting {
+  const { thigh, shin, thighRadius, seatDepth, foot } = anatomy;
+  const edge = depth / 2;
+  const hipY = height + 0.95 * thighRadius;
+  // Short thighs slide forwards until their knees are past the edge.
+  const hipZ = edge - Math.min(SUPPORTED * thigh, depth - seatDepth);
+  const lowestKnee = hipY - STEEPEST_THIGH * thigh;
+  const kneeY = Math.max(lowestKnee, foot.ankleY + shin);
+  const kneeZ = hipZ + thigh * Math.sqrt(1 - clamp((kneeY - hipY) / thigh, -1, 0.8) ** 2);
+  // Long legs go further out, as far as the row in front lets them, rather than hold their knees high.
+  const spare = Math.sqrt(Math.max(0, shin ** 2 - (hipY - foot.ankleY) ** 2));
+  const nearest = edge - foot.heelZ + 0.01;
+  const feetZ = habits.map((habit) =>
+    Math.max(nearest, Math.min(kneeZ + 0.5 * spare + lerp(-0.15, 0.2, habit) * shin, edge + room - foot.tipZ)),
+  );
+  const dangles = feetZ.map((z) =>
+    Math.max(0, lowestKnee - foot.ankleY - Math.sqrt(Math.max(0, shin ** 2 - (z - kneeZ) ** 2))),
+  );
+  return { hipY, hipZ, feetZ, dangles };
+}
+
+/** 0 while one clip carries the body, and up to a half in the middle of a cross-fade. */
+function mixedness(state: Float32Array, at: number): number {
+  let squares = 0;
+  for (let layer = at + STATE.layers; layer < filteredStart(state, at); layer += LAYER.size)
+    if (state[layer + LAYER.mode] === MODE.base) squares += state[layer + LAYER.weight] ** 2;
+  return Math.max(0, 1 - squares);
+}
+
+/** Changes a state that `resolveState` has just written. A clip that stands is played in front of the seat. */
+export function fitToSeat(state: Float32Array, at: number, sitting: Sitting, { leg, foot }: Anatomy): void {
+  const pelvis = at + STATE.pelvis;
+  const height = (state[pelvis + 1] - foot.ankleY) / leg;
+  const [seated, settled] = [smoothstep(STANDING, SITTING, height), smoothstep(0.8, SITTING, height)];
+  let moved = 0;
+  for (let side = 0; side < 2; side++) {
+    const own = at + STATE.feet + side * STATE_FOOT.size;
+    moved += (sitting.feetZ[side] - state[own + STATE_FOOT.footprint + 2]) / 2;
+    state[own + STATE_FOOT.footprint + 2] = sitting.feetZ[side];
+    state[own + STATE_FOOT.footprint + 1] += settled * sitting.dangles[side];
+  }
+  state[pelvis + 1] = lerp(state[pelvis + 1], sitting.hipY, seated);
+  state[pelvis + 2] = lerp(state[pelvis + 2] + moved, sitting.hipZ, settled);
+  state[at + STATE.leanForward] += RISING_LEAN * mixedness(state, at) * 4 * seated * (1 - seated);
+}

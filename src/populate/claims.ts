@@ -1,0 +1,56 @@
+import { STOREY_METRES } from "../scene/ground.ts";
+import type { Spot } from "../scene/places.ts";
+import type { Painting } from "./paint.ts";
+
+const PERSONAL_SPACE_METRES = 0.45;
+
+/** Spots, sorted into square metres. */
+export class SpotGrid<T extends Spot> {
+  private readonly cells = new Map<number, T[]>();
+
+  add(spot: T): void {
+    const cell = Math.floor(spot.x) * 2 ** 18 + Math.floor(spot.z);
+    if (!this.cells.get(cell)?.push(spot)) this.cells.set(cell, [spot]);
+  }
+
+  /** Those within `metres` on the ground plan, and within `rise` in height where both have one. */
+  around({ x, y, z }: Spot, metres: number, rise: number): T[] {
+    const found: T[] = [];
+    for (let i = Math.floor(x - metres); this.cells.size > 0 && i <= x + metres; i++)
+      for (let j = Math.floor(z - metres); j <= z + metres; j++)
+        for (const spot of this.cells.get(i * 2 ** 18 + j) ?? []) {
+          const above = y === undefined || spot.y === undefined ? 0 : spot.y - y;
+          if ((spot.x - x) ** 2 + (spot.z - z) ** 2 < metres * metres && Math.abs(above) < rise) found.push(spot);
+        }
+    return found;
+  }
+}
+
+/** What earlier crowds own. A later crowd takes the next ranks up, so overlapping crowds mingle. */
+export class Claims {
+  readonly paintings: Painting[] = [];
+  /** The tokens of the sites that are occupied. */
+  readonly sites = new Set<string>();
+  readonly marks = new SpotGrid<Spot>();
+
+  /** The ranks that are spoken for. Erasing gives none back, or it would change who stands in later crowds. */
+  reservedAt(spot: Spot, storey: number): number {
+    let reserved = 0;
+    for (const painting of this.paintings) reserved += painting.densityAt(spot, storey, { erasing: false });
+    return reserved;
+  }
+
+  /** No place in that circle has more than this reserved. */
+  mostReservedWithin(x: number, z: number, radius: number): number {
+    const densest = ({ coats }: Painting): number =>
+      coats.reduce(
+        (most, { region, density = 0 }) => (density > most && region.isNear(x, z, radius) ? density : most),
+        0,
+      );
+    return this.paintings.reduce((sum, painting) => sum + densest(painting), 0);
+  }
+
+  isBesideMark(spot: Spot, metres: number = PERSONAL_SPACE_METRES): boolean {
+    return this.marks.around(spot, metres, STOREY_METRES).length > 0;
+  }
+}

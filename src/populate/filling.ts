@@ -1,0 +1,83 @@
+// Decides which of a crowd's places are taken, and says by how much it falls short.
+import { below, randomAt } from "../core/random.ts";
+import { counted } from "../core/text.ts";
+import { areaRegion } from "../scene/regions.ts";
+import type { Placing } from "../shot/schema/placing.ts";
+import { occupancyRank } from "./marks/marks.ts";
+import { type Coat, Painting } from "./paint.ts";
+import type { Mark } from "./placed.ts";
+import { densityFor, type Plot, scatter } from "./scatter/scatter.ts";
+
+export interface Filled {
+  readonly marks: readonly Mark[];
+  readonly painting: Painting;
+  /** What the crowd fell short by, as the end of a sentence about it. */
+  readonly shortfalls: readonly (string | false)[];
+}
+
+const tooFew = (room: number, more: number, remedy: string): string | false =>
+  more > 0 && `has room for ${room}. ${remedy} for the other ${more}.`;
+
+export function scattered(plot: Plot, { count }: Placing, base: Coat | undefined, strokes: readonly Coat[]): Filled {
+  const fitted = base && count !== undefined ? densityFor(plot, base, count) : undefined;
+  const coats = base ? [{ ...base, density: fitted?.density ?? base.density }, ...strokes] : strokes;
+  const painting = new Painting(coats, plot.floors);
+  const { marks, crowdedOut } = scatter(plot, painting);
+  const unplaced = fitted?.unplaced ?? crowdedOut;
+  const empty = marks.length + unplaced === 0 && count === undefined;
+  return {
+    marks,
+    painting,
+    shortfalls: [
+      tooFew(count === undefined ? marks.length : count - unplaced, unplaced, "Widen it"),
+      empty && "is empty. Widen it, raise its density, or give the height of its floor.",
+    ],
+  };
+}
+
+export function onMarks(
+  { seed, floors, claims }: Plot,
+  name: string,
+  place: Placing,
+  all: Mark[],
+  painting: Painting,
+): Filled {
+  const { count, occupancy = 1 } = place;
+  const [area, holes] = [place.area && areaRegion(place.area), (place.holes ?? []).map(areaRegion)];
+  const within = all.filter(({ x, z }) => (area?.holds(x, z) ?? true) && !holes.some((hole) => hole.holds(x, z)));
+  // A place that was given by name is used as long as it is not inside something, however tight it is.
+  const exact = place.points !== undefined || place.nodes !== undefined;
+  const isBlocked = (mark: Mark): boolean =>
+    mark.seat ? floors.inPolygon(mark) : exact ? floors.isInside(mark) : !floors.hasRoom(mark);
+  const blocked = new Set(within.filter(isBlocked));
+  const open = within.filter(
+    (mark) => !blocked.has(mark) && ((exact && !mark.seat) || !claims.isBesideMark(mark, 0.3)),
+  );
+  const address = below(below(seed, "occupancy"), name);
+  const ranked = open.map((mark) => ({ mark, rank: occupancyRank(address, mark) }));
+  const chosen =
+    count === undefined
+      ? ranked.filter(({ rank }) => rank < occupancy)
+      : ranked.sort((a, b) => a.rank - b.rank).slice(0, count);
+  const marks = chosen
+    .map(({ mark }) => mark)
+    .filter(
+      (mark) =>
+        randomAt(below(address, "erase"), mark.token) < painting.densityAt(mark, floors.storeyOf(mark), { beneath: 1 }),
+    );
+  // Erased marks stay claimed, so that erasing changes no later crowd.
+  for (const { mark } of chosen) claims.marks.add(mark);
+  const named = [...blocked].slice(0, 3).map(({ token }) => `${name}/${token}`);
+  return {
+    marks,
+    painting,
+    shortfalls: [
+      blocked.size > 0 &&
+        `leaves out ${counted(blocked.size, "place")} in obstacles: ${named.join(", ")}${blocked.size > 3 ? ", ..." : "."}`,
+      tooFew(open.length, (count ?? 0) - open.length, "Add places"),
+      open.length + blocked.size === 0 &&
+        !count &&
+        `is empty: ${place.seats && all.length === 0 ? "no seats were found on the set" : "it has no free place"}.`,
+    ],
+  };
+}

@@ -1,0 +1,82 @@
+import { type Address, below, randomAt } from "../../core/random.ts";
+import type { Path } from "../../scene/path.ts";
+import { type Spot, stepFrom } from "../../scene/places.ts";
+import { type LoadedSet, treeOf } from "../../scene/set.ts";
+import { loadSetMesh } from "../../scene/set-mesh.ts";
+import type { Crowd } from "../../shot/schema/crowds.ts";
+import { listOf } from "../../shot/schema/values.ts";
+import type { Floors } from "../floors.ts";
+import type { CrowdFiles } from "../inputs.ts";
+import { headingFor } from "../paint.ts";
+import type { Fail, Mark } from "../placed.ts";
+import { findSeats } from "../seats/find-seats.ts";
+import { SEAT_DEPTH_METRES, seatsInTiers } from "../seats/tiers.ts";
+import { listedPoints, namedNodes, pointsInCsv } from "./points.ts";
+import { inFormation, inRows } from "./rows.ts";
+
+export interface Venue {
+  readonly paths: Readonly<Record<string, Path>>;
+  readonly set: LoadedSet;
+  readonly floors: Floors;
+}
+
+async function seatsOnSet({ place, face }: Crowd, { models = [] }: CrowdFiles, { set }: Venue): Promise<Mark[]> {
+  const meshes = await Promise.all(
+    models.map((model) => set.pieces.find(({ asset }) => asset.hash === model.hash)?.mesh ?? loadSetMesh(model)),
+  );
+  return findSeats(
+    {
+      meshes: meshes.map(({ positions }) => positions),
+      trees: [...new Set([...meshes, ...set.pieces.map(({ mesh }) => mesh)])].map(treeOf),
+      lowest: Math.min(set.ground.range[0], ...meshes.map(({ lowest }) => lowest)),
+    },
+    typeof place.seats === "object" ? place.seats.spacing : 0.55,
+    (spot) => (face === undefined ? undefined : headingFor(face, spot)),
+  );
+}
+
+async function bareMarks(name: string, crowd: Crowd, files: CrowdFiles, venue: Venue, fail: Fail): Promise<Mark[]> {
+  const { points, nodes, formation, rows, tiers } = crowd.place;
+  if (files.points) return pointsInCsv(files.points);
+  if (Array.isArray(points)) return listedPoints(name, points, fail);
+  if (tiers) return seatsInTiers(tiers, venue.paths[tiers.along], fail);
+  let marks: Mark[];
+  if (formation) marks = inFormation(formation);
+  else if (rows) marks = inRows(rows, venue.paths[rows.along]);
+  else if (nodes === undefined) return seatsOnSet(crowd, files, venue);
+  else {
+    const names = typeof nodes === "object" && "names" in nodes ? nodes.names : nodes;
+    marks = await namedNodes(files.models ?? [], listOf(names), fail);
+  }
+  // These headings are only implied, so the crowd's own wins.
+  return crowd.face === undefined ? marks : marks.map((mark) => ({ ...mark, heading: undefined }));
+}
+
+/** Every place that a crowd of points, nodes, rows or seats offers, taken or not. */
+export async function marksOf(
+  name: string,
+  crowd: Crowd,
+  files: CrowdFiles,
+  venue: Venue,
+  fail: Fail,
+): Promise<Mark[]> {
+  const marks = await bareMarks(name, crowd, files, venue, fail);
+  const { seat: height } = crowd.place;
+  if (height === undefined) return marks;
+  const seat = { height, depth: SEAT_DEPTH_METRES, room: 0.7 };
+  // The ground under the mark itself may be the chair.
+  const floorAhead = (spot: Spot, heading: number): number => venue.floors.floorOf(stepFrom(spot, heading, 0.45));
+  return marks.map((mark) => {
+    const heading = mark.heading ?? headingFor(crowd.face ?? 0, mark);
+    return { ...mark, heading, seat, y: floorAhead(mark, heading) };
+  });
+}
+
+/** From 0 to 1: the occupancy from which a place is taken. People come in parties, so most seats fill in runs. */
+export function occupancyRank(crowd: Address, { token, seat }: Mark): number {
+  const [row, number] = token.split("-").map(Number);
+  const own = randomAt(crowd, token);
+  if (!seat || !number || randomAt(below(crowd, "alone"), token) < 0.3) return own;
+  const party = Math.floor((number + 3 * randomAt(crowd, row)) / 3);
+  return randomAt(below(crowd, row), party) * 0.9999 + own * 0.0001;
+}

@@ -1,0 +1,91 @@
+import { Matrix4, Vector3 } from "three";
+import { InputError } from "../../core/errors.ts";
+import { idMatcher } from "../../core/id-patterns.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { DEGREE } from "../../core/math/scalar.ts";
+import { type Asset, readAsset } from "../../core/storage/assets.ts";
+import { suggest } from "../../core/suggest.ts";
+import { readCsv } from "../../formats/csv.ts";
+import { readGltf } from "../../formats/gltf.ts";
+import { spotOf } from "../../scene/places.ts";
+import type { Placing } from "../../shot/schema/placing.ts";
+import { name } from "../../shot/schema/values.ts";
+import type { Fail, Mark } from "../placed.ts";
+
+const radians = (degrees: number | undefined): number | undefined =>
+  degrees === undefined ? undefined : degrees * DEGREE;
+
+/** The first mark whose token an earlier one has, or -1. */
+function firstRepeat(marks: readonly Mark[]): number {
+  const seen = new Set<string>();
+  return marks.findIndex(({ token }) => seen.size === seen.add(token).size);
+}
+
+export function listedPoints(
+  crowd: string,
+  points: Exclude<Placing["points"], string | undefined>,
+  fail: Fail,
+): Mark[] {
+  const marks = points.map((point, index): Mark => {
+    if (Array.isArray(point)) return { token: `${index}`, ...spotOf(point) };
+    const { at, id = index, heading, cast, play } = point;
+    return { token: `${id}`, ...spotOf(at), heading: radians(heading), cast, play };
+  });
+  const repeat = firstRepeat(marks);
+  if (repeat < 0) return marks;
+  const problem = `Two points would both be the agent ${crowd}/${marks[repeat].token}.`;
+  throw fail(["points", repeat], problem, "Give one another id.");
+}
+
+/** The names that a row's `cast` and `play` may have. */
+export type KnownNames = Readonly<Record<"cast" | "play", readonly string[]>>;
+
+export async function pointsInCsv(asset: Asset, known?: KnownNames): Promise<Mark[]> {
+  const rows = readCsv(await readAsset(asset), asset.name, {
+    required: ["x", "z"],
+    optional: ["y", "id", "heading", "cast", "play"],
+    aliases: { name: "id", agent: "id", character: "cast", clip: "play" },
+  });
+  const marks = rows.map((row, index): Mark => {
+    const [x = 0, y, z = 0] = (["x", "y", "z"] as const).map(row.number);
+    if (Math.max(Math.abs(x), Math.abs(y ?? 0), Math.abs(z)) > LIMITS.metresFromCentre)
+      throw new InputError(row.place, `This is over ${LIMITS.metresFromCentre} m from the centre.`, "Give metres.");
+    // An exported crowd names its agents in full.
+    const token = row.text("id")?.replace(/^[^/]*\//, "") ?? `${index}`;
+    if (!name.safeParse(token).success)
+      throw new InputError(row.place, `"${token}" cannot be an id.`, "Use no slash, comma or star.");
+    const [cast, play] = (["cast", "play"] as const).map((column) => {
+      const text = row.text(column);
+      if (text === undefined || !known || known[column].includes(text)) return text;
+      const problem = `No ${column === "cast" ? "character" : "clip"} is called "${text}".`;
+      throw new InputError(row.place, problem, suggest(text, known[column]));
+    });
+    return { token, x, y, z, heading: radians(row.number("heading")), cast, play };
+  });
+  const repeat = firstRepeat(marks);
+  if (repeat < 0) return marks;
+  throw new InputError(rows[repeat].place, `Two rows have the id ${marks[repeat].token}.`, "Give one another id.");
+}
+
+/** A mark at each node's origin, facing its +Z, and named after it. Nodes that share a name are numbered. */
+export async function namedNodes(models: readonly Asset[], patterns: readonly string[], fail: Fail): Promise<Mark[]> {
+  const [matches, names, marks] = [idMatcher(patterns), new Set<string>(), new Map<string, Mark>()];
+  const repeats = new Map<string, number>();
+  for (const model of models) {
+    const root = (await readGltf(await readAsset(model), model.name)).document.getRoot();
+    (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
+      if (node.getName()) names.add(node.getName());
+      if (!matches(node.getName())) return;
+      const stem = node.getName().replace(/[/,*\p{Cc}]/gu, "_") || "node";
+      let token = stem;
+      while (marks.has(token)) token = `${stem}~${repeats.set(stem, (repeats.get(stem) ?? 1) + 1).get(stem)}`;
+      const matrix = new Matrix4().fromArray(node.getWorldMatrix());
+      const { x, y, z } = new Vector3().setFromMatrixPosition(matrix);
+      const ahead = new Vector3().setFromMatrixColumn(matrix, 2);
+      marks.set(token, { token, x, y, z, heading: Math.atan2(ahead.x, ahead.z) });
+    });
+  }
+  const unmatched = patterns.find((pattern) => ![...names].some(idMatcher([pattern])));
+  if (unmatched !== undefined) throw fail(["nodes"], `No node is called "${unmatched}".`, suggest(unmatched, names));
+  return [...marks.values()];
+}

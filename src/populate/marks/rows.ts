@@ -1,0 +1,74 @@
+import { DEGREE, lerp, upTo } from "../../core/math/scalar.ts";
+import { seatToken } from "../../scene/neighbours.ts";
+import { type Path, placeOnPath } from "../../scene/path.ts";
+import { headingTo, type Spot, spotOf, stepFrom } from "../../scene/places.ts";
+import { signedArea } from "../../scene/regions.ts";
+import type { Formation, Rows } from "../../shot/schema/placing.ts";
+import type { Mark } from "../placed.ts";
+
+export const gapsOf = (spacing: Rows["spacing"]): readonly number[] =>
+  typeof spacing === "number" ? [spacing, spacing] : spacing;
+
+/** Rows count from the front, and columns from the formation's own left. */
+export function inFormation({ at, heading: degrees, rows, columns, spacing, shape }: Formation): Mark[] {
+  const [[beside, behind], heading] = [gapsOf(spacing), degrees * DEGREE];
+  return upTo(rows).flatMap((row) => {
+    const count = shape === "wedge" ? Math.min(columns, row + 1) : columns;
+    const first = (count - 1) / 2 - (shape === "staggered" ? (row % 2) / 2 : 0);
+    return upTo(count).map((column) => ({
+      token: seatToken(row + 1, column + 1),
+      ...stepFrom(spotOf(at), heading, -row * behind, (first - column) * beside),
+      heading,
+    }));
+  });
+}
+
+/** The place that far along a path and that far behind it, as seen by people who face it. */
+export type Frontage = (along: number, back: number) => Spot;
+
+/** People face the right of an open path, and the inside of a closed one. */
+export function frontageOf(path: Path): Frontage {
+  const outwards = path.closed ? Math.sign(signedArea(path.points)) || 1 : 1;
+  return (along, back) => placeOnPath(path, along, outwards * back);
+}
+
+const MEASURING_STEP_METRES = 0.25;
+
+/** As many places as fit at that spacing in a stretch of one row, centred in it, less a margin at each end. */
+export function alongRow(
+  frontage: Frontage,
+  [from, to]: readonly number[],
+  back: number,
+  spacing: number,
+  margin = 0,
+): (Spot & { heading: number })[] {
+  const steps = Math.ceil((to - from) / MEASURING_STEP_METRES);
+  const line = upTo(steps + 1).map((step) => frontage(lerp(from, to, step / steps), back));
+  const lengths = [0];
+  for (let i = 1; i <= steps; i++)
+    lengths.push(lengths[i - 1] + Math.hypot(line[i].x - line[i - 1].x, line[i].z - line[i - 1].z));
+  const count = Math.max(0, Math.floor((lengths[steps] - 2 * margin) / spacing + 1e-6));
+  let step = 0;
+  return upTo(count).map((index) => {
+    const metres = lengths[steps] / 2 + (index - (count - 1) / 2) * spacing;
+    while (lengths[step + 1] < metres) step++;
+    const along = lerp(from, to, (step + (metres - lengths[step]) / (lengths[step + 1] - lengths[step])) / steps);
+    const spot = frontage(along, back);
+    return { ...spot, heading: headingTo(spot, frontage(along, back - 0.1)) };
+  });
+}
+
+export function inRows({ rows, spacing }: Rows, path: Path): Mark[] {
+  const [[beside, behind], frontage] = [gapsOf(spacing), frontageOf(path)];
+  return upTo(rows).flatMap((row) =>
+    alongRow(frontage, [0, path.length], row * behind, beside).map((spot, index) => ({
+      ...spot,
+      y: path.points[0].y,
+      token: seatToken(row + 1, index + 1),
+    })),
+  );
+}
+
+/** About how many places so many rows have, before any is made. */
+export const placesInRows = ({ length }: Path, rows: number, beside: number, behind: number): number =>
+  (rows * (length + Math.PI * rows * behind)) / beside;

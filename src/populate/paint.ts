@@ -1,0 +1,104 @@
+import { DEGREE, lerp, smoothstep } from "../core/math/scalar.ts";
+import { type Address, below, randomAt } from "../core/random.ts";
+import { headingTo, type Spot, spotOf } from "../scene/places.ts";
+import { nearestOnLine, type Region, strokeRegion } from "../scene/regions.ts";
+import { densityOf, type Stroke } from "../shot/schema/placing.ts";
+import type { Floors } from "./floors.ts";
+import type { Mark } from "./placed.ts";
+
+/** One coat over a region. It replaces what is under it as far as its strength goes. */
+export interface Coat {
+  readonly region: Region;
+  /** 0 erases. A coat that only paints cast, clip or facing has none. */
+  readonly density?: number;
+  /** From 0, outside it, to 1. */
+  strengthAt(x: number, z: number): number;
+  readonly stroke?: Stroke;
+}
+
+export function strokeCoat(stroke: Stroke): Coat {
+  const { radius, falloff } = stroke;
+  const spots = stroke.stroke.map(spotOf);
+  const region = strokeRegion(spots, radius);
+  const strengthAt = (x: number, z: number): number => {
+    if (!region.holds(x, z)) return 0;
+    return falloff === 0 ? 1 : smoothstep(radius, radius * (1 - falloff), nearestOnLine(spots, x, z).distance);
+  };
+  return { region, density: densityOf(stroke), strengthAt, stroke };
+}
+
+export const headingFor = (face: number | readonly number[], spot: Spot): number =>
+  typeof face === "number" ? face * DEGREE : headingTo(spot, spotOf(face));
+
+function paintedHeading({ face, stroke }: Stroke, spot: Spot): number | undefined {
+  if (face !== "along") return face === undefined ? undefined : headingFor(face, spot);
+  const spots = stroke.map(spotOf);
+  const { segment } = nearestOnLine(spots, spot.x, spot.z);
+  return headingTo(spots[segment], spots[segment + 1] ?? spots[segment]);
+}
+
+const CELL_METRES = 8;
+
+/** A crowd's coats, in order. */
+export class Painting {
+  private readonly cells = new Map<number, readonly Coat[]>();
+
+  constructor(
+    readonly coats: readonly Coat[],
+    private readonly floors: Floors,
+  ) {}
+
+  private coatsAround({ x, z }: Spot): readonly Coat[] {
+    if (this.coats.length < 4) return this.coats;
+    const [column, row] = [Math.floor(x / CELL_METRES), Math.floor(z / CELL_METRES)];
+    const cell = column * 2 ** 16 + row;
+    const near = ({ region }: Coat): boolean =>
+      region.isNear((column + 0.5) * CELL_METRES, (row + 0.5) * CELL_METRES, CELL_METRES / Math.SQRT2);
+    if (!this.cells.has(cell)) this.cells.set(cell, this.coats.filter(near));
+    return this.cells.get(cell) as Coat[];
+  }
+
+  /** A coat with no heights puts people on the lowest floor, but erases and recasts on all of them. */
+  private strengthOf({ region, density, strengthAt }: Coat, { x, z }: Spot, storey: number): number {
+    const strength = strengthAt(x, z);
+    if (strength === 0 || this.floors.ground.level) return strength;
+    const y = region.heightAt(x, z);
+    return (y === undefined && !density) || this.floors.storeyOf({ x, y, z }) === storey ? strength : 0;
+  }
+
+  /** The density there. It can start from one `beneath` the coats, leave out their erasing, or stop at one of them. */
+  densityAt(spot: Spot, storey: number, options: { beneath?: number; erasing?: boolean; upTo?: Coat } = {}): number {
+    let density = options.beneath ?? 0;
+    for (const coat of this.coatsAround(spot)) {
+      if (coat.density !== undefined && (options.erasing !== false || coat.density > 0))
+        density = lerp(density, coat.density, this.strengthOf(coat, spot, storey));
+      if (coat === options.upTo) break;
+    }
+    return density;
+  }
+
+  /** The mark with the cast, clip, facing and jitter of the strokes over it. A soft edge takes some and leaves others. */
+  applyTo(mark: Mark, address: Address, jitter = 0): Mark {
+    let [painted, stray] = [mark, jitter];
+    for (const coat of this.coatsAround(mark)) {
+      const { stroke } = coat;
+      if (!stroke || (stroke.cast ?? stroke.play ?? stroke.face ?? stroke.jitter) === undefined) continue;
+      const storey = this.floors.storeyOf(mark);
+      const strength = this.strengthOf(coat, mark, storey);
+      if (strength === 0) continue;
+      // Those whom a stroke itself lays down are all its own, however soft its edge.
+      const own = coat.density
+        ? (strength * coat.density) / this.densityAt(mark, storey, { erasing: false, upTo: coat })
+        : 0;
+      if (randomAt(below(address, "paint"), `${stroke.stroke[0]}`) >= Math.max(strength, own)) continue;
+      const { cast = painted.cast, play = painted.play } = stroke;
+      const heading = mark.seat ? mark.heading : (paintedHeading(stroke, mark) ?? painted.heading);
+      painted = { ...painted, cast, play, heading };
+      stray = stroke.jitter ?? stray;
+    }
+    if (stray === 0 || mark.seat) return painted;
+    const [metres, angle] = [stray * Math.sqrt(randomAt(address, "stray")), 2 * Math.PI * randomAt(address, "way")];
+    const moved = { ...painted, x: mark.x + metres * Math.sin(angle), z: mark.z + metres * Math.cos(angle) };
+    return this.floors.hasRoom(moved) && this.floors.storeyOf(moved) === this.floors.storeyOf(mark) ? moved : painted;
+  }
+}

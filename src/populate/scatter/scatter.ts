@@ -1,0 +1,70 @@
+import { LIMITS } from "../../core/limits.ts";
+import { wrap } from "../../core/math/scalar.ts";
+import { visitSites } from "../../scene/sites.ts";
+import { MOST_PEOPLE_A_SQUARE_METRE } from "../../shot/schema/placing.ts";
+import type { Claims } from "../claims.ts";
+import type { Floors } from "../floors.ts";
+import type { Coat, Painting } from "../paint.ts";
+import type { Mark } from "../placed.ts";
+
+export interface Plot {
+  readonly seed: number;
+  readonly floors: Floors;
+  readonly claims: Claims;
+}
+
+interface OpenSite extends Mark {
+  readonly storey: number;
+  /** Above what earlier crowds have reserved. */
+  readonly rank: number;
+  /** The coat's density from which it is wanted. */
+  readonly from: number;
+}
+
+/** The sites that the coat alone would fill at that density, and that have room for a person. */
+function sitesUnder({ seed, floors, claims }: Plot, { region, strengthAt }: Coat, density: number): OpenSite[] {
+  const sites: OpenSite[] = [];
+  const limitWithin = (x: number, z: number, radius: number): number =>
+    region.isNear(x, z, radius) ? density + claims.mostReservedWithin(x, z, radius) : 0;
+  visitSites(seed, region.box, limitWithin, ({ token, x, z, rank: own }) => {
+    const strength = strengthAt(x, z);
+    if (strength === 0) return;
+    const spot = { x, y: region.heightAt(x, z), z };
+    const storey = floors.storeyOf(spot);
+    // Past the highest rank come the lowest again, which erasing may have left empty.
+    const rank = wrap(own - claims.reservedAt(spot, storey), MOST_PEOPLE_A_SQUARE_METRE);
+    if (storey < 0 || rank >= density || claims.isBesideMark(spot) || !floors.hasRoom(spot)) return;
+    const y = spot.y === undefined || floors.ground.level ? spot.y : floors.floorOf(spot);
+    sites.push({ token: storey > 0 ? `${token}.${storey}` : token, x, y, z, storey, rank, from: rank / strength });
+  });
+  return sites;
+}
+
+/** The density at which the coat holds exactly `count` people, and how many are left over even at the highest. */
+export function densityFor(plot: Plot, coat: Coat, count: number): { density: number; unplaced: number } {
+  const area = Math.max(coat.region.area, 1e-3);
+  // A vast region that is nearly all holes is not searched to the end.
+  const highest = Math.min(MOST_PEOPLE_A_SQUARE_METRE, (4 * LIMITS.agents) / area);
+  for (let tried = (1.1 * count + 16) / area; ; tried *= 2) {
+    const density = Math.min(tried, highest);
+    const wanted = Float64Array.from(
+      sitesUnder(plot, coat, density)
+        .filter(({ token, from }) => from < density && !plot.claims.sites.has(token))
+        .map(({ from }) => from),
+    ).sort();
+    if (wanted.length > count) return { density: count > 0 ? (wanted[count - 1] + wanted[count]) / 2 : 0, unplaced: 0 };
+    if (density === highest) return { density, unplaced: count - wanted.length };
+  }
+}
+
+/** Fills and claims the painting's sites. `crowdedOut` is how many more it wanted than earlier crowds had left. */
+export function scatter(plot: Plot, painting: Painting): { marks: Mark[]; crowdedOut: number } {
+  const wanted = new Map<string, Mark>();
+  for (const coat of painting.coats)
+    for (const site of coat.density ? sitesUnder(plot, coat, coat.density) : [])
+      if (!wanted.has(site.token) && site.rank < painting.densityAt(site, site.storey)) wanted.set(site.token, site);
+  const marks = [...wanted.values()].filter(({ token }) => !plot.claims.sites.has(token));
+  for (const { token } of marks) plot.claims.sites.add(token);
+  plot.claims.paintings.push(painting);
+  return { marks, crowdedOut: wanted.size - marks.length };
+}

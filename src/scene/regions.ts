@@ -1,0 +1,121 @@
+import { locateOnPath, type Path, widthAt } from "./path.ts";
+import { nearestOnSegment, type Spot, spotOf } from "./places.ts";
+import type { Box } from "./sites.ts";
+
+/** A patch of the ground plan. */
+export interface Region {
+  readonly box: Box;
+  /** Square metres, roughly. */
+  readonly area: number;
+  holds(x: number, z: number): boolean;
+  /** False only if all of it is further than `metres` from there. */
+  isNear(x: number, z: number, metres: number): boolean;
+  /** The height that picks the floor there, where the shot gives one. */
+  heightAt(x: number, z: number): number | undefined;
+}
+
+export function boxAround(spots: readonly Spot[], margin: number): Box {
+  const extreme = (pick: (a: number, b: number) => number, axis: "x" | "z"): number =>
+    spots.reduce((most, spot) => pick(most, spot[axis]), spots[0][axis]);
+  return {
+    minX: extreme(Math.min, "x") - margin,
+    minZ: extreme(Math.min, "z") - margin,
+    maxX: extreme(Math.max, "x") + margin,
+    maxZ: extreme(Math.max, "z") + margin,
+  };
+}
+
+export const inBox = ({ minX, minZ, maxX, maxZ }: Box, x: number, z: number, margin = 0): boolean =>
+  x >= minX - margin && x <= maxX + margin && z >= minZ - margin && z <= maxZ + margin;
+
+/** The corners' heights, each counting for more the nearer it is. */
+function heightAmong(spots: readonly Spot[], x: number, z: number): number | undefined {
+  let [sum, total] = [0, 0];
+  for (const spot of spots) {
+    if (spot.y === undefined) continue;
+    const weight = 1 / ((spot.x - x) ** 2 + (spot.z - z) ** 2 + 1e-6);
+    sum += spot.y * weight;
+    total += weight;
+  }
+  return total > 0 ? sum / total : undefined;
+}
+
+/** The segment of a line through the spots that is nearest to (x, z), by its first spot, and the distance to it. */
+export function nearestOnLine(spots: readonly Spot[], x: number, z: number): { segment: number; distance: number } {
+  let [segment, shortest] = [0, Number.POSITIVE_INFINITY];
+  for (let i = 0; i < Math.max(1, spots.length - 1); i++) {
+    const { distance } = nearestOnSegment(spots[i], spots[i + 1] ?? spots[i], x, z);
+    if (distance < shortest) [segment, shortest] = [i, distance];
+  }
+  return { segment, distance: shortest };
+}
+
+const side = (a: Spot, b: Spot, c: Spot): number => (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
+
+/** Square metres. It is above 0 where the inside is on the right of someone who walks from corner to corner. */
+export const signedArea = (corners: readonly Spot[]): number =>
+  corners.reduce((sum, corner, i) => sum + side(corners[0], corner, corners[(i + 1) % corners.length]), 0) / 2;
+
+/** The first corner whose edge crosses another edge, or -1. */
+export function firstCrossing(places: readonly (readonly number[])[]): number {
+  const corners = places.map(spotOf);
+  const edges = corners.map((corner, i) => [corner, corners[(i + 1) % corners.length]]);
+  return edges.findIndex(([a, b]) =>
+    edges.some(([c, d]) => side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0),
+  );
+}
+
+export function areaRegion(places: readonly (readonly number[])[]): Region {
+  const corners = places.map(spotOf);
+  const [box, outline] = [boxAround(corners, 0), [...corners, corners[0]]];
+  const holds = (x: number, z: number): boolean => {
+    let inside = false;
+    if (inBox(box, x, z))
+      for (let i = 0; i < corners.length; i++) {
+        const [a, b] = [outline[i], outline[i + 1]];
+        if (a.z > z !== b.z > z && x < a.x + ((z - a.z) * (b.x - a.x)) / (b.z - a.z)) inside = !inside;
+      }
+    return inside;
+  };
+  return {
+    box,
+    area: Math.abs(signedArea(corners)),
+    holds,
+    isNear: (x, z, metres) =>
+      inBox(box, x, z, metres) && (holds(x, z) || nearestOnLine(outline, x, z).distance <= metres),
+    heightAt: (x, z) => heightAmong(corners, x, z),
+  };
+}
+
+export function strokeRegion(spots: readonly Spot[], radius: number): Region {
+  const box = boxAround(spots, radius);
+  const length = spots.reduce(
+    (sum, spot, i) => sum + Math.hypot(spot.x - (spots[i - 1] ?? spot).x, spot.z - (spots[i - 1] ?? spot).z),
+    0,
+  );
+  const isNear = (x: number, z: number, metres: number): boolean =>
+    inBox(box, x, z, metres) && nearestOnLine(spots, x, z).distance <= radius + metres;
+  return {
+    box,
+    area: 2 * radius * length + Math.PI * radius ** 2,
+    holds: (x, z) => isNear(x, z, 0),
+    isNear,
+    heightAt: (x, z) => heightAmong(spots, x, z),
+  };
+}
+
+export function pathRegion(path: Path): Region {
+  const { width } = path;
+  const outline = path.points.filter((_, i) => i % 20 === 0 || i === path.points.length - 1);
+  const near = strokeRegion(outline, width / 2 + (10 * path.length) / path.points.length);
+  return {
+    ...near,
+    area: path.length * width,
+    heightAt: (x, z) => (path.points[0].y === undefined ? undefined : locateOnPath(path, x, z).y),
+    holds(x, z) {
+      if (!near.holds(x, z)) return false;
+      const { along, lane } = locateOnPath(path, x, z);
+      return Math.abs(lane) <= widthAt(path, along) / 2 && (path.closed || (along >= 0 && along <= path.length));
+    },
+  };
+}
