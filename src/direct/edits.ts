@@ -46,7 +46,7 @@ export function applyEdits(
     return agents.flatMap(({ id }, index) => (matches(id) ? [index] : []));
   };
   edits.forEach((edit, number) => {
-    const patterns = listOf(edit.agents).flatMap((text) => text.split(",").map((pattern) => pattern.trim()));
+    const patterns = listOf(edit.agents ?? []).flatMap((text) => text.split(",").map((pattern) => pattern.trim()));
     const found = patterns.map(matching);
     for (const [i, indices] of found.entries())
       if (indices.length === 0) warnings.push(`Edit ${number + 1} names ${patterns[i]}, but no agent has that ID.`);

@@ -1,5 +1,6 @@
 // Fits a state to the agent's seat. Clips sit on a chair that suits their own body; this puts any body on any seat.
 import { clamp, lerp, smoothstep } from "../../core/math/scalar.ts";
+import { type Address, randomAt } from "../../core/random.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
 import type { Seat } from "../../scene/places.ts";
 import { filteredStart, LAYER, MODE, STATE, STATE_FOOT } from "../state.ts";
@@ -23,8 +24,7 @@ const SUPPORTED = 0.72;
 /** Radians that someone leans forwards as a cross-fade takes them between sitting and standing. */
 const RISING_LEAN = 0.9;
 
-/** `habits` are from 0 to 1, for each foot: from tucked under the knee to stretched out. */
-export function sittingOf({ height, depth, room }: Seat, anatomy: Anatomy, habits: readonly number[]): Sitting {
+export function sittingOf({ height, depth, room }: Seat, anatomy: Anatomy, address: Address): Sitting {
   const { thigh, shin, thighRadius, seatDepth, foot } = anatomy;
   const edge = depth / 2;
   const hipY = height + 0.95 * thighRadius;
@@ -36,6 +36,8 @@ export function sittingOf({ height, depth, room }: Seat, anatomy: Anatomy, habit
   // Long legs go further out, as far as the row in front lets them, rather than hold their knees high.
   const spare = Math.sqrt(Math.max(0, shin ** 2 - (hipY - foot.ankleY) ** 2));
   const nearest = edge - foot.heelZ + 0.01;
+  // From tucked under the knee to stretched out. Someone's two feet are mostly alike.
+  const habits = [0, 1].map((side) => lerp(randomAt(address, "feet"), randomAt(address, `foot ${side}`), 0.3));
   const feetZ = habits.map((habit) =>
     Math.max(nearest, Math.min(kneeZ + 0.5 * spare + lerp(-0.15, 0.2, habit) * shin, edge + room - foot.tipZ)),
   );

@@ -1,11 +1,57 @@
 import { z } from "zod";
-import { jointOverride } from "./motion.ts";
-import { oneOrMore, place, section } from "./values.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { dressKeys } from "./characters.ts";
+import { jointOverride, playback } from "./motion.ts";
+import { polygon } from "./placing.ts";
+import { between, choice, degrees, frame, name, oneOrMore, place, section } from "./values.ts";
+
+const radius = between(0.01, 10_000).describe("Metres.");
+
+const pathKey = section({ frame, offset: place.optional(), at: place.optional() }).refine(
+  ({ offset, at }) => (offset === undefined) !== (at === undefined),
+  "A key moves the agent by an offset, or to a place.\nGive it either offset or at.",
+);
+
+const wear = section(dressKeys).partial();
 
 export const edit = section({
   agents: oneOrMore(z.string()).describe("IDs, in which a star matches anything."),
-  offset: place.optional().describe("Metres to move them by."),
-  hide: z.boolean().optional(),
-  joints: z.array(jointOverride).optional().describe("Keyed rotations on top of the clips."),
-});
+  region: z
+    .union([polygon("A region"), section({ at: place, radius })])
+    .describe("Those who were placed inside this polygon or circle."),
+  duplicate: z
+    .union([z.literal(true), name])
+    .describe("Copies them, adding this to their IDs. The rest of the edit changes the copies."),
+  hide: z.boolean(),
+  lock: z.boolean().describe("Keeps the mending of collisions from moving them."),
+  turn: degrees.describe("Turns them, and their paths, to the left."),
+  face: z.union([degrees, place]).describe("Turns them until they start with this heading, or facing this place."),
+  about: place.describe("The centre of the turn. By default each agent's own start."),
+  offset: place.describe("Metres to move them by."),
+  bend: section({ at: place, by: place, radius }).describe("Drags whatever passes near a place, softly."),
+  path: z.array(pathKey).min(1).max(LIMITS.entries).describe("Keys that lead them off their paths."),
+  speed: between(0.05, 4).describe("A factor on their time, from the origin."),
+  shift: between(-1e6, 1e6).describe("Frames by which all that they do comes later."),
+  warp: z
+    .array(z.tuple([frame, between(-1e9, 1e9)]))
+    .min(2)
+    .max(LIMITS.entries)
+    .describe("Pairs of a frame, and the frame of their performance to show then."),
+  scale: between(0.25, 3).describe("A factor on their height."),
+  cast: choice.describe("Swaps the character."),
+  wear: wear.describe("Swaps garments and colours."),
+  play: choice.describe("Swaps the clip."),
+  mask: playback.shape.mask,
+  fade: playback.shape.fade,
+  look: z.union([place, z.string()]).describe("A place, or an agent's ID."),
+  frame: frame.describe("When hide, play and look begin. By default they always hold."),
+  until: frame.describe("When they end."),
+  joints: z.array(jointOverride).describe("Keyed rotations on top of the clips."),
+}).partial();
 export type Edit = z.infer<typeof edit>;
+
+/** What edits lay over an agent's character when it is cast. */
+export interface Recast {
+  readonly scale?: number;
+  readonly wear?: z.infer<typeof wear>;
+}
