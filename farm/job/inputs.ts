@@ -9,6 +9,7 @@ import type { SetSource } from "../../src/scene/set.ts";
 import { loadSetMesh } from "../../src/scene/set-mesh.ts";
 import type { KeyPath } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
+import { standsOf } from "./stands.ts";
 
 /** The clips and set that a shot names, each read once, so that a job sees one version of each. */
 export interface Inputs {
@@ -42,5 +43,6 @@ export async function readInputs(loaded: LoadedShot): Promise<Inputs> {
     set.push({ asset: await readAssetFile(file, placeOf(["set"])), roles });
     await loadSetMesh(set[set.length - 1].asset);
   }
+  set.push(...(await standsOf(loaded)));
   return { clips, set, warnings };
 }
