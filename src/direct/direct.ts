@@ -7,6 +7,7 @@ import { below, chooseAt, randomAt } from "../core/random.ts";
 import { secondsAt } from "../core/time.ts";
 import type { PlacingInputs } from "../populate/inputs.ts";
 import type { PlacedAgent } from "../populate/populate.ts";
+import { OWN_FLOOR } from "../scene/ground.ts";
 import { locateOnPath } from "../scene/path.ts";
 import { headingTo, spotOf } from "../scene/places.ts";
 import type { SetSource } from "../scene/set.ts";
@@ -76,7 +77,8 @@ function directAgent(
   { paths, clipSpeed }: Surroundings,
 ): { id: string; character: string | null; program: Program; route: Route } {
   const { id, x, y, z } = agent;
-  const crowd = script.crowds[agent.crowd];
+  const own = script.crowds[agent.crowd];
+  const crowd = { ...own, cast: agent.cast ?? own.cast, play: agent.play ?? own.play };
   const address = below(below(script.seed, "direct"), id);
   const character = crowd.cast === undefined ? null : chooseAt(address, "cast", weightsOf(crowd.cast));
   const standing: Route = {
@@ -84,8 +86,9 @@ function directAgent(
     heading: headingOf(agent, crowd, paths, script.seed),
   };
   const { move, vary, filters } = crowd;
-  const cues = cuesOf(crowd, move ? "walk" : "idle", script, address);
-  if (!move) return { id, character, route: standing, program: { cues, vary, filters, overrides: [] } };
+  const cues = cuesOf(crowd, move ? "walk" : agent.seat ? "sit" : "idle", script, address);
+  if (!move)
+    return { id, character, route: standing, program: { cues, seat: agent.seat, vary, filters, overrides: [] } };
 
   const physique = script.physiques[character ?? EVERYONE];
   const seed = personAddress(physique, script.seed, id);
@@ -119,7 +122,8 @@ export function direct(script: Script, placed: readonly PlacedAgent[], surroundi
     return {
       ...agent,
       start: { ...route.start, heading: route.heading },
-      trace: (first, last) => traceRoute(route, surroundings.paths, surroundings.ground, first, last),
+      trace: (first, last) =>
+        traceRoute(route, surroundings.paths, each.seat ? OWN_FLOOR : surroundings.ground, first, last),
     };
   });
 }

@@ -61,5 +61,5 @@ export function shareOut(shares: Float64Array, segments: readonly Segment[], mom
   return 0;
 }
 
-/** Timeline entries and triggers each begin and end one, and each speed key can begin one. */
-export const MOST_SEGMENTS: number = 5 * LIMITS.entries + 4;
+/** Each timeline entry and each firing of a trigger begins and ends one. A mover changes gait at most once a second. */
+export const MOST_SEGMENTS: number = 6 * LIMITS.entries + 2 * LIMITS.secondsFromOrigin + 64;

@@ -1,5 +1,8 @@
 // What an agent plays and when, by clip name. Archives store these.
+import type { Seat } from "../../scene/places.ts";
+import type { Recast } from "../../shot/schema/edits.ts";
 import type { FilterSpec, JointOverride, Playback } from "../../shot/schema/motion.ts";
+import type { Retime } from "../retime.ts";
 
 /** A clip as a cue wants it. Trimming and looping are done on import, so that the seam is closed and feet stay planted. */
 export interface ClipUse {
@@ -16,6 +19,10 @@ export interface Cue extends ClipUse, Omit<Playback, "until" | "trim" | "loop"> 
   /** Seconds from the origin. Without it, the clip has always been playing. */
   readonly start?: number;
   readonly end?: number;
+  /** Ends when the clip has played through, which only the clip can tell. */
+  readonly once?: boolean;
+  /** From edits of time, in order. */
+  readonly retimes?: readonly Retime[];
 }
 
 export interface TimedOverride extends Omit<JointOverride, "keys"> {
@@ -33,6 +40,10 @@ export interface Program {
   readonly cues: readonly Cue[];
   /** For a mover: whether it is meant to walk or to run. One meant to run plays `walk` whenever it is slow. */
   readonly pace?: "walk" | "run";
+  /** For someone on a seat, to which every pose is fitted. */
+  readonly seat?: Seat;
+  /** From edits: changes to the person who plays it. */
+  readonly recast?: Recast;
   readonly vary: number;
   readonly filters: readonly TimedFilter[];
   readonly overrides: readonly TimedOverride[];

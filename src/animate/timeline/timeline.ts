@@ -7,6 +7,7 @@ import { listOf } from "../../shot/schema/values.ts";
 import { type Clip, CURSOR, channelAt, FEET, FOOT, FRAMES_A_CYCLE, type Gait } from "../clip.ts";
 import { MOMENT, type Moment, stepRate } from "../curves.ts";
 import type { Body } from "../retargeting.ts";
+import { retimedElapsed } from "../retime.ts";
 import {
   baseChanges,
   type ClipUse,
@@ -108,7 +109,9 @@ function playOf(cue: Cue, shelf: Shelf, body: Body, address: Address, vary: numb
 /** Moves the cursor to the frame that a play has reached by the clock. */
 export function seekByClock(cursor: Float64Array, { clip, cue, start, offset, tempo }: Play, moment: Moment): void {
   const { warp, hold } = cue;
-  let elapsed = moment[MOMENT.seconds] - start;
+  let elapsed = cue.retimes
+    ? retimedElapsed(cue.retimes, cue.start, moment[MOMENT.seconds])
+    : moment[MOMENT.seconds] - start;
   if (warp) {
     const last = warp[warp.length - 1];
     elapsed = smoothAt(warp, elapsed, false) + Math.max(0, elapsed - last[0]) + Math.min(0, elapsed - warp[0][0]);
@@ -157,6 +160,15 @@ function uniform({ start, fade, stand, gait, carried, steps, phase, cadence }: S
   return { start, fade, stand, gait, carried, steps, phase, cadence };
 }
 
+/** The fade out is over as the clip is. */
+function endOfOnce(play: Play): number {
+  const seconds = (play.clip.seconds - play.offset) / play.tempo;
+  return Math.min(
+    play.cue.end ?? Number.POSITIVE_INFINITY,
+    play.start + Math.max(seconds - fadeOf(play), seconds / 2, 0),
+  );
+}
+
 /** Looks up a program's clips for one agent, and works out where each takes over. */
 export function bakeTimeline(
   program: Program,
@@ -171,8 +183,9 @@ export function bakeTimeline(
       plays.set(cue, playOf(typeof cue === "string" ? { clip: cue } : cue, shelf, body, address, program.vary));
     return plays.get(cue) as Play;
   };
+  const cues = program.cues.map((cue) => (cue.once ? { ...cue, end: endOfOnce(play(cue)) } : cue));
   const segmentAt = (start: number, fade: number, running = false, steps = 0): Segment => {
-    const asked = play(baseCueAt(program.cues, start));
+    const asked = play(baseCueAt(cues, start));
     const timing = { start, fade: Math.max(fade, 1e-6), steps, phase: 0 };
     if (!gaits) return { ...timing, stand: asked, carried: false, cadence: 0 };
     const pace = running ? "run" : "walk";
@@ -193,12 +206,19 @@ export function bakeTimeline(
         segmentAt(always, 1, gaits.running, always),
         ...gaits.changes.map(({ seconds, fade, running, steps }) => segmentAt(seconds, fade, running, steps)),
       ]
-    : [segmentAt(always, 1), ...baseChanges(program.cues).map(({ seconds, fade }) => segmentAt(seconds, fade))];
+    : [segmentAt(always, 1), ...baseChanges(cues).map(({ seconds, fade }) => segmentAt(seconds, fade))];
   if (gaits) {
-    const first = play(baseCueAt(program.cues, always));
+    // The archive cannot know when a clip that plays once will end, so the legs keep their cadence through that change.
+    for (const { end = 0, fade = DEFAULT_FADE_SECONDS } of cues.filter((cue) => cue.once && !isLayer(cue))) {
+      const before = segments.findLastIndex(({ start }) => start <= end);
+      const { running } = gaits.changes.findLast(({ seconds }) => seconds <= end) ?? gaits;
+      const { steps, cadence } = segments[before];
+      segments.splice(before + 1, 0, { ...segmentAt(end, fade, running, steps), cadence });
+    }
+    const first = play(baseCueAt(cues, always));
     linkPhases(segments, (first.offset / first.clip.seconds) * (first.clip.gait?.cycles ?? 1));
   } else matchPhases(segments);
-  const overlays = program.cues
+  const overlays = cues
     .filter(isLayer)
     .map((cue) => ({ ...play(cue), mask: maskBits(cue.mask ? listOf(cue.mask) : ["all"]) }));
   return { segments: segments.map(uniform), overlays, moves: Boolean(gaits) };
