@@ -27,10 +27,12 @@ async function filesOf(loaded: LoadedShot, { set }: Inputs, crowd: string): Prom
   };
 }
 
-/** The files that placing reads, with the clips and characters that it names checked. It is plain data. */
+/** The files that placing reads, as plain data. The clips that it and the edits name are checked. */
 export async function placingOf(loaded: LoadedShot, inputs: Inputs): Promise<PlacingInputs> {
   const { shot, errorAt } = loaded;
   const known = { cast: Object.keys(shot.characters), play: [...BUILT_IN.keys(), ...Object.keys(shot.clips)] };
+  for (const [index, { play }] of shot.edits.entries())
+    if (play !== undefined) checkChoice(play, known.play, "clip", ["edits", index, "play"], errorAt);
   const entries: [string, CrowdFiles][] = [];
   for (const [crowd, { place }] of Object.entries(shot.crowds)) {
     for (const [choice, keys] of choicesIn(place, "play"))

@@ -1,64 +1,72 @@
-import type { TimedOverride } from "../animate/timeline/program.ts";
-import { idMatcher } from "../core/id-patterns.ts";
-import { secondsAt } from "../core/time.ts";
-import { spotOf } from "../scene/places.ts";
+// The artist's last word: a stack of edits by ID or region, applied after the simulation and apart from it.
+import { InputError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { counted } from "../core/text.ts";
 import type { Edit } from "../shot/schema/edits.ts";
-import { listOf } from "../shot/schema/values.ts";
 import type { DirectedAgent, Samples, Stage } from "./agent.ts";
+import { chosenBy } from "./editing/choose.ts";
+import { hiddenInPart, recast } from "./editing/performance.ts";
+import { bent, carried, keySamples, led, RESHAPING_MARGIN } from "./editing/space.ts";
+import { retimed, retimeOf, samplesShown } from "./editing/time.ts";
 
-function edited(agent: DirectedAgent, { offset, joints = [] }: Edit, { clock, ground }: Stage): DirectedAgent {
-  const { x, y = 0, z } = spotOf(offset ?? [0, 0]);
-  const { start, program } = agent;
-  const overrides = joints.map(
-    (joint): TimedOverride => ({
-      ...joint,
-      keys: joint.keys.map(({ frame, rotate, weight = 1 }) => ({ seconds: secondsAt(clock, frame), rotate, weight })),
-    }),
-  );
-  return {
-    ...agent,
-    start: { ...start, x: start.x + x, z: start.z + z },
-    trace(first, last) {
-      const trace = agent.trace(first, last);
-      const [xs, ys, zs] = trace.curves;
-      for (let i = 0; offset && i < xs.length; i++) {
-        xs[i] += x;
-        zs[i] += z;
-        ys[i] = ground.heightAt(xs[i], zs[i], y === 0 ? undefined : ys[i] + y);
-      }
-      return trace;
-    },
-    program: overrides.length > 0 ? { ...program, overrides: [...program.overrides, ...overrides] } : program,
-  };
+const isTimed = ({ frame, until }: Edit): boolean => (frame ?? until) !== undefined;
+
+/** Time comes first, so that the frames in the rest of an edit are the shot's own. */
+function edited(agent: DirectedAgent, edit: Edit, stage: Stage): DirectedAgent {
+  let result = retimed(agent, retimeOf(edit, stage.clock));
+  for (const change of [carried, bent, led, recast]) result = change(result, edit, stage);
+  if (edit.hide && isTimed(edit)) result = hiddenInPart(result, edit, stage.clock);
+  return edit.lock === undefined ? result : { ...result, locked: edit.lock };
 }
 
-/** Applies the edits in order. One that names nobody is a warning, since its agent may come back. */
+function copyId(id: string, { duplicate }: Edit, agents: ReadonlyMap<string, unknown>): string {
+  const stem = `${id}+${duplicate === true ? "copy" : duplicate}`;
+  let number = 1;
+  while (agents.has(number > 1 ? stem + number : stem)) number++;
+  return number > 1 ? stem + number : stem;
+}
+
+/** Applies the edits in order, and traces nobody. One that finds nobody is a warning, since its agent may come back. */
 export function applyEdits(
   given: readonly DirectedAgent[],
   edits: readonly Edit[],
   stage: Stage,
 ): { agents: DirectedAgent[]; warnings: string[] } {
-  const [agents, hidden, warnings] = [[...given], new Set<number>(), [] as string[]];
-  const byId = new Map(agents.map(({ id }, index) => [id, index]));
-  const matching = (pattern: string): number[] => {
-    if (!pattern.includes("*")) return byId.has(pattern) ? [byId.get(pattern) as number] : [];
-    const matches = idMatcher([pattern]);
-    return agents.flatMap(({ id }, index) => (matches(id) ? [index] : []));
-  };
-  edits.forEach((edit, number) => {
-    const patterns = listOf(edit.agents ?? []).flatMap((text) => text.split(",").map((pattern) => pattern.trim()));
-    const found = patterns.map(matching);
-    for (const [i, indices] of found.entries())
-      if (indices.length === 0) warnings.push(`Edit ${number + 1} names ${patterns[i]}, but no agent has that ID.`);
-    for (const index of new Set(found.flat())) {
-      agents[index] = edited(agents[index], edit, stage);
-      if (edit.hide !== undefined) hidden[edit.hide ? "add" : "delete"](index);
+  if (edits.length === 0) return { agents: [...given], warnings: [] };
+  const [agents, hidden, warnings] = [
+    new Map(given.map((agent) => [agent.id, agent])),
+    new Set<string>(),
+    [] as string[],
+  ];
+  edits.forEach((edit, index) => {
+    const { chosen, misses } = chosenBy(edit, agents, stage.ground);
+    const seated = edit.path && chosen.find(({ program }) => program.seat);
+    if (seated) misses.push(`cannot lead ${seated.id} along a path, because it is seated.`);
+    warnings.push(...misses.map((miss) => `Edit ${index + 1} ${miss}`));
+    if (edit.duplicate && agents.size + chosen.length > LIMITS.agents)
+      throw new InputError(
+        undefined,
+        `Edit ${index + 1} duplicates past the limit of ${counted(LIMITS.agents, "agent")}.`,
+        "Choose fewer.",
+      );
+    for (const agent of chosen) {
+      const id = edit.duplicate ? copyId(agent.id, edit, agents) : agent.id;
+      agents.set(id, edited({ ...agent, id }, edit, stage));
+      hidden[((isTimed(edit) ? undefined : edit.hide) ?? hidden.has(agent.id)) ? "add" : "delete"](id);
     }
   });
-  return { agents: agents.filter((_, index) => !hidden.has(index)), warnings };
+  return { agents: [...agents.values()].filter(({ id }) => !hidden.has(id)), warnings };
 }
 
 /** The samples of the agents' own tracks that the edits read to give these. The simulation covers them. */
-export function samplesRead(_edits: readonly Edit[], _stage: Stage, wanted: Samples): Samples {
-  return wanted;
+export function samplesRead(edits: readonly Edit[], stage: Pick<Stage, "clock">, wanted: Samples): Samples {
+  return edits.reduceRight(([first, last]: Samples, edit): Samples => {
+    const margin = RESHAPING_MARGIN * [edit.bend, edit.path].filter(Boolean).length;
+    const keys = keySamples(edit, stage).map(Math.floor);
+    const read = [Math.min(first, ...keys) - margin, Math.max(last, ...keys) + margin] as const;
+    const retime = retimeOf(edit, stage.clock);
+    const [from, to] = retime ? samplesShown(retime, read) : read;
+    // Others, whom the edit leaves alone, are still read as asked.
+    return [Math.min(first, from), Math.max(last, to)];
+  }, wanted);
 }

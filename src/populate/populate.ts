@@ -25,11 +25,11 @@ export interface Population {
   readonly warnings: readonly string[];
 }
 
-export interface PlacingScript extends Pick<Shot, "seed" | "crowds" | "obstacles"> {
+export interface PlacingScript extends Pick<Shot, "seed" | "crowds" | "obstacles" | "edits"> {
   readonly placing: PlacingInputs;
 }
 
-function checkOutlines({ crowds, obstacles }: PlacingScript, errorAt: ErrorAt): void {
+function checkOutlines({ crowds, obstacles, edits }: PlacingScript, errorAt: ErrorAt): void {
   const check = (corners: readonly (readonly number[])[], what: string, path: KeyPath): void => {
     const crossing = firstCrossing(corners);
     if (crossing < 0) return;
@@ -37,6 +37,8 @@ function checkOutlines({ crowds, obstacles }: PlacingScript, errorAt: ErrorAt): 
     throw errorAt([...path, crossing], problem, "List the corners in order around it.");
   };
   for (const [i, corners] of obstacles.entries()) check(corners, `Obstacle ${i + 1}`, ["set", "obstacles", i]);
+  for (const [i, { region }] of edits.entries())
+    if (Array.isArray(region)) check(region, `The region of edit ${i + 1}`, ["edits", i, "region"]);
   for (const [name, { place }] of Object.entries(crowds)) {
     check(place.area ?? [], `The area of the crowd "${name}"`, ["crowds", name, "place", "area"]);
     for (const [i, corners] of (place.holes ?? []).entries())

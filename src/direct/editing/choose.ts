@@ -1,0 +1,40 @@
+import { idMatcher } from "../../core/id-patterns.ts";
+import { floorUnder, type Ground, STOREY_METRES } from "../../scene/ground.ts";
+import { spotOf } from "../../scene/places.ts";
+import { areaRegion, strokeRegion } from "../../scene/regions.ts";
+import type { Edit } from "../../shot/schema/edits.ts";
+import { listOf } from "../../shot/schema/values.ts";
+import type { DirectedAgent } from "../agent.ts";
+
+/** The agents that an edit applies to, and the ends of sentences about what it names in vain. */
+export function chosenBy(
+  { agents: names, region }: Edit,
+  agents: ReadonlyMap<string, DirectedAgent>,
+  ground: Ground,
+): { chosen: DirectedAgent[]; misses: string[] } {
+  const matching = (pattern: string): DirectedAgent[] => {
+    if (!pattern.includes("*")) return [agents.get(pattern) ?? []].flat();
+    const matches = idMatcher([pattern]);
+    return [...agents.values()].filter(({ id }) => matches(id));
+  };
+  const patterns = listOf(names ?? "*").flatMap((text) => text.split(",").map((pattern) => pattern.trim()));
+  const found = patterns.map(matching);
+  const named = [...new Set(found.flat())];
+  const misses = patterns.flatMap((pattern, i) =>
+    found[i].length > 0 ? [] : `names ${pattern}, but no agent has that ID.`,
+  );
+  if (!region) return { chosen: named, misses };
+
+  const { holds, heightAt } = Array.isArray(region)
+    ? areaRegion(region)
+    : strokeRegion([spotOf(region.at)], region.radius);
+  const chosen = named.filter(({ start }) => {
+    if (!holds(start.x, start.z)) return false;
+    const y = heightAt(start.x, start.z);
+    return y === undefined || Math.abs(y - (start.y ?? floorUnder(ground, start))) < STOREY_METRES;
+  });
+  return {
+    chosen,
+    misses: chosen.length === 0 && named.length > 0 ? [...misses, "finds nobody in its region."] : misses,
+  };
+}

@@ -1,0 +1,61 @@
+// Edits of who an agent is and what it plays. They stay references, which are followed when a tile is drawn.
+import { type Cue, isLayer, type Program, type TimedOverride } from "../../animate/timeline/program.ts";
+import { below, chooseAt } from "../../core/random.ts";
+import { type Clock, secondsAt } from "../../core/time.ts";
+import type { Edit } from "../../shot/schema/edits.ts";
+import { type Choice, weightsOf } from "../../shot/schema/values.ts";
+import type { DirectedAgent, Stage } from "../agent.ts";
+
+export function spanOf({ frame, until }: Edit, clock: Clock): { start?: number; end?: number } {
+  const [start, end] = [frame, until].map((given) => (given === undefined ? undefined : secondsAt(clock, given)));
+  return { start, end };
+}
+
+/** A swap has the last word: no clip that begins while it holds takes over from it. Layers stay. */
+function withCue(cues: readonly Cue[], cue: Cue): Cue[] {
+  if (isLayer(cue)) return [...cues, cue];
+  const { start = Number.NEGATIVE_INFINITY, end = Number.POSITIVE_INFINITY } = cue;
+  if (cue.start === undefined && cue.end === undefined) return [cue, ...cues.filter(isLayer)];
+  const kept = cues.flatMap((other) => {
+    if (isLayer(other) || other.start === undefined || other.start < start || other.start >= end) return other;
+    return (other.end ?? Number.POSITIVE_INFINITY) > end ? { ...other, start: end } : [];
+  });
+  return [...kept, cue];
+}
+
+export function recast(agent: DirectedAgent, edit: Edit, { seed, clock }: Stage): DirectedAgent {
+  const { cast, scale, wear, play, mask, fade, look, joints } = edit;
+  const choose = (purpose: string, choice: Choice): string =>
+    chooseAt(below(below(seed, "edit"), agent.id), purpose, weightsOf(choice));
+  const span = spanOf(edit, clock);
+  let program: Program = agent.program;
+  if (scale !== undefined)
+    program = { ...program, recast: { ...program.recast, scale: scale * (program.recast?.scale ?? 1) } };
+  if (wear) program = { ...program, recast: { ...program.recast, wear: { ...program.recast?.wear, ...wear } } };
+  if (play !== undefined)
+    program = { ...program, cues: withCue(program.cues, { clip: choose("play", play), mask, fade, ...span }) };
+  if (look !== undefined) program = { ...program, filters: [...program.filters, { look, ...span }] };
+  if (joints) {
+    const overrides = joints.map(
+      (joint): TimedOverride => ({
+        ...joint,
+        keys: joint.keys.map(({ frame, rotate, weight = 1 }) => ({ seconds: secondsAt(clock, frame), rotate, weight })),
+      }),
+    );
+    program = { ...program, overrides: [...program.overrides, ...overrides] };
+  }
+  return { ...agent, program, character: cast === undefined ? agent.character : choose("cast", cast) };
+}
+
+/** Hidden from a frame on, an agent leaves then. Hidden until one, it appears then. */
+export function hiddenInPart(agent: DirectedAgent, edit: Edit, clock: Clock): DirectedAgent {
+  const { start, end } = spanOf(edit, clock);
+  const [from, until] = agent.present ?? [null, null];
+  return {
+    ...agent,
+    present: [
+      end === undefined ? from : Math.max(end, from ?? end),
+      start === undefined ? until : Math.min(start, until ?? start),
+    ],
+  };
+}
