@@ -1,4 +1,5 @@
 // The artist's last word: a stack of edits by ID or region, applied after the simulation and apart from it.
+import { SAMPLES_A_SECOND } from "../animate/curves.ts";
 import { InputError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { counted } from "../core/text.ts";
@@ -60,12 +61,18 @@ export function applyEdits(
 
 /** The samples of the agents' own tracks that the edits read to give these. The simulation covers them. */
 export function samplesRead(edits: readonly Edit[], stage: Pick<Stage, "clock">, wanted: Samples): Samples {
-  return edits.reduceRight(([first, last]: Samples, edit): Samples => {
+  return edits.reduceRight(([first, last]: Samples, edit, index): Samples => {
     const margin = RESHAPING_MARGIN * [edit.bend, edit.path].filter(Boolean).length;
     const keys = keySamples(edit, stage).map(Math.floor);
     const read = [Math.min(first, ...keys) - margin, Math.max(last, ...keys) + margin] as const;
     const retime = retimeOf(edit, stage.clock);
     const [from, to] = retime ? samplesShown(retime, read) : read;
+    if (retime && Math.max(-from, to) > 2 * LIMITS.secondsFromOrigin * SAMPLES_A_SECOND)
+      throw new InputError(
+        undefined,
+        `From edit ${index + 1} on, the edits of time reach hours away from the origin.`,
+        "Lower their speeds, or merge them.",
+      );
     // Others, whom the edit leaves alone, are still read as asked.
     return [Math.min(first, from), Math.max(last, to)];
   }, wanted);

@@ -2,6 +2,7 @@
 import { CURVE, partOf, SAMPLES_A_SECOND, type Trace } from "../../animate/curves.ts";
 import { type Keys, smoothAt } from "../../core/math/keys.ts";
 import { DEGREE, smoothstep, unwrapAngle } from "../../core/math/scalar.ts";
+import { once } from "../../core/memo.ts";
 import { secondsAt } from "../../core/time.ts";
 import { floorUnder, type Ground } from "../../scene/ground.ts";
 import { headingTo, type Spot, spotOf, stepFrom } from "../../scene/places.ts";
@@ -107,7 +108,7 @@ export function led(agent: DirectedAgent, edit: Edit, stage: Stage): DirectedAge
   const { path } = edit;
   if (!path || agent.program.seat) return agent;
   const samples = keySamples(edit, stage);
-  const keysOf = (): Keys[] => {
+  const keysOf = once((): Keys[] => {
     const offsets = path.map(({ offset, at }, key) => {
       const { x, z } = spotOf(offset ?? at ?? []);
       if (offset) return [x, z];
@@ -122,7 +123,7 @@ export function led(agent: DirectedAgent, edit: Edit, stage: Stage): DirectedAge
         ...offsets.map((offset, key) => [samples[key] / SAMPLES_A_SECOND, offset[axis]] as const),
       ],
     );
-  };
+  });
   return {
     ...agent,
     program: { ...agent.program, pace: agent.program.pace ?? "walk" },
