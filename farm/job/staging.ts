@@ -8,8 +8,8 @@ export async function stagingOf(
   { shot }: LoadedShot,
   { clips, set }: Inputs,
   casting: Casting,
-  asked: Pick<Staging, "resolution" | "quality">,
+  asked: Pick<Staging, "resolution" | "quality" | "camera" | "output" | "proxy">,
 ): Promise<Staging> {
-  const { origin, fps, camera, look } = shot;
-  return { ...casting, ...asked, origin, fps, camera, look, clips, set };
+  const { origin, fps, look } = shot;
+  return { ...casting, ...asked, origin, fps, look, clips, set };
 }

@@ -1,14 +1,23 @@
 import type { ClipSources } from "../animate/shelf.ts";
 import type { Casting } from "../archive/casting.ts";
+import type { Asset } from "../core/storage/assets.ts";
+import type { Camera } from "../scene/camera.ts";
 import type { SetSource } from "../scene/set.ts";
 import type { Shot } from "../shot/shot.ts";
+import type { Output } from "./frames/pixels.ts";
 
 export const QUALITIES = ["draft", "preview", "final"] as const;
 export type Quality = (typeof QUALITIES)[number];
 
 /** All that the renderer reads besides the archive. It says nothing of how anyone was placed, or of the cut. */
-export interface Staging extends Casting, Pick<Shot, "origin" | "fps" | "resolution" | "camera" | "look"> {
+export interface Staging extends Casting, Pick<Shot, "origin" | "fps" | "resolution" | "look"> {
   readonly quality: Quality;
+  readonly camera: Camera;
+  readonly output: Output;
+  /** Draws each agent as a box. */
+  readonly proxy: boolean;
+  /** The picture that the look names. */
+  readonly environment?: Asset;
   readonly clips: ClipSources;
   readonly set: readonly SetSource[];
 }
@@ -16,7 +25,7 @@ export interface Staging extends Casting, Pick<Shot, "origin" | "fps" | "resolut
 export interface QualitySettings {
   /** Each pass has this many samples across a pixel, and as many down. */
   readonly samplesAcross: number;
-  /** Passes are spread over the shutter, and each is shifted by a fraction of a sample. */
+  /** Passes are spread over the shutter and the lens, and each is shifted by a fraction of a sample. */
   readonly passes: number;
   readonly errorPixels: number;
   /** A shadow map's size, as a fraction of the picture's width. 0 for no shadows. */

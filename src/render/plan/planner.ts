@@ -65,7 +65,7 @@ export class Planner {
     readonly set: LoadedSet,
   ) {
     const { samplesAcross, shadowScale } = SETTINGS[staging.quality];
-    const view = viewOf(staging.camera, staging.resolution);
+    const view = viewOf(staging.camera);
     const heights = [
       Math.min(0, ...set.pieces.map(({ mesh }) => mesh.lowest)),
       Math.max(0, ...set.pieces.map(({ mesh }) => mesh.highest)),
@@ -79,7 +79,7 @@ export class Planner {
       floor: heights[0],
       set: pieces,
     };
-    this.grid = gridOf(staging.resolution);
+    this.grid = gridOf(staging.camera.size);
     this.reach = new Reach(this.setting, this.grid);
     const strays = troupe.shelf.clips.flatMap(({ rows, frames }) =>
       upTo(frames + 1).map((row) => Math.hypot(...rows.subarray(row * CHANNELS + PELVIS, row * CHANNELS + PELVIS + 3))),

@@ -1,32 +1,14 @@
-import { Vector3 } from "three";
-import { between, Y, Z } from "../../core/math/frames.ts";
-import type { CameraSpec } from "../../shot/schema/camera.ts";
-import type { Resolution } from "../../shot/shot.ts";
+import type { Vector3 } from "three";
+import { type Camera, cameraAt } from "../../scene/camera.ts";
 import type { Triple, View } from "../request.ts";
-
-const SENSOR_MILLIMETRES = 36;
 
 export const tripleOf = ({ x, y, z }: Vector3): Triple => [x, y, z];
 
-export function viewOf({ position, target, focalLength }: CameraSpec, [width, height]: Resolution): View {
-  const from = new Vector3(...position);
-  const forward = between(from, new Vector3(...target)).normalize();
-  // Looking straight down, -Z is at the top of the picture, as on a plan.
-  const right = forward
-    .clone()
-    .cross(Math.abs(forward.y) > 1 - 1e-9 ? Z.clone().negate() : Y)
-    .normalize();
-  return {
-    width,
-    height,
-    position: tripleOf(from),
-    right: tripleOf(right),
-    up: tripleOf(right.clone().cross(forward)),
-    forward: tripleOf(forward),
-    focalPixels: (width * focalLength) / SENSOR_MILLIMETRES,
-    // A long lens looks at far things, and needs the depth buffer's precision out there.
-    nearMetres: Math.max(0.1, focalLength / 200),
-  };
+export function viewOf(camera: Camera): View {
+  const { position, right, up, forward, focalPixels, focalMillimetres } = cameraAt(camera, 0);
+  const [width, height] = camera.size;
+  const nearMetres = Math.max(0.1, focalMillimetres / 200);
+  return { width, height, position, right, up, forward, focalPixels: focalPixels[0], nearMetres };
 }
 
 export function along(axis: Triple, x: number, y: number, z: number): number {
