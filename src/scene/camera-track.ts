@@ -20,9 +20,11 @@ export interface Track extends Pick<CameraFile, "sensorMillimetres" | "fit" | "a
 }
 
 const METRES_IN = { m: 1, dm: 0.1, cm: 0.01, mm: 0.001, in: 0.0254, ft: 0.3048 };
-/** A file that starts further than this from the origin does not share the shot's frame numbers. */
-const NEAR_ORIGIN_FRAMES = 500;
+/** A track that starts below this frame and ends before an origin above it counts from its own start, not as the shot does. */
+const LOW_FRAME = 500;
 const KEY_TOLERANCE_FRAMES = 0.01;
+/** What single precision does to a key's time. */
+const ROUNDING_FRAMES = 3e-4;
 
 const snapped = (frame: number): number =>
   Math.abs(frame - Math.round(frame)) < KEY_TOLERANCE_FRAMES ? Math.round(frame) : frame;
@@ -31,7 +33,10 @@ const snapped = (frame: number): number =>
 function rateOf({ times, clock }: CameraFile, { fps }: Clock): number {
   if (clock === "frames") return 1;
   const rates = [fps[0] / fps[1], timebaseOf(fps), timebaseOf(fps) / 1.001];
-  return rates.find((rate) => times.every((time) => Number.isInteger(snapped(time * rate)))) ?? rates[0];
+  const strayFrames = (rate: number): number =>
+    times.reduce((worst, time) => Math.max(worst, Math.abs(time * rate - Math.round(time * rate))), ROUNDING_FRAMES);
+  const [best] = rates.toSorted((a, b) => strayFrames(a) - strayFrames(b));
+  return strayFrames(best) < KEY_TOLERANCE_FRAMES ? best : rates[0];
 }
 
 export function trackOf(source: CameraFile, file: string, spec: CameraSpec, clock: Clock): Track {
@@ -40,7 +45,8 @@ export function trackOf(source: CameraFile, file: string, spec: CameraSpec, cloc
   const [first = 0, last = 0] = [keys[0], keys.at(-1)];
   if (!(last - first < LIMITS.frames))
     throw new InputError({ file }, `Its camera has more than the limit of ${LIMITS.frames} frames.`, "Export fewer.");
-  const offset = spec.offset ?? (Math.abs(first - clock.origin) > NEAR_ORIGIN_FRAMES ? clock.origin - first : 0);
+  const countsAlone = first < LOW_FRAME && clock.origin > Math.max(last, LOW_FRAME);
+  const offset = spec.offset ?? (countsAlone ? clock.origin - first : 0);
   const inner = upTo(Math.max(0, Math.ceil(last + offset) - Math.floor(first + offset) - 1));
   const frames =
     source.clock === "frames"
