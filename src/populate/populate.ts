@@ -29,6 +29,8 @@ export interface PlacingScript extends Pick<Shot, "seed" | "crowds" | "obstacles
   readonly placing: PlacingInputs;
 }
 
+const WAYS_OF_SITTING = { sit: 3, "sit-back": 4, "sit-forward": 2 };
+
 function checkOutlines({ crowds, obstacles, edits }: PlacingScript, errorAt: ErrorAt): void {
   const check = (corners: readonly (readonly number[])[], what: string, path: KeyPath): void => {
     const crossing = firstCrossing(corners);
@@ -89,7 +91,17 @@ export async function populate(
         below(address, mark.token),
         place.jitter,
       );
-      agents.push({ id: `${crowd}/${mark.token}`, crowd, x, y, z, heading, cast, play, seat });
+      agents.push({
+        id: `${crowd}/${mark.token}`,
+        crowd,
+        x,
+        y,
+        z,
+        heading,
+        cast,
+        play: play ?? (seat && (spec.play ?? WAYS_OF_SITTING)),
+        seat,
+      });
     }
     for (const shortfall of filled.shortfalls) if (shortfall) warnings.push(`The crowd "${crowd}" ${shortfall}`);
   }

@@ -19,8 +19,10 @@ export interface Sitting {
 const [STANDING, SITTING] = [0.93, 0.6];
 /** The sine of the steepest slope at which a thigh can run down to its knee, and still clear the seat's edge. */
 const STEEPEST_THIGH = 0.2;
+/** A foot that hangs points down by up to this slope, so that its toes reach the floor if they can. */
+const STEEPEST_FOOT = 0.45;
 /** The most of a thigh that lies on the seat. */
-const SUPPORTED = 0.72;
+const SUPPORTED = 0.68;
 /** Radians that someone leans forwards as a cross-fade takes them between sitting and standing. */
 const RISING_LEAN = 0.9;
 
@@ -65,7 +67,9 @@ export function fitToSeat(state: Float32Array, at: number, sitting: Sitting, { l
     const own = at + STATE.feet + side * STATE_FOOT.size;
     moved += (sitting.feetZ[side] - state[own + STATE_FOOT.footprint + 2]) / 2;
     state[own + STATE_FOOT.footprint + 2] = sitting.feetZ[side];
-    state[own + STATE_FOOT.footprint + 1] += settled * sitting.dangles[side];
+    const dangle = settled * sitting.dangles[side];
+    state[own + STATE_FOOT.footprint + 1] += dangle;
+    state[own + STATE_FOOT.slopeAhead] = -Math.min(STEEPEST_FOOT, dangle / foot.tipZ);
   }
   state[pelvis + 1] = lerp(state[pelvis + 1], sitting.hipY, seated);
   state[pelvis + 2] = lerp(state[pelvis + 2] + moved, sitting.hipZ, settled);

@@ -1,7 +1,7 @@
 import { BRISK, gait, JOG, RUN, STROLL, TRUDGE, WALK } from "./gaits.ts";
 import { CHEER, CLAP, PHONE, TALK, TEXTING, WAVE } from "./gestures.ts";
 import type { Performance } from "./puppet.ts";
-import { SIT, SIT_DOWN, STAND_UP } from "./sitting.ts";
+import { SIT, SIT_BACK, SIT_DOWN, SIT_FORWARD, STAND_UP } from "./sitting.ts";
 import { handsBehind, handsInFront, idle } from "./standing.ts";
 
 export interface BuiltIn {
@@ -21,6 +21,8 @@ export const BUILT_IN: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>([
   ["idle-looking", { perform: () => idle(2.4, handsBehind), exact: true }],
   ["idle-waiting", { perform: () => idle(0.7, handsInFront), exact: true }],
   ["sit", { perform: () => SIT, exact: true }],
+  ["sit-back", { perform: () => SIT_BACK, exact: true }],
+  ["sit-forward", { perform: () => SIT_FORWARD, exact: true }],
   ["sit-down", { perform: () => SIT_DOWN, exact: true }],
   ["stand-up", { perform: () => STAND_UP, exact: true }],
   ["clap", { perform: () => CLAP, exact: true }],

@@ -45,14 +45,39 @@ function sitWith(puppet: Puppet, down: number, back: number, lean: number, look:
   }
 }
 
-export const SIT: Performance = {
-  seconds: 14,
-  pose: (puppet, t) =>
-    sitWith(puppet, 1, 1, 1.5 * drift(t, 2, 0) + 0.4 * beat(t, 4), [
-      2 + 2.5 * drift(t, 3, 0),
-      14 * Math.tanh(2 * drift(t, 1, 0)),
-      drift(t, 2, 0),
-    ]),
+/** Sits still but for breath and glances, with the trunk `lean` degrees forwards and the eyes level. */
+const seated = (puppet: Puppet, t: number, lean: number): void =>
+  sitWith(puppet, 1, 1, lean + 1.5 * drift(t, 2, 0) + 0.4 * beat(t, 4), [
+    2 - 0.35 * lean + 2.5 * drift(t, 3, 0),
+    14 * Math.tanh(2 * drift(t, 1, 0)),
+    drift(t, 2, 0),
+  ]);
+
+/** Brings the hands together at a place over the seat. */
+function joinHands(puppet: Puppet, [x, y, z]: Triple, elbow: Triple): void {
+  for (const side of SIDES) {
+    const wrist = new Vector3(side.sign * x, y + 0.012 * side.sign, z).sub(puppet.place(JOINT.upperChest));
+    const own = unturned(wrist, puppet.world(JOINT.upperChest));
+    puppet.hold(side, [side.sign * own.x, own.y, own.z], elbow, [-0.7, -0.1, 0.7], [-0.5, -0.7, -0.4]);
+  }
+}
+
+export const SIT: Performance = { seconds: 14, pose: (puppet, t) => seated(puppet, t, 0) };
+
+export const SIT_BACK: Performance = {
+  seconds: 17,
+  pose(puppet, t) {
+    seated(puppet, t, -5);
+    joinHands(puppet, [0.1, SEATED_HEIGHT + 0.13, 0.19], [1, -0.3, -0.5]);
+  },
+};
+
+export const SIT_FORWARD: Performance = {
+  seconds: 12,
+  pose(puppet, t) {
+    seated(puppet, t, 30);
+    joinHands(puppet, [0.085, SEATED_HEIGHT + 0.14, 0.44], [0.6, -0.6, -0.5]);
+  },
 };
 
 const LOWERING: Keys = [

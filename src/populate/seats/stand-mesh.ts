@@ -93,11 +93,7 @@ export function seatingOf({ color, spacing }: Tiers, seats: readonly SeatMark[])
       addFace(positions, [from[0], from[1], to[1], to[0]], inside);
     });
     for (const side of [0, 1])
-      addFace(
-        positions,
-        outline.map((corner) => corner[side]),
-        inside,
-      );
+      for (const tip of [lip, crest]) addFace(positions, [crease[side], tip[side], heel[side]], inside);
   }
   return { name: "Seats", color, positions };
 }
