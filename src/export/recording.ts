@@ -47,8 +47,8 @@ export async function recordMotion(
         const sign = key > 0 && dot(track, key * 4 - 4, pose.local, joint * 4) < 0 ? -1 : 1;
         for (let k = 0; k < 4; k++) track[key * 4 + k] = sign * pose.local[joint * 4 + k];
       }
-      for (const side of [0, 1])
-        untwist(rotations[JOINT_COUNT + side], key * 4, pose.rotations, actor.body.anatomy, side);
+      for (const [helper, track] of rotations.slice(JOINT_COUNT).entries())
+        untwist(track, key * 4, pose.rotations, actor.body.anatomy, helper);
     }
   }
   return recordings;

@@ -1,12 +1,16 @@
 import { dirname, resolve } from "node:path";
 import { type Document, type JSONDocument, Logger, NodeIO } from "@gltf-transform/core";
 import { ALL_EXTENSIONS } from "@gltf-transform/extensions";
+import draco from "draco3dgltf";
 import { MeshoptDecoder } from "meshoptimizer";
 import { InputError, messageOf } from "../core/errors.ts";
+import { once } from "../core/memo.ts";
 import { readInput } from "../core/storage/files.ts";
 import { decodeText } from "../core/text.ts";
 
 const GLB_HEADER_BYTES = 12;
+
+const dracoDecoder = once(() => draco.createDecoderModule());
 
 const isGlb = (bytes: Uint8Array): boolean => Buffer.from(bytes.subarray(0, 4)).toString("latin1") === "glTF";
 
@@ -16,7 +20,7 @@ function unreadable(file: string, error: unknown): InputError {
     : new InputError(
         { file },
         `It cannot be read as glTF: ${messageOf(error).replace(/\.$/, "")}.`,
-        "Export it again as glTF 2.0, without Draco.",
+        "Export it again as glTF 2.0.",
       );
 }
 
@@ -77,6 +81,10 @@ export async function readGltf(
         );
         resource.uri = name;
       }
+    // VRM's extensions are read from the JSON, so a file may require them.
+    parsed.json.extensionsRequired = parsed.json.extensionsRequired?.filter((name) => !name.startsWith("VRM"));
+    if (parsed.json.extensionsUsed?.includes("KHR_draco_mesh_compression"))
+      io.registerDependencies({ "draco3d.decoder": await dracoDecoder() });
     return { document: await io.readJSON(parsed), json: parsed.json };
   } catch (error) {
     throw unreadable(file, error);

@@ -23,6 +23,10 @@ export interface Anatomy {
   readonly thighRadius: number;
   readonly ageYears: number;
   readonly wearsSkirt: boolean;
+  /** For each joint, the radius of a sphere about it, or 0. They hold what a plain body's bounds do not, such as a hat. */
+  readonly reaches?: Float64Array;
+  /** A user's model: `reaches` alone holds all of it, and it may be weighted to every skin joint. */
+  readonly ownShape?: boolean;
 }
 
 /** Measured from the ground under the ankle of a flat foot, with +Z towards the toes. */

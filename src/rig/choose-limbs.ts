@@ -17,7 +17,7 @@ interface Limbs {
 
 const LIMB_JOINTS = { leg: ["UpperLeg", "LowerLeg", "Foot"], arm: ["UpperArm", "LowerArm", "Hand"] } as const;
 const MOST_CARTOON_STRETCH = 0.8;
-const MAP_IT = "If it is a human skeleton, name its joints under the clip's `joints` in the shot.";
+const MAP_IT = "If it is a human skeleton, name its joints under `joints`, beside its `file` in the shot.";
 
 function namedLimb(shape: Shape, kind: "leg" | "arm", side: "left" | "right", stated: Stated): Limb | undefined {
   const given = LIMB_JOINTS[kind].map((joint) => stated[`${side}${joint}`]);

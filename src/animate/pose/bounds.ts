@@ -1,26 +1,22 @@
 import type { Anatomy } from "../../rig/anatomy.ts";
-import { JOINT, SIDES } from "../../rig/humanoid.ts";
+import { JOINT, JOINT_COUNT, PARENTS, SIDES } from "../../rig/humanoid.ts";
 import type { Pose } from "./skeleton.ts";
 
-const TO_THE_WRIST = [
-  JOINT.hips,
-  JOINT.spine,
-  JOINT.chest,
-  JOINT.upperChest,
-  JOINT.leftShoulder,
-  JOINT.leftUpperArm,
-  JOINT.leftLowerArm,
-  JOINT.leftHand,
-];
 /** A hand, and what a coarse level adds to it, as a share of the height. */
 const BEYOND_THE_WRIST = 0.16;
 
-/** Nothing of a body can be further from its pelvis than the tips of its fingers, with every bone in line. */
-export function bodyRadius({ offsets, height }: Anatomy): number {
-  let radius = BEYOND_THE_WRIST * height;
-  for (const joint of TO_THE_WRIST)
-    radius += Math.sqrt(offsets[joint * 3] ** 2 + offsets[joint * 3 + 1] ** 2 + offsets[joint * 3 + 2] ** 2);
-  return radius;
+const spans = new Float64Array(JOINT_COUNT);
+
+/** Nothing of a body can be further from its pelvis than what a joint reaches, with every bone to it in line. */
+export function bodyRadius({ offsets, height, reaches, ownShape }: Anatomy): number {
+  let radius = 0;
+  const last = reaches ? JOINT_COUNT - 1 : JOINT.leftHand;
+  for (let joint = 0; joint <= last; joint++) {
+    const bone = Math.sqrt(offsets[joint * 3] ** 2 + offsets[joint * 3 + 1] ** 2 + offsets[joint * 3 + 2] ** 2);
+    spans[joint] = bone + (joint === 0 ? 0 : spans[PARENTS[joint]]);
+    if (reaches?.[joint]) radius = Math.max(radius, spans[joint] + reaches[joint]);
+  }
+  return ownShape ? radius : Math.max(radius, spans[JOINT.leftHand] + BEYOND_THE_WRIST * height);
 }
 
 /** Each sphere lies midway between two joints. Its radius is a share of the height, and leaves room for any build. */
@@ -38,9 +34,13 @@ const SPHERES: readonly (readonly [number, number, number])[] = [
 /** Calls `visit` with spheres, in the agent's own frame, that between them hold the whole posed mesh. */
 export function visitBounds(
   { positions }: Pose,
-  { height }: Anatomy,
+  { height, reaches, ownShape }: Anatomy,
   visit: (x: number, y: number, z: number, radius: number) => void,
 ): void {
+  for (let joint = 0; reaches && joint < JOINT_COUNT; joint++)
+    if (reaches[joint] > 0)
+      visit(positions[joint * 3], positions[joint * 3 + 1], positions[joint * 3 + 2], reaches[joint]);
+  if (ownShape) return;
   for (const [a, b, radius] of SPHERES)
     visit(
       (positions[a * 3] + positions[b * 3]) / 2,

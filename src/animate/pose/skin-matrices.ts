@@ -1,7 +1,7 @@
 import { invert, multiply, rotate, setTurn } from "../../core/math/quat.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
 import { JOINT_COUNT } from "../../rig/humanoid.ts";
-import { hostOf, SKIN_JOINTS, untwist } from "../../rig/twist.ts";
+import { hostOf, skinJointCount, untwist } from "../../rig/twist.ts";
 import { STATE } from "../state.ts";
 import type { Pose } from "./skeleton.ts";
 
@@ -12,7 +12,8 @@ const moved = new Float64Array(6);
 /** Writes three rows of four for each skin joint, which take a point of the mesh to its place in the world. */
 export function skinMatrices(out: Float32Array, pose: Pose, state: Float32Array, at: number, anatomy: Anatomy): void {
   setTurn(heading, 0, 1, state[at + STATE.heading]);
-  for (let skinned = 0, m = 0; skinned < SKIN_JOINTS.length; skinned++, m += 12) {
+  const count = skinJointCount(anatomy);
+  for (let skinned = 0, m = 0; skinned < count; skinned++, m += 12) {
     const joint = hostOf(skinned);
     invert(turn, 0, anatomy.bindRotations, joint * 4);
     if (skinned !== joint) {

@@ -10,15 +10,29 @@ interface VrmExtension {
   readonly humanoid?: { readonly humanBones?: Readonly<Record<string, { readonly node?: number } | null>> };
 }
 
+/** VRM 0.x lists its bones, and 1.0 maps them by name. */
+interface OldVrmExtension {
+  readonly humanoid?: { readonly humanBones?: readonly ({ readonly bone?: string; readonly node?: number } | null)[] };
+}
+
 function rolesOf(json: JSONDocument["json"], all: readonly Node[], file: string): [string, Node][] {
   const extension = (json.extensions?.VRMC_vrm_animation ?? json.extensions?.VRMC_vrm) as VrmExtension | undefined;
   const version = String(extension?.specVersion ?? "1.0");
   if (!/^1(\.|$)/.test(version))
-    throw new InputError({ file }, `It is VRM ${version}, and only version 1 is read.`, "Export it as VRMA 1.0.");
-  return Object.entries(extension?.humanoid?.humanBones ?? {}).map(([role, bone]) => {
+    throw new InputError(
+      { file },
+      `It is VRM ${version}, and only version 1 is read.`,
+      "Export it as VRM or VRMA 1.0.",
+    );
+  const listed = (json.extensions?.VRM as OldVrmExtension | undefined)?.humanoid?.humanBones;
+  const bones =
+    !extension && Array.isArray(listed)
+      ? listed.filter((each) => (each?.node ?? -1) >= 0).map((each) => [String(each.bone), each] as const)
+      : Object.entries(extension?.humanoid?.humanBones ?? {});
+  return bones.map(([role, bone]) => {
     const node = all[bone?.node ?? -1];
     if (node) return [role, node];
-    throw new InputError({ file }, `Its map gives ${role} a node that it does not have.`, "Export the clip again.");
+    throw new InputError({ file }, `Its map gives ${role} a node that it does not have.`, "Export it again.");
   });
 }
 
@@ -67,7 +81,7 @@ export function gltfRig(
   json: JSONDocument["json"],
   moved: ReadonlySet<Node>,
   file: string,
-): { skeleton: SourceSkeleton; nodes: Node[] } {
+): { skeleton: SourceSkeleton; nodes: Node[]; rest: Matrix4[] } {
   const all = document.getRoot().listNodes();
   const roles = rolesOf(json, all, file);
   const movedIn = (skin: Skin): number => skin.listJoints().filter((node) => moved.has(node)).length;
@@ -88,11 +102,12 @@ export function gltfRig(
 
   const localOf = (joint: number): Matrix4 => new Matrix4().fromArray(nodes[joint].getMatrix());
   const bind = skin && bindPose(skin, nodes, worldMatrices(parents, localOf));
+  const rest = worldMatrices(parents, localOf, (joint) => bind?.get(joint));
   const skeleton = skeletonOf(
     nodes.map((node) => node.getName() || `node ${all.indexOf(node)}`),
     parents,
-    worldMatrices(parents, localOf, (joint) => bind?.get(joint)),
+    rest,
   );
   const stated = roles.map(([role, node]) => [role, nodes.indexOf(node)] as const).filter(([, joint]) => joint >= 0);
-  return { nodes, skeleton: stated.length > 0 ? { ...skeleton, roles: Object.fromEntries(stated) } : skeleton };
+  return { nodes, rest, skeleton: stated.length > 0 ? { ...skeleton, roles: Object.fromEntries(stated) } : skeleton };
 }

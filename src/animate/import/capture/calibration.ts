@@ -5,46 +5,13 @@ import { DEGREE, smoothstep } from "../../../core/math/scalar.ts";
 import { JOINT, JOINTS, PARENTS, SIDES, type Side } from "../../../rig/humanoid.ts";
 import type { Rig } from "../../../rig/recognise.ts";
 import type { WorldPose } from "../../../rig/source.ts";
+import { boneIn, midpointIn, standingFrame } from "../../../rig/standing.ts";
 
 const MOST_KNEE_SPLAY: number = 50 * DEGREE;
 const DOWN = Y.clone().negate();
 const outwards = (side: Side): Vector3 => X.clone().multiplyScalar(side.sign);
 const swing = (from: Vector3, to: Vector3): Quaternion =>
   new Quaternion().setFromUnitVectors(from.clone().normalize(), to.clone().normalize());
-
-export function boneIn({ positions }: WorldPose, { joints }: Rig, from: number, to: number): Vector3 {
-  return between(positions[joints[from]], positions[joints[to]]);
-}
-
-export function midpointIn({ positions }: WorldPose, { joints }: Rig, part: "upperLeg" | "upperArm" | "foot"): Vector3 {
-  return sumOf(SIDES.map((side) => positions[joints[side[part]]])).multiplyScalar(0.5);
-}
-
-export const AXES: Readonly<Record<string, Vector3>> = {
-  y: Y,
-  z: Z,
-  x: X,
-  "-y": DOWN,
-  "-z": Z.clone().negate(),
-  "-x": X.clone().negate(),
-};
-
-/** The turn from the T-pose's axes to those of a figure that stands upright in this pose, if it does. */
-export function standingFrame(pose: WorldPose, rig: Rig): Quaternion | undefined {
-  const up = between(midpointIn(pose, rig, "foot"), midpointIn(pose, rig, "upperArm")).normalize();
-  const left = boneIn(pose, rig, JOINT.rightUpperLeg, JOINT.leftUpperLeg).normalize();
-  const trunk = between(midpointIn(pose, rig, "upperLeg"), midpointIn(pose, rig, "upperArm")).normalize();
-  const straight = SIDES.flatMap((side) => [
-    boneIn(pose, rig, side.lowerLeg, side.upperLeg),
-    boneIn(pose, rig, side.foot, side.lowerLeg),
-    trunk,
-  ]);
-  const square =
-    boneIn(pose, rig, JOINT.rightUpperArm, JOINT.leftUpperArm).normalize().dot(left) > 0.9 &&
-    Math.abs(left.dot(up)) < 0.3;
-  if (!square || straight.some((bone) => bone.clone().normalize().dot(up) < 0.8)) return undefined;
-  return aligning(Y, X, Object.values(AXES).find((axis) => axis.dot(up) > 0.97) ?? up, left);
-}
 
 function meanRotation(rotations: readonly Quaternion[]): Quaternion {
   const sum = new Vector4();

@@ -4,9 +4,9 @@ import { between } from "../../../core/math/frames.ts";
 import { USUAL_LEG_METRES } from "../../../rig/humanoid.ts";
 import type { Rig } from "../../../rig/recognise.ts";
 import type { WorldPose } from "../../../rig/source.ts";
+import { AXES, midpointIn } from "../../../rig/standing.ts";
 import type { ImportOptions } from "../../../shot/schema/motion.ts";
 import type { Findings } from "../findings.ts";
-import { AXES, midpointIn } from "./calibration.ts";
 
 const METRES_PER: Readonly<Record<string, number>> = {
   m: 1,

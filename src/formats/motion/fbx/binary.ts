@@ -8,7 +8,7 @@ const VERSION_AT = 23;
 /** From this version on, offsets and counts have 64 bits. */
 const WIDE_VERSION = 7500;
 /** These hold most of a character file's bytes, and nothing of its motion. */
-const SKIPPED = new Set(["Geometry", "Video", "Texture", "Material"]);
+const MESH_RECORDS = new Set(["Geometry", "Video", "Texture", "Material"]);
 
 const NUMBERS: Readonly<Record<string, readonly [size: number, read: (bytes: Buffer, at: number) => number]>> = {
   b: [1, (bytes, at) => bytes.readUInt8(at) & 1],
@@ -24,7 +24,7 @@ const NUMBERS: Readonly<Record<string, readonly [size: number, read: (bytes: Buf
 export const isBinaryFbx = (bytes: Uint8Array): boolean =>
   Buffer.from(bytes.subarray(0, MAGIC.length)).toString("latin1") === MAGIC;
 
-export function parseBinaryFbx(given: Uint8Array, file: string): FbxRecord {
+export function parseBinaryFbx(given: Uint8Array, file: string, withMeshes = false): FbxRecord {
   const bytes = Buffer.from(given.buffer, given.byteOffset, given.byteLength);
   let [at, unpacked] = [VERSION_AT, 0];
   const refuse = (problem: string): InputError => new InputError({ file }, problem, EXPORT_AGAIN);
@@ -61,7 +61,8 @@ export function parseBinaryFbx(given: Uint8Array, file: string): FbxRecord {
   };
   const readValue = (): FbxValue => {
     const type = run(1).toString("latin1");
-    if (type === "S" || type === "R") return run(word()).toString("utf8");
+    if (type === "S") return run(word()).toString("utf8");
+    if (type === "R") return run(word());
     const number = NUMBERS[type.toLowerCase()];
     if (!number) throw refuse(`The value at byte ${at - 1} is damaged.`);
     if (type in NUMBERS) return readArray(number);
@@ -77,7 +78,7 @@ export function parseBinaryFbx(given: Uint8Array, file: string): FbxRecord {
       if (end === 0) break;
       if (end > bytes.length) throw cutOff(end);
       if (end < at || end > until || count > end - at) throw refuse(`The record at byte ${start} is damaged.`);
-      if (!SKIPPED.has(name))
+      if (withMeshes || !MESH_RECORDS.has(name))
         records.push({ name, values: Array.from({ length: count }, readValue), children: readRecords(end, depth + 1) });
       at = end;
     }

@@ -1,12 +1,11 @@
-import { Matrix4 } from "three";
+import type { Matrix4 } from "three";
 import { InputError } from "../../../core/errors.ts";
-import { checkTakeSize, type Take } from "../take.ts";
-import { chooseTake, flattenTree, skeletonOf, takeFromKeys, worldMatrices } from "../take-from-keys.ts";
-import { isBinaryFbx, parseBinaryFbx } from "./binary.ts";
+import type { Take } from "../take.ts";
+import { chooseTake, skeletonOf, takeFromKeys, worldMatrices } from "../take-from-keys.ts";
 import { type Curve, curveOf } from "./curve.ts";
-import { arrayNamed, childNamed, childrenNamed, type FbxRecord, propertiesOf } from "./record.ts";
+import { bindPose, jointTree, parseFbx } from "./joints.ts";
+import { arrayNamed, type FbxRecord, propertiesOf } from "./record.ts";
 import { FbxScene, nameOf } from "./scene.ts";
-import { parseTextFbx } from "./text.ts";
 import { localMatrix, type Properties } from "./transform.ts";
 
 const KEYED = ["Lcl Translation", "Lcl Rotation", "Lcl Scaling"];
@@ -35,26 +34,9 @@ function channelsOf(scene: FbxScene, stack: FbxRecord): Channel[] {
     });
 }
 
-/** Where joints stood when a skin was bound to them. The nodes themselves often hold the first frame instead. */
-function bindPose(scene: FbxScene): Map<FbxRecord | undefined, Matrix4> {
-  const posed = scene
-    .all("Pose")
-    .filter(({ values }) => values[2] === "BindPose")
-    .flatMap((pose) => childrenNamed(pose, "PoseNode"))
-    .map((node) => [scene.object(childNamed(node, "Node")?.values[0]), arrayNamed(node, "Matrix")] as const);
-  const skinned = scene
-    .all("Deformer")
-    .map((cluster) => [scene.below(cluster, "Model")[0]?.object, arrayNamed(cluster, "TransformLink")] as const);
-  return new Map(
-    [...posed, ...skinned]
-      .filter(([, numbers]) => numbers.length === 16)
-      .map(([model, numbers]) => [model, new Matrix4().fromArray(numbers)]),
-  );
-}
-
 /** Reads one take of an FBX 7 file, binary or text. */
 export function readFbxTake(bytes: Uint8Array, file: string, wanted?: string): Take {
-  const scene = new FbxScene((isBinaryFbx(bytes) ? parseBinaryFbx : parseTextFbx)(bytes, file), file);
+  const scene = new FbxScene(parseFbx(bytes, file), file);
   const stacks = scene
     .all("AnimationStack")
     .map((stack) => ({ stack, channels: channelsOf(scene, stack) }))
@@ -66,14 +48,7 @@ export function readFbxTake(bytes: Uint8Array, file: string, wanted?: string): T
   );
   const { stack, channels } = stacks[index];
 
-  const children = (model: FbxRecord): FbxRecord[] => scene.below(model, "Model").map(({ object }) => object);
-  const isJoint = (model: FbxRecord): boolean =>
-    children(model).length > 0 || !/^(Camera|Light|Marker|OpticalMarker|Mesh)/.test(String(model.values[2]));
-  const { nodes, parents } = flattenTree(
-    scene.all("Model").filter((model) => scene.above(model, "Model").length === 0 && children(model).length > 0),
-    (model) => children(model).filter(isJoint),
-  );
-  checkTakeSize(file, nodes.length, 1, 1);
+  const { nodes, parents } = jointTree(scene, file);
   const still = nodes.map((model) => scene.modelProperties(model));
   const keyed = nodes.map(() => new Map<string, (seconds: number) => number[]>());
   const keyTimes: Float64Array[] = [];

@@ -1,7 +1,7 @@
 import { InputError } from "../../../core/errors.ts";
 
 /** Object IDs take all 64 bits, so whole numbers too large for a double are kept as their digits. */
-export type FbxValue = number | string | Float64Array;
+export type FbxValue = number | string | Float64Array | Uint8Array;
 
 /** Binary and text FBX are two spellings of one tree of these. */
 export interface FbxRecord {

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { dirname, extname, join, posix } from "node:path";
+import type { CastModel, OwnCasting, OwnSource } from "../../src/character/own/casting.ts";
+import { loadOwnOutline, ownHash, readSource } from "../../src/character/own/store.ts";
+import type { Asset } from "../../src/core/storage/assets.ts";
+import { cached } from "../../src/core/storage/cache.ts";
+import { unpack } from "../../src/core/storage/pack.ts";
+import type { KeyPath } from "../../src/shot/explain.ts";
+import type { LoadedShot } from "../../src/shot/load.ts";
+import type { ModelKeys } from "../../src/shot/schema/own.ts";
+import { listOf } from "../../src/shot/schema/values.ts";
+import { assetNamed, readAssetFile } from "./inputs.ts";
+
+/** Formats that can be read. A picture in another is looked for in these too. */
+const PICTURE_ENDINGS = [".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff"];
+
+/** An FBX file names its pictures as they lay on its maker's machine, so they are also sought in the usual folders. */
+function pictureBeside(model: string, named: string): string | undefined {
+  const path = named.replaceAll("\\", "/");
+  const bare = posix.basename(path);
+  const folders = [".", "textures", "Textures", `${posix.parse(model.replaceAll("\\", "/")).name}.fbm`];
+  return [path, ...folders.map((folder) => join(folder, bare))]
+    .flatMap((each) => [
+      each,
+      ...PICTURE_ENDINGS.map((ending) => each.slice(0, each.length - extname(each).length) + ending),
+    ])
+    .filter((each) => PICTURE_ENDINGS.includes(extname(each).toLowerCase()))
+    .map((each) => join(dirname(model), each))
+    .find((file) => existsSync(file));
+}
+
+async function picturesOf(asset: Asset, doubts: string[]): Promise<OwnSource["pictures"]> {
+  if (extname(asset.name).toLowerCase() !== ".fbx") return [];
+  const list = async (): Promise<readonly string[]> => (await readSource({ asset, pictures: [] })).missingPictures;
+  const pictures = [];
+  for (const named of unpack<string[]>(await cached("kit", ["own pictures", asset.hash], list))) {
+    const file = pictureBeside(asset.name, named);
+    if (file) pictures.push({ named, asset: await readAssetFile(file) });
+    else doubts.push(`Its texture ${named} is left out. Put it beside the model, as PNG, JPEG, WebP or TIFF.`);
+  }
+  return pictures;
+}
+
+async function sourceAt(loaded: LoadedShot, path: KeyPath, keys: ModelKeys, doubts: string[]): Promise<OwnSource> {
+  const asset = await assetNamed(loaded, keys.file as string, [...path, "file"]);
+  return { asset, pictures: await picturesOf(asset, doubts), joints: keys.joints ?? {}, hide: listOf(keys.hide) };
+}
+
+/** Opens and bakes the models that a shot names, so that a fault in any of them is found before work begins. */
+export async function ownAssetsOf(loaded: LoadedShot): Promise<OwnCasting & { readonly warnings: readonly string[] }> {
+  const [own, models, warnings] = [{} as Record<string, OwnSource>, {} as Record<string, CastModel>, [] as string[]];
+  for (const [name, character] of Object.entries(loaded.shot.characters as Record<string, ModelKeys>)) {
+    if (character.file === undefined) {
+      const stray = (["joints", "hide", "vary"] as const).find((key) => character[key] !== undefined);
+      if (!stray) continue;
+      throw loaded.errorAt(["characters", name, stray], `\`${stray}\` is for a model of your own.`, "Add its `file`.");
+    }
+    const doubts: string[] = [];
+    const source = await sourceAt(loaded, ["characters", name], character, doubts);
+    const hash = ownHash(source);
+    own[hash] = source;
+    const outline = await loadOwnOutline(own, hash);
+    models[name] = { hash, height: Math.round(outline.anatomy.height * 100) / 100 };
+    warnings.push(...[...doubts, ...outline.doubts].map((doubt) => `The character "${name}": ${doubt}`));
+  }
+  return { own, models, ownParts: {}, warnings };
+}

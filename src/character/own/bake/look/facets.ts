@@ -1,0 +1,65 @@
+// The colour of each of a model's triangles, from which its palette and its far levels are painted.
+import { Triangle } from "three";
+import { memo } from "../../../../core/memo.ts";
+import type { Picture } from "../../../../formats/models/model.ts";
+import type { Soup } from "../soup.ts";
+import { albedoAt, decode, pixelAt } from "./pictures.ts";
+
+export interface Facets {
+  /** Linear red, green and blue. */
+  readonly colours: Float32Array;
+  readonly areas: Float32Array;
+  /** The share of each that is not cut out. */
+  readonly coverage: Float32Array;
+  readonly metal: Float32Array;
+}
+
+const SURVEY_SIZE = 256;
+/** Shares of each corner. */
+export const SPOTS: readonly (readonly number[])[] = [
+  [1 / 3, 1 / 3, 1 / 3],
+  [2 / 3, 1 / 6, 1 / 6],
+  [1 / 6, 2 / 3, 1 / 6],
+  [1 / 6, 1 / 6, 2 / 3],
+];
+
+export async function facetsOf(
+  { materials, materialOf, indices, uvs, colours, positions }: Soup,
+  file: string,
+): Promise<Facets> {
+  const surveyed = [false, true].map((opaque) =>
+    memo((picture: Picture | undefined) => picture && decode(picture, SURVEY_SIZE, SURVEY_SIZE, opaque, file)),
+  );
+  const maps = [];
+  for (const { colourMap, roughnessMap, normalMap, occlusionMap, cutoff } of materials) {
+    // The other maps are opened too, so that a damaged one is found before any frame is drawn.
+    for (const picture of [normalMap, occlusionMap]) await surveyed[0](picture);
+    maps.push([await surveyed[Number(cutoff === undefined)](colourMap), await surveyed[1](roughnessMap)]);
+  }
+  const floats = (width: number): Float32Array => new Float32Array((indices.length / 3) * width);
+  const facets = { colours: floats(3), areas: floats(1), coverage: floats(1), metal: floats(1) };
+  const [albedo, triangle] = [new Float64Array(4), new Triangle()];
+  for (let at = 0; at < indices.length; at += 3) {
+    const [a, b, c] = [indices[at], indices[at + 1], indices[at + 2]];
+    const [material, [colourMap, roughnessMap]] = [materials[materialOf[a]], maps[materialOf[a]]];
+    const mixed = (values: Float32Array, width: number, k: number, spot: readonly number[]): number =>
+      values[a * width + k] * spot[0] + values[b * width + k] * spot[1] + values[c * width + k] * spot[2];
+    let solid = 0;
+    for (const spot of SPOTS) {
+      const [u, v] = [mixed(uvs, 2, 0, spot), mixed(uvs, 2, 1, spot)];
+      albedoAt(albedo, material, colourMap, u, v);
+      if (albedo[3] < (material.cutoff ?? 0)) continue;
+      solid++;
+      for (let k = 0; k < 3; k++) facets.colours[at + k] += albedo[k] * mixed(colours, 3, k, spot);
+      facets.metal[at / 3] =
+        material.metal * (roughnessMap ? roughnessMap.bytes[pixelAt(roughnessMap, u, v) + 2] / 255 : 1);
+    }
+    for (let k = 0; k < 3; k++) facets.colours[at + k] /= solid || 1;
+    facets.coverage[at / 3] = solid / SPOTS.length;
+    triangle.a.fromArray(positions, a * 3);
+    triangle.b.fromArray(positions, b * 3);
+    triangle.c.fromArray(positions, c * 3);
+    facets.areas[at / 3] = triangle.getArea();
+  }
+  return facets;
+}

@@ -1,0 +1,118 @@
+// From a rigged model's file to all that is kept of it.
+import { InputError } from "../../../core/errors.ts";
+import { clamp, upTo } from "../../../core/math/scalar.ts";
+import type { SourceModel } from "../../../formats/models/model.ts";
+import type { Fail } from "../../../rig/choose-limbs.ts";
+import { JOINTS } from "../../../rig/humanoid.ts";
+import { reachesOf } from "../../../rig/reaches.ts";
+import { lineage, restPose } from "../../../rig/source.ts";
+import { FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES } from "../../person/kit-types.ts";
+import type { OwnSource } from "../casting.ts";
+import { DYE } from "../dyeing.ts";
+import type { OwnModel, OwnSkeleton } from "../model-types.ts";
+import { driversOf, packWeights, skinOf } from "./body/drivers.ts";
+import { findRig } from "./body/find-rig.ts";
+import { hostsOf, measure } from "./body/measure.ts";
+import { stand } from "./body/stand.ts";
+import { farLevels } from "./far-levels.ts";
+import { facetsOf } from "./look/facets.ts";
+import { dyesOf } from "./look/palette.ts";
+import { layoutOf, type Sheet } from "./look/sheets.ts";
+import { maskOf } from "./look/texture.ts";
+import { type BakedLevel, type LevelSource, nearLevel } from "./near-levels.ts";
+import { type Soup, shown, soupOf } from "./soup.ts";
+
+export interface BakedModel {
+  readonly model: OwnModel;
+  readonly skeleton: OwnSkeleton;
+  /** Each with the texels that lie on the head. */
+  readonly sheets: readonly (Sheet & { readonly head: Uint8Array })[];
+}
+
+/** The page holds 256 textures at once, at 5 MB each. One model's colourings may take this many. */
+const MOST_DYED_TEXTURES = 24;
+const MOST_LOOKS = 12;
+const LOOKS_WITHOUT_TEXTURES = 2 ** 20;
+
+export function levelsOf(source: LevelSource): BakedLevel[] {
+  return [
+    ...LEVEL_ERRORS_METRES.slice(0, FIRST_PLAIN_LEVEL).map((error) => nearLevel(source, error)),
+    ...farLevels(source, LEVEL_ERRORS_METRES.slice(FIRST_PLAIN_LEVEL)),
+  ];
+}
+
+function ownWeights(soup: Soup, origins: Uint32Array): OwnSkeleton["levels"][number] {
+  const [joints, weights] = [new Uint16Array(origins.length * 4), new Uint8Array(origins.length * 4)];
+  for (const [vertex, origin] of origins.entries())
+    packWeights(
+      joints,
+      weights,
+      vertex,
+      upTo(4).map((k) => [soup.joints[origin * 4 + k], soup.weights[origin * 4 + k]]),
+    );
+  return { joints, weights };
+}
+
+export async function bakeModel(source: SourceModel, options: OwnSource): Promise<BakedModel> {
+  const [{ skeleton }, file, doubts] = [source, options.asset.name, [] as string[]];
+  const fail: Fail = (problem, remedy) => new InputError({ file }, problem, remedy);
+  const visible = shown(source.surfaces, options.hide ?? [], file);
+  if (skeleton.names.length < 12)
+    throw fail("It has no skeleton that a person could have.", "Rig it, and export it with its armature and skin.");
+  const rig = findRig(skeleton, visible, options.joints ?? {}, fail);
+  const onBody = skeleton.parents.map((_, joint) => lineage(skeleton, joint).some((each) => rig.joints.includes(each)));
+  const loose = visible.filter(({ skinned, joints, weights }) => !skinned && !(weights[0] > 0 && onBody[joints[0]]));
+  if (loose.length === visible.length && loose.length > 0)
+    throw fail("None of its meshes is bound to its skeleton.", "Skin it, and export it with its weights.");
+  if (loose.length > 0)
+    doubts.push(`The mesh "${loose[0].name}" is on no joint, and is left out. Name it under \`hide\` to settle it.`);
+  const soup = await soupOf(
+    visible.filter((surface) => !loose.includes(surface)),
+    file,
+  );
+  const drivers = driversOf(skeleton, rig, restPose(skeleton).positions);
+  const skin = skinOf(soup, drivers);
+  const { pose, height } = stand(source, rig, soup, skin, doubts, fail);
+  const anatomy = measure(rig, pose.positions, soup, skin, height);
+
+  const [layout, facets] = [layoutOf(soup), await facetsOf(soup, file)];
+  const { palette, dyeOf, onHead } = dyesOf(soup, skin, facets);
+  const levels = levelsOf({ soup, skin, layout, facets, dyeOf });
+  const onSheets = layout.sheets.map((_, sheet) =>
+    upTo(dyeOf.length).filter((facet) => layout.sheetOf[soup.materialOf[soup.indices[facet * 3]]] === sheet),
+  );
+  const dyedSheets = onSheets.map((own) => own.some((facet) => dyeOf[facet] !== DYE.kept));
+  const dyed = dyedSheets.filter(Boolean).length;
+  const uvsOf = (facet: number): number[] =>
+    [...soup.indices.subarray(facet * 3, facet * 3 + 3)].flatMap((vertex) => [
+      ...layout.uvs.subarray(vertex * 2, vertex * 2 + 2),
+    ]);
+  return {
+    model: {
+      // The margin is for rounding, and for legs that are not quite alike.
+      anatomy: { ...anatomy, reaches: reachesOf(anatomy, levels).map((reach) => reach && reach + 0.005 * height) },
+      recognisedBy: rig.by,
+      joints: Object.fromEntries(
+        JOINTS.flatMap((name, joint) => (rig.joints[joint] < 0 ? [] : [[name, skeleton.names[rig.joints[joint]]]])),
+      ),
+      doubts,
+      levels: levels.map(({ origins: _, ...level }) => level),
+      palette,
+      looks: dyed > 0 ? clamp(Math.floor(MOST_DYED_TEXTURES / dyed), 3, MOST_LOOKS) : LOOKS_WITHOUT_TEXTURES,
+      dyedSheets,
+    },
+    skeleton: {
+      names: skeleton.names,
+      parents: skeleton.parents,
+      positions: Float64Array.from(pose.positions.flatMap((position) => position.toArray())),
+      rotations: Float64Array.from(pose.rotations.flatMap((rotation) => rotation.toArray())),
+      drivers,
+      hosts: hostsOf(rig),
+      levels: levels.map(({ origins }) => ownWeights(soup, origins)),
+    },
+    sheets: layout.sheets.map((sheet, i) => ({
+      ...sheet,
+      head: maskOf(onSheets[i].filter((facet) => onHead[facet]).map(uvsOf)),
+    })),
+  };
+}

@@ -1,0 +1,72 @@
+// A baked model as one agent: scaled and recoloured. The page calls this, so it imports nothing from Node.
+import type { Anatomy, FootShape } from "../../rig/anatomy.ts";
+import type { Features } from "../features.ts";
+import { FIRST_PLAIN_LEVEL } from "../person/kit-types.ts";
+import type { PersonMesh, Piece } from "../person/mesh-types.ts";
+import { ownHashOf } from "./casting.ts";
+import { addDyed, DYE, type Dyeing, dyeingsOf } from "./dyeing.ts";
+import type { OwnModel, OwnOutline, OwnPiece } from "./model-types.ts";
+
+const LENGTHS = [
+  ...["height", "thigh", "shin", "leg", "arm"],
+  ...["hipRadius", "chestRadius", "bellyDepth", "seatDepth", "thighRadius"],
+] as const;
+
+export function ownAnatomy({ anatomy }: OwnOutline, features: Features): Anatomy {
+  const scale = Number(features.height) / anatomy.height;
+  const scaled = (metres: number): number => metres * scale;
+  const feet = Object.entries(anatomy.foot).map(([key, metres]) => [key, scaled(metres)]);
+  return {
+    ...anatomy,
+    ...Object.fromEntries(LENGTHS.map((key) => [key, scaled(anatomy[key])])),
+    offsets: anatomy.offsets.map(scaled),
+    bindPositions: anatomy.bindPositions.map(scaled),
+    reaches: anatomy.reaches?.map(scaled),
+    foot: Object.fromEntries(feet) as FootShape,
+    ageYears: Number(features.age),
+  };
+}
+
+/** The texture of pieces that have none: it is white, with roughness along U and metal along V. */
+export const BARE_TEXTURE = "own/bare";
+
+/** `colouring` is left out for a texture as the file has it. */
+export function ownMaterial(hash: string, { sheet, ...piece }: OwnPiece, level: number, colouring?: string) {
+  const texture =
+    sheet === undefined ? BARE_TEXTURE : ["own", hash, sheet, ...(colouring ? [colouring] : [])].join("/");
+  return {
+    ...piece,
+    texture: level < FIRST_PLAIN_LEVEL ? texture : undefined,
+    finish: "painted",
+    castsShadow: true,
+    pattern: 0,
+  } as const;
+}
+
+function dyed(colours: Uint8Array, dyeings: readonly Dyeing[]): Uint8Array {
+  const [result, colour, sum] = [colours.slice(), new Float64Array(3), new Float64Array(3)];
+  for (let at = 0; at < colours.length; at += 4) {
+    if (colours[at + 3] === DYE.kept) continue;
+    for (let k = 0; k < 3; k++) colour[k] = (colours[at + k] / 255) ** 2;
+    addDyed(sum.fill(0), colour, dyeings[colours[at + 3]], 1);
+    for (let k = 0; k < 3; k++) result[at + k] = Math.round(255 * Math.sqrt(Math.min(1, sum[k])));
+  }
+  return result;
+}
+
+export function ownMesh(model: OwnModel, features: Features, level: number): PersonMesh {
+  const { positions, colours, pieces, ...shared } = model.levels[level];
+  const [scale, hash] = [Number(features.height) / model.anatomy.height, ownHashOf(features.type) as string];
+  const [look, vary] = [Number(features.look ?? 0) % model.looks, Number(features.vary ?? 0)];
+  const dyeings = dyeingsOf(model.palette, look, vary);
+  return {
+    ...shared,
+    positions: positions.map((metres) => metres * scale),
+    colours: dyeings ? dyed(colours, dyeings) : colours,
+    weave: new Int16Array(shared.uvs.length),
+    pieces: pieces.map((piece): Piece => {
+      const colouring = dyeings && model.dyedSheets[piece.sheet ?? -1] ? `${look}/${vary}` : undefined;
+      return { ...ownMaterial(hash, piece, level, colouring), part: "model", zone: "body", tags: [] };
+    }),
+  };
+}

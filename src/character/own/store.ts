@@ -1,0 +1,69 @@
+// Users' own assets, each baked once on a machine and known by its content.
+import { WorkError } from "../../core/errors.ts";
+import { byContent, readAsset } from "../../core/storage/assets.ts";
+import { cached } from "../../core/storage/cache.ts";
+import { hashData } from "../../core/storage/hash.ts";
+import { unpack } from "../../core/storage/pack.ts";
+import type { SourceModel } from "../../formats/models/model.ts";
+import { readModel } from "../../formats/models/read-model.ts";
+import type { KitTexture } from "../person/mesh-types.ts";
+import { bakeSheet, bareTexture, dyedTexture } from "./bake/look/texture.ts";
+import { type BakedModel, bakeModel } from "./bake/model.ts";
+import type { OwnCasting, OwnSource } from "./casting.ts";
+import { dyeingsOf } from "./dyeing.ts";
+import type { OwnModel, OwnOutline, OwnSkeleton } from "./model-types.ts";
+import { BARE_TEXTURE } from "./person.ts";
+
+type Sources = OwnCasting["own"];
+
+export const ownHash = (source: OwnSource): string => hashData(byContent(source));
+
+export async function readSource({ asset, pictures }: OwnSource): Promise<SourceModel> {
+  const beside = await Promise.all(pictures.map(async ({ named, asset }) => [named, await readAsset(asset)] as const));
+  return readModel(await readAsset(asset), asset.name, (name) => new Map(beside).get(name));
+}
+
+function sourceOf(own: Sources, hash: string): OwnSource {
+  if (Object.hasOwn(own, hash)) return own[hash];
+  throw new WorkError(`The job has no model ${hash}.`, "Run the command again.");
+}
+
+async function baked(own: Sources, hash: string): Promise<BakedModel> {
+  const source = sourceOf(own, hash);
+  return unpack(await cached("kit", ["own", hash], async () => bakeModel(await readSource(source), source)));
+}
+
+/** An `OwnModel`, packed for the page. */
+export function packedOwnModel(own: Sources, hash: string): Promise<Uint8Array> {
+  return cached("kit", ["own model", hash], async () => (await baked(own, hash)).model);
+}
+
+export async function loadOwnModel(own: Sources, hash: string): Promise<OwnModel> {
+  return unpack(await packedOwnModel(own, hash));
+}
+
+/** Enough to pose a model, without reading its meshes. */
+export async function loadOwnOutline(own: Sources, hash: string): Promise<OwnOutline> {
+  const outline = async (): Promise<OwnOutline> => {
+    const { anatomy, recognisedBy, joints, doubts } = await loadOwnModel(own, hash);
+    return { anatomy, recognisedBy, joints, doubts };
+  };
+  return unpack(await cached("kit", ["own outline", hash], outline));
+}
+
+export async function loadOwnSkeleton(own: Sources, hash: string): Promise<OwnSkeleton> {
+  return (await baked(own, hash)).skeleton;
+}
+
+/** A `KitTexture`, packed, for a piece's texture name that begins with `own/`. */
+export function packedOwnTexture(own: Sources, name: string): Promise<Uint8Array> {
+  return cached("kit", ["own texture", name], async (): Promise<KitTexture> => {
+    if (name === BARE_TEXTURE) return bareTexture();
+    const [, hash, number, look, vary] = name.split("/");
+    const { model, sheets } = await baked(own, hash);
+    const [sheet, dyeings] = [sheets[Number(number)], dyeingsOf(model.palette, Number(look ?? 0), Number(vary))];
+    if (!dyeings) return bakeSheet(sheet, sourceOf(own, hash).asset.name);
+    const plain = unpack<KitTexture>(await packedOwnTexture(own, `own/${hash}/${number}`));
+    return dyedTexture(plain, sheet.head, model.palette, dyeings);
+  });
+}

@@ -1,0 +1,42 @@
+// The skeleton in an FBX file, which clips and models share.
+import { Matrix4 } from "three";
+import { checkTakeSize } from "../take.ts";
+import { flattenTree } from "../take-from-keys.ts";
+import { isBinaryFbx, parseBinaryFbx } from "./binary.ts";
+import { arrayNamed, childNamed, childrenNamed, type FbxRecord } from "./record.ts";
+import type { FbxScene } from "./scene.ts";
+import { parseTextFbx } from "./text.ts";
+
+export function parseFbx(bytes: Uint8Array, file: string, withMeshes = false): FbxRecord {
+  return isBinaryFbx(bytes) ? parseBinaryFbx(bytes, file, withMeshes) : parseTextFbx(bytes, file);
+}
+
+/** The nodes that may be joints, parents first. */
+export function jointTree(scene: FbxScene, file: string): { nodes: FbxRecord[]; parents: number[] } {
+  const children = (model: FbxRecord): FbxRecord[] => scene.below(model, "Model").map(({ object }) => object);
+  const isJoint = (model: FbxRecord): boolean =>
+    children(model).length > 0 || !/^(Camera|Light|Marker|OpticalMarker|Mesh)/.test(String(model.values[2]));
+  const { nodes, parents } = flattenTree(
+    scene.all("Model").filter((model) => scene.above(model, "Model").length === 0 && children(model).length > 0),
+    (model) => children(model).filter(isJoint),
+  );
+  checkTakeSize(file, nodes.length, 1, 1);
+  return { nodes, parents };
+}
+
+/** Where joints stood when a skin was bound to them. The nodes themselves often hold the first frame instead. */
+export function bindPose(scene: FbxScene): Map<FbxRecord | undefined, Matrix4> {
+  const posed = scene
+    .all("Pose")
+    .filter(({ values }) => values[2] === "BindPose")
+    .flatMap((pose) => childrenNamed(pose, "PoseNode"))
+    .map((node) => [scene.object(childNamed(node, "Node")?.values[0]), arrayNamed(node, "Matrix")] as const);
+  const skinned = scene
+    .all("Deformer")
+    .map((cluster) => [scene.below(cluster, "Model")[0]?.object, arrayNamed(cluster, "TransformLink")] as const);
+  return new Map(
+    [...posed, ...skinned]
+      .filter(([, numbers]) => numbers.length === 16)
+      .map(([model, numbers]) => [model, new Matrix4().fromArray(numbers)]),
+  );
+}
