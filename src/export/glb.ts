@@ -1,89 +1,97 @@
-import { Document, type Material, type Node, NodeIO, type Skin, VertexLayout } from "@gltf-transform/core";
-import { Matrix4, Quaternion, Vector3 } from "three";
-import type { Anatomy } from "../rig/anatomy.ts";
-import { hostOf, SKIN_JOINTS, SKIN_PARENTS } from "../rig/twist.ts";
+import { Document, type Material, type Node, NodeIO, VertexLayout } from "@gltf-transform/core";
+import { type OwnCasting, ownHashOf } from "../character/own/casting.ts";
+import { loadOwnOutline, loadOwnSkeleton } from "../character/own/store.ts";
+import type { PersonMesh } from "../character/person/mesh-types.ts";
+import { memo } from "../core/memo.ts";
+import { addSkin, humanoidJoints, type KeyedJoint, sourceJoints } from "./glb-joints.ts";
 import { accessor, addMesh, meshOfPerson } from "./glb-mesh.ts";
 import type { Recording } from "./recording.ts";
 
 type Triple = [number, number, number];
 type Turn = [number, number, number, number];
+type Animate = (node: Node, path: "translation" | "rotation" | "scale", keys: Float32Array) => void;
 
-function addSkin(document: Document, joints: readonly Node[], { bindPositions, bindRotations }: Anatomy): Skin {
-  const inverses = joints.flatMap((_, skinned) => {
-    const joint = hostOf(skinned);
-    const bind = new Matrix4().makeRotationFromQuaternion(new Quaternion().fromArray(bindRotations, joint * 4));
-    return bind
-      .setPosition(new Vector3().fromArray(bindPositions, joint * 3))
-      .invert()
-      .toArray()
-      .with(15, 1);
-  });
-  const skin = document
-    .createSkin()
-    .setSkeleton(joints[0])
-    .setInverseBindMatrices(accessor(document, "MAT4", Float32Array.from(inverses)));
-  for (const joint of joints) skin.addJoint(joint);
-  return skin;
-}
-
-/** One top node for each agent, over its mesh and joints, and one animation. Without the animation, the first key shows. */
-export async function glbOf(
-  recordings: readonly Recording[],
-  times: readonly number[],
-  level: number,
-): Promise<Uint8Array> {
-  const document = new Document();
-  document.getRoot().getAsset().generator = "crowdfarm";
-  document.createBuffer();
-  const [scene, animation, materials] = [
-    document.createScene("crowd"),
-    document.createAnimation("crowd"),
-    new Map<string, Material>(),
-  ];
-  document.getRoot().setDefaultScene(scene);
+/** Returns what adds a channel to the document's one animation, and leaves its node at the first key. */
+function animator(document: Document, times: readonly number[]): Animate {
+  const animation = document.createAnimation("crowd");
   const input = accessor(
     document,
     "SCALAR",
     Float32Array.from(times, (seconds) => seconds - times[0]),
   );
-  const animate = (node: Node, path: "translation" | "rotation", keys: Float32Array): void => {
+  return (node, path, keys) => {
+    const width = path === "rotation" ? 4 : 3;
+    if (path === "rotation") node.setRotation([...keys.subarray(0, 4)] as Turn);
+    else node[path === "scale" ? "setScale" : "setTranslation"]([...keys.subarray(0, 3)] as Triple);
+    if (keys.length < times.length * width) return;
     const sampler = document
       .createAnimationSampler()
       .setInput(input)
-      .setOutput(accessor(document, path === "rotation" ? "VEC4" : "VEC3", keys));
+      .setInterpolation(path === "scale" ? "STEP" : "LINEAR")
+      .setOutput(accessor(document, width === 4 ? "VEC4" : "VEC3", keys));
     animation
       .addSampler(sampler)
       .addChannel(document.createAnimationChannel().setTargetNode(node).setTargetPath(path).setSampler(sampler));
-    if (path === "rotation") node.setRotation([...keys.subarray(0, 4)] as Turn);
-    else node.setTranslation([...keys.subarray(0, 3)] as Triple);
   };
-  for (const { actor, places, facings, hips, rotations } of recordings) {
-    const { id, person } = actor;
-    const top = document.createNode(id);
+}
+
+/**
+ * One top node for each agent, over its mesh and joints, and one animation. Without the animation, the first key shows.
+ * Given `keptSkeletons`, the agents whom those models play keep their own joints.
+ */
+export async function glbOf(
+  recordings: readonly Recording[],
+  times: readonly number[],
+  level: number,
+  keptSkeletons?: OwnCasting["own"],
+): Promise<Uint8Array> {
+  const document = new Document();
+  document.getRoot().getAsset().generator = "crowdfarm";
+  document.createBuffer();
+  const [scene, animate, materials] = [
+    document.createScene("crowd"),
+    animator(document, times),
+    new Map<string, Material>(),
+  ];
+  document.getRoot().setDefaultScene(scene);
+  const modelOf = memo((hash: string) =>
+    Promise.all([loadOwnSkeleton(keptSkeletons ?? {}, hash), loadOwnOutline(keptSkeletons ?? {}, hash)]),
+  );
+  const riggingOf = async (recording: Recording): Promise<{ joints: KeyedJoint[]; mesh: PersonMesh }> => {
+    const { person } = recording.actor;
+    const [mesh, hash] = [
+      await meshOfPerson(person, level),
+      ownHashOf((person as { features?: Record<string, string> }).features?.type),
+    ];
+    if (!keptSkeletons || !hash) return { joints: humanoidJoints(recording), mesh };
+    const [skeleton, { anatomy }] = await modelOf(hash);
+    return {
+      joints: sourceJoints(recording, skeleton, person.anatomy.height / anatomy.height),
+      // A file may have more joints than a byte can number.
+      mesh: { ...mesh, ...skeleton.levels[level] } as unknown as PersonMesh,
+    };
+  };
+  for (const recording of recordings) {
+    const { actor, places, facings, present } = recording;
+    const top = document.createNode(actor.id);
     scene.addChild(top);
     animate(top, "translation", places);
     animate(top, "rotation", facings);
-    const prefix = recordings.length > 1 ? `${id.replaceAll(":", "_")}:` : "";
-    const joints = SKIN_JOINTS.map((name, joint) =>
-      document
-        .createNode(prefix + name)
-        .setTranslation(
-          hostOf(joint) === joint
-            ? ([...person.anatomy.offsets.subarray(joint * 3, joint * 3 + 3)] as Triple)
-            : [0, 0, 0],
-        ),
-    );
-    joints.forEach((node, joint) => {
-      (joints[SKIN_PARENTS[joint]] ?? top).addChild(node);
-      animate(node, "rotation", rotations[joint]);
-    });
-    animate(joints[0], "translation", hips);
-    const mesh = await addMesh(document, id, await meshOfPerson(person, level), materials);
+    // glTF has no visibility without an extension.
+    if (present.includes(0)) animate(top, "scale", Float32Array.from([...present].flatMap((is) => [is, is, is])));
+    const prefix = recordings.length > 1 ? `${actor.id.replaceAll(":", "_")}:` : "";
+    const { joints, mesh } = await riggingOf(recording);
+    const nodes = joints.map(({ name }) => document.createNode(prefix + name));
+    for (const [joint, { parent, translations, rotations }] of joints.entries()) {
+      (nodes[parent] ?? top).addChild(nodes[joint]);
+      animate(nodes[joint], "rotation", rotations);
+      animate(nodes[joint], "translation", translations);
+    }
     top.addChild(
       document
         .createNode(`${prefix}body`)
-        .setMesh(mesh)
-        .setSkin(addSkin(document, joints, person.anatomy)),
+        .setMesh(await addMesh(document, actor.id, mesh, materials))
+        .setSkin(addSkin(document, joints, nodes)),
     );
   }
   return new NodeIO().setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);

@@ -10,6 +10,8 @@ import type { Selection } from "./selection.ts";
 /** An agent's final motion, with a key for each time. */
 export interface Recording {
   readonly actor: Actor;
+  /** 0 before an agent is emitted and after it has left, and otherwise 1. */
+  readonly present: Uint8Array;
   readonly places: Float32Array;
   /** The heading, as a quaternion. */
   readonly facings: Float32Array;
@@ -28,6 +30,7 @@ export async function recordMotion(
   const keys = (width: number): Float32Array => new Float32Array(times.length * width);
   const recordings = agents.map(({ batch, agent }) => ({
     actor: troupe.actor(batch, agent),
+    present: Uint8Array.from(times, (seconds) => Number(batch.present(agent, seconds))),
     places: keys(3),
     facings: keys(4),
     hips: keys(3),

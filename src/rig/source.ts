@@ -36,7 +36,7 @@ export function poseOfFrame(take: Take, frame: number): WorldPose {
 }
 
 /** The joint and its ancestors, root first. */
-export function lineage(skeleton: SourceSkeleton, joint: number): number[] {
+export function lineage(skeleton: Pick<SourceSkeleton, "parents">, joint: number): number[] {
   const line: number[] = [];
   for (let at = joint; at >= 0; at = skeleton.parents[at]) line.push(at);
   return line.reverse();

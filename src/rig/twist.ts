@@ -21,6 +21,9 @@ export const SKIN_PARENTS: readonly number[] = [
 /** How many of the skin joints a body uses. */
 export const skinJointCount = ({ ownShape }: Anatomy): number => (ownShape ? SKIN_JOINTS.length : JOINT_COUNT + 2);
 
+/** The twist helper of a humanoid joint, or -1. */
+export const helperOf = (joint: number): number => SKIN_PARENTS.indexOf(joint, JOINT_COUNT);
+
 /** The humanoid joint whose place a skin joint has. */
 export const hostOf = (joint: number): number => (joint < JOINT_COUNT ? joint : SKIN_PARENTS[joint]);
 

@@ -5,12 +5,9 @@ import type { SourceSkeleton } from "../../../../formats/motion/take.ts";
 import { JOINT, JOINT_COUNT, PARENTS } from "../../../../rig/humanoid.ts";
 import type { Rig } from "../../../../rig/recognise.ts";
 import { lineage } from "../../../../rig/source.ts";
-import { SKIN_JOINTS, SKIN_PARENTS } from "../../../../rig/twist.ts";
+import { helperOf, SKIN_JOINTS } from "../../../../rig/twist.ts";
 import type { Driver } from "../../model-types.ts";
 import type { Soup } from "../soup.ts";
-
-/** The twist helper of a humanoid joint, or -1. */
-export const helperOf = (joint: number): number => SKIN_PARENTS.indexOf(joint, JOINT_COUNT);
 
 const isUpperArm = (joint: number): boolean => joint === JOINT.leftUpperArm || joint === JOINT.rightUpperArm;
 
