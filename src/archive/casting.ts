@@ -1,17 +1,50 @@
 import { type Cast, roleOf } from "../character/cast.ts";
 import type { Features } from "../character/features.ts";
 import { drawFeatures } from "../character/traits/draw.ts";
+import { restate } from "../character/traits/make-role.ts";
+import type { Role } from "../character/traits/role.ts";
 import { personAddress } from "../character/traits/stature.ts";
-import type { CharacterSpec } from "../shot/schema/characters.ts";
+import { memo } from "../core/memo.ts";
+import { betterNeighbours } from "../scene/neighbours.ts";
+import type { CharacterSpec, Dress } from "../shot/schema/characters.ts";
 
 /** What an archive's references to people are looked up in. It is plain data. */
 export interface Casting extends Cast {
   readonly characters: Readonly<Record<string, CharacterSpec>>;
 }
 
+/** What edits have done to an agent's person. */
+export interface Recast {
+  readonly scale?: number;
+  readonly wear?: Dress;
+}
+
+const redressed = new WeakMap<Role, (wear: string) => Role>();
+
+function wearing({ tables }: Casting, role: Role, wear: Dress): Role {
+  const known = redressed.get(role) ?? memo((text: string) => restate(role, JSON.parse(text), tables[role.tables]));
+  redressed.set(role, known);
+  return known(JSON.stringify(wear));
+}
+
 /** Who plays an agent, as the kit reads it. */
-export function featuresOf(casting: Casting, shotSeed: number, agentId: string, character: string | null): Features {
-  const role = roleOf(casting, character);
-  const seed = personAddress(role.physique, shotSeed, agentId);
-  return drawFeatures(casting.tables[role.tables], role, seed, casting.wares);
+export function featuresOf(
+  casting: Casting,
+  shotSeed: number,
+  agentId: string,
+  character: string | null,
+  { scale, wear }: Recast = {},
+): Features {
+  const role = wear ? wearing(casting, roleOf(casting, character), wear) : roleOf(casting, character);
+  const { physique } = role;
+  const rivals = (): number[] => {
+    const start = agentId.indexOf("/") + 1;
+    const tokens = betterNeighbours(shotSeed, agentId.slice(start));
+    return tokens.map((token) => personAddress(physique, shotSeed, agentId.slice(0, start) + token));
+  };
+  const seed = personAddress(physique, shotSeed, agentId);
+  // A character with a seed of its own is the same person wherever it stands.
+  const yields = physique.address === undefined;
+  const features = drawFeatures(casting.tables[role.tables], role, seed, casting.wares, yields ? rivals : undefined);
+  return scale === undefined ? features : { ...features, height: (Number(features.height) * scale).toFixed(3) };
 }

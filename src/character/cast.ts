@@ -14,6 +14,7 @@ export interface Cast {
   /** Each by its hash. */
   readonly tables: Readonly<Record<string, Tables>>;
   readonly images: Readonly<Record<string, Asset>>;
+  readonly own: Readonly<Record<string, object>>;
   readonly wares: Wares;
 }
 

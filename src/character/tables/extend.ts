@@ -2,7 +2,16 @@
 import { listOf } from "../../shot/schema/values.ts";
 import { PARTS, ZONES } from "../catalogue.ts";
 import type { TablesFile } from "./schema.ts";
-import { entryOf, inherited, isWeights, type PartRules, type Sheet, type Table, type Tables } from "./tables.ts";
+import {
+  entryOf,
+  inherited,
+  isWeights,
+  type PartRules,
+  SHEET_KINDS,
+  type Sheet,
+  type Table,
+  type Tables,
+} from "./tables.ts";
 
 /** `{ only: TABLE }` replaces a table, where a bare one would add to it. */
 export const ONLY = "only";
@@ -11,12 +20,13 @@ const mapValues = <A, B>(record: Readonly<Record<string, A>>, change: (value: A,
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
 
 function extendTable(old: Table | undefined, added: Table): Table {
-  if (typeof added === "string") return added;
+  // What is no table at all is kept, for the checks to find.
+  if (typeof added !== "object" || added === null) return added;
   if (isWeights(added)) {
     if (old === undefined || typeof old === "string") return added;
     if (isWeights(old)) return { ...old, ...added };
     // A case with one value is a rule, such as that suits have trousers, and new weights leave it alone.
-    return mapValues(old, (inner) => (typeof inner === "string" ? inner : extendTable(inner, added)));
+    return mapValues(old, (inner) => (typeof inner !== "object" ? inner : extendTable(inner, added)));
   }
   if (Object.hasOwn(added, ONLY)) return extendTable(undefined, added[ONLY]);
   const cases = old === undefined ? {} : typeof old === "string" || isWeights(old) ? { else: old } : old;
@@ -39,14 +49,15 @@ function extendSheets(old: Tables["groups"], added: Readonly<Record<string, Shee
   return { ...old, ...sheets };
 }
 
-export function extendParts(old: Tables["parts"], added: TablesFile["parts"] = {}): Tables["parts"] {
+function extendParts(old: Tables["parts"], added: TablesFile["parts"] = {}): Tables["parts"] {
   const parts = mapValues(added, (rules, name): PartRules => {
     const before = entryOf(old, name);
     const both = (key: "tags" | "excludes" | "requires"): string[] => [
       ...new Set([...(before?.[key] ?? []), ...listOf<string>(rules[key])]),
     ];
     return {
-      zones: before?.zones ?? rules.zones ?? [],
+      ...before,
+      zones: before?.zones ?? [],
       tags: both("tags"),
       excludes: both("excludes"),
       requires: both("requires"),
@@ -78,6 +89,19 @@ export function extendTables(old: Tables, file: TablesFile): Tables {
       chains: { ...old.tiers.chains, ...file.tiers?.chains },
     },
   } as Tables;
+}
+
+const PARENTS = { populations: "default", groups: "common", wardrobes: "city" } as const;
+
+/** A new population, group or wardrobe that names no parent inherits from the default one. */
+export function withParents(file: TablesFile, old: Tables): TablesFile {
+  const sheets = SHEET_KINDS.map((kind) => [
+    kind,
+    mapValues<object, object>(file[kind] ?? {}, (sheet, name) =>
+      Object.hasOwn(old[kind], name) ? sheet : { from: PARENTS[kind], ...sheet },
+    ),
+  ]);
+  return { ...file, ...Object.fromEntries(sheets) };
 }
 
 export const NO_TABLES: Tables = {

@@ -1,4 +1,4 @@
-// The shape of a file of tables. What is inside each table is checked by `check-names.ts`, which knows every name.
+// The shape of a file of tables. What is inside each table is left to `checks/`, which knows every name.
 import { z } from "zod";
 import { between, oneOrMore, section } from "../../shot/schema/values.ts";
 import { ZONES } from "../catalogue.ts";
@@ -29,10 +29,20 @@ const blend = z
   .tuple([between(0, 1), between(0, 1), between(0, 1)])
   .refine(([a, b, c]) => Math.abs(a + b + c - 1) < 0.011, "These shares do not add up to 1.\nCorrect one of them.");
 
+/** An alias can make a table endless. */
+const DEEPEST_TABLE = 6;
+const isShallow = (value: unknown, depth: number): boolean =>
+  typeof value !== "object" ||
+  value === null ||
+  (depth < DEEPEST_TABLE && Object.values(value).every((inner) => isShallow(inner, depth + 1)));
+const table = z
+  .unknown()
+  .refine((value) => isShallow(value, 0), `Cases are nested more than ${DEEPEST_TABLE} deep.\nJoin their conditions.`);
+
 const tablesFor = (...but: string[]) =>
   each(
     [...CHOICES, ...DYES].filter((feature) => !but.includes(feature)),
-    z.unknown(),
+    table,
   );
 const from = word.optional();
 const words = oneOrMore(word).or(z.tuple([]));
@@ -43,26 +53,28 @@ export const tablesFile = section({
   growth: section({ female: curve(0.8, 2.2), male: curve(0.8, 2.2), bmi: curve(12, 40) })
     .partial()
     .optional(),
-  populations: byName(section({ from, ...each(["sex", "age"], z.unknown()), ...tablesFor() })),
+  populations: byName(section({ from, ...each(["sex", "age"], table), ...tablesFor() })),
   groups: byName(section({ from, blend: blend.optional(), ...tablesFor("group") })),
   wardrobes: byName(section({ from, ...tablesFor("group", "wardrobe") })),
   robot: section(tablesFor("group", "wardrobe")).optional(),
   sliders: section(each(["muscle", ...Object.keys(PROPORTIONS)], limit)).optional(),
   face: faceLimits.optional(),
   heads: byName(faceLimits),
-  palettes: byName(z.unknown()),
-  parts: byName(
-    section({
-      zones: z.array(z.enum([...ZONES, "head"])),
-      tags: words,
-      excludes: words,
-      requires: words,
-      rarity: between(1, 1e6),
-    }).partial(),
-  ),
+  palettes: byName(table),
+  parts: z
+    .record(
+      z.string(),
+      section({
+        tags: words,
+        excludes: words,
+        requires: words,
+        rarity: between(1, 1e6),
+      }).partial(),
+    )
+    .optional(),
   tiers: section({
-    reveal: section(each(["marks", "tattoo", ...ZONES], z.unknown())),
-    chains: section(each(ZONES, z.array(z.array(word).min(2)))),
+    reveal: section(each(["marks", "tattoo", ...ZONES], table)),
+    chains: section(each(ZONES, z.array(z.array(z.string()).min(2)))),
   })
     .partial()
     .optional(),

@@ -28,6 +28,8 @@ export interface PartRules {
   readonly requires: readonly string[];
   /** Divides the part's weight in every table. Above 1, neighbours do not both wear it. */
   readonly rarity: number;
+  /** It comes from the library, with colours and decals of its own. */
+  readonly published?: boolean;
 }
 
 export interface Growth {
@@ -58,17 +60,31 @@ export interface Tables {
 
 /** Features whose value is a name that later conditions and rules can mention. */
 export const CHOICES: readonly string[] = ["group", "wardrobe", "style", "head", "marks", "tattoo", ...ZONES, "print"];
+/** Choices that a user's own part can fill. */
+export const WORN: readonly string[] = ["head", ...ZONES];
 /** Choices that steer other tables, and are no part of the person. */
 export const STEERING: readonly string[] = ["wardrobe", "style", "print"];
 /** Nobody goes without these, but for a bottom under a dress. */
 export const ESSENTIAL: readonly string[] = ["top", "bottom", "shoes"];
 
 export const TEAM_DYES: readonly string[] = ["teamColor", "teamPattern", "teamTrim"];
-export const BODY_DYES: readonly string[] = ["skin", "eyes", "hairColor", "innerColor"];
+export const BODY_DYES: readonly string[] = ["hairColor", "skin", "eyes", "innerColor"];
 export const dyesOf = (zone: string): string[] => [`${zone}Color`, `${zone}Pattern`, `${zone}Trim`];
 /** Colours and patterns, which are drawn once all the choices are made. */
 export const DYES: readonly string[] = [...new Set([...TEAM_DYES, ...BODY_DYES, ...ZONES.flatMap(dyesOf)])];
 export const isPattern = (feature: string): boolean => feature.endsWith("Pattern");
+
+/** The order in which dyes are drawn. Each can copy an earlier one. */
+export const dyeOrder = ({ order }: Tables): string[] => [
+  ...new Set([...TEAM_DYES, ...BODY_DYES, ...order.filter((name) => WORN.includes(name)).flatMap(dyesOf)]),
+];
+
+/** Every value that a table can give. It need not have been checked. */
+export function namesIn(table: unknown): string[] {
+  if (typeof table === "string") return [table];
+  if (table === null || typeof table !== "object") return [];
+  return Object.entries(table).flatMap(([key, inner]) => (typeof inner === "number" ? key : namesIn(inner)));
+}
 
 /** A sheet with all that it inherits. */
 export function inherited(sheets: Readonly<Record<string, Sheet>>, name: string): Sheet {

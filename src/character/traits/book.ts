@@ -67,6 +67,7 @@ export class Book {
     for (const word of [...DYE_WORDS, "female", "male", ...CHOICES]) this.word(word);
     const chapters = (sheets: Tables["groups"]): Map<string, Chapter> =>
       new Map(Object.keys(sheets).map((name) => [name, this.chapter(inherited(sheets, name))]));
+    for (const word of Object.values(tables.parts).flatMap(({ requires }) => requires)) this.word(word);
     this.order = tables.order.map((name) => SLOT[name]);
     this.populations = chapters(tables.populations);
     this.groups = chapters(tables.groups);
@@ -100,7 +101,8 @@ export class Book {
     const words = name === NONE || slot >= CHOICES.length ? [] : [FEATURES[slot], name, ...(part?.tags ?? [])];
     const option: Option = {
       name,
-      key: keyOf(name),
+      // Pinning a published garment to a version leaves its wearers as they are.
+      key: keyOf(name.replace(/@\w+/, "")),
       slot,
       words: words.map((word) => this.word(word)),
       excludes: part?.excludes.map((word) => this.word(word)) ?? [],
@@ -110,6 +112,10 @@ export class Book {
     };
     this.options[slot].set(name, option);
     return option;
+  }
+
+  clash(a: Option, b: Option): boolean {
+    return a.excludes.some((word) => b.words.includes(word)) || b.excludes.some((word) => a.words.includes(word));
   }
 
   page(slot: number, table: Table): Page {

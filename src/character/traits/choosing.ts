@@ -52,6 +52,7 @@ export function choose(
   );
   const { chosen } = fitting;
   const allows = barred ? (option: Option): boolean => !barred(option) && fitting.allows(option) : fitting.allows;
+  const dresses = (option: Option): boolean => option.name !== NONE && allows(option);
   fitting.set(book.word(sex), true);
 
   // What is stated comes first, so that all that is drawn yields to it.
@@ -61,10 +62,11 @@ export function choose(
   for (const slot of book.order) {
     let option = chosen[slot];
     if (!option) {
-      option = race(addressOf(seed, slot), fitting.entries(fitting.pageOf(slot)), allows);
-      if (!option && human && IS_ESSENTIAL[slot] && !fitting.forbids(book.word(FEATURES[slot]))) {
+      const needed = human && IS_ESSENTIAL[slot] && !fitting.isCovered(slot);
+      option = race(addressOf(seed, slot), fitting.entries(fitting.pageOf(slot)), needed ? dresses : allows);
+      if (!option && needed) {
         onBare?.(slot, fitting);
-        option = fitting.insist(slot, () => true);
+        option = fitting.insist(slot, (part) => part.name !== NONE) ?? book.parts.find((part) => part.slot === slot);
       }
       option ??= book.option(slot, NONE);
       fitting.wear(option);

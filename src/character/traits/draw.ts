@@ -1,7 +1,7 @@
 // Step one of the kit: from a seed to a flat map of strings.
 import { type Address, below } from "../../core/random.ts";
 import type { Features } from "../features.ts";
-import { CHOICES, dyesOf, entryOf, type Limits, NONE, STEERING, type Tables } from "../tables/tables.ts";
+import { CHOICES, DYES, dyesOf, entryOf, type Limits, NONE, STEERING, type Tables } from "../tables/tables.ts";
 import { type Book, bookOf, keyOf, type Option, SLOT } from "./book.ts";
 import { type Brief, briefOf, choose } from "./choosing.ts";
 import { dye } from "./dyeing.ts";
@@ -55,6 +55,22 @@ function yielding(brief: Brief, seed: Address, rivals: () => readonly Address[])
   return chooseFor(seed, (option) => isRare(option) && !kept.includes(option));
 }
 
+/** Writes what a part stands for. Gives the stated dyes, with a published part's own wherever the role has none. */
+function putOn(
+  ware: Features,
+  zone: string,
+  published: boolean | undefined,
+  stated: Brief["stated"],
+  features: Record<string, string>,
+): Brief["stated"] {
+  const dyes = [...stated];
+  for (const [key, value] of Object.entries(ware))
+    if (DYES.includes(key)) dyes[SLOT[key]] ??= value;
+    else features[key] = value;
+  if (published && zone !== "head") for (const key of dyesOf(zone)) dyes[SLOT[key]] ??= NONE;
+  return dyes;
+}
+
 /** Draws whatever the role leaves out. `rivals` gives the seeds of the neighbours to whom rare parts yield. */
 export function drawFeatures(
   tables: Tables,
@@ -68,7 +84,7 @@ export function drawFeatures(
   const brief = briefs.get(role) as Brief;
   const stature = drawStature(seed, role.physique);
   const fitting = rivals ? yielding(brief, seed, rivals) : choose(brief, seed, stature);
-  if (role.tier > 0) evolve(fitting, role.tier, (slot) => brief.stated[slot] !== undefined);
+  if (role.tier > 0) evolve(fitting, role.tier, (slot) => role.settled.includes(CHOICES[slot]));
   const nameIn = (slot: number): string => fitting.chosen[slot]?.name ?? NONE;
 
   const features: Record<string, string> = {
@@ -85,17 +101,11 @@ export function drawFeatures(
 
   let { stated } = brief;
   for (const slot of SHOWN) {
-    if (nameIn(slot) === NONE) continue;
-    features[CHOICES[slot]] = nameIn(slot);
-    const ware = entryOf(wares, nameIn(slot));
-    if (!ware?.[CHOICES[slot]]) continue;
-    // A part that fits either hand lists both, and only this zone's keys are taken.
-    const dyes = dyesOf(CHOICES[slot]).map((name) => SLOT[name]);
-    stated = stated.map(
-      (value, at) => value ?? (dyes.includes(at) ? ware[dyesOf(CHOICES[slot])[dyes.indexOf(at)]] : undefined),
-    );
-    for (const key in ware)
-      if (key === CHOICES[slot] || key.startsWith(`decal.${CHOICES[slot]}.`)) features[key] = ware[key];
+    const name = nameIn(slot);
+    if (name === NONE) continue;
+    features[CHOICES[slot]] = name;
+    if (Object.hasOwn(wares, name) && book.tables.parts[name]?.zones.includes(CHOICES[slot]))
+      stated = putOn(wares[name], CHOICES[slot], book.tables.parts[name].published, stated, features);
   }
   dye(fitting, stated, features);
 

@@ -1,7 +1,7 @@
 // One person while their features are chosen: what they have so far, and what the rules then allow.
 import { type Address, below, randomAt } from "../../core/random.ts";
 import { CHOICES } from "../tables/tables.ts";
-import { type Book, type Entry, FEATURES, keyOf, type Option, type Page, type Test } from "./book.ts";
+import { type Book, type Entry, FEATURES, keyOf, type Option, type Page, SLOT, type Test } from "./book.ts";
 
 const ADULT_AGE = 18;
 const KEYS = FEATURES.map(keyOf);
@@ -34,9 +34,8 @@ export function race(
 export class Fitting {
   /** By slot. */
   readonly chosen: (Option | undefined)[] = new Array(CHOICES.length);
-  /** For each word, how many of the chosen make it true, and then how many forbid it. */
-  private readonly counts: Uint8Array;
-  private readonly barred: number;
+  /** Two for each word: how many of the chosen make it true, and how many forbid it. */
+  private counts: Uint8Array;
 
   constructor(
     readonly book: Book,
@@ -45,22 +44,22 @@ export class Fitting {
     /** The table that this person's slot is drawn from, given what they have so far. */
     readonly pageOf: (slot: number) => Page | undefined = () => undefined,
   ) {
-    this.barred = book.wordCount;
-    this.counts = new Uint8Array(2 * this.barred);
+    this.counts = new Uint8Array(2 * book.wordCount);
   }
 
   set(word: number, truth: boolean): void {
-    this.counts[word] = truth ? 1 : 0;
+    this.counts[2 * word] = truth ? 1 : 0;
   }
 
-  forbids(word: number): boolean {
-    return this.counts[this.barred + word] > 0;
+  /** Whether the slot is the bottom, and the top is a dress. */
+  isCovered(slot: number): boolean {
+    return slot === SLOT.bottom && (this.chosen[SLOT.top]?.excludes.includes(this.book.word("bottom")) ?? false);
   }
 
   private passes({ from, below, all, none }: Test): boolean {
     if (this.age < from || this.age >= below) return false;
-    for (let i = 0; i < all.length; i++) if (this.counts[all[i]] === 0) return false;
-    for (let i = 0; i < none.length; i++) if (this.counts[none[i]] > 0) return false;
+    for (let i = 0; i < all.length; i++) if (this.counts[2 * all[i]] === 0) return false;
+    for (let i = 0; i < none.length; i++) if (this.counts[2 * none[i]] > 0) return false;
     return true;
   }
 
@@ -75,12 +74,15 @@ export class Fitting {
   }
 
   private count({ words, excludes }: Option, change: number): void {
-    for (let i = 0; i < words.length; i++) this.counts[words[i]] += change;
-    for (let i = 0; i < excludes.length; i++) this.counts[this.barred + excludes[i]] += change;
+    for (let i = 0; i < words.length; i++) this.counts[2 * words[i]] += change;
+    for (let i = 0; i < excludes.length; i++) this.counts[2 * excludes[i] + 1] += change;
   }
 
   /** Fills or empties a slot, whatever the rules say. */
   put(slot: number, option: Option | undefined): void {
+    // An option that is first named here may bring new words.
+    if (this.counts.length < 2 * this.book.wordCount)
+      this.counts = Uint8Array.from({ length: 2 * this.book.wordCount }, (_, i) => this.counts[i] ?? 0);
     const old = this.chosen[slot];
     if (old) this.count(old, -1);
     if (option) this.count(option, 1);
@@ -94,8 +96,8 @@ export class Fitting {
 
   private clashes({ words, excludes, adult }: Option): boolean {
     if (adult && this.age < ADULT_AGE) return true;
-    for (let i = 0; i < words.length; i++) if (this.forbids(words[i])) return true;
-    for (let i = 0; i < excludes.length; i++) if (this.counts[excludes[i]] > 0) return true;
+    for (let i = 0; i < words.length; i++) if (this.counts[2 * words[i] + 1] > 0) return true;
+    for (let i = 0; i < excludes.length; i++) if (this.counts[2 * excludes[i]] > 0) return true;
     return false;
   }
 
@@ -116,7 +118,7 @@ export class Fitting {
   }
 
   meets({ requires }: Option): boolean {
-    return requires.length === 0 || requires.some((word) => this.counts[this.book.word(word)] > 0);
+    return requires.length === 0 || requires.some((word) => this.counts[2 * this.book.word(word)] > 0);
   }
 
   complete(option: Option): boolean {

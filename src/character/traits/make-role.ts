@@ -1,64 +1,147 @@
-// From a character as a shot states it to a role.
+// From what a shot states to a role. Each statement is laid over those before it: the shot's defaults, a published
+// character, the character's own keys, and an edit.
 import type { CharacterSpec } from "../../shot/schema/characters.ts";
 import { type Choice, weightsOf } from "../../shot/schema/values.ts";
-import { PATTERNS } from "../catalogue.ts";
-import { CHOICES, DYES, entryOf, inherited, NONE, type Table, type Tables } from "../tables/tables.ts";
-import { SLOT } from "./book.ts";
+import { PATTERNS, ZONES } from "../catalogue.ts";
+import { statureOf } from "../features.ts";
+import { type Components, componentOf, featuresIn } from "../library/components.ts";
+import { FACE_SLIDERS, PROPORTIONS } from "../person/targets.ts";
+import {
+  BODY_DYES,
+  CHOICES,
+  DYES,
+  dyesOf,
+  entryOf,
+  inherited,
+  NONE,
+  type Table,
+  type Tables,
+} from "../tables/tables.ts";
+import { bookOf, SLOT } from "./book.ts";
 import type { Role } from "./role.ts";
-import { characterAddress } from "./stature.ts";
+import { characterAddress, type Physique } from "./stature.ts";
 
-const SLIDERS = ["muscle", "legLength", "armLength", "neck", "shoulders", "hips"] as const;
+const SLIDERS = ["muscle", ...Object.keys(PROPORTIONS)];
+const CLOTHING: readonly string[] = ZONES.slice(ZONES.indexOf("top"));
 
-/** Lets a character write `hair: bald` and `eyes: blue`. */
+/** The name under which the tables list one component of a published character. */
+export const componentName = (reference: string, zone: string): string => `${reference}/${zone}`;
+
+/** A value as the tables name it. A character may write `hair: bald` and `eyes: blue`. */
 export function spelt(tables: Tables, feature: string, value: string): string {
   if (feature === "hair" && value === "bald") return NONE;
   if (feature === "eyes" && entryOf(tables.palettes, `${value}-eyes`)) return `${value}-eyes`;
+  if (entryOf(tables.parts, componentName(value, feature))) return componentName(value, feature);
   return value[0] === "#" ? value.toLowerCase() : value;
 }
 
+/** Each feature that a character has a say in, with the keys at which it says it. */
+export function choicesIn(spec: CharacterSpec): [feature: string, choice: Choice, keys: string[]][] {
+  const { color, trim, pattern } = spec.team ?? {};
+  const given: Record<string, unknown> = { ...spec, teamColor: color, teamTrim: trim, teamPattern: pattern };
+  return [...CHOICES, ...DYES]
+    .filter((feature) => given[feature] !== undefined)
+    .map((feature) => [
+      feature,
+      given[feature] as Choice,
+      feature.startsWith("team") ? ["team", feature.slice(4).toLowerCase()] : [feature],
+    ]);
+}
+
 const isLiteral = (feature: string, value: string): boolean =>
-  SLOT[feature] < CHOICES.length || value === NONE || /^#\w{6}$/.test(value) || PATTERNS.some((it) => it === value);
+  CHOICES.includes(feature) || value === NONE || /^#\w{6}$/.test(value) || PATTERNS.some((it) => it === value);
+
+const defined = <T extends object>(values: T): Partial<T> =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
+
+function demographicsOf(tables: Tables, population: string): Physique {
+  const { sex, age } = inherited(tables.populations, population);
+  return { sexes: weightsOf(sex as Choice), ages: weightsOf(age as Choice), growth: tables.growth };
+}
+
+/** The role's stated values, without those that what is newly said takes the place of. */
+function yielded(role: Role, said: Record<string, string>, redrawn: readonly string[], tables: Tables) {
+  const book = bookOf(tables);
+  const optionsIn = (values: Role["stated"]) =>
+    ZONES.flatMap((zone) => (values[zone] ? book.option(SLOT[zone], values[zone]) : []));
+  const incoming = optionsIn(said);
+  const clashing = optionsIn(role.stated).filter((old) =>
+    incoming.some((part) => part.slot !== old.slot && book.clash(old, part)),
+  );
+  const gone = [
+    ...clashing.map(({ slot }) => CHOICES[slot]),
+    // A published garment brings its own colours and decals.
+    ...ZONES.filter((zone) => said[zone] && entryOf(tables.parts, said[zone])?.published),
+    ...("wardrobe" in said || redrawn.includes("wardrobe")
+      ? CLOTHING.filter((zone) => !role.settled.includes(zone))
+      : []),
+  ];
+  const fresh = [...redrawn, ...Object.keys(said)];
+  return Object.entries(role.stated).filter(([key, value]) => {
+    const zone = componentOf(key);
+    if (gone.includes(zone) && (key === zone || !role.settled.includes(key))) return false;
+    if (key === "blend") return !fresh.includes("group");
+    if (key.startsWith("face.") && !role.settled.includes(key)) return !fresh.includes("head");
+    return !redrawn.includes(key) && !(value === NONE && fresh.includes(zone) && !role.settled.includes(key));
+  });
+}
 
 /** `spec` has been checked, and names its pictures by their hashes. */
-export function makeRole(spec: CharacterSpec, tables: Tables, tablesHash: string): Role {
-  const { seed, sex, age, height, bmi, population = "default", tier = 0, team = {}, retarget } = spec;
-  const [stated, choices] = [{} as Record<string, string>, {} as Record<string, Table>];
-  const given: Record<string, unknown> = {
-    ...spec,
-    teamColor: team.color,
-    teamTrim: team.trim,
-    teamPattern: team.pattern,
-  };
-  for (const feature of [...CHOICES, ...DYES]) {
-    if (given[feature] === undefined) continue;
-    const weights = Object.entries(weightsOf(given[feature] as Choice))
+export function restate(role: Role, spec: CharacterSpec, tables: Tables): Role {
+  const [said, choices] = [{} as Record<string, string>, {} as Record<string, Table>];
+  for (const [feature, choice] of choicesIn(spec)) {
+    const weights = Object.entries(weightsOf(choice))
       .filter(([, weight]) => weight > 0)
       .map(([value, weight]) => [spelt(tables, feature, value), weight] as const);
-    if (weights.length === 1 && isLiteral(feature, weights[0][0])) stated[feature] = weights[0][0];
+    if (weights.length === 1 && isLiteral(feature, weights[0][0])) said[feature] = weights[0][0];
     else choices[feature] = Object.fromEntries(weights);
   }
-  if (spec.type) stated.type = spec.type;
-  for (const name of SLIDERS) if (spec[name] !== undefined) stated[name] = String(spec[name]);
-  for (const [name, value] of Object.entries(spec.face ?? {})) stated[`face.${name}`] = String(value);
+  for (const [key, value] of Object.entries(defined(spec)))
+    if (key === "type" || SLIDERS.includes(key)) said[key] = String(value);
+  for (const [name, value] of Object.entries(spec.face ?? {})) said[`face.${name}`] = String(value);
   for (const [zone, places] of Object.entries(spec.decals ?? {}))
     for (const [place, decal] of Object.entries(places))
-      stated[`decal.${zone}.${place}`] = JSON.stringify({ ...decal, text: decal.text?.toString() });
+      said[`decal.${zone}.${place}`] = JSON.stringify({ ...decal, text: decal.text?.toString() });
 
-  const sheet = inherited(tables.populations, population);
-  const { squad, badge, font } = team;
+  const { seed, sex, age, height, bmi, population, tier, retarget, team: { squad, badge, font } = {} } = spec;
   const players = Array.isArray(squad) ? squad.map((number) => [number, ""]) : Object.entries(squad ?? {});
+  const shirts = squad && Object.fromEntries(players.map(([number, name]) => [number, String(name)]));
   return {
+    ...role,
+    ...defined({ population, tier, retarget }),
     physique: {
-      ...{ address: seed === undefined ? undefined : characterAddress(seed), sex, age, height, bmi },
-      sexes: weightsOf(sheet.sex as Choice),
-      ages: weightsOf(sheet.age as Choice),
-      growth: tables.growth,
+      ...role.physique,
+      ...(population && demographicsOf(tables, population)),
+      ...defined({ address: seed === undefined ? undefined : characterAddress(seed), sex, age, height, bmi }),
     },
-    ...{ tables: tablesHash, population, tier, stated, choices, retarget },
-    squad: {
-      players: squad && Object.fromEntries(players.map(([number, name]) => [number, String(name)])),
-      badge,
-      font,
-    },
+    stated: { ...Object.fromEntries(yielded(role, said, Object.keys(choices), tables)), ...said },
+    settled: [...new Set([...role.settled, ...Object.keys(said)])],
+    choices: { ...role.choices, ...choices },
+    squad: { ...role.squad, ...defined({ players: shirts, badge, font }) },
+  };
+}
+
+export function makeRole(spec: CharacterSpec, tables: Tables, tablesHash: string): Role {
+  const [population, physique] = ["default", demographicsOf(tables, "default")];
+  const blank = { physique, tables: tablesHash, population, tier: 0, stated: {}, settled: [], choices: {}, squad: {} };
+  return restate(blank, spec, tables);
+}
+
+/** The role of a published character, in which nothing is left to the tables. */
+export function publishedRole(role: Role, components: Components): Role {
+  const features = featuresIn(components);
+  const { sex: _, age: __, height: ___, bmi: ____, ...rest } = features;
+  const absent = [
+    ...CHOICES.filter((feature) => feature !== "wardrobe" && feature !== "style"),
+    ...[...BODY_DYES, ...ZONES.filter((zone) => features[zone]).flatMap(dyesOf)],
+    ...[...SLIDERS, ...Object.keys(FACE_SLIDERS).map((name) => `face.${name}`)],
+  ];
+  const { address, retarget } = components.body;
+  const team = Object.entries(role.stated).filter(([key]) => key.startsWith("team"));
+  return {
+    ...role,
+    physique: { ...role.physique, ...statureOf(features), address },
+    stated: { ...Object.fromEntries([...team, ...absent.map((key) => [key, NONE])]), ...rest },
+    ...{ settled: [], choices: {}, squad: {}, tier: 0, retarget },
   };
 }

@@ -13,6 +13,8 @@ export interface Role {
   readonly tier: number;
   /** Values that are not drawn, by their keys in `Features`. `none` leaves the key out. */
   readonly stated: Features;
+  /** Those of them that the shot states, and a published character does not. Tiers leave them alone. */
+  readonly settled: readonly string[];
   /** Tables that stand in place of the population's, the group's and the wardrobe's. */
   readonly choices: Readonly<Record<string, Table>>;
   readonly squad: Squad;

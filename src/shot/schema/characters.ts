@@ -67,6 +67,9 @@ export const dressKeys = {
   tier: z.int().min(0).max(100).describe("How far the character has evolved."),
 };
 
+export const dress = section(dressKeys).partial();
+export type Dress = z.infer<typeof dress>;
+
 export const character = section({
   from: name.describe("A published character, as NAME or NAME@VERSION."),
   seed: seed.describe("Makes everyone cast as this character the same person."),

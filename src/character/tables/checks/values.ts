@@ -1,0 +1,127 @@
+// Whether a table makes sense: its weights, the names that it gives, and its conditions.
+import { suggest } from "../../../core/suggest.ts";
+import { formatPath, type KeyPath } from "../../../shot/explain.ts";
+import type { ErrorAt } from "../../../shot/load.ts";
+import { MARKS, PATTERNS, TATTOOS } from "../../catalogue.ts";
+import { SEXES } from "../../person/targets.ts";
+import { SHADE } from "../../traits/shades.ts";
+import { DYE_WORDS, parseAges, parseCondition } from "../conditions.ts";
+import { ONLY } from "../extend.ts";
+import { word } from "../schema.ts";
+import { CHOICES, dyeOrder, isPattern, NONE, namesIn, type Tables, TEAM_DYES } from "../tables.ts";
+
+/** The feature whose table a palette is checked as. */
+export const PALETTE = "palette";
+const MOST_WEIGHT = 1e9;
+
+/** What a feature can be. A colour can also be written out. */
+export function valuesOf(tables: Tables, feature: string): string[] {
+  const parts = Object.keys(tables.parts).filter((name) => tables.parts[name].zones.includes(feature));
+  const named: Record<string, () => readonly string[]> = {
+    sex: () => SEXES,
+    group: () => Object.keys(tables.groups),
+    wardrobe: () => Object.keys(tables.wardrobes),
+    head: () => [...Object.keys(tables.heads), ...parts],
+    style: () => [NONE, ...[tables.populations, tables.groups, tables.wardrobes].flatMap(stylesIn)],
+    marks: () => [NONE, ...MARKS],
+    tattoo: () => [NONE, ...TATTOOS],
+    print: () => [NONE, "player"],
+  };
+  if (Object.hasOwn(named, feature)) return [...new Set(named[feature]())];
+  if (CHOICES.includes(feature)) return [NONE, ...parts];
+  const order = dyeOrder(tables);
+  const earlier = feature === PALETTE ? TEAM_DYES : order.slice(0, Math.max(0, order.indexOf(feature)));
+  const copies = earlier.filter((other) => isPattern(other) === isPattern(feature));
+  const own = isPattern(feature) ? PATTERNS : Object.keys(tables.palettes);
+  return [...(feature === "skin" || feature === "eyes" ? [] : [NONE]), ...own, ...copies];
+}
+
+const stylesIn = (sheets: Tables["groups"]): string[] => Object.values(sheets).flatMap(({ style }) => namesIn(style));
+
+/** Each word that a condition or a rule can use, with the earliest place in the order at which it can be true. */
+export function wordsOf(tables: Tables): Map<string, number> {
+  const words = new Map<string, number>(SEXES.map((sex) => [sex, -1]));
+  for (const [place, feature] of tables.order.entries())
+    for (const value of valuesOf(tables, feature).filter((name) => name !== NONE))
+      for (const each of [feature, value, ...(Object.hasOwn(tables.parts, value) ? tables.parts[value].tags : [])])
+        if (!words.has(each)) words.set(each, place);
+  return words;
+}
+
+export function checkValue(tables: Tables, feature: string, value: string, fail: Fail): void {
+  if (feature === "age") {
+    const [from, to] = parseAges(value) ?? [0, 0];
+    if (from >= 3 && from <= Math.min(to, 99)) return;
+    throw fail(`"${value}" is not a band of ages.`, "Write whole years from 3 to 99, as in 20-34.");
+  }
+  const known = valuesOf(tables, feature);
+  const colour = !CHOICES.includes(feature) && feature !== "sex" && !isPattern(feature);
+  if (feature === "style" && !word.safeParse(value).success)
+    throw fail(`"${value}" cannot name a style.`, "Use one word.");
+  if (known.includes(value) || (colour && SHADE.test(value))) return;
+  if (colour && value.startsWith("#")) throw fail("That is not a colour.", 'Write six hex digits, as in "#aa5533".');
+  const zones = Object.hasOwn(tables.parts, value) && !colour ? tables.parts[value].zones : [];
+  throw fail(
+    `"${value}" is not a choice of ${feature === PALETTE ? "colour" : feature}.`,
+    zones.length > 0 ? `It belongs under ${zones.join(" or ")}.` : suggest(value, known),
+  );
+}
+
+type Fail = (problem: string, remedy: string) => Error;
+
+export interface Scope {
+  readonly tables: Tables;
+  readonly words: ReadonlyMap<string, number>;
+  readonly errorAt: ErrorAt;
+}
+
+function checkCondition({ tables, words }: Scope, feature: string, condition: string, fail: Fail): void {
+  const place = tables.order.includes(feature) ? tables.order.indexOf(feature) : tables.order.length;
+  const known = [...words.keys(), ...(CHOICES.includes(feature) ? [] : DYE_WORDS)];
+  for (const { ages, all, none } of parseCondition(condition)) {
+    for (const each of [...all, ...none]) {
+      if (!known.includes(each)) throw fail(`A condition cannot ask about "${each}".`, suggest(each, known));
+      if ((words.get(each) ?? -1) >= place)
+        throw fail(`"${each}" is not yet chosen when ${feature} is.`, "Give the part a rule, or change `order`.");
+    }
+    if (ages[0] > ages[1] || SEXES.every((sex) => all.includes(sex)) || all.some((each) => none.includes(each)))
+      throw fail(`Nobody can be "${condition}".`, "Part alternatives with a comma.");
+  }
+}
+
+/** `late` tables are drawn after all the choices, so their conditions can ask about any. */
+export function checkTable(scope: Scope, feature: string, table: unknown, path: KeyPath, late = false): void {
+  const at = (where: KeyPath): Fail => scope.errorAt.bind(undefined, where);
+  if (typeof table === "string") return checkValue(scope.tables, feature, table, at(path));
+  if (table === null)
+    throw at(path)(
+      `${formatPath(path)} is empty.`,
+      "Write `none`, or put a colour in quotes: a bare # starts a comment.",
+    );
+  if (typeof table !== "object" || Array.isArray(table))
+    throw at(path)(
+      `${formatPath(path)} is not a table.`,
+      "Write one name, or names with weights, as in { a: 3, b: 1 }.",
+    );
+  const entries = Object.entries(table);
+  const keys = Object.keys(table);
+  if (keys.length === 1 && keys[0] === ONLY) return checkTable(scope, feature, entries[0][1], [...path, ONLY], late);
+  const flat = feature === "sex" || feature === "age";
+  const weighted = flat || entries.some(([, value]) => typeof value === "number" || /^[-\d.,]+$/.test(String(value)));
+  for (const [key, value] of entries) {
+    const fail = at([...path, key]);
+    if (!weighted) {
+      if (keys.includes("else") && keys.indexOf(key) > keys.indexOf("else"))
+        throw fail("Nobody reaches a case that follows `else`.", "Put `else` last.");
+      checkCondition(scope, late ? PALETTE : feature, key, fail);
+      checkTable(scope, feature, value, [...path, key], late);
+    } else if (typeof value !== "number")
+      throw fail(`The weight of "${key}" is not a number.`, "A table holds weights or cases, and not both.");
+    else if (!(value >= 0 && value <= MOST_WEIGHT))
+      throw fail(
+        `The weight of "${key}" is ${value}.`,
+        `It must be from 0, which removes the entry, to ${MOST_WEIGHT}.`,
+      );
+    else checkValue(scope.tables, feature, key, fail);
+  }
+}
