@@ -61,7 +61,6 @@ growth:
 groups:
   common:
     skin: "#d2ab98..#523a2e"
-
     head: { oval: 3, round: 2, square: 2, narrow: 2, heart: 2, broad: 1.5, angular: 1.5, gentle: 2 }
     eyes: { brown-eyes: 9, hazel-eyes: 1 }
     hairColor: { "#17130f": 6, "#261b14": 3, "#3a271b": 1 }

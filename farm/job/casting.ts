@@ -8,10 +8,11 @@ import { choicesIn, makeRole, publishedRole, restate } from "../../src/character
 import type { Role } from "../../src/character/traits/role.ts";
 import { memo } from "../../src/core/memo.ts";
 import { suggest } from "../../src/core/suggest.ts";
+import { choicesIn as placedChoices } from "../../src/shot/checks/placing.ts";
 import type { KeyPath } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
-import type { CharacterSpec, Dress } from "../../src/shot/schema/characters.ts";
-import { type Choice, weightsOf } from "../../src/shot/schema/values.ts";
+import type { CharacterSpec } from "../../src/shot/schema/characters.ts";
+import { weightsOf } from "../../src/shot/schema/values.ts";
 import { withPictures } from "../kit/pictures.ts";
 import { Stock } from "../kit/stock.ts";
 
@@ -21,13 +22,16 @@ interface Statement {
   readonly path: KeyPath;
 }
 
-type Recasting = { readonly cast?: Choice; readonly wear?: Dress };
+
 
 /** Each name that a crowd or an edit casts. */
 function castNames({ shot, errorAt }: LoadedShot): [name: string, path: KeyPath][] {
   const casts = [
     ...Object.entries(shot.crowds).map(([name, { cast }]) => ({ cast, path: ["crowds", name, "cast"] })),
-    ...shot.edits.map((edit, index) => ({ cast: (edit as Recasting).cast, path: ["edits", index, "cast"] })),
+    ...Object.entries(shot.crowds).flatMap(([name, { place }]) =>
+      placedChoices(place, "cast").map(([cast, keys]) => ({ cast, path: ["crowds", name, "place", ...keys] })),
+    ),
+    ...shot.edits.map((edit, index) => ({ cast: edit.cast, path: ["edits", index, "cast"] })),
   ];
   return casts.flatMap(({ cast, path }) => {
     if (cast === undefined) return [];
@@ -42,11 +46,11 @@ function castNames({ shot, errorAt }: LoadedShot): [name: string, path: KeyPath]
 }
 
 /** A name that the shot does not define is a wardrobe's or a population's, or else a published character's. */
-async function implied(loaded: LoadedShot, stock: Stock, name: string, path: KeyPath): Promise<Statement> {
+export async function implied(loaded: LoadedShot, stock: Stock, name: string, path: KeyPath): Promise<Statement> {
   const { shot, placeOf, errorAt } = loaded;
   const { wardrobes, populations } = await stock.tables(shot.everyone?.snapshot, placeOf(["everyone", "snapshot"]));
   const [wardrobe, population] = [wardrobes, populations].map((all) => (Object.hasOwn(all, name) ? name : undefined));
-  if (wardrobe || population) return { spec: { wardrobe, population }, path };
+  if (wardrobe || population) return { spec: { ...(wardrobe && { wardrobe }), ...(population && { population }) }, path };
   if (await stock.entry(name, placeOf(path))) return { spec: { from: name }, path };
   if (name === "robot") return { spec: { type: name }, path };
   const known = [shot.characters, wardrobes, populations].flatMap(Object.keys).concat(await entryNames(stock.library));
@@ -75,7 +79,7 @@ async function stocked(loaded: LoadedShot, stock: Stock, { spec, path }: Stateme
 export async function castingOf(loaded: LoadedShot & { readonly casting?: Casting }): Promise<Casting> {
   if (loaded.casting) return loaded.casting;
   const { shot, placeOf, errorAt } = loaded;
-  const stock = new Stock(loaded);
+  const stock = await Stock.of(loaded);
   const everyone = await stocked(loaded, stock, { spec: shot.everyone ?? {}, path: ["everyone"] });
   const statements = new Map<string, Statement>([[EVERYONE, { spec: {}, path: ["everyone"] }]]);
   for (const [name, spec] of Object.entries(shot.characters))
@@ -84,8 +88,8 @@ export async function castingOf(loaded: LoadedShot & { readonly casting?: Castin
     if (!statements.has(name))
       statements.set(name, await stocked(loaded, stock, await implied(loaded, stock, name, path)));
   const edits: Statement[] = [];
-  for (const [index, edit] of shot.edits.entries()) {
-    const { wear } = edit as Recasting;
+  for (const [index, { wear }] of shot.edits.entries()) {
+    
     if (wear) edits.push(await stocked(loaded, stock, { spec: wear, path: ["edits", index, "wear"] }));
   }
 

@@ -37,8 +37,12 @@ export class Stock {
   private readonly entries = new Map<string, Entry | undefined>();
   private readonly snapshots = new Map<number | "latest", Tables>();
 
-  constructor(private readonly loaded: LoadedShot) {
+  private constructor(private readonly loaded: LoadedShot) {
     this.library = libraryOf(loaded);
+  }
+
+  static async of(loaded: LoadedShot): Promise<Stock> {
+    return new Stock(loaded);
   }
 
   async entry(reference: string, namedAt?: Place): Promise<Entry | undefined> {

@@ -7,16 +7,11 @@ import { personAddress } from "../character/traits/stature.ts";
 import { memo } from "../core/memo.ts";
 import { betterNeighbours } from "../scene/neighbours.ts";
 import type { CharacterSpec, Dress } from "../shot/schema/characters.ts";
+import type { Recast } from "../shot/schema/edits.ts";
 
 /** What an archive's references to people are looked up in. It is plain data. */
 export interface Casting extends Cast {
   readonly characters: Readonly<Record<string, CharacterSpec>>;
-}
-
-/** What edits have done to an agent's person. */
-export interface Recast {
-  readonly scale?: number;
-  readonly wear?: Dress;
 }
 
 const redressed = new WeakMap<Role, (wear: string) => Role>();

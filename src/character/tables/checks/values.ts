@@ -89,39 +89,37 @@ function checkCondition({ tables, words }: Scope, feature: string, condition: st
   }
 }
 
+function checkWeight({ tables }: Scope, feature: string, name: string, weight: unknown, fail: Fail): void {
+  if (typeof weight !== "number")
+    throw fail(`The weight of "${name}" is not a number.`, "A table holds weights or cases, and not both.");
+  if (!(weight >= 0 && weight <= MOST_WEIGHT))
+    throw fail(`The weight of "${name}" is ${weight}.`, `It must be from 0, which removes the entry, to ${MOST_WEIGHT}.`);
+  checkValue(tables, feature, name, fail);
+}
+
 /** `late` tables are drawn after all the choices, so their conditions can ask about any. */
 export function checkTable(scope: Scope, feature: string, table: unknown, path: KeyPath, late = false): void {
   const at = (where: KeyPath): Fail => scope.errorAt.bind(undefined, where);
-  if (typeof table === "string") return checkValue(scope.tables, feature, table, at(path));
+  if (typeof table === "string") {
+    checkValue(scope.tables, feature, table, at(path));
+    return;
+  }
   if (table === null)
-    throw at(path)(
-      `${formatPath(path)} is empty.`,
-      "Write `none`, or put a colour in quotes: a bare # starts a comment.",
-    );
+    throw at(path)(`${formatPath(path)} is empty.`, "Write `none`, or put a colour in quotes: a bare # starts a comment.");
   if (typeof table !== "object" || Array.isArray(table))
-    throw at(path)(
-      `${formatPath(path)} is not a table.`,
-      "Write one name, or names with weights, as in { a: 3, b: 1 }.",
-    );
-  const entries = Object.entries(table);
+    throw at(path)(`${formatPath(path)} is not a table.`, "Write one name, or names with weights, as in { a: 3, b: 1 }.");
   const keys = Object.keys(table);
-  if (keys.length === 1 && keys[0] === ONLY) return checkTable(scope, feature, entries[0][1], [...path, ONLY], late);
   const flat = feature === "sex" || feature === "age";
-  const weighted = flat || entries.some(([, value]) => typeof value === "number" || /^[-\d.,]+$/.test(String(value)));
-  for (const [key, value] of entries) {
+  const weighted = flat || Object.values(table).some((value) => typeof value === "number" || /^[-\d.,]+$/.test(`${value}`));
+  for (const [key, value] of Object.entries(table)) {
     const fail = at([...path, key]);
-    if (!weighted) {
+    if (key === ONLY && keys.length === 1) checkTable(scope, feature, value, [...path, key], late);
+    else if (weighted) checkWeight(scope, feature, key, value, fail);
+    else {
       if (keys.includes("else") && keys.indexOf(key) > keys.indexOf("else"))
         throw fail("Nobody reaches a case that follows `else`.", "Put `else` last.");
       checkCondition(scope, late ? PALETTE : feature, key, fail);
       checkTable(scope, feature, value, [...path, key], late);
-    } else if (typeof value !== "number")
-      throw fail(`The weight of "${key}" is not a number.`, "A table holds weights or cases, and not both.");
-    else if (!(value >= 0 && value <= MOST_WEIGHT))
-      throw fail(
-        `The weight of "${key}" is ${value}.`,
-        `It must be from 0, which removes the entry, to ${MOST_WEIGHT}.`,
-      );
-    else checkValue(scope.tables, feature, key, fail);
+    }
   }
 }

@@ -1,0 +1,87 @@
+// The commands that add to a library, and list it.
+import { relative } from "node:path";
+import type { Command } from "commander";
+import { type PublishOptions, publishSubject } from "../../../farm/kit/publish.ts";
+import { openSource } from "../../../farm/kit/source.ts";
+import { libraryOf, Stock } from "../../../farm/kit/stock.ts";
+import { subjectsOf } from "../../../farm/kit/subjects.ts";
+import { featuresIn } from "../../../src/character/library/components.ts";
+import { type Entry, entryFolder, entryNames, readEntry } from "../../../src/character/library/entries.ts";
+import { versionFolder, versionsIn } from "../../../src/character/library/folder.ts";
+import { snapshotsFolder, writeSnapshot } from "../../../src/character/library/snapshots.ts";
+import { addExamples, jsonOption } from "../../options.ts";
+import { interruption, say } from "../../terminal.ts";
+import { addPeopleOptions, addSeedOption, addSourceOptions, commaList, type PeopleFlags, WHO } from "./options.ts";
+import { sayTable } from "./table.ts";
+
+async function snapshot(shot: string | undefined, flags: PeopleFlags): Promise<void> {
+  const stock = await Stock.of(await openSource({ shot, ...flags }));
+  const { version, added } = await writeSnapshot(stock.library, await stock.liveTables());
+  const folder = versionFolder(snapshotsFolder(stock.library), version);
+  if (flags.json) say(JSON.stringify({ snapshot: version, added, folder }));
+  else say(`snapshot ${version}${added ? "" : " already holds these tables"}\n  ${relative(".", folder)}`);
+}
+
+async function publishOne(who: string, flags: PeopleFlags & PublishOptions & { as?: string }): Promise<void> {
+  const loaded = await openSource(flags);
+  const [subject] = await subjectsOf(loaded, { who: [who], seeds: [flags.seed ?? 1], set: flags.set });
+  const result = await publishSubject(libraryOf(loaded), subject, flags.as ?? who, { ...flags, signal: interruption() });
+  const { name, version, changed, folder } = result;
+  const news = changed.length === 0 ? "nothing has changed" : changed.join(", ");
+  say(flags.json ? JSON.stringify(result) : `${name}@${version}: ${news}\n  ${relative(".", folder)}`);
+}
+
+function summaryOf({ components }: Entry): string {
+  const { type, sex, age, height, ...rest } = featuresIn(components);
+  if (type) return `${type === "human" ? `${sex}, ${Math.floor(Number(age))}` : type.split(":")[0]}, ${height} m`;
+  return Object.keys(components)
+    .map((zone) => `${zone}: ${rest[zone]?.split(":")[0]}`)
+    .join(", ");
+}
+
+async function list(only: string | undefined, flags: PeopleFlags): Promise<void> {
+  const library = libraryOf(await openSource(flags));
+  const entries: { name: string; version: number; what: string; note: string }[] = [];
+  for (const name of (await entryNames(library)).filter((each) => (only ?? each) === each))
+    for (const version of (await versionsIn(entryFolder(library, name))).slice(only ? 0 : -1)) {
+      const entry = await readEntry(library, `${name}@${version}`);
+      if (entry) entries.push({ name, version, what: summaryOf(entry), note: entry.note ?? "" });
+    }
+  const snapshots = await versionsIn(snapshotsFolder(library));
+  if (flags.json) say(JSON.stringify({ library, snapshots, entries }));
+  else {
+    say(`${library}\n  snapshots: ${snapshots.join(", ") || "none"}`);
+    if (entries.length === 0) say(`  Nothing is published${only ? ` as "${only}"` : ""}.`);
+    sayTable(entries);
+  }
+}
+
+export function addLibraryCommands(kit: Command): void {
+  const freeze = kit
+    .command("snapshot")
+    .description("freeze the tables under a version, so that a seed gives the same person for ever")
+    .argument("[shot]", "the same as --shot");
+  addExamples(addSourceOptions(freeze).addOption(jsonOption()).action(snapshot), [
+    "kit snapshot plaza.yaml",
+    "kit snapshot --tables extras.yaml --library /show/library",
+  ]);
+  const publish = addSeedOption(addPeopleOptions(kit.command("publish")))
+    .description("store a character or a garment in the library, as its next version")
+    .argument("<who>", WHO)
+    .option("--as <name>", "the name to publish under (default: its own)")
+    .option("--only <components>", "such as top,hat; others are kept from the latest version", commaList)
+    .option("--note <text>", "what has changed")
+    .option("--no-thumbnail", "draw nothing")
+    .addOption(jsonOption())
+    .action(publishOne);
+  addExamples(publish, [
+    "kit publish mayor --shot plaza.yaml",
+    "kit publish commuters/k3f --shot plaza.yaml --as florist",
+    "kit publish fan --shot plaza.yaml --only top --as home-shirt",
+  ]);
+  addSourceOptions(kit.command("list"))
+    .description("list the library's snapshots and latest versions, or every version of one name")
+    .argument("[name]")
+    .addOption(jsonOption())
+    .action(list);
+}

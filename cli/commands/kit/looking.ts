@@ -1,0 +1,95 @@
+// The commands that show people: as text, as a picture, and as a model.
+import { extname, resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { exportSubjects } from "../../../farm/kit/export.ts";
+import { drawSheet, type SheetOptions, VIEWS } from "../../../farm/kit/sheet.ts";
+import { openSource } from "../../../farm/kit/source.ts";
+import { STEPS, type Step, stepsOf } from "../../../farm/kit/steps.ts";
+import { subjectsOf } from "../../../farm/kit/subjects.ts";
+import { InputError } from "../../../src/core/errors.ts";
+import { publish } from "../../../src/core/storage/files.ts";
+import { counted } from "../../../src/core/text.ts";
+import { QUALITIES } from "../../../src/render/staging.ts";
+import { addExamples, jsonOption, wholeNumber } from "../../options.ts";
+import { interruption, say, withProgress } from "../../terminal.ts";
+import { addPeopleOptions, addSeedOption, commaList, type PeopleFlags, seedList, WHO } from "./options.ts";
+import { sayTable } from "./table.ts";
+
+async function show(who: string, flags: PeopleFlags & { step?: Step }): Promise<void> {
+  const [subject] = await subjectsOf(await openSource(flags), { who: [who], seeds: [flags.seed ?? 1], set: flags.set });
+  const steps = await stepsOf(subject, flags.step ? [flags.step] : STEPS);
+  if (flags.json) say(JSON.stringify(steps));
+  else {
+    say(`${subject.label} (${steps.hash})`);
+    const strings = steps.strings && Object.entries(steps.strings).map(([feature, value]) => ({ feature, value }));
+    for (const [step, rows] of Object.entries({ strings, parts: steps.parts, mesh: steps.mesh }))
+      if (rows) {
+        say(`\n${step}`);
+        sayTable(rows);
+      }
+  }
+}
+
+async function sheet(who: string[], flags: PeopleFlags & SheetOptions & { output: string; each?: string }): Promise<void> {
+  const file = resolve(flags.output);
+  if (extname(file).toLowerCase() !== ".png")
+    throw new InputError({ file: flags.output }, "A contact sheet is a PNG file.", "End its name with .png.");
+  const seeds = flags.seeds ?? seedList(flags.each ? "1" : who.length > 1 ? "1-6" : "1-24");
+  const subjects = await subjectsOf(await openSource(flags), { ...flags, who, seeds });
+  const png = await withProgress("sheet", interruption(), (listeners) => drawSheet(subjects, { ...flags, ...listeners }));
+  await publish(file, png);
+  const people = subjects.length;
+  say(flags.json ? JSON.stringify({ file, people }) : `${counted(people, "person", "people")}\n  ${file}`);
+}
+
+async function exportPeople(who: string[], flags: PeopleFlags & { output: string; level?: number; play?: string }) {
+  const subjects = await subjectsOf(await openSource(flags), { who, seeds: [flags.seed ?? 1], set: flags.set });
+  const result = await exportSubjects(subjects, flags.output, flags);
+  say(flags.json ? JSON.stringify(result) : `${counted(result.agents, "person", "people")}\n  ${result.file}`);
+}
+
+function headings(text: string): number[] {
+  const degrees = commaList(text).map((each) => (each === "" ? Number.NaN : Number(each)));
+  if (degrees.every((each) => Math.abs(each) <= 360)) return degrees;
+  throw new InvalidArgumentError("Write degrees, as in 0,90,180.");
+}
+
+export function addLookingCommands(kit: Command): void {
+  const text = addSeedOption(addPeopleOptions(kit.command("show")))
+    .description("print a person's strings, parts and mesh figures")
+    .argument("<who>", WHO)
+    .addOption(new Option("--step <name>", "only this one").choices(STEPS))
+    .addOption(jsonOption())
+    .action(show);
+  addExamples(text, ["kit show 12", "kit show winter --seed 4 --step parts", "kit show pair/0 --shot plaza.yaml"]);
+  const picture = addPeopleOptions(kit.command("sheet"))
+    .description("draw a contact sheet of people")
+    .argument("[who...]", WHO)
+    .option("-o, --output <file>", "a .png file", "out/sheet.png")
+    .option("--seeds <list>", "for those with no seed of their own (default: 1-24, or 1-6 for each of several)", seedList)
+    .option("--each <feature>", "every value of this, such as hat or topPattern")
+    .addOption(new Option("--view <name>", "how close").choices(VIEWS).default("full"))
+    .option("--stride", "show them walking")
+    .option("--play <clip>", "a built-in clip for them to play")
+    .option("--turn <degrees>", "the headings to show each at, such as 0,90,180", headings)
+    .option("--columns <number>", "cells in a row", wholeNumber)
+    .option("--size <pixels>", "the height of a cell (default: 400)", wholeNumber)
+    .addOption(new Option("--quality <name>", "as for render").choices(QUALITIES))
+    .option("--no-labels", "leave out the names and seeds")
+    .addOption(jsonOption())
+    .action(sheet);
+  addExamples(picture, [
+    "kit sheet --seeds 1-100 --size 240",
+    "kit sheet winter --view face --seeds 1-12",
+    "kit sheet --each coat --set age=30 --stride --turn 40,200",
+  ]);
+  const model = addSeedOption(addPeopleOptions(kit.command("export")))
+    .description("write people as a rigged GLB")
+    .argument("<who...>", WHO)
+    .requiredOption("-o, --output <file>", "a .glb file")
+    .option("--level <number>", "the detail, from 0 (full) to 4", wholeNumber)
+    .option("--play <clip>", "a built-in clip (default: idle)")
+    .addOption(jsonOption())
+    .action(exportPeople);
+  addExamples(model, ["kit export mayor@2 -o mayor.glb"]);
+}

@@ -1,0 +1,48 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { parse } from "yaml";
+import type { Source } from "../../../farm/kit/source.ts";
+import { parseFrames } from "../../../src/core/time.ts";
+import { wholeNumber } from "../../options.ts";
+
+export interface PeopleFlags extends Source {
+  readonly seeds?: number[];
+  readonly seed?: number;
+  readonly set?: Record<string, unknown>;
+  readonly json?: boolean;
+}
+
+export const WHO = "a character, wardrobe, population, published NAME[@VERSION], seed, or agent's ID";
+export const commaList = (text: string): string[] => text.split(",").map((each) => each.trim());
+
+export function seedList(text: string): number[] {
+  const seeds = parseFrames(text);
+  if ("problem" in seeds || seeds[0] < 0) throw new InvalidArgumentError("Write seeds as in 1-100, or 3,7,20-24.");
+  return seeds;
+}
+
+function withKey(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
+  const [, key, value] = /^(\w+)=(.+)$/s.exec(text) ?? [];
+  if (!key) throw new InvalidArgumentError("Write KEY=VALUE, as in top=jersey.");
+  try {
+    return { ...earlier, [key]: value.startsWith("#") ? value : parse(value, { logLevel: "error" }) };
+  } catch {
+    throw new InvalidArgumentError("Its value is not valid YAML.");
+  }
+}
+
+export function addSourceOptions(command: Command): Command {
+  return command
+    .option("--shot <file>", "use this shot's characters, tables and library")
+    .option("--library <dir>", "the library (default: the shot's, or CROWDFARM_LIBRARY, or ./library)")
+    .option("--tables <file>", "tables to add; may be repeated", (file: string, earlier: string[] = []) => [
+      ...earlier,
+      file,
+    ]);
+}
+
+export function addPeopleOptions(command: Command): Command {
+  return addSourceOptions(command).option("--set <key=value>", "a character's key; may be repeated", withKey);
+}
+
+export const addSeedOption = (command: Command): Command =>
+  command.option("--seed <number>", "for someone with no seed of their own (default: 1)", wholeNumber);

@@ -1,0 +1,31 @@
+import { extname } from "node:path";
+import { InputError } from "../../src/core/errors.ts";
+import type { ExportResult } from "../export-job.ts";
+import { exportShot } from "../operations.ts";
+import { lineUp, placeInLine } from "./line-up.ts";
+import { withMadeShot } from "./made-shot.ts";
+import type { Subject } from "./subjects.ts";
+
+const APART_METRES = 1.2;
+
+/** Writes people side by side as a GLB, playing two seconds of a built-in clip on the spot. */
+export async function exportSubjects(
+  subjects: readonly Subject[],
+  file: string,
+  { level, play }: { level?: number; play?: string },
+): Promise<ExportResult> {
+  if (extname(file).toLowerCase() !== ".glb")
+    throw new InputError({ file }, "People are exported as GLB.", "End the name with .glb.");
+  const casting = await lineUp(subjects);
+  const names = subjects.map(({ label }) => label.replace(/[/,*\p{Cc}]/gu, "-").slice(0, 100).replace(/^\d+$/, "seed $&"));
+  const crowds = names.map((name, who) => [
+    names.indexOf(name) === who ? name : `${name} ${who}`,
+    { cast: placeInLine(who), place: { points: [[who * APART_METRES, 0]] }, play, vary: 0 },
+  ]);
+  const errorAt = (_: unknown, problem: string, remedy: string): InputError => new InputError(undefined, problem, remedy);
+  const characters = Object.fromEntries(subjects.map((_, who) => [placeInLine(who), {}]));
+  return withMadeShot({ characters, crowds: Object.fromEntries(crowds) }, (made, out) => {
+    const loaded = { ...made, casting, errorAt };
+    return exportShot(loaded, file, { out, level });
+  });
+}

@@ -1,0 +1,100 @@
+import { COMPONENTS, type Components, featuresIn } from "../../src/character/library/components.ts";
+import {
+  componentText,
+  ENTRY_NAME,
+  entryFolder,
+  entryNames,
+  parseReference,
+  readEntry,
+  writeEntry,
+} from "../../src/character/library/entries.ts";
+import { versionFolder } from "../../src/character/library/folder.ts";
+import { kitParts } from "../../src/character/tables/extend.ts";
+import { defaultTables } from "../../src/character/tables/load.ts";
+import { ESSENTIAL, entryOf, NONE } from "../../src/character/tables/tables.ts";
+import { InputError } from "../../src/core/errors.ts";
+import { suggest } from "../../src/core/suggest.ts";
+import type { Listeners } from "../report.ts";
+import { drawSheet } from "./sheet.ts";
+import type { Subject } from "./subjects.ts";
+
+export interface PublishOptions extends Listeners {
+  /** Takes only these components. Any others are kept from the latest version. */
+  readonly only?: readonly string[];
+  readonly note?: string;
+  readonly thumbnail?: boolean;
+}
+
+export interface Published {
+  readonly name: string;
+  readonly version: number;
+  readonly folder: string;
+  /** The components that differ from the version before. With none, no version was added. */
+  readonly changed: readonly string[];
+}
+
+const THUMBNAIL_PIXELS = 384;
+
+async function checkName(library: string, name: string): Promise<void> {
+  const refuse = (problem: string): InputError => new InputError(undefined, problem, "Give another name with --as.");
+  if (!ENTRY_NAME.test(name))
+    throw refuse(`"${name}" cannot be published: a name is a letter, then letters, digits, - and _.`);
+  const { parts, wardrobes, populations, heads } = await defaultTables();
+  if ([NONE, "bald", "robot", ...[parts, wardrobes, populations, heads].flatMap(Object.keys)].includes(name))
+    throw refuse(`"${name}" already names something in the kit.`);
+  // Some file systems cannot tell the two apart.
+  const twin = (await entryNames(library)).find((other) => other !== name && other.toLowerCase() === name.toLowerCase());
+  if (twin) throw refuse(`The library already has "${twin}".`);
+}
+
+/** Components from two people must still suit each other, and leave the one person dressed. */
+function checkMixture(components: Components): void {
+  const kit = kitParts();
+  const worn = Object.entries(components).flatMap(([zone, { features, rules }]) => {
+    const { tags = [], excludes = [] } = rules ?? entryOf(kit, features[zone] ?? "") ?? {};
+    return features[zone] ? [{ zone, name: features[zone], words: [zone, features[zone], ...tags], excludes }] : [];
+  });
+  const remedy = "List both zones in --only.";
+  for (const part of worn) {
+    const other = worn.find((each) => each !== part && part.excludes.some((word) => each.words.includes(word)));
+    if (other) throw new InputError(undefined, `The ${part.zone} "${part.name}" cannot be worn with the ${other.zone} "${other.name}".`, remedy);
+  }
+  const bare = ESSENTIAL.find((zone) => !worn.some(({ words, excludes }) => words[0] === zone || excludes.includes(zone)));
+  if (bare && components.body?.features.type === "human")
+    throw new InputError(undefined, `That would leave the character with no ${bare}.`, remedy);
+}
+
+function combined(subject: Subject, only: readonly string[], latest: Components = {}): Components {
+  for (const each of only)
+    if (!COMPONENTS.includes(each))
+      throw new InputError(undefined, `No component is called "${each}".`, suggest(each, COMPONENTS));
+  const entries = COMPONENTS.map((each) => [each, (only.includes(each) ? subject.components : latest)[each]]);
+  const components: Components = Object.fromEntries(entries.filter(([, component]) => component));
+  if (Object.keys(components).length === 0)
+    throw new InputError(undefined, `${subject.label} has no ${only.join(" or ")}.`, "`crowdfarm kit show` says what is worn.");
+  checkMixture(components);
+  return components;
+}
+
+export async function publishSubject(
+  library: string,
+  subject: Subject,
+  asked: string,
+  options: PublishOptions,
+): Promise<Published> {
+  const name = parseReference(asked)?.name ?? asked;
+  await checkName(library, name);
+  const latest = await readEntry(library, name);
+  const only = options.only ?? (subject.zone === undefined ? undefined : [subject.zone]);
+  const components = only ? combined(subject, only, latest?.components) : subject.components;
+  const textOf = (all: Components | undefined, each: string) => all?.[each] && componentText(all[each]);
+  const changed = COMPONENTS.filter((each) => textOf(components, each) !== textOf(latest?.components, each));
+  if (latest && changed.length === 0) return { name, version: latest.version, folder: latest.folder, changed };
+
+  // A garment alone is shown on the person whom it came from.
+  const shown = components.body ? { ...subject, components, features: featuresIn(components) } : subject;
+  const thumbnail =
+    options.thumbnail === false ? undefined : await drawSheet([shown], { ...options, size: THUMBNAIL_PIXELS, labels: false });
+  const version = await writeEntry(library, name, { components, note: options.note }, thumbnail);
+  return { name, version, folder: versionFolder(entryFolder(library, name), version), changed };
+}

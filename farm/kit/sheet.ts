@@ -1,0 +1,115 @@
+// A contact sheet of people. Each is one frame of a made-up shot, so the sheet shows what any shot would.
+import { readFile } from "node:fs/promises";
+import sharp from "sharp";
+import { InputError } from "../../src/core/errors.ts";
+import { DEGREE } from "../../src/core/math/scalar.ts";
+import { fitted, letteringOf } from "../../src/editorial/lettering.ts";
+import type { Quality } from "../../src/render/staging.ts";
+import { Layout } from "../job/layout.ts";
+import { renderShot } from "../operations.ts";
+import type { Listeners } from "../report.ts";
+import { lineUp, placeInLine } from "./line-up.ts";
+import { withMadeShot } from "./made-shot.ts";
+import type { Subject } from "./subjects.ts";
+
+/** For a person of that height: the height of the picture's centre and its span, in metres, and its shape. */
+const FRAMINGS = {
+  full: (_: number, tallest: number) => ({ span: 1.16 * tallest, centre: 0.52 * tallest, wide: 0.56 }),
+  bust: (height: number) => ({ span: 0.62 * height, centre: 0.76 * height, wide: 0.75 }),
+  face: (height: number) => ({ span: 0.3 + 0.08 * height, centre: 0.985 * height - 0.11, wide: 0.85 }),
+};
+export type View = keyof typeof FRAMINGS;
+export const VIEWS = Object.keys(FRAMINGS) as View[];
+
+export interface SheetOptions {
+  readonly view?: View;
+  /** Shows people walking, each at their own point of the stride. */
+  readonly stride?: boolean;
+  /** In place of standing or walking: a built-in clip. */
+  readonly play?: string;
+  /** The headings to show each person at, in degrees. 0 faces the camera. */
+  readonly turn?: readonly number[];
+  readonly columns?: number;
+  /** The height of a cell, in pixels. */
+  readonly size?: number;
+  readonly quality?: Quality;
+  readonly labels?: boolean;
+}
+
+const FIRST_FRAME = 1001;
+const FPS = 24;
+const APART_METRES = 12;
+const DISTANCE_IN_SPANS = 3.2;
+const SENSOR_MILLIMETRES = 36;
+const LETTER_PIXELS = 9;
+const MOST_PIXELS = 2 ** 27;
+
+function sheetShot(subjects: readonly Subject[], turns: readonly number[], size: number, options: SheetOptions) {
+  const { view = "full", stride, play } = options;
+  const tallest = Math.max(...subjects.map(({ features }) => Number(features.height)));
+  const wide = FRAMINGS[view](1, 1).wide * (play && view === "full" ? 1.4 : 1);
+  const cells = subjects
+    .flatMap(({ features }, who) => turns.map((heading) => ({ who, heading, height: Number(features.height) })))
+    .map(({ who, heading, height }, cell) => {
+      const { span, centre } = FRAMINGS[view](height, tallest * (play ? 1.2 : 1));
+      const speed = stride ? 1.34 * Math.sqrt(height / 1.72) : 0;
+      // Each starts as far back as they walk before their frame.
+      const [x, z] = [Math.sin, Math.cos].map((part) => (-part(heading * DEGREE) * speed * cell) / FPS);
+      const crowd = {
+        cast: placeInLine(who),
+        place: { points: [[cell * APART_METRES + x, z]] },
+        ...(stride ? { move: { heading, speed, avoid: false } } : { face: heading }),
+        play,
+      };
+      const position = [cell * APART_METRES, centre + 0.25 * span, DISTANCE_IN_SPANS * span];
+      return { crowd, key: { frame: FIRST_FRAME + cell, position, target: [cell * APART_METRES, centre, 0] } };
+    });
+  const width = 2 * Math.round((size * wide) / 2);
+  const keys = {
+    frames: `${FIRST_FRAME}-${FIRST_FRAME + cells.length - 1}`,
+    fps: FPS,
+    resolution: `${width}x${size}`,
+    camera: { keys: cells.map(({ key }) => key), focalLength: (SENSOR_MILLIMETRES * DISTANCE_IN_SPANS) / wide, shutter: 0 },
+    look: { sun: { azimuth: 335, elevation: 42 } },
+    characters: Object.fromEntries(subjects.map((_, who) => [placeInLine(who), {}])),
+    crowds: Object.fromEntries(cells.map(({ crowd }, cell) => [`cell ${cell}`, crowd])),
+  };
+  return { keys, width, count: cells.length };
+}
+
+/** The sheet, as a PNG file's bytes. */
+export async function drawSheet(subjects: readonly Subject[], options: SheetOptions & Listeners): Promise<Buffer> {
+  const { stride, turn = [stride ? 40 : 20], size = 400, quality, labels = true, signal, onProgress } = options;
+  if (size < 64 || size > 4096) throw new InputError(undefined, `--size is ${size}.`, "It must be from 64 to 4096.");
+  const { keys, width, count } = sheetShot(subjects, turn, size, options);
+  if (count * width * size > MOST_PIXELS || count * APART_METRES > 48_000)
+    throw new InputError(undefined, "The sheet would be too large.", "Ask for fewer people, or a smaller --size.");
+  const fitting = turn.length * Math.ceil(Math.sqrt((count * 1.6 * size) / width) / turn.length);
+  const columns = Math.max(1, Math.min(count, options.columns ?? fitting));
+  const cornerOf = (cell: number) => ({ left: (cell % columns) * width, top: Math.floor(cell / columns) * size });
+  const casting = await lineUp(subjects);
+  const pictures = await withMadeShot(keys, async (made, out) => {
+    const errorAt = (_: unknown, problem: string, remedy: string) => new InputError(undefined, problem, remedy);
+    const loaded = { ...made, casting, errorAt };
+    await renderShot(loaded, { out, quality, movie: false, farm: "", chunk: count, signal, onProgress });
+    const layout = new Layout(out, made.shot.name);
+    const cells: sharp.OverlayOptions[] = [];
+    for (let cell = 0; cell < count; cell++)
+      cells.push({ input: await readFile(layout.frame(FIRST_FRAME + cell)), ...cornerOf(cell) });
+    return cells;
+  });
+  const captions = (labels ? subjects : []).map(({ label }, who) => {
+    const { left, top } = cornerOf(who * turn.length);
+    const text = fitted(label, Math.floor(width / LETTER_PIXELS) - 1);
+    const letters = letteringOf({ text, size: LETTER_PIXELS, x: 4, y: 3, align: 0 });
+    const box = `width="${text.length * LETTER_PIXELS + 6}" height="${LETTER_PIXELS + 7}"`;
+    const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${box}><rect ${box} opacity="0.5"/>${letters}</svg>`;
+    return { input: Buffer.from(svg), left, top };
+  });
+  const height = Math.ceil(count / columns) * size;
+  return sharp({ create: { width: columns * width, height, channels: 3, background: "#303030" } })
+    .composite([...pictures, ...captions])
+    .removeAlpha()
+    .png()
+    .toBuffer();
+}

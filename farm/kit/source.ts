@@ -1,0 +1,34 @@
+import { resolve } from "node:path";
+import { InputError } from "../../src/core/errors.ts";
+import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
+import { listOf } from "../../src/shot/schema/values.ts";
+import { withMadeShot } from "./made-shot.ts";
+
+/** Where the kit's commands find people. */
+export interface Source {
+  /** Its characters, tables and library are used. */
+  readonly shot?: string;
+  /** In place of the shot's. */
+  readonly library?: string;
+  /** Added after the shot's. */
+  readonly tables?: readonly string[];
+}
+
+async function emptyShot(): Promise<LoadedShot> {
+  return {
+    ...(await withMadeShot({}, async (loaded) => loaded)),
+    fileNamed: (name) => resolve(name),
+    placeOf: () => ({ file: "crowdfarm kit:" }),
+    errorAt: (_, problem, remedy) => new InputError(undefined, problem, remedy),
+  };
+}
+
+export async function openSource({ shot: file, library, tables = [] }: Source): Promise<LoadedShot> {
+  const loaded = file === undefined ? await emptyShot() : await loadShot(file);
+  const shot = {
+    ...loaded.shot,
+    library: library === undefined ? loaded.shot.library : resolve(library),
+    tables: [...listOf(loaded.shot.tables), ...tables.map((name) => resolve(name))],
+  };
+  return { ...loaded, shot };
+}

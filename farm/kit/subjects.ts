@@ -1,0 +1,115 @@
+// The people whom a kit command is about.
+import { type Casting, featuresOf } from "../../src/archive/casting.ts";
+import { roleOf } from "../../src/character/cast.ts";
+import { type Features, OWN } from "../../src/character/features.ts";
+import { type Components, componentsOf } from "../../src/character/library/components.ts";
+import { valuesOf } from "../../src/character/tables/checks/values.ts";
+import { CHOICES, DYES, entryOf, isPattern, NONE, type PartRules } from "../../src/character/tables/tables.ts";
+import { characterAddress, personAddress } from "../../src/character/traits/stature.ts";
+import { InputError } from "../../src/core/errors.ts";
+import { suggest } from "../../src/core/suggest.ts";
+import { explain } from "../../src/shot/explain.ts";
+import type { LoadedShot } from "../../src/shot/load.ts";
+import { type CharacterSpec, character } from "../../src/shot/schema/characters.ts";
+import type { Recast } from "../../src/shot/schema/edits.ts";
+import { castingOf, implied } from "../job/casting.ts";
+import { prepared } from "../operations.ts";
+import { Stock } from "./stock.ts";
+
+export interface Asked {
+  /** Characters, wardrobes, populations, published names, seeds, or agents' IDs. */
+  readonly who: readonly string[];
+  /** For each of those that has no seed of its own. */
+  readonly seeds: readonly number[];
+  /** A character's keys, laid over each. */
+  readonly set?: Readonly<Record<string, unknown>>;
+  /** A feature, of which every value is wanted. */
+  readonly each?: string;
+}
+
+export interface Subject {
+  readonly label: string;
+  readonly features: Features;
+  readonly components: Components;
+  /** The zone of a garment that was asked for alone, and is shown on somebody. */
+  readonly zone?: string;
+}
+
+const MOST_SUBJECTS = 1000;
+
+function subjectOf(casting: Casting, seed: number, id: string, name: string | null, recast?: Recast) {
+  const { physique, retarget, tables } = roleOf(casting, name);
+  const features = featuresOf(casting, seed, id, name, recast);
+  // Rules go by a part's name, and features by its hash.
+  const rules = Object.entries(casting.tables[tables].parts).flatMap(([part, own]): [string, PartRules][] => {
+    const value = entryOf(casting.wares, part)?.[own.zones[0]] ?? part;
+    const tags = own.tags.filter((tag) => tag !== value);
+    return value.startsWith(OWN) ? [[value, { ...own, tags, rarity: 1, published: undefined }]] : [];
+  });
+  const body = { address: personAddress(physique, seed, id), retarget };
+  return { features, components: componentsOf(features, casting, Object.fromEntries(rules), body) };
+}
+
+async function agentsOf(loaded: LoadedShot, ids: readonly string[]): Promise<Subject[]> {
+  if (ids.length === 0) return [];
+  const { job, agents } = await prepared(loaded, {});
+  return ids.map((id) => {
+    const agent = agents.find((each) => each.id === id);
+    if (!agent)
+      throw new InputError(undefined, `No agent has the ID "${id}".`, "Name its shot with --shot, and check the ID.");
+    return { label: id, ...subjectOf(job.staging, loaded.shot.seed, id, agent.character, agent.program.recast) };
+  });
+}
+
+async function specOf(loaded: LoadedShot, stock: Stock, who: string): Promise<{ spec: CharacterSpec; zone?: string }> {
+  const stated = entryOf(loaded.shot.characters, who);
+  if (stated || who === "") return { spec: stated ?? {} };
+  if (/^\d+$/.test(who)) return { spec: { seed: Number(who) } };
+  const [zone] = (await stock.findPart(who, loaded.placeOf([])))?.zones ?? [];
+  if (zone) return { spec: { [zone]: who, age: 30 }, zone };
+  const errorAt: LoadedShot["errorAt"] = (_, problem, remedy) => new InputError(undefined, problem, remedy);
+  return implied({ ...loaded, errorAt }, stock, who, []);
+}
+
+function checked(spec: object): CharacterSpec {
+  const result = character.safeParse(spec);
+  if (result.success) return result.data;
+  const { problem, remedy } = explain(result.error.issues, spec);
+  throw new InputError(undefined, problem, remedy);
+}
+
+async function variationsOf(stock: Stock, each: string | undefined): Promise<[label: string, keys: object][]> {
+  if (each === undefined) return [["", {}]];
+  const known = [...CHOICES, ...DYES.filter(isPattern)].filter((feature) => feature in character.shape);
+  if (!known.includes(each)) throw new InputError(undefined, `--each cannot be "${each}".`, suggest(each, known));
+  const values = valuesOf(await stock.liveTables(), each).filter((value) => value !== NONE && !DYES.includes(value));
+  return values.map((value) => [value, { [each]: value }]);
+}
+
+export async function subjectsOf(loaded: LoadedShot, { who, seeds, set, each }: Asked): Promise<Subject[]> {
+  const stock = await Stock.of(loaded);
+  const ids = who.filter((name) => name.includes("/"));
+  if (ids.length > 0 && (each || Object.keys(set ?? {}).length > 0))
+    throw new InputError(undefined, "An agent is shown as its shot has it.", "Publish it, and then change it by name.");
+  const subjects = await agentsOf(loaded, ids);
+  for (const name of who.length === 0 ? [""] : who.filter((name) => !ids.includes(name)))
+    for (const [value, keys] of await variationsOf(stock, each)) {
+      const { spec, zone } = await specOf(loaded, stock, name);
+      const errorAt: LoadedShot["errorAt"] = (path, problem, remedy) =>
+        path[0] === "characters" && (path[2] in { ...set, ...keys } || !entryOf(loaded.shot.characters, name))
+          ? new InputError(undefined, problem, remedy)
+          : loaded.errorAt(path, problem, remedy);
+      const characters = { [name]: checked({ ...spec, ...set, ...keys }) };
+      const casting = await castingOf({ ...loaded, errorAt, shot: { ...loaded.shot, characters, crowds: {}, edits: [] } });
+      const role = roleOf(casting, name);
+      for (const seed of role.physique.address === undefined ? seeds : [undefined]) {
+        if (subjects.length === MOST_SUBJECTS)
+          throw new InputError(undefined, `That is more than ${MOST_SUBJECTS} people.`, "Ask for fewer seeds.");
+        const physique = { ...role.physique, address: role.physique.address ?? characterAddress(seed as number) };
+        const seeded = { ...casting, roles: { [name]: { ...role, physique } } };
+        const label = [name, value, seed].filter((word) => word !== undefined && word !== "").join(" ");
+        subjects.push({ label, zone, ...subjectOf(seeded, 0, "", name) });
+      }
+    }
+  return subjects;
+}
