@@ -4,7 +4,7 @@ import { entryNames } from "../../src/character/library/entries.ts";
 import { checksumOf } from "../../src/character/library/folder.ts";
 import { checkCharacter } from "../../src/character/tables/checks/character.ts";
 import type { Tables } from "../../src/character/tables/tables.ts";
-import { choicesIn, makeRole, publishedRole, restate } from "../../src/character/traits/make-role.ts";
+import { choicesIn, makeRole, modelRole, publishedRole, restate } from "../../src/character/traits/make-role.ts";
 import type { Role } from "../../src/character/traits/role.ts";
 import { memo } from "../../src/core/memo.ts";
 import { suggest } from "../../src/core/suggest.ts";
@@ -21,8 +21,6 @@ interface Statement {
   readonly spec: CharacterSpec;
   readonly path: KeyPath;
 }
-
-
 
 /** Each name that a crowd or an edit casts. */
 function castNames({ shot, errorAt }: LoadedShot): [name: string, path: KeyPath][] {
@@ -50,7 +48,8 @@ export async function implied(loaded: LoadedShot, stock: Stock, name: string, pa
   const { shot, placeOf, errorAt } = loaded;
   const { wardrobes, populations } = await stock.tables(shot.everyone?.snapshot, placeOf(["everyone", "snapshot"]));
   const [wardrobe, population] = [wardrobes, populations].map((all) => (Object.hasOwn(all, name) ? name : undefined));
-  if (wardrobe || population) return { spec: { ...(wardrobe && { wardrobe }), ...(population && { population }) }, path };
+  if (wardrobe || population)
+    return { spec: { ...(wardrobe && { wardrobe }), ...(population && { population }) }, path };
   if (await stock.entry(name, placeOf(path))) return { spec: { from: name }, path };
   if (name === "robot") return { spec: { type: name }, path };
   const known = [shot.characters, wardrobes, populations].flatMap(Object.keys).concat(await entryNames(stock.library));
@@ -89,7 +88,6 @@ export async function castingOf(loaded: LoadedShot & { readonly casting?: Castin
       statements.set(name, await stocked(loaded, stock, await implied(loaded, stock, name, path)));
   const edits: Statement[] = [];
   for (const [index, { wear }] of shot.edits.entries()) {
-    
     if (wear) edits.push(await stocked(loaded, stock, { spec: wear, path: ["edits", index, "wear"] }));
   }
 
@@ -111,10 +109,12 @@ export async function castingOf(loaded: LoadedShot & { readonly casting?: Castin
     for (const { spec, path } of [everyone, own]) {
       checkCharacter(spec, tables[hash], path, errorAt);
       const entry = spec.from === undefined ? undefined : await stock.entry(spec.from);
-      roles[name] = restate(entry ? publishedRole(roles[name], entry.components) : roles[name], spec, tables[hash]);
+      if (entry) roles[name] = publishedRole(roles[name], entry.components);
+      if (spec.file !== undefined) roles[name] = modelRole(roles[name], stock.brought.models[name], spec.vary);
+      roles[name] = restate(roles[name], spec, tables[hash]);
     }
   }
   for (const { spec, path } of edits) checkCharacter(spec, tables[roles[EVERYONE].tables], path, errorAt);
   const { images, own, wares } = stock;
-  return { characters: shot.characters, roles, tables, images, own, wares };
+  return { characters: shot.characters, roles, tables, images, own, wares, warnings: stock.brought.warnings };
 }

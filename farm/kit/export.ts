@@ -17,12 +17,18 @@ export async function exportSubjects(
   if (extname(file).toLowerCase() !== ".glb")
     throw new InputError({ file }, "People are exported as GLB.", "End the name with .glb.");
   const casting = await lineUp(subjects);
-  const names = subjects.map(({ label }) => label.replace(/[/,*\p{Cc}]/gu, "-").slice(0, 100).replace(/^\d+$/, "seed $&"));
+  const names = subjects.map(({ label }) =>
+    label
+      .replace(/[/,*\p{Cc}]/gu, "-")
+      .slice(0, 100)
+      .replace(/^\d+$/, "seed $&"),
+  );
   const crowds = names.map((name, who) => [
     names.indexOf(name) === who ? name : `${name} ${who}`,
     { cast: placeInLine(who), place: { points: [[who * APART_METRES, 0]] }, play, vary: 0 },
   ]);
-  const errorAt = (_: unknown, problem: string, remedy: string): InputError => new InputError(undefined, problem, remedy);
+  const errorAt = (_: unknown, problem: string, remedy: string): InputError =>
+    new InputError(undefined, problem, remedy);
   const characters = Object.fromEntries(subjects.map((_, who) => [placeInLine(who), {}]));
   return withMadeShot({ characters, crowds: Object.fromEntries(crowds) }, (made, out) => {
     const loaded = { ...made, casting, errorAt };

@@ -11,7 +11,10 @@ export async function lineUp(subjects: readonly Pick<Subject, "components">[]): 
   const tables = await defaultTables();
   const anyone = makeRole({}, tables, "default");
   const all = subjects.flatMap(({ components }) => Object.values(components));
-  const roles = subjects.map(({ components }, index) => [placeInLine(index), publishedRole(anyone, components)]);
+  const roles = subjects.map(({ components }, index) => [
+    placeInLine(index),
+    publishedRole(anyone, { ...components, body: { ...components.body, varied: undefined } }),
+  ]);
   return {
     characters: Object.fromEntries(roles.map(([name]) => [name, {}])),
     roles: { [EVERYONE]: anyone, ...Object.fromEntries(roles) },

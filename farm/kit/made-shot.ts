@@ -4,7 +4,10 @@ import { join } from "node:path";
 import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
 
 /** Runs `work` on a shot that the program has made up, with a folder for its output. Both are gone afterwards. */
-export async function withMadeShot<T>(keys: object, work: (loaded: LoadedShot, folder: string) => Promise<T>): Promise<T> {
+export async function withMadeShot<T>(
+  keys: object,
+  work: (loaded: LoadedShot, folder: string) => Promise<T>,
+): Promise<T> {
   const folder = await mkdtemp(join(tmpdir(), "crowdfarm-sheet-"));
   try {
     const file = join(folder, "sheet.yaml");

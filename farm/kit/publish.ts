@@ -43,7 +43,9 @@ async function checkName(library: string, name: string): Promise<void> {
   if ([NONE, "bald", "robot", ...[parts, wardrobes, populations, heads].flatMap(Object.keys)].includes(name))
     throw refuse(`"${name}" already names something in the kit.`);
   // Some file systems cannot tell the two apart.
-  const twin = (await entryNames(library)).find((other) => other !== name && other.toLowerCase() === name.toLowerCase());
+  const twin = (await entryNames(library)).find(
+    (other) => other !== name && other.toLowerCase() === name.toLowerCase(),
+  );
   if (twin) throw refuse(`The library already has "${twin}".`);
 }
 
@@ -57,9 +59,16 @@ function checkMixture(components: Components): void {
   const remedy = "List both zones in --only.";
   for (const part of worn) {
     const other = worn.find((each) => each !== part && part.excludes.some((word) => each.words.includes(word)));
-    if (other) throw new InputError(undefined, `The ${part.zone} "${part.name}" cannot be worn with the ${other.zone} "${other.name}".`, remedy);
+    if (other)
+      throw new InputError(
+        undefined,
+        `The ${part.zone} "${part.name}" cannot be worn with the ${other.zone} "${other.name}".`,
+        remedy,
+      );
   }
-  const bare = ESSENTIAL.find((zone) => !worn.some(({ words, excludes }) => words[0] === zone || excludes.includes(zone)));
+  const bare = ESSENTIAL.find(
+    (zone) => !worn.some(({ words, excludes }) => words[0] === zone || excludes.includes(zone)),
+  );
   if (bare && components.body?.features.type === "human")
     throw new InputError(undefined, `That would leave the character with no ${bare}.`, remedy);
 }
@@ -71,7 +80,11 @@ function combined(subject: Subject, only: readonly string[], latest: Components 
   const entries = COMPONENTS.map((each) => [each, (only.includes(each) ? subject.components : latest)[each]]);
   const components: Components = Object.fromEntries(entries.filter(([, component]) => component));
   if (Object.keys(components).length === 0)
-    throw new InputError(undefined, `${subject.label} has no ${only.join(" or ")}.`, "`crowdfarm kit show` says what is worn.");
+    throw new InputError(
+      undefined,
+      `${subject.label} has no ${only.join(" or ")}.`,
+      "`crowdfarm kit show` says what is worn.",
+    );
   checkMixture(components);
   return components;
 }
@@ -94,7 +107,9 @@ export async function publishSubject(
   // A garment alone is shown on the person whom it came from.
   const shown = components.body ? { ...subject, components, features: featuresIn(components) } : subject;
   const thumbnail =
-    options.thumbnail === false ? undefined : await drawSheet([shown], { ...options, size: THUMBNAIL_PIXELS, labels: false });
+    options.thumbnail === false
+      ? undefined
+      : await drawSheet([shown], { ...options, size: THUMBNAIL_PIXELS, labels: false });
   const version = await writeEntry(library, name, { components, note: options.note }, thumbnail);
   return { name, version, folder: versionFolder(entryFolder(library, name), version), changed };
 }

@@ -1,6 +1,6 @@
 // A contact sheet of people. Each is one frame of a made-up shot, so the sheet shows what any shot would.
 import { readFile } from "node:fs/promises";
-import sharp from "sharp";
+import sharp, { type OverlayOptions } from "sharp";
 import { InputError } from "../../src/core/errors.ts";
 import { DEGREE } from "../../src/core/math/scalar.ts";
 import { fitted, letteringOf } from "../../src/editorial/lettering.ts";
@@ -69,7 +69,11 @@ function sheetShot(subjects: readonly Subject[], turns: readonly number[], size:
     frames: `${FIRST_FRAME}-${FIRST_FRAME + cells.length - 1}`,
     fps: FPS,
     resolution: `${width}x${size}`,
-    camera: { keys: cells.map(({ key }) => key), focalLength: (SENSOR_MILLIMETRES * DISTANCE_IN_SPANS) / wide, shutter: 0 },
+    camera: {
+      keys: cells.map(({ key }) => key),
+      focalLength: (SENSOR_MILLIMETRES * DISTANCE_IN_SPANS) / wide,
+      shutter: 0,
+    },
     look: { sun: { azimuth: 335, elevation: 42 } },
     characters: Object.fromEntries(subjects.map((_, who) => [placeInLine(who), {}])),
     crowds: Object.fromEntries(cells.map(({ crowd }, cell) => [`cell ${cell}`, crowd])),
@@ -93,7 +97,7 @@ export async function drawSheet(subjects: readonly Subject[], options: SheetOpti
     const loaded = { ...made, casting, errorAt };
     await renderShot(loaded, { out, quality, movie: false, farm: "", chunk: count, signal, onProgress });
     const layout = new Layout(out, made.shot.name);
-    const cells: sharp.OverlayOptions[] = [];
+    const cells: OverlayOptions[] = [];
     for (let cell = 0; cell < count; cell++)
       cells.push({ input: await readFile(layout.frame(FIRST_FRAME + cell)), ...cornerOf(cell) });
     return cells;

@@ -1,5 +1,5 @@
 // What each of the kit's three steps makes of one person.
-import { type Features } from "../../src/character/features.ts";
+import type { Features } from "../../src/character/features.ts";
 import { hashData } from "../../src/core/storage/hash.ts";
 import type { Subject } from "./subjects.ts";
 

@@ -16,6 +16,8 @@ import type { LoadedShot } from "../../src/shot/load.ts";
 import type { CharacterSpec } from "../../src/shot/schema/characters.ts";
 import { listOf } from "../../src/shot/schema/values.ts";
 
+import { ownAssetsOf } from "../job/own-assets.ts";
+
 type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 
 export function libraryOf({ shot, fileNamed }: LoadedShot): string {
@@ -37,12 +39,22 @@ export class Stock {
   private readonly entries = new Map<string, Entry | undefined>();
   private readonly snapshots = new Map<number | "latest", Tables>();
 
-  private constructor(private readonly loaded: LoadedShot) {
+  private constructor(
+    private readonly loaded: LoadedShot,
+    readonly brought: Awaited<ReturnType<typeof ownAssetsOf>>,
+  ) {
     this.library = libraryOf(loaded);
+    Object.assign(this.own, brought.own);
+    for (const [name, { hash, zone }] of Object.entries(brought.ownParts)) {
+      if (Object.hasOwn(this.kit, name) || name === NONE)
+        throw loaded.errorAt(["parts", name], `"${name}" already names a part of the kit.`, "Rename yours.");
+      this.wares[name] = { [zone]: OWN + hash };
+      this.parts[name] = { zones: [zone], tags: [], excludes: [], requires: [], rarity: 1 };
+    }
   }
 
   static async of(loaded: LoadedShot): Promise<Stock> {
-    return new Stock(loaded);
+    return new Stock(loaded, await ownAssetsOf(loaded));
   }
 
   async entry(reference: string, namedAt?: Place): Promise<Entry | undefined> {

@@ -100,7 +100,11 @@ export async function subjectsOf(loaded: LoadedShot, { who, seeds, set, each }: 
           ? new InputError(undefined, problem, remedy)
           : loaded.errorAt(path, problem, remedy);
       const characters = { [name]: checked({ ...spec, ...set, ...keys }) };
-      const casting = await castingOf({ ...loaded, errorAt, shot: { ...loaded.shot, characters, crowds: {}, edits: [] } });
+      const casting = await castingOf({
+        ...loaded,
+        errorAt,
+        shot: { ...loaded.shot, characters, crowds: {}, edits: [] },
+      });
       const role = roleOf(casting, name);
       for (const seed of role.physique.address === undefined ? seeds : [undefined]) {
         if (subjects.length === MOST_SUBJECTS)
@@ -108,7 +112,10 @@ export async function subjectsOf(loaded: LoadedShot, { who, seeds, set, each }: 
         const physique = { ...role.physique, address: role.physique.address ?? characterAddress(seed as number) };
         const seeded = { ...casting, roles: { [name]: { ...role, physique } } };
         const label = [name, value, seed].filter((word) => word !== undefined && word !== "").join(" ");
-        subjects.push({ label, zone, ...subjectOf(seeded, 0, "", name) });
+        const { features, components } = subjectOf(seeded, 0, "", name);
+        const { sexes: _, ages: __, growth: ___, ...varied } = role.physique;
+        const body = varied.model && seed !== undefined ? { ...components.body, varied } : components.body;
+        subjects.push({ label, zone, features, components: { ...components, body } });
       }
     }
   return subjects;

@@ -12,6 +12,7 @@ import type { Recast } from "../shot/schema/edits.ts";
 /** What an archive's references to people are looked up in. It is plain data. */
 export interface Casting extends Cast {
   readonly characters: Readonly<Record<string, CharacterSpec>>;
+  readonly warnings?: readonly string[];
 }
 
 const redressed = new WeakMap<Role, (wear: string) => Role>();

@@ -1,6 +1,7 @@
 import { type Address, below } from "../core/random.ts";
 import type { Asset } from "../core/storage/assets.ts";
 import type { CharacterSpec } from "../shot/schema/characters.ts";
+import type { OwnCasting } from "./own/casting.ts";
 import type { Tables } from "./tables/tables.ts";
 import type { Role, Wares } from "./traits/role.ts";
 import type { Physique } from "./traits/stature.ts";
@@ -14,7 +15,7 @@ export interface Cast {
   /** Each by its hash. */
   readonly tables: Readonly<Record<string, Tables>>;
   readonly images: Readonly<Record<string, Asset>>;
-  readonly own: Readonly<Record<string, object>>;
+  readonly own: OwnCasting["own"];
   readonly wares: Wares;
 }
 

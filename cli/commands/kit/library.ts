@@ -25,7 +25,10 @@ async function snapshot(shot: string | undefined, flags: PeopleFlags): Promise<v
 async function publishOne(who: string, flags: PeopleFlags & PublishOptions & { as?: string }): Promise<void> {
   const loaded = await openSource(flags);
   const [subject] = await subjectsOf(loaded, { who: [who], seeds: [flags.seed ?? 1], set: flags.set });
-  const result = await publishSubject(libraryOf(loaded), subject, flags.as ?? who, { ...flags, signal: interruption() });
+  const result = await publishSubject(libraryOf(loaded), subject, flags.as ?? who, {
+    ...flags,
+    signal: interruption(),
+  });
   const { name, version, changed, folder } = result;
   const news = changed.length === 0 ? "nothing has changed" : changed.join(", ");
   say(flags.json ? JSON.stringify(result) : `${name}@${version}: ${news}\n  ${relative(".", folder)}`);

@@ -30,13 +30,18 @@ async function show(who: string, flags: PeopleFlags & { step?: Step }): Promise<
   }
 }
 
-async function sheet(who: string[], flags: PeopleFlags & SheetOptions & { output: string; each?: string }): Promise<void> {
+async function sheet(
+  who: string[],
+  flags: PeopleFlags & SheetOptions & { output: string; each?: string },
+): Promise<void> {
   const file = resolve(flags.output);
   if (extname(file).toLowerCase() !== ".png")
     throw new InputError({ file: flags.output }, "A contact sheet is a PNG file.", "End its name with .png.");
   const seeds = flags.seeds ?? seedList(flags.each ? "1" : who.length > 1 ? "1-6" : "1-24");
   const subjects = await subjectsOf(await openSource(flags), { ...flags, who, seeds });
-  const png = await withProgress("sheet", interruption(), (listeners) => drawSheet(subjects, { ...flags, ...listeners }));
+  const png = await withProgress("sheet", interruption(), (listeners) =>
+    drawSheet(subjects, { ...flags, ...listeners }),
+  );
   await publish(file, png);
   const people = subjects.length;
   say(flags.json ? JSON.stringify({ file, people }) : `${counted(people, "person", "people")}\n  ${file}`);
@@ -66,7 +71,11 @@ export function addLookingCommands(kit: Command): void {
     .description("draw a contact sheet of people")
     .argument("[who...]", WHO)
     .option("-o, --output <file>", "a .png file", "out/sheet.png")
-    .option("--seeds <list>", "for those with no seed of their own (default: 1-24, or 1-6 for each of several)", seedList)
+    .option(
+      "--seeds <list>",
+      "for those with no seed of their own (default: 1-24, or 1-6 for each of several)",
+      seedList,
+    )
     .option("--each <feature>", "every value of this, such as hat or topPattern")
     .addOption(new Option("--view <name>", "how close").choices(VIEWS).default("full"))
     .option("--stride", "show them walking")

@@ -5,6 +5,7 @@ import type { Cast } from "../cast.ts";
 import { ZONES } from "../catalogue.ts";
 import { type Features, OWN } from "../features.ts";
 import { dyesOf, entryOf, type PartRules } from "../tables/tables.ts";
+import type { Physique } from "../traits/stature.ts";
 
 export const COMPONENTS: readonly string[] = ["body", "head", ...ZONES];
 
@@ -18,6 +19,8 @@ export interface Component extends Partial<Belongings> {
   /** The body's: the seed of its pace, and of whatever a shot has redrawn. */
   readonly address?: Address;
   readonly retarget?: CharacterSpec["retarget"];
+  /** A user's own model that had no seed goes on differing from agent to agent. */
+  readonly varied?: Omit<Physique, "sexes" | "ages" | "growth">;
 }
 export type Components = Readonly<Record<string, Component>>;
 

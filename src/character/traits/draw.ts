@@ -1,6 +1,7 @@
 // Step one of the kit: from a seed to a flat map of strings.
 import { type Address, below } from "../../core/random.ts";
-import type { Features } from "../features.ts";
+import { type Features, OWN } from "../features.ts";
+import { modelFeatures } from "../own/casting.ts";
 import { CHOICES, DYES, dyesOf, entryOf, type Limits, NONE, STEERING, type Tables } from "../tables/tables.ts";
 import { type Book, bookOf, keyOf, type Option, SLOT } from "./book.ts";
 import { type Brief, briefOf, choose } from "./choosing.ts";
@@ -79,6 +80,13 @@ export function drawFeatures(
   wares: Wares = {},
   rivals?: () => readonly Address[],
 ): Features {
+  const { model } = role.physique;
+  if (model)
+    return modelFeatures(
+      { ...model, hash: role.stated.type.slice(OWN.length) },
+      { ...role.physique, vary: model.vary },
+      seed,
+    );
   const book = bookOf(tables);
   if (briefs.get(role)?.book !== book) briefs.set(role, briefOf(book, role));
   const brief = briefs.get(role) as Brief;

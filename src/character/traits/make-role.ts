@@ -3,8 +3,9 @@
 import type { CharacterSpec } from "../../shot/schema/characters.ts";
 import { type Choice, weightsOf } from "../../shot/schema/values.ts";
 import { PATTERNS, ZONES } from "../catalogue.ts";
-import { statureOf } from "../features.ts";
+import { OWN, statureOf } from "../features.ts";
 import { type Components, componentOf, featuresIn } from "../library/components.ts";
+import type { CastModel } from "../own/casting.ts";
 import { FACE_SLIDERS, PROPORTIONS } from "../person/targets.ts";
 import {
   BODY_DYES,
@@ -97,7 +98,7 @@ export function restate(role: Role, spec: CharacterSpec, tables: Tables): Role {
     else choices[feature] = Object.fromEntries(weights);
   }
   for (const [key, value] of Object.entries(defined(spec)))
-    if (key === "type" || SLIDERS.includes(key)) said[key] = String(value);
+    if ((key === "type" && !role.physique.model) || SLIDERS.includes(key)) said[key] = String(value);
   for (const [name, value] of Object.entries(spec.face ?? {})) said[`face.${name}`] = String(value);
   for (const [zone, places] of Object.entries(spec.decals ?? {}))
     for (const [place, decal] of Object.entries(places))
@@ -127,6 +128,11 @@ export function makeRole(spec: CharacterSpec, tables: Tables, tablesHash: string
   return restate(blank, spec, tables);
 }
 
+export function modelRole(role: Role, { hash, height }: CastModel, vary: number | undefined): Role {
+  const { address, sexes, ages, growth } = role.physique;
+  return { ...role, physique: { address, sexes, ages, growth, model: { height, vary } }, stated: { type: OWN + hash } };
+}
+
 /** The role of a published character, in which nothing is left to the tables. */
 export function publishedRole(role: Role, components: Components): Role {
   const features = featuresIn(components);
@@ -134,13 +140,14 @@ export function publishedRole(role: Role, components: Components): Role {
   const absent = [
     ...CHOICES.filter((feature) => feature !== "wardrobe" && feature !== "style"),
     ...[...BODY_DYES, ...ZONES.filter((zone) => features[zone]).flatMap(dyesOf)],
-    ...[...SLIDERS, ...Object.keys(FACE_SLIDERS).map((name) => `face.${name}`)],
+    ...["blend", ...SLIDERS, ...Object.keys(FACE_SLIDERS).map((name) => `face.${name}`)],
   ];
-  const { address, retarget } = components.body;
+  const { address, retarget, varied } = components.body;
+  const { sexes, ages, growth } = role.physique;
   const team = Object.entries(role.stated).filter(([key]) => key.startsWith("team"));
   return {
     ...role,
-    physique: { ...role.physique, ...statureOf(features), address },
+    physique: { sexes, ages, growth, ...(varied ?? { ...statureOf(features), address }) },
     stated: { ...Object.fromEntries([...team, ...absent.map((key) => [key, NONE])]), ...rest },
     ...{ settled: [], choices: {}, squad: {}, tier: 0, retarget },
   };

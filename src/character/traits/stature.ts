@@ -3,6 +3,7 @@ import { linearAt } from "../../core/math/keys.ts";
 import { clamp, lerp, smoothstep } from "../../core/math/scalar.ts";
 import { type Address, bellAt, below, chooseAt, randomAt } from "../../core/random.ts";
 import type { Stature } from "../features.ts";
+import { modelStature } from "../own/casting.ts";
 import type { Sex } from "../person/targets.ts";
 import { parseAges } from "../tables/conditions.ts";
 import type { Growth, Weights } from "../tables/tables.ts";
@@ -11,6 +12,8 @@ import type { Growth, Weights } from "../tables/tables.ts";
 export interface Physique extends Partial<Stature> {
   /** Makes everyone cast as the character the same person. */
   readonly address?: Address;
+  /** Of a user's own model, which the tables have no say in. */
+  readonly model?: { readonly height: number; readonly vary?: number };
   readonly sexes: Weights;
   readonly ages: Weights;
   readonly growth: Growth;
@@ -40,7 +43,8 @@ function drawAge(seed: Address, sex: Sex, { height, ages, growth }: Physique): n
 }
 
 export function drawStature(seed: Address, physique: Physique): Stature {
-  const { growth } = physique;
+  const { growth, model } = physique;
+  if (model) return modelStature(model.height, { ...physique, vary: model.vary }, seed);
   const sex = physique.sex ?? (chooseAt(seed, "sex", physique.sexes) as Sex);
   const age = physique.age ?? rounded(drawAge(seed, sex, physique), 10);
   const height = linearAt(growth[sex], age) * (1 + 0.039 * bellAt(seed, "height"));

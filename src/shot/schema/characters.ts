@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { retargetRule } from "./motion.ts";
+import { modelKeys } from "./own.ts";
 import { between, choice, colour, fileName, name, named, oneOrMore, section, seed } from "./values.ts";
 
 const slider = (what: string) => between(-1, 1).describe(`${what}, from -1 to 1.`);
@@ -97,6 +98,7 @@ export const character = section({
   ...dressKeys,
   decals: z.record(z.string(), z.record(z.string(), decal)).describe("By zone, and then by place."),
   team,
+  ...modelKeys,
   retarget: z.array(retargetRule).describe("Corrections that this body adds to every clip."),
   outfit: z.string(),
   pattern: z.string(),
@@ -109,6 +111,9 @@ export type CharacterSpec = z.infer<typeof character>;
 export const castingKeys = {
   tables: oneOrMore(fileName).optional().describe("Files that add to the default tables."),
   library: fileName.optional().describe("The folder of published characters and snapshots."),
-  everyone: character.optional().describe("Defaults for every agent and character."),
+  everyone: character
+    .omit({ from: true, file: true, joints: true, hide: true, vary: true })
+    .optional()
+    .describe("Defaults for every agent and character."),
   characters: named(character),
 };

@@ -93,7 +93,10 @@ function checkWeight({ tables }: Scope, feature: string, name: string, weight: u
   if (typeof weight !== "number")
     throw fail(`The weight of "${name}" is not a number.`, "A table holds weights or cases, and not both.");
   if (!(weight >= 0 && weight <= MOST_WEIGHT))
-    throw fail(`The weight of "${name}" is ${weight}.`, `It must be from 0, which removes the entry, to ${MOST_WEIGHT}.`);
+    throw fail(
+      `The weight of "${name}" is ${weight}.`,
+      `It must be from 0, which removes the entry, to ${MOST_WEIGHT}.`,
+    );
   checkValue(tables, feature, name, fail);
 }
 
@@ -105,12 +108,19 @@ export function checkTable(scope: Scope, feature: string, table: unknown, path: 
     return;
   }
   if (table === null)
-    throw at(path)(`${formatPath(path)} is empty.`, "Write `none`, or put a colour in quotes: a bare # starts a comment.");
+    throw at(path)(
+      `${formatPath(path)} is empty.`,
+      "Write `none`, or put a colour in quotes: a bare # starts a comment.",
+    );
   if (typeof table !== "object" || Array.isArray(table))
-    throw at(path)(`${formatPath(path)} is not a table.`, "Write one name, or names with weights, as in { a: 3, b: 1 }.");
+    throw at(path)(
+      `${formatPath(path)} is not a table.`,
+      "Write one name, or names with weights, as in { a: 3, b: 1 }.",
+    );
   const keys = Object.keys(table);
   const flat = feature === "sex" || feature === "age";
-  const weighted = flat || Object.values(table).some((value) => typeof value === "number" || /^[-\d.,]+$/.test(`${value}`));
+  const weighted =
+    flat || Object.values(table).some((value) => typeof value === "number" || /^[-\d.,]+$/.test(`${value}`));
   for (const [key, value] of Object.entries(table)) {
     const fail = at([...path, key]);
     if (key === ONLY && keys.length === 1) checkTable(scope, feature, value, [...path, key], late);
