@@ -1,0 +1,155 @@
+// A shot from above, drawn without a browser.
+import { extname, join, resolve } from "node:path";
+import sharp from "sharp";
+import { isPresent, SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
+import { InputError } from "../../src/core/errors.ts";
+import { idMatcher } from "../../src/core/id-patterns.ts";
+import { LIMITS } from "../../src/core/limits.ts";
+import { percentile, upTo } from "../../src/core/math/scalar.ts";
+import { randomAt } from "../../src/core/random.ts";
+import { publish } from "../../src/core/storage/files.ts";
+import { counted } from "../../src/core/text.ts";
+import { parseFrames, secondsAt } from "../../src/core/time.ts";
+import type { DirectedAgent, Samples } from "../../src/direct/agent.ts";
+import { standGlb } from "../../src/populate/seats/stand-mesh.ts";
+import { cameraAt } from "../../src/scene/camera.ts";
+import { spotOf } from "../../src/scene/places.ts";
+import { inBox } from "../../src/scene/regions.ts";
+import { loadSetMesh } from "../../src/scene/set-mesh.ts";
+import type { Box } from "../../src/scene/sites.ts";
+import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
+import { bakePaths, simulate } from "../job/simulate.ts";
+import { standParts } from "../job/stands.ts";
+import { prepared } from "../operations.ts";
+import type { Listeners } from "../report.ts";
+import { drawPlan, type Survey, type Walker } from "./drawing.ts";
+import { Sheet, viewOf } from "./sheet.ts";
+
+export interface PlanOptions extends Pick<Listeners, "onWarning"> {
+  /** A `.png` or `.svg` file, or a `.glb` for the stands. By default `plan.png` in the output folder. */
+  readonly output?: string;
+  readonly out?: string;
+  /** The frames whose paths and collisions are drawn. */
+  readonly frames?: string;
+  /** The frame whose people, density and camera are drawn. By default the first. */
+  readonly frame?: number;
+  readonly agents?: readonly string[];
+  readonly view?: Box;
+  /** Pixels along the longer side. */
+  readonly size?: number;
+  /** Metres above which the set and its people are cut away. */
+  readonly below?: number;
+  readonly ids?: boolean;
+}
+
+export interface PlanResult {
+  readonly file: string;
+  readonly agents: number;
+  /** People a square metre, at the densest place in view. */
+  readonly densest: number;
+  readonly collisions: readonly { agents: string[]; frame: number; x: number; z: number }[];
+}
+
+/** More would be one blot. */
+const MOST_TRACKS = 3000;
+const MOST_LABELS = 5000;
+const POINTS_A_TRACK = 300;
+
+function walkersOf(agents: readonly DirectedAgent[], [first, last]: Samples, now: number): (Walker & { y: number })[] {
+  const movers = agents.filter(({ program }) => program.pace).length;
+  const stride = Math.ceil((last - first + 1) / POINTS_A_TRACK);
+  const samples = upTo(Math.ceil((last - first) / stride) + 1).map((i) => Math.min(last, first + i * stride));
+  return agents.map(({ id, program, present, trace }) => {
+    const [x, y, z, heading] = trace(now, now).curves.map(([value]) => value);
+    const [xs, , zs] = program.pace && randomAt(0, id) * movers < MOST_TRACKS ? trace(first, last).curves : [];
+    const shown = xs ? samples.filter((sample) => isPresent(present, sample / SAMPLES_A_SECOND)) : [];
+    const track = shown.map((sample) => ({ x: xs[sample - first], z: zs[sample - first] }));
+    return { id, y, track, now: isPresent(present, now / SAMPLES_A_SECOND) ? { x, z, heading } : undefined };
+  });
+}
+
+/** Writes the meshes of the shot's tiers, for a set to be built around. */
+export async function writeStands(loaded: LoadedShot, file: string): Promise<void> {
+  const parts = standParts(loaded, true);
+  if (parts.length === 0)
+    throw new InputError(undefined, "A .glb plan holds the shot's tiers, and it has none.", "Write a .png or .svg.");
+  await publish(file, await standGlb(parts));
+}
+
+export async function planShot(loaded: LoadedShot, options: PlanOptions): Promise<PlanResult> {
+  const { shot, errorAt } = loaded;
+  const { size = 1600, below = Number.POSITIVE_INFINITY } = options;
+  const refuse = (problem: string, remedy: string): InputError => new InputError(undefined, problem, remedy);
+  if (options.output !== undefined && !/\.(png|svg)$/i.test(options.output))
+    throw refuse(`A plan cannot be written as ${options.output}.`, "End its name with .png or .svg.");
+  if (size < 200 || size > LIMITS.pixelsAcross)
+    throw refuse(`--size is ${size}.`, `Give 200 to ${LIMITS.pixelsAcross} pixels.`);
+  const { job } = await prepared(loaded, options);
+  const frames = parseFrames(job.frames) as number[];
+  const [frame] = framesOf(options.frame ?? frames[0], shot, (problem, remedy) =>
+    refuse(`--frame: ${problem}`, remedy),
+  );
+  const [from, to] = [frames[0], frames[frames.length - 1]];
+  const [start, shown, end] = [from, frame, to].map((each) => secondsAt(shot, each));
+  const [first, now, last] = [start, shown, end].map((seconds) => Math.round(seconds * SAMPLES_A_SECOND));
+  const simulated = await simulate(job.script, job.staging.clips, [Math.min(first, now), Math.max(last, now)], errorAt);
+
+  const matches = idMatcher(options.agents ?? ["*"]);
+  const agents = simulated.agents.filter(({ id }) => matches(id));
+  if (options.agents && agents.length === 0)
+    throw refuse(`No agent matches ${options.agents}.`, "Write IDs as CROWD/TOKEN, or CROWD/*.");
+  const walkers = walkersOf(agents, [first, last], now).filter(({ y }) => y < below);
+  const crowds = new Map<string, Walker[]>();
+  for (const walker of walkers) {
+    const crowd = walker.id.slice(0, walker.id.indexOf("/"));
+    if (!crowds.get(crowd)?.push(walker)) crowds.set(crowd, [walker]);
+  }
+  const collisions: PlanResult["collisions"] = [];
+  const { camera, set } = job.staging;
+  const survey: Survey = {
+    title: `${shot.name} at frame ${frame}, with paths from ${from} to ${to}`,
+    meshes: await Promise.all(set.map(async ({ asset }) => (await loadSetMesh(asset)).positions)),
+    ceiling: below,
+    obstacles: shot.obstacles.map((corners) => corners.map(spotOf)),
+    paths: bakePaths(job.script, errorAt),
+    crowds,
+    collisions,
+    camera,
+    seconds: [start, shown, end],
+    floor:
+      walkers.length > 0
+        ? percentile(
+            walkers.map(({ y }) => y),
+            0.5,
+          )
+        : 0,
+  };
+  const [eyeX, , eyeZ] = cameraAt(camera, shown).position;
+  const subjects = walkers.flatMap(({ now: spot, track }) => (spot ? [spot, ...track] : track));
+  const around = options.agents ? [] : [{ x: eyeX, z: eyeZ }, ...survey.obstacles.flat()];
+  const view =
+    options.view ??
+    viewOf(
+      subjects.length > 0
+        ? [...subjects, ...around]
+        : [
+            { x: eyeX, z: eyeZ },
+            { x: 0, z: 0 },
+          ],
+    );
+  const inView = walkers.filter(({ now: spot }) => spot && inBox(view, spot.x, spot.z)).length;
+  if (options.ids && inView > MOST_LABELS)
+    throw refuse(
+      `--ids would label ${counted(inView, "agent")}.`,
+      `Narrow it to ${MOST_LABELS} with --view or --agents.`,
+    );
+
+  const { svg, densest } = await drawPlan(new Sheet(view, size), survey, options.ids ?? false);
+  const file = resolve(options.output ?? join(job.out, "plan.png"));
+  const bytes = Buffer.from(svg);
+  await publish(
+    file,
+    extname(file).toLowerCase() === ".svg" ? bytes : await sharp(bytes, { unlimited: true }).png().toBuffer(),
+  );
+  return { file, agents: walkers.length, densest: Math.round(densest * 10) / 10, collisions };
+}
