@@ -68,6 +68,4 @@ export function checkPlacing(shot: Shot, crowd: Crowd, path: KeyPath, errorAt: E
   if (place.path) checkChoice(place.path, known, "path", [...path, "path"], errorAt);
   for (const key of ["rows", "tiers"] as const)
     if (place[key]) checkChoice(place[key].along, known, "path", [...path, key, "along"], errorAt);
-  for (const [choice, keys] of choicesIn(place, "cast"))
-    checkChoice(choice, Object.keys(shot.characters), "character", [...path, ...keys], errorAt);
 }
