@@ -1,8 +1,10 @@
 import { extname, resolve } from "node:path";
 import { Troupe } from "../src/archive/troupe.ts";
+import type { OwnCasting } from "../src/character/own/casting.ts";
 import { FIRST_PLAIN_LEVEL } from "../src/character/person/kit-types.ts";
 import { InputError } from "../src/core/errors.ts";
 import { publish } from "../src/core/storage/files.ts";
+import { suggest } from "../src/core/suggest.ts";
 import { counted } from "../src/core/text.ts";
 import { secondsAt } from "../src/core/time.ts";
 import { csvOf } from "../src/export/csv.ts";
@@ -15,11 +17,15 @@ import { withArchive } from "./local.ts";
 import type { Listeners } from "./report.ts";
 import { framesOfJob } from "./tasks/task.ts";
 
+export const SKELETONS = ["humanoid", "source"] as const;
+
 export interface ExportChoices {
   /** IDs, in which a star matches anything. By default everyone. */
   readonly agents?: readonly string[];
   /** For a GLB: the meshes' detail level, from 0 (full) to 4. By default 0 for up to 20 agents, and 2 for more. */
   readonly level?: number;
+  /** With `source`, a user's own rig keeps its joints. By default everyone has the `humanoid` skeleton. */
+  readonly skeleton?: (typeof SKELETONS)[number];
 }
 
 export interface ExportResult {
@@ -49,6 +55,10 @@ export async function exportJob(
     );
   if (choices.level !== undefined && !(choices.level in ROUGH_MESH_BYTES))
     throw new InputError(undefined, `--level is ${choices.level}.`, `It must be from 0 to ${FIRST_PLAIN_LEVEL - 1}.`);
+  const { skeleton = "humanoid" } = choices;
+  if (!SKELETONS.includes(skeleton))
+    throw new InputError(undefined, `"${skeleton}" is not a skeleton.`, suggest(skeleton, SKELETONS));
+  const kept = skeleton === "source" ? (job.staging as Partial<OwnCasting>).own : undefined;
   const frames = framesOfJob(job);
   const times = frames.map((frame) => secondsAt(job.staging, frame));
   return withArchive(job, listeners, async (archive) => {
@@ -66,7 +76,7 @@ export async function exportJob(
           `${counted(count, "agent")} over ${counted(frames.length, "frame")} would make a GLB of more than 2 GB.`,
           "Export fewer with --agents or --frames, or raise --level.",
         );
-      await publish(file, await glbOf(await recordMotion(troupe, selection, times, level), times, level));
+      await publish(file, await glbOf(await recordMotion(troupe, selection, times, level), times, level, kept));
     }
     return { file, agents: count, frames: frames.length };
   });

@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { SKELETONS } from "../../farm/export-job.ts";
 import { type ExportOptions, exportShot } from "../../farm/operations.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";
@@ -31,6 +32,11 @@ export function addExport(program: Command): void {
       "--level <number>",
       "a GLB's detail, from 0 (full) to 4 (default: 0 for up to 20 agents, else 2)",
       wholeNumber,
+    )
+    .addOption(
+      new Option("--skeleton <name>", "with source, a user's own rig keeps its joints")
+        .choices(SKELETONS)
+        .default("humanoid"),
     )
     .addOption(outOption())
     .addOption(jsonOption())

@@ -102,6 +102,6 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
   return {
     job,
     agents,
-    warnings: [...inputs.warnings, ...cameraWarnings, ...warnings],
+    warnings: [...(casting.warnings ?? []), ...inputs.warnings, ...cameraWarnings, ...warnings],
   };
 }
