@@ -1,7 +1,7 @@
 import { Euler, Quaternion } from "three";
 import { clamp, DEGREE, smoothstep } from "../core/math/scalar.ts";
 import type { Anatomy } from "../rig/anatomy.ts";
-import { JOINTS, type JointName } from "../rig/humanoid.ts";
+import { JOINT, JOINTS, type JointName } from "../rig/humanoid.ts";
 import type { RetargetRule } from "../shot/schema/motion.ts";
 
 /** A body, and how it bends every clip that it plays. */
@@ -48,6 +48,12 @@ function defaultRules(anatomy: Anatomy, { age, bmi }: Facts): RetargetRule[] {
   ];
 }
 
+/** Wide thighs part the feet, and so do a toy's hips, which are far apart for its legs. */
+function straddleOf({ thighRadius, leg, bindPositions, ownShape }: Anatomy): number {
+  const hips = ownShape ? 0.8 * (bindPositions[JOINT.leftUpperLeg * 3] - 0.125 * leg) : 0;
+  return Math.max(0, hips, 0.6 * (thighRadius - 0.115 * leg));
+}
+
 /** Degrees about X, then Y, then Z, as a quaternion. */
 export function rotationOf(degrees: readonly number[]): Quaternion {
   return new Quaternion().setFromEuler(new Euler(degrees[0] * DEGREE, degrees[1] * DEGREE, degrees[2] * DEGREE, "ZYX"));
@@ -83,7 +89,7 @@ export function bodyOf(anatomy: Anatomy, facts: Facts, rules: readonly RetargetR
     hipHeight: clamp(scales.hipHeight, 0.4, 1.05),
     offsetJoints: [...sums.keys()],
     offsets: Float64Array.from([...sums.values()].flatMap((degrees) => rotationOf(degrees).toArray())),
-    stanceMetres: defaults * Math.max(0, 0.6 * (anatomy.thighRadius - 0.115 * anatomy.leg)),
+    stanceMetres: defaults * straddleOf(anatomy),
     clearance: Math.min(1, defaults),
   };
 }

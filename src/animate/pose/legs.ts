@@ -1,6 +1,6 @@
 import { multiply, normalise, rotate, setBetween } from "../../core/math/quat.ts";
 import { clamp, smoothstep, softMax } from "../../core/math/scalar.ts";
-import type { Anatomy } from "../../rig/anatomy.ts";
+import type { Anatomy, FootShape } from "../../rig/anatomy.ts";
 import { JOINT, JOINT_COUNT, SIDES } from "../../rig/humanoid.ts";
 import { STATE, STATE_FOOT } from "../state.ts";
 import { ankleOverFootprint } from "./foot-roll.ts";
@@ -11,6 +11,7 @@ const LONGEST_REACH = 0.998;
 const ROUNDING = 0.02;
 /** Radians, roughly, that a heel is raised to at most. */
 const STEEPEST_FOOT = 1.3;
+const TOE_GIVE_METRES = 0.002;
 
 const ankles = new Float64Array(6);
 const turn = new Float64Array(4);
@@ -84,15 +85,20 @@ function aimFoot(pose: Pose, state: Float32Array, foot: number, anatomy: Anatomy
   raiseHeel(pose, state, foot, anatomy, side);
 }
 
-/** Toes stay flat under a raised heel, and straighten as the foot leaves the ground. */
-function turnFoot({ local, rotations }: Pose, state: Float32Array, own: number, side: number): void {
+/** Toes stay flat under a raised heel, and straighten as the foot leaves the ground, once their tips have room to. */
+function turnFoot({ local, rotations }: Pose, state: Float32Array, at: number, shape: FootShape, side: number): void {
   const { foot, toes } = SIDES[side];
+  const own = at + STATE.feet + side * STATE_FOOT.size;
   const tilt = (JOINT_COUNT + side) * 4;
   multiply(rotations, foot * 4, frame, 0, local, tilt);
-  const heelUp = local[tilt] * local[tilt + 3] > local[tilt + 1] * local[tilt + 2];
-  const flat = heelUp
-    ? smoothstep(0.2, 1, state[own + STATE_FOOT.planted]) * smoothstep(0.5, 0.75, Math.abs(local[tilt + 3]))
-    : 0;
+  const dip = 2 * (local[tilt] * local[tilt + 3] - local[tilt + 1] * local[tilt + 2]);
+  const room = Math.max(0, state[own + STATE_FOOT.footprint + 1] - state[at + STATE.floor]) + TOE_GIVE_METRES;
+  const held = dip > 0 ? (1 - room / (dip * (shape.tipZ - shape.ballZ) + 1e-9)) * (1 - descents[side]) : 0;
+  const flat =
+    dip > 0
+      ? Math.max(held, smoothstep(0.2, 1, state[own + STATE_FOOT.planted])) *
+        smoothstep(0.5, 0.75, Math.abs(local[tilt + 3]))
+      : 0;
   for (let k = 0; k < 4; k++)
     rotations[toes * 4 + k] = rotations[foot * 4 + k] * (1 - flat) + frame[k] * flat * Math.sign(local[tilt + 3]);
   normalise(rotations, toes * 4);
@@ -108,7 +114,7 @@ export function aimFeet(pose: Pose, state: Float32Array, at: number, anatomy: An
     placeJoint(pose, anatomy, SIDES[side].upperLeg);
     limitReach(pose, state, at, anatomy, side);
     aimFoot(pose, state, foot, anatomy, side);
-    turnFoot(pose, state, foot, side);
+    turnFoot(pose, state, at, anatomy.foot, side);
     const x = ankles[side * 3] - pose.positions[hip];
     const z = ankles[side * 3 + 2] - pose.positions[hip + 2];
     const drop = pose.positions[hip + 1] - ankles[side * 3 + 1];

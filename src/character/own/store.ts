@@ -64,6 +64,6 @@ export function packedOwnTexture(own: Sources, name: string): Promise<Uint8Array
     const [sheet, dyeings] = [sheets[Number(number)], dyeingsOf(model.palette, Number(look ?? 0), Number(vary))];
     if (!dyeings) return bakeSheet(sheet, sourceOf(own, hash).asset.name);
     const plain = unpack<KitTexture>(await packedOwnTexture(own, `own/${hash}/${number}`));
-    return dyedTexture(plain, sheet.head, model.palette, dyeings);
+    return dyedTexture(plain, sheet.regions, model.palette, dyeings);
   });
 }

@@ -18,15 +18,15 @@ import { farLevels } from "./far-levels.ts";
 import { facetsOf } from "./look/facets.ts";
 import { dyesOf } from "./look/palette.ts";
 import { layoutOf, type Sheet } from "./look/sheets.ts";
-import { maskOf } from "./look/texture.ts";
+import { regionMap } from "./look/texture.ts";
 import { type BakedLevel, type LevelSource, nearLevel } from "./near-levels.ts";
 import { type Soup, shown, soupOf } from "./soup.ts";
 
 export interface BakedModel {
   readonly model: OwnModel;
   readonly skeleton: OwnSkeleton;
-  /** Each with the texels that lie on the head. */
-  readonly sheets: readonly (Sheet & { readonly head: Uint8Array })[];
+  /** Each with where on the body its texels lie. */
+  readonly sheets: readonly (Sheet & { readonly regions: Uint8Array })[];
 }
 
 /** The page holds 256 textures at once, at 5 MB each. One model's colourings may take this many. */
@@ -76,7 +76,7 @@ export async function bakeModel(source: SourceModel, options: OwnSource): Promis
   const anatomy = measure(rig, pose.positions, soup, skin, height);
 
   const [layout, facets] = [layoutOf(soup), await facetsOf(soup, file)];
-  const { palette, dyeOf, onHead } = dyesOf(soup, skin, facets);
+  const { palette, dyeOf, regionsOf } = dyesOf(soup, skin, facets);
   const levels = levelsOf({ soup, skin, layout, facets, dyeOf });
   const onSheets = layout.sheets.map((_, sheet) =>
     upTo(dyeOf.length).filter((facet) => layout.sheetOf[soup.materialOf[soup.indices[facet * 3]]] === sheet),
@@ -112,7 +112,7 @@ export async function bakeModel(source: SourceModel, options: OwnSource): Promis
     },
     sheets: layout.sheets.map((sheet, i) => ({
       ...sheet,
-      head: maskOf(onSheets[i].filter((facet) => onHead[facet]).map(uvsOf)),
+      regions: regionMap(onSheets[i].map((facet) => ({ corners: uvsOf(facet), regions: regionsOf[facet] }))),
     })),
   };
 }

@@ -3,7 +3,8 @@ import { Box3, Color, SRGBColorSpace, Vector3 } from "three";
 import type { Colour } from "../../../../core/colour.ts";
 import { upTo } from "../../../../core/math/scalar.ts";
 import { JOINT } from "../../../../rig/humanoid.ts";
-import { DYE, type Palette, sorterFor, toneOf, unlikeness } from "../../dyeing.ts";
+import { hostOf } from "../../../../rig/twist.ts";
+import { DYE, type Palette, REGION, type Swatch, sorterFor, toneOf, unlikeness } from "../../dyeing.ts";
 import type { Skin } from "../body/drivers.ts";
 import type { Soup } from "../soup.ts";
 import type { Facets } from "./facets.ts";
@@ -12,7 +13,7 @@ export interface Dyes {
   readonly palette: Palette;
   /** By triangle. */
   readonly dyeOf: Uint8Array;
-  readonly onHead: Uint8Array;
+  readonly regionsOf: Uint8Array;
 }
 
 /** Steel stays steel. */
@@ -87,6 +88,25 @@ function skinColour(soup: Soup, facets: readonly (Patch & { joint: number })[]):
   return skin?.area > LEAST_SKIN_SHARE ? skin.colour : undefined;
 }
 
+/** A top's hem and the waist of trousers both follow the hips. */
+function regionsAt(joint: number): number {
+  if (joint === JOINT.hips) return REGION.trunk | REGION.legs;
+  return joint === JOINT.head ? REGION.head : hostOf(joint) >= JOINT.leftUpperLeg ? REGION.legs : REGION.trunk;
+}
+
+/** A colour belongs to the regions that have this share of it. */
+const LEAST_REGION_SHARE = 0.15;
+
+function swatchOf(colour: Colour, cloth: readonly (Patch & { regions: number })[]): Swatch {
+  const tone = toneOf(colour);
+  const own = cloth.filter((facet) => unlikeness(toneOf(facet.colour), tone) < 0.4);
+  const areas = [REGION.trunk, REGION.legs].map(
+    (region) => merged(own.filter(({ regions }) => regions === region)).area,
+  );
+  const [trunk, legs] = areas.map((area) => area >= LEAST_REGION_SHARE * (areas[0] + areas[1]));
+  return { colour, regions: REGION.head | (trunk ? REGION.trunk : 0) | (legs ? REGION.legs : 0) };
+}
+
 export function dyesOf(soup: Soup, { joints }: Skin, { colours, areas, coverage, metal }: Facets): Dyes {
   const facets = upTo(areas.length).map((facet) => {
     const joint = joints[soup.indices[facet * 3] * 4];
@@ -94,25 +114,27 @@ export function dyesOf(soup: Soup, { joints }: Skin, { colours, areas, coverage,
       colour: [colours[facet * 3], colours[facet * 3 + 1], colours[facet * 3 + 2]] as const,
       area: areas[facet] * coverage[facet],
       joint,
-      onHead: joint === JOINT.head,
+      regions: regionsAt(joint),
       isMetal: metal[facet] > MOST_DYED_METAL,
     };
   });
   const skin = skinColour(soup, facets);
   const skinTone = skin && toneOf(skin);
   const cloth = facets.filter(
-    ({ colour, onHead, isMetal }) =>
-      !isMetal && !(skinTone && (onHead || unlikeness(toneOf(colour), skinTone, 0.4) < 0.8)),
+    ({ colour, regions, isMetal }) =>
+      !isMetal && !(skinTone && (regions === REGION.head || unlikeness(toneOf(colour), skinTone, 0.4) < 0.8)),
   );
   const least = LEAST_SWATCH_SHARE * merged(cloth).area;
-  const swatches = groupsOf(cloth, MOST_SWATCHES).flatMap(({ colour, area }) => (area > least ? [colour] : []));
+  const swatches = groupsOf(cloth, MOST_SWATCHES).flatMap(({ colour, area }) =>
+    area > least ? [swatchOf(colour, cloth)] : [],
+  );
   const palette = { skin, swatches };
   const sharesOf = sorterFor(palette);
   return {
     palette,
-    onHead: Uint8Array.from(facets, ({ onHead }) => Number(onHead)),
-    dyeOf: Uint8Array.from(facets, ({ colour, onHead, isMetal }) => {
-      const shares = sharesOf(colour, onHead);
+    regionsOf: Uint8Array.from(facets, ({ regions }) => regions),
+    dyeOf: Uint8Array.from(facets, ({ colour, regions, isMetal }) => {
+      const shares = sharesOf(colour, regions);
       return isMetal ? DYE.kept : shares.indexOf(Math.max(...shares));
     }),
   };

@@ -2,7 +2,7 @@
 import { clamp, upTo } from "../../../../core/math/scalar.ts";
 import type { Picture } from "../../../../formats/models/model.ts";
 import type { KitTexture } from "../../../person/mesh-types.ts";
-import { addDyed, type Dyeing, type Palette, sorterFor } from "../../dyeing.ts";
+import { addDyed, type Dyeing, type Palette, REGION, sorterFor } from "../../dyeing.ts";
 import { MOST_DYED_METAL } from "./palette.ts";
 import { albedoAt, decode, type Pixels, pixelAt } from "./pictures.ts";
 import type { Sheet } from "./sheets.ts";
@@ -63,10 +63,10 @@ export function bareTexture(): KitTexture {
   return { size: SIZE, colour: new Uint8Array(SIZE * SIZE * 4).fill(255), surface };
 }
 
-/** Marks the texels, at half the size, that those triangles touch. Each is six UVs. */
-export function maskOf(triangles: readonly (readonly number[])[]): Uint8Array {
+/** For each texel at half the size, the regions of the triangles that touch it. `corners` are six UVs. */
+export function regionMap(triangles: readonly { corners: readonly number[]; regions: number }[]): Uint8Array {
   const mask = new Uint8Array(HALF * HALF);
-  for (const corners of triangles) {
+  for (const { corners, regions } of triangles) {
     const [us, vs] = [0, 1].map((axis) => [0, 2, 4].map((k) => corners[k + axis] * HALF - 0.5));
     const way = Math.sign((us[1] - us[0]) * (vs[2] - vs[0]) - (us[2] - us[0]) * (vs[1] - vs[0])) || 1;
     const near = (u: number, v: number, k: number): boolean => {
@@ -78,32 +78,33 @@ export function maskOf(triangles: readonly (readonly number[])[]): Uint8Array {
       Math.min(HALF - 1, Math.ceil(Math.max(...along)) + 1),
     ]);
     for (let v = top; v <= bottom; v++)
-      for (let u = left; u <= right; u++) if (near(u, v, 0) && near(u, v, 1) && near(u, v, 2)) mask[v * HALF + u] = 1;
+      for (let u = left; u <= right; u++)
+        if (near(u, v, 0) && near(u, v, 1) && near(u, v, 2)) mask[v * HALF + u] |= regions;
   }
   return mask;
 }
 
-/** `head` is from `maskOf`. */
+/** `regions` is from `regionMap`. */
 export function dyedTexture(
   texture: KitTexture,
-  head: Uint8Array,
+  regions: Uint8Array,
   palette: Palette,
   dyeings: readonly Dyeing[],
 ): KitTexture {
   const [colour, sharesOf] = [texture.colour.slice(), sorterFor(palette)];
   const [own, sum] = [new Float64Array(3), new Float64Array(3)];
   const known = new Map<number, number>();
-  const dye = (at: number, onHead: boolean): number => {
+  const dye = (at: number, where: number): number => {
     for (let k = 0; k < 3; k++) own[k] = (colour[at + k] / 255) ** 2;
     sum.fill(0);
-    for (const [i, share] of sharesOf(own, onHead).entries()) if (share > 0) addDyed(sum, own, dyeings[i], share);
+    for (const [i, share] of sharesOf(own, where).entries()) if (share > 0) addDyed(sum, own, dyeings[i], share);
     return sum.reduce((word, linear, k) => word | (Math.round(255 * Math.sqrt(clamp(linear, 0, 1))) << (8 * k)), 0);
   };
   for (let texel = 0, at = 0; at < colour.length; texel++, at += 4) {
     const half = (Math.floor(texel / SIZE) >> 1) * HALF + ((texel % SIZE) >> 1);
     if (texture.surface[half * 4 + 2] > 255 * MOST_DYED_METAL) continue;
-    const key = colour[at] | (colour[at + 1] << 8) | (colour[at + 2] << 16) | (head[half] << 24);
-    if (!known.has(key)) known.set(key, dye(at, head[half] > 0));
+    const key = colour[at] | (colour[at + 1] << 8) | (colour[at + 2] << 16) | (regions[half] << 24);
+    if (!known.has(key)) known.set(key, dye(at, regions[half] || REGION.trunk | REGION.legs));
     for (let k = 0; k < 3; k++) colour[at + k] = (known.get(key) as number) >> (8 * k);
   }
   return { ...texture, colour };
