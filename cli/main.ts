@@ -10,6 +10,8 @@ import { addExport } from "./commands/export.ts";
 import { addFarm } from "./commands/farm.ts";
 import { addInit } from "./commands/init.ts";
 import { addInspect } from "./commands/inspect.ts";
+import { addKit } from "./commands/kit.ts";
+import { addPlan } from "./commands/plan.ts";
 import { addRender } from "./commands/render.ts";
 import { addTask } from "./commands/task.ts";
 import { addTasks } from "./commands/tasks.ts";
@@ -25,6 +27,7 @@ const program = new Command("crowdfarm")
 
 addInit(program);
 addCheck(program);
+addPlan(program);
 addRender(program);
 addArchive(program);
 addExport(program);
@@ -33,6 +36,7 @@ addInspect(program);
 addTasks(program);
 addTask(program);
 addClip(program);
+addKit(program);
 addWorker(program);
 addFarm(program);
 addDoctor(program);

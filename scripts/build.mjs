@@ -18,6 +18,7 @@ const NODE = {
 /** The code whose output is cached or keyed, by where it starts. */
 const HASHED = {
   kit: ["src/character/kit/store.ts"],
+  own: ["src/character/own/store.ts"],
   clip: ["src/animate/clip-store.ts", "src/animate/mirror.ts"],
   paths: ["farm/tasks/archive-tasks.ts"],
   picture: [

@@ -1,8 +1,14 @@
 import { benchFrames } from "./frames.ts";
+import { benchPlace } from "./place.ts";
 import { benchPose } from "./pose.ts";
 import { benchRetake } from "./retake.ts";
 
-const BENCHMARKS: Record<string, () => Promise<void>> = { pose: benchPose, frames: benchFrames, retake: benchRetake };
+const BENCHMARKS: Record<string, () => Promise<void>> = {
+  pose: benchPose,
+  frames: benchFrames,
+  retake: benchRetake,
+  place: benchPlace,
+};
 
 export async function main(names: readonly string[]): Promise<void> {
   const unknown = names.find((name) => !(name in BENCHMARKS));
