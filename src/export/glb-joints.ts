@@ -22,7 +22,7 @@ export interface KeyedJoint {
   readonly bind?: Placed;
 }
 
-interface Placed {
+export interface Placed {
   readonly place: Vector3;
   readonly turn: Quaternion;
 }
@@ -50,7 +50,7 @@ export function humanoidJoints({ actor, hips, rotations }: Recording): KeyedJoin
 }
 
 /** Each joint in the agent's own frame, at one key. */
-function posed(joints: readonly KeyedJoint[], key: number): Placed[] {
+export function posed(joints: readonly KeyedJoint[], key: number): Placed[] {
   const all: Placed[] = [];
   for (const { parent, translations, rotations } of joints) {
     const place = new Vector3().fromArray(translations, Math.min(key * 3, translations.length - 3));

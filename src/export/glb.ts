@@ -1,11 +1,9 @@
 import { Document, type Material, type Node, NodeIO, VertexLayout } from "@gltf-transform/core";
-import { type OwnCasting, ownHashOf } from "../character/own/casting.ts";
-import { loadOwnOutline, loadOwnSkeleton } from "../character/own/store.ts";
-import type { PersonMesh } from "../character/person/mesh-types.ts";
-import { memo } from "../core/memo.ts";
-import { addSkin, humanoidJoints, type KeyedJoint, sourceJoints } from "./glb-joints.ts";
-import { accessor, addMesh, meshOfPerson } from "./glb-mesh.ts";
+import type { OwnCasting } from "../character/own/casting.ts";
+import { addSkin } from "./glb-joints.ts";
+import { accessor, addMesh } from "./glb-mesh.ts";
 import type { Recording } from "./recording.ts";
+import { rigger } from "./rigging.ts";
 
 type Triple = [number, number, number];
 type Turn = [number, number, number, number];
@@ -54,23 +52,7 @@ export async function glbOf(
     new Map<string, Material>(),
   ];
   document.getRoot().setDefaultScene(scene);
-  const modelOf = memo((hash: string) =>
-    Promise.all([loadOwnSkeleton(keptSkeletons ?? {}, hash), loadOwnOutline(keptSkeletons ?? {}, hash)]),
-  );
-  const riggingOf = async (recording: Recording): Promise<{ joints: KeyedJoint[]; mesh: PersonMesh }> => {
-    const { person } = recording.actor;
-    const [mesh, hash] = [
-      await meshOfPerson(person, level),
-      ownHashOf((person as { features?: Record<string, string> }).features?.type),
-    ];
-    if (!keptSkeletons || !hash) return { joints: humanoidJoints(recording), mesh };
-    const [skeleton, { anatomy }] = await modelOf(hash);
-    return {
-      joints: sourceJoints(recording, skeleton, person.anatomy.height / anatomy.height),
-      // A file may have more joints than a byte can number.
-      mesh: { ...mesh, ...skeleton.levels[level] } as unknown as PersonMesh,
-    };
-  };
+  const riggingOf = rigger(level, keptSkeletons);
   for (const recording of recordings) {
     const { actor, places, facings, present } = recording;
     const top = document.createNode(actor.id);

@@ -29,6 +29,8 @@ export interface BakedModel {
   readonly sheets: readonly (Sheet & { readonly regions: Uint8Array })[];
 }
 
+/** Three in each limb, and the hips. */
+const FEWEST_JOINTS = 13;
 /** The page holds 256 textures at once, at 5 MB each. One model's colourings may take this many. */
 const MOST_DYED_TEXTURES = 24;
 const MOST_LOOKS = 12;
@@ -53,13 +55,14 @@ function ownWeights(soup: Soup, origins: Uint32Array): OwnSkeleton["levels"][num
   return { joints, weights };
 }
 
-export async function bakeModel(source: SourceModel, options: OwnSource): Promise<BakedModel> {
-  const [{ skeleton }, file, doubts] = [source, options.asset.name, [] as string[]];
+export async function bakeModel(whole: SourceModel, options: OwnSource): Promise<BakedModel> {
+  const [file, doubts] = [options.asset.name, [] as string[]];
   const fail: Fail = (problem, remedy) => new InputError({ file }, problem, remedy);
-  const visible = shown(source.surfaces, options.hide ?? [], file);
-  if (skeleton.names.length < 12)
+  if (whole.skeleton.names.length < FEWEST_JOINTS)
     throw fail("It has no skeleton that a person could have.", "Rig it, and export it with its armature and skin.");
-  const rig = findRig(skeleton, visible, options.joints ?? {}, fail);
+  const surfaces = shown(whole.surfaces, options.hide ?? [], file);
+  const { model: source, rig } = findRig({ ...whole, surfaces }, options.joints ?? {}, fail);
+  const { skeleton, surfaces: visible } = source;
   const onBody = skeleton.parents.map((_, joint) => lineage(skeleton, joint).some((each) => rig.joints.includes(each)));
   const loose = visible.filter(({ skinned, joints, weights }) => !skinned && !(weights[0] > 0 && onBody[joints[0]]));
   if (loose.length === visible.length && loose.length > 0)

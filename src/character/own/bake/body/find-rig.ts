@@ -1,13 +1,15 @@
 // Recognises the humanoid in a skeleton that stands still, where a clip's would show its joints by moving.
 import { Vector3 } from "three";
+import { InputError } from "../../../../core/errors.ts";
 import { between } from "../../../../core/math/frames.ts";
-import type { SourceSurface } from "../../../../formats/models/model.ts";
+import type { SourceModel, SourceSurface } from "../../../../formats/models/model.ts";
 import type { SourceSkeleton } from "../../../../formats/motion/take.ts";
 import type { Fail } from "../../../../rig/choose-limbs.ts";
 import { JOINT, JOINTS, type JointName, SIDES, TWINS } from "../../../../rig/humanoid.ts";
 import { type Rig, recognise } from "../../../../rig/recognise.ts";
 import { lineage, restPose } from "../../../../rig/source.ts";
 import { boneIn } from "../../../../rig/standing.ts";
+import { fleshCentres, withDeformingJoints } from "./deforming.ts";
 
 /** How far the flesh of the feet lies ahead of the ankles, summed. */
 function feetAhead(skeleton: SourceSkeleton, rig: Rig, surfaces: readonly SourceSurface[]): number {
@@ -25,12 +27,9 @@ function feetAhead(skeleton: SourceSkeleton, rig: Rig, surfaces: readonly Source
   return sum;
 }
 
-export function findRig(
-  skeleton: SourceSkeleton,
-  surfaces: readonly SourceSurface[],
-  given: Partial<Record<JointName, string>>,
-  fail: Fail,
-): Rig {
+type Given = Partial<Record<JointName, string>>;
+
+function rigOf({ skeleton, surfaces }: SourceModel, given: Given, fail: Fail): Rig {
   const rig = recognise(skeleton, [restPose(skeleton)], given, fail);
   // Straight knees do not tell front from back, but shoes do.
   const open = rig.by !== "the file's own map" && !Object.keys(given).some((name) => /^(left|right)/.test(name));
@@ -43,4 +42,30 @@ export function findRig(
   const aboveHead = skeleton.parents[joints[JOINT.head]] ?? -1;
   if (joints[JOINT.neck] < 0 && !joints.includes(aboveHead)) joints[JOINT.neck] = aboveHead;
   return { ...rig, joints };
+}
+
+/** Whether the limbs that were found are the ones that move the skin, and not an animator's controls beside them. */
+function movesSkin(model: SourceModel, { joints }: Rig): boolean {
+  const moving = new Set([...fleshCentres(model).keys()].flatMap((joint) => lineage(model.skeleton, joint)));
+  return (
+    moving.size === 0 || SIDES.every(({ lowerArm, foot }) => moving.has(joints[lowerArm]) && moving.has(joints[foot]))
+  );
+}
+
+/** The rig, and the model that it is of: the file's, or else one with only the joints that bend its skin. */
+export function findRig(whole: SourceModel, given: Given, fail: Fail): { model: SourceModel; rig: Rig } {
+  const attempt = (model: SourceModel): { model: SourceModel; rig: Rig } | InputError => {
+    try {
+      return { model, rig: rigOf(model, given, fail) };
+    } catch (error) {
+      if (error instanceof InputError) return error;
+      throw error;
+    }
+  };
+  const first = attempt(whole);
+  if ("rig" in first && movesSkin(whole, first.rig)) return first;
+  const second = attempt(withDeformingJoints(whole));
+  if ("rig" in second && movesSkin(second.model, second.rig)) return second;
+  if ("rig" in first) return first;
+  throw first;
 }

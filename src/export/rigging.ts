@@ -1,0 +1,33 @@
+import { type OwnCasting, ownHashOf } from "../character/own/casting.ts";
+import { loadOwnOutline, loadOwnSkeleton } from "../character/own/store.ts";
+import type { PersonMesh } from "../character/person/mesh-types.ts";
+import { memo } from "../core/memo.ts";
+import { humanoidJoints, type KeyedJoint, sourceJoints } from "./glb-joints.ts";
+import { meshOfPerson } from "./glb-mesh.ts";
+import type { Recording } from "./recording.ts";
+
+/** An agent's joints, and a mesh that is weighted to them. */
+export interface Rigging {
+  readonly joints: readonly KeyedJoint[];
+  readonly mesh: PersonMesh;
+}
+
+/** Given `keptSkeletons`, the agents whom those models play keep their own joints. */
+export function rigger(level: number, keptSkeletons?: OwnCasting["own"]): (recording: Recording) => Promise<Rigging> {
+  const own = keptSkeletons ?? {};
+  const modelOf = memo((hash: string) => Promise.all([loadOwnSkeleton(own, hash), loadOwnOutline(own, hash)]));
+  return async (recording) => {
+    const { person } = recording.actor;
+    const [mesh, hash] = [
+      await meshOfPerson(person, level),
+      ownHashOf((person as { features?: Record<string, string> }).features?.type),
+    ];
+    if (!keptSkeletons || !hash) return { joints: humanoidJoints(recording), mesh };
+    const [skeleton, { anatomy }] = await modelOf(hash);
+    return {
+      joints: sourceJoints(recording, skeleton, person.anatomy.height / anatomy.height),
+      // A file may have more joints than a byte can number.
+      mesh: { ...mesh, ...skeleton.levels[level] } as unknown as PersonMesh,
+    };
+  };
+}
