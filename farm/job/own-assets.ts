@@ -33,7 +33,7 @@ async function picturesOf(asset: Asset, doubts: string[]): Promise<OwnSource["pi
   if (extname(asset.name).toLowerCase() !== ".fbx") return [];
   const list = async (): Promise<readonly string[]> => (await readSource({ asset, pictures: [] })).missingPictures;
   const pictures = [];
-  for (const named of unpack<string[]>(await cached("kit", ["own pictures", asset.hash], list))) {
+  for (const named of unpack<string[]>(await cached("own", ["own pictures", asset.hash], list))) {
     const file = pictureBeside(asset.name, named);
     if (file) pictures.push({ named, asset: await readAssetFile(file) });
     else doubts.push(`Its texture ${named} is left out. Put it beside the model, as PNG, JPEG, WebP or TIFF.`);

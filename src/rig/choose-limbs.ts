@@ -2,7 +2,7 @@
 import { between } from "../core/math/frames.ts";
 import { type JointName, SIDES } from "./humanoid.ts";
 import { limbPairs, type Pair } from "./limbs.ts";
-import { jointsNamed, LIMB_STEMS } from "./names.ts";
+import { jointsNamed, LIMB_STEMS, readNames } from "./names.ts";
 import type { Limb, Shape } from "./shape.ts";
 import { forkOf, lineage, restPose, type WorldPose } from "./source.ts";
 
@@ -24,9 +24,14 @@ function namedLimb(shape: Shape, kind: "leg" | "arm", side: "left" | "right", st
   const [uppers, middles, ends] = given.map((joint, k) =>
     joint === undefined ? jointsNamed(shape.skeleton, side, LIMB_STEMS[kind][k]) : [joint],
   );
-  const limbs = ends.flatMap((end) =>
-    middles.flatMap((middle) => uppers.toReversed().map((upper): Limb => [upper, middle, end])),
-  );
+  // A bone that is cut into lengths has one name for all of them, and starts at the first.
+  const hints = readNames(shape.skeleton.names);
+  const goesOn = (joint: number): boolean => {
+    const parent = shape.skeleton.parents[joint];
+    return uppers.includes(parent) && hints[parent].stem === hints[joint].stem;
+  };
+  const tops = uppers.filter((joint) => !goesOn(joint)).reverse();
+  const limbs = ends.flatMap((end) => middles.flatMap((middle) => tops.map((upper): Limb => [upper, middle, end])));
   return given.includes(undefined) ? limbs.find((limb) => shape.isLimb(limb, MOST_CARTOON_STRETCH)) : limbs[0];
 }
 

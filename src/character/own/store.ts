@@ -30,12 +30,12 @@ function sourceOf(own: Sources, hash: string): OwnSource {
 
 async function baked(own: Sources, hash: string): Promise<BakedModel> {
   const source = sourceOf(own, hash);
-  return unpack(await cached("kit", ["own", hash], async () => bakeModel(await readSource(source), source)));
+  return unpack(await cached("own", ["own", hash], async () => bakeModel(await readSource(source), source)));
 }
 
 /** An `OwnModel`, packed for the page. */
 export function packedOwnModel(own: Sources, hash: string): Promise<Uint8Array> {
-  return cached("kit", ["own model", hash], async () => (await baked(own, hash)).model);
+  return cached("own", ["own model", hash], async () => (await baked(own, hash)).model);
 }
 
 export async function loadOwnModel(own: Sources, hash: string): Promise<OwnModel> {
@@ -48,7 +48,7 @@ export async function loadOwnOutline(own: Sources, hash: string): Promise<OwnOut
     const { anatomy, recognisedBy, joints, doubts } = await loadOwnModel(own, hash);
     return { anatomy, recognisedBy, joints, doubts };
   };
-  return unpack(await cached("kit", ["own outline", hash], outline));
+  return unpack(await cached("own", ["own outline", hash], outline));
 }
 
 export async function loadOwnSkeleton(own: Sources, hash: string): Promise<OwnSkeleton> {
@@ -57,7 +57,7 @@ export async function loadOwnSkeleton(own: Sources, hash: string): Promise<OwnSk
 
 /** A `KitTexture`, packed, for a piece's texture name that begins with `own/`. */
 export function packedOwnTexture(own: Sources, name: string): Promise<Uint8Array> {
-  return cached("kit", ["own texture", name], async (): Promise<KitTexture> => {
+  return cached("own", ["own texture", name], async (): Promise<KitTexture> => {
     if (name === BARE_TEXTURE) return bareTexture();
     const [, hash, number, look, vary] = name.split("/");
     const { model, sheets } = await baked(own, hash);
