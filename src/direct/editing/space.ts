@@ -116,7 +116,9 @@ export function led(agent: DirectedAgent, edit: Edit, stage: Stage): DirectedAge
       const [xs, , zs] = agent.trace(before, before + 1).curves;
       return [xs, zs].map(([from, to], axis) => [x, z][axis] - from - (to - from) * (samples[key] - before));
     });
-    const setOff = samples[0] / SAMPLES_A_SECOND - Math.max(1.5, 1.5 * Math.hypot(...offsets[0]));
+    const [due, metres] = [samples[0] / SAMPLES_A_SECOND, Math.hypot(...offsets[0])];
+    // Where a brisk walk gets it there in time, it still stands as placed at the origin.
+    const setOff = Math.max(due - Math.max(1.5, 1.5 * metres), due > Math.max(1, 0.7 * metres) ? 0 : -Infinity);
     return [0, 1].map(
       (axis): Keys => [
         [setOff, 0],
