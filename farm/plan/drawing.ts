@@ -155,13 +155,14 @@ export async function drawPlan(sheet: Sheet, survey: Survey, ids: boolean): Prom
   const ring = Math.max(5, 0.5 * sheet.scale).toFixed(1);
   const layers = [
     group("set", await setLayer(sheet, survey.meshes, survey.ceiling)),
-    grid(sheet, labels),
     group("density", density.svg),
+    grid(sheet, labels),
     group(
       "obstacles",
       obstacles.map((corners) => stroked(`M${corners.map((c) => sheet.at(c)).join(" ")}z`)),
       'fill="#888" stroke="#333"',
     ),
+    cameraLayer(sheet, survey),
     group("tracks", tracks),
     group(
       "agents",
@@ -171,7 +172,6 @@ export async function drawPlan(sheet: Sheet, survey: Survey, ids: boolean): Prom
       "paths",
       Object.entries(paths).map(([name, path]) => namedPath(sheet, labels, name, path)),
     ),
-    cameraLayer(sheet, survey),
     group(
       "collisions",
       collisions.map(

@@ -67,6 +67,7 @@ export function onMarks(
     );
   // Erased marks stay claimed, so that erasing changes no later crowd.
   for (const { mark } of chosen) claims.marks.add(mark);
+  const contested = within.length - blocked.size - open.length;
   const named = [...blocked].slice(0, 3).map(({ token }) => `${name}/${token}`);
   return {
     marks,
@@ -74,6 +75,11 @@ export function onMarks(
     shortfalls: [
       blocked.size > 0 &&
         `leaves out ${counted(blocked.size, "place")} in obstacles: ${named.join(", ")}${blocked.size > 3 ? ", ..." : "."}`,
+      // Crowds share seats on purpose, but a hole in a formation is news.
+      contested > 0 &&
+        !all[0].seat &&
+        count === undefined &&
+        `leaves out ${counted(contested, "place")} that earlier crowds have.`,
       tooFew(open.length, (count ?? 0) - open.length, "Add places"),
       open.length + blocked.size === 0 &&
         !count &&

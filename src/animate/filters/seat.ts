@@ -21,13 +21,15 @@ const [STANDING, SITTING] = [0.93, 0.6];
 const STEEPEST_THIGH = 0.2;
 /** A foot that hangs points down by up to this slope, so that its toes reach the floor if they can. */
 const STEEPEST_FOOT = 0.45;
+/** From hip to ankle, in leg lengths. Posing lowers the hips rather than straighten a sitter's knee further. */
+const LONGEST_SEATED_REACH = 0.78;
 /** The most of a thigh that lies on the seat. */
 const SUPPORTED = 0.68;
 /** Radians that someone leans forwards as a cross-fade takes them between sitting and standing. */
 const RISING_LEAN = 0.9;
 
 export function sittingOf({ height, depth, room }: Seat, anatomy: Anatomy, address: Address): Sitting {
-  const { thigh, shin, thighRadius, seatDepth, foot } = anatomy;
+  const { thigh, shin, leg, thighRadius, seatDepth, foot } = anatomy;
   const edge = depth / 2;
   const hipY = height + 0.95 * thighRadius;
   // Short thighs slide forwards until their knees are past the edge.
@@ -38,10 +40,15 @@ export function sittingOf({ height, depth, room }: Seat, anatomy: Anatomy, addre
   // Long legs go further out, as far as the row in front lets them, rather than hold their knees high.
   const spare = Math.sqrt(Math.max(0, shin ** 2 - (hipY - foot.ankleY) ** 2));
   const nearest = edge - foot.heelZ + 0.01;
+  const drop = Math.min(hipY - foot.ankleY, hipY - lowestKnee + shin);
+  const furthest = Math.min(
+    edge + room - foot.tipZ,
+    hipZ + Math.sqrt(Math.max(0, (LONGEST_SEATED_REACH * leg) ** 2 - drop ** 2)),
+  );
   // From tucked under the knee to stretched out. Someone's two feet are mostly alike.
   const habits = [0, 1].map((side) => lerp(randomAt(address, "feet"), randomAt(address, `foot ${side}`), 0.3));
   const feetZ = habits.map((habit) =>
-    Math.max(nearest, Math.min(kneeZ + 0.5 * spare + lerp(-0.15, 0.2, habit) * shin, edge + room - foot.tipZ)),
+    Math.max(nearest, Math.min(kneeZ + 0.5 * spare + lerp(-0.15, 0.2, habit) * shin, furthest)),
   );
   const dangles = feetZ.map((z) =>
     Math.max(0, lowestKnee - foot.ankleY - Math.sqrt(Math.max(0, shin ** 2 - (z - kneeZ) ** 2))),
@@ -69,9 +76,10 @@ export function fitToSeat(state: Float32Array, at: number, sitting: Sitting, { l
     state[own + STATE_FOOT.footprint + 2] = sitting.feetZ[side];
     const dangle = settled * sitting.dangles[side];
     state[own + STATE_FOOT.footprint + 1] += dangle;
+    state[own + STATE_FOOT.planted] *= smoothstep(0.02, 0, dangle);
     state[own + STATE_FOOT.slopeAhead] = -Math.min(STEEPEST_FOOT, dangle / foot.tipZ);
   }
-  state[pelvis + 1] = lerp(state[pelvis + 1], sitting.hipY, seated);
-  state[pelvis + 2] = lerp(state[pelvis + 2] + moved, sitting.hipZ, settled);
+  state[pelvis + 1] += seated * (sitting.hipY - foot.ankleY - Math.min(height, SITTING) * leg);
+  state[pelvis + 2] = lerp(state[pelvis + 2] + moved, sitting.hipZ, seated);
   state[at + STATE.leanForward] += RISING_LEAN * mixedness(state, at) * 4 * seated * (1 - seated);
 }

@@ -24,6 +24,8 @@ const MOST_ROOM_METRES = 0.7;
 /** Seats that rise by more than this for each metre are a stand, and face down it. */
 const LEAST_RAKE = 0.1;
 const NEAREST_METRES = 0.38;
+/** The least that holds both a sitter and the feet of the one behind. */
+const NARROWEST_TREAD_METRES = 0.58;
 const [ray, DOWN] = [new Ray(), new Vector3(0, -1, 0)];
 const centimetres = (metres: number): number => Math.round(metres * 100) / 100;
 
@@ -42,6 +44,7 @@ function seatAt(ledge: Ledge, { trees, lowest }: Furnishing): Candidate | undefi
   const isFloor = (ahead: number): boolean => Math.abs(surface(ahead, ledge.y + 0.9) - floor) < 0.08;
   if (!isSeat(0.22) || !isFloor(0.24)) return undefined;
   const backrest = clear(0, ledge.y + 0.25, forwards.clone().negate(), 1);
+  if (backrest < 0.25) return undefined;
   const depth = Math.min(SEAT_DEPTH_METRES, backrest);
   let room = 0.24;
   while (room < MOST_ROOM_METRES && isFloor(room + 0.06)) room += 0.06;
@@ -65,6 +68,14 @@ function rakeAround(seat: Candidate, all: SpotGrid<Candidate>): number[] {
   const xz = mean((o) => (o.x - x) * (o.z - z));
   const [xy, zy] = [mean((o) => (o.x - x) * (o.y - y)), mean((o) => (o.z - z) * (o.y - y))];
   return [zz * xy - xz * zy, xx * zy - xz * xy].map((value) => value / (xx * zz - xz * xz));
+}
+
+/** Whether it is the edge of the floor that a row of seats close behind it needs for its feet. */
+function isFootway({ x, y, z, heading, seat }: Candidate, all: SpotGrid<Candidate>): boolean {
+  return all.around({ x, y: y + seat.height, z }, 1.5, 0.08).some((other) => {
+    const behind = (x - other.x) * Math.sin(heading) + (z - other.z) * Math.cos(heading);
+    return Math.cos(other.heading - heading) > 0.9 && behind > 0 && behind < NARROWEST_TREAD_METRES;
+  });
 }
 
 /** Rows are numbered from the lowest, and seats round each row. */
@@ -99,6 +110,7 @@ export function findSeats(
   const [all, taken] = [new SpotGrid<Candidate>(), new SpotGrid<Candidate>()];
   for (const seat of candidates) all.add(seat);
   const scored = candidates.flatMap((seat) => {
+    if (isFootway(seat, all)) return [];
     const [x, z] = rakeAround(seat, all);
     const rake = Math.hypot(x, z);
     const downhill = -(x * Math.sin(seat.heading) + z * Math.cos(seat.heading)) / rake;
