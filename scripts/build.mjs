@@ -17,6 +17,7 @@ const NODE = {
 
 /** The code whose output is cached or keyed, by where it starts. */
 const HASHED = {
+  body: ["src/character/kit/body-store.ts"],
   kit: ["src/character/kit/store.ts"],
   own: ["src/character/own/store.ts"],
   clip: ["src/animate/clip-store.ts", "src/animate/mirror.ts"],

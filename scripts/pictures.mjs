@@ -24,7 +24,7 @@ async function stripOf(play, seconds) {
     version: 1,
     resolution: "1600x270",
     camera: { position: [0, 3, 40], target: [0, 0.9, 0], focalLength: 108 },
-    characters: { it: { seed: 5, sex: "male", age: 30, height: 1.78, bmi: 23, outfit: "tee" } },
+    characters: { it: { seed: 5, sex: "male", age: 30, height: 1.78, bmi: 23, top: "tee", bottom: "jeans" } },
     crowds: Object.fromEntries(Array.from({ length: 10 }, (_, i) => [`at ${i}`, moment(i)])),
   });
   return frameOf(`${OUT}/${play}.yaml`, 1001);

@@ -1,5 +1,6 @@
 import { Vector3 } from "three";
 import { addFiltered, EYE_HEIGHT, type FilterNode, linkFilters } from "../animate/filters/graph.ts";
+import { fitToSeat, type Sitting, sittingOf } from "../animate/filters/seat.ts";
 import { bodyOf } from "../animate/retargeting.ts";
 import { ClipShelf, type ClipSources } from "../animate/shelf.ts";
 import { addOverrides } from "../animate/timeline/overrides.ts";
@@ -7,15 +8,19 @@ import type { Performer } from "../animate/timeline/performer.ts";
 import type { Program } from "../animate/timeline/program.ts";
 import { resolveState } from "../animate/timeline/resolve.ts";
 import { bakeTimeline } from "../animate/timeline/timeline.ts";
-import { personSeed } from "../character/cast.ts";
-import { loadBodyTables } from "../character/kit/store.ts";
+import { roleOf } from "../character/cast.ts";
+import { statureOf } from "../character/features.ts";
+import { loadBodyTables } from "../character/kit/body-store.ts";
+import { ownHashOf } from "../character/own/casting.ts";
+import type { OwnOutline } from "../character/own/model-types.ts";
+import { loadOwnOutline } from "../character/own/store.ts";
 import type { BodyTables } from "../character/person/kit-types.ts";
 import { type Person, personOf } from "../character/person/person.ts";
-import { drawTraits } from "../character/traits/traits.ts";
+
 import { below } from "../core/random.ts";
-import type { Ground } from "../scene/ground.ts";
+import { type Ground, OWN_FLOOR } from "../scene/ground.ts";
 import type { CharacterSpec } from "../shot/schema/characters.ts";
-import type { Casting } from "./casting.ts";
+import { type Casting, featuresOf } from "./casting.ts";
 import { Batch, readIndex, windowsFor } from "./read.ts";
 import type { ArchiveIndex } from "./records.ts";
 
@@ -30,7 +35,8 @@ export interface Assets extends Casting {
 export interface Actor extends Performer {
   readonly id: string;
   readonly person: Person;
-  readonly character: CharacterSpec;
+  readonly character: Pick<CharacterSpec, "retarget">;
+  readonly sitting?: Sitting;
   readonly program: Program;
   filters?: FilterNode;
 }
@@ -44,13 +50,24 @@ export class Troupe {
     private readonly folder: string,
     readonly index: ArchiveIndex,
     readonly shelf: ClipShelf,
-    private readonly assets: Assets,
+    readonly assets: Assets,
     private readonly tables: BodyTables,
+    private readonly outlines: ReadonlyMap<string, OwnOutline>,
   ) {}
 
   static async open(folder: string, assets: Assets): Promise<Troupe> {
     const index = await readIndex(folder);
-    return new Troupe(folder, index, await ClipShelf.load(assets.clips, index.uses), assets, await loadBodyTables());
+    const outlines = new Map<string, OwnOutline>();
+    for (const hash of Object.values(assets.roles).flatMap(({ stated }) => ownHashOf(stated.type) ?? []))
+      outlines.set(hash, await loadOwnOutline(assets.own, hash));
+    return new Troupe(
+      folder,
+      index,
+      await ClipShelf.load(assets.clips, index.uses),
+      assets,
+      await loadBodyTables(),
+      outlines,
+    );
   }
 
   /** Reads those batches for that stretch of time, and lets go of all others. */
@@ -80,10 +97,11 @@ export class Troupe {
 
   private cast({ table, curves }: Batch, agent: number): Actor {
     const [id, name] = [table.ids[agent], table.characters[agent]];
-    const character = name === null ? {} : this.assets.characters[name];
-    const person = personOf(this.tables, drawTraits(personSeed(this.index.seed, id, character), character));
-    const body = bodyOf(person.anatomy, person.traits, character.retarget);
     const program = table.programs[table.programNumbers[agent]];
+    const features = featuresOf(this.assets, this.index.seed, id, name, program.recast);
+    const person = personOf(this.tables, features, (hash) => this.outlines.get(hash) as OwnOutline);
+    const character = { retarget: roleOf(this.assets, name).retarget };
+    const body = bodyOf(person.anatomy, statureOf(features), character.retarget);
     const address = below(below(this.index.seed, "motion"), id);
     const timeline = bakeTimeline(program, table.gaits[agent] ?? undefined, this.shelf, body, address);
     const actor: Actor = {
@@ -95,7 +113,8 @@ export class Troupe {
       timeline,
       curves,
       agent,
-      ground: this.assets.ground,
+      ground: program.seat ? OWN_FLOOR : this.assets.ground,
+      sitting: program.seat && sittingOf(program.seat, body.anatomy, address),
       filters: undefined,
     };
     if (program.filters.length > 0)
@@ -128,6 +147,7 @@ export function stateOf(
   level: number,
 ): void {
   resolveState(state, at, actor, seconds, centre);
+  if (actor.sitting) fitToSeat(state, at, actor.sitting, actor.body.anatomy);
   if (actor.filters) addFiltered(state, at, actor.filters, seconds);
   if (actor.program.overrides.length > 0) addOverrides(state, at, actor.program.overrides, seconds, level);
 }

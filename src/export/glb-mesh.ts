@@ -1,17 +1,9 @@
 import type { Accessor, Document, Material, Mesh, TypedArray } from "@gltf-transform/core";
-import { loadMorphTable, loadPart } from "../character/kit/store.ts";
-import type { Part } from "../character/person/kit-types.ts";
-import { buildMesh } from "../character/person/mesh.ts";
-import type { PersonMesh } from "../character/person/mesh-types.ts";
-import type { Person } from "../character/person/person.ts";
-import { wornBy } from "../character/person/wardrobe.ts";
-import { headroomOf, materialFor } from "./glb-materials.ts";
+import type { KitTexture, PersonMesh } from "../character/person/mesh-types.ts";
+import type { Sources } from "../character/store.ts";
+import { type PlainMaterial, plainPieces } from "./plain-materials.ts";
 
-export async function meshOfPerson({ traits, figure }: Person, level: number): Promise<PersonMesh> {
-  const parts = new Map<string, Part>();
-  for (const { part } of wornBy(traits)) parts.set(part, await loadPart(part));
-  return buildMesh(await loadMorphTable(), (name) => parts.get(name) as Part, traits, figure, level);
-}
+export { meshOfPerson } from "../character/store.ts";
 
 export function accessor(
   document: Document,
@@ -25,25 +17,49 @@ export function accessor(
     .setBuffer(document.getRoot().listBuffers()[0]);
 }
 
-/** A primitive for each part. `materials` holds those that the document has so far. */
+async function addMaterial(
+  document: Document,
+  { key, roughness, metal, alpha, cutoff, doubleSided, png }: PlainMaterial,
+): Promise<Material> {
+  return document
+    .createMaterial(key)
+    .setBaseColorTexture(
+      document
+        .createTexture(key)
+        .setMimeType("image/png")
+        .setImage(await png()),
+    )
+    .setMetallicFactor(metal)
+    .setRoughnessFactor(roughness)
+    .setDoubleSided(doubleSided)
+    .setAlphaMode(alpha === "blend" ? "BLEND" : alpha === "mask" ? "MASK" : "OPAQUE")
+    .setAlphaCutoff(cutoff);
+}
+
+const texturesRead = new WeakMap<Document, Map<string, KitTexture>>();
+
+/** A primitive for each piece. `materials` holds those that the document has so far. */
 export async function addMesh(
   document: Document,
   name: string,
   mesh: PersonMesh,
   materials: Map<string, Material>,
+  sources?: Sources,
 ): Promise<Mesh> {
-  const result = document.createMesh(name);
-  for (const section of mesh.pieces) {
-    const { firstVertex, vertexCount, firstIndex, indexCount, texture = "", finish } = section;
+  const [result, textures] = [document.createMesh(name), texturesRead.get(document) ?? new Map()];
+  texturesRead.set(document, textures);
+  for (const { piece, material, colours: factors } of await plainPieces(mesh, sources, textures)) {
+    const { firstVertex, vertexCount, firstIndex, indexCount } = piece;
     const own = <T extends Float32Array | Uint8Array | Uint16Array>(values: T, width: number): T =>
       values.slice(firstVertex * width, (firstVertex + vertexCount) * width) as T;
-    const colours = Uint16Array.from(own(mesh.colours, 4), (root, i) =>
-      i % 4 === 3 ? 65535 : 65535 * Math.min(1, (root / 255) ** 2 * headroomOf(finish)),
+    const colours = Uint16Array.from(
+      { length: vertexCount * 4 },
+      (_, i) => 65535 * (i % 4 === 3 ? 1 : factors[i - (i >> 2)]),
     );
-    if (!materials.has(texture)) materials.set(texture, await materialFor(document, { ...section, texture }));
+    if (!materials.has(material.key)) materials.set(material.key, await addMaterial(document, material));
     const primitive = document
       .createPrimitive()
-      .setMaterial(materials.get(texture) as Material)
+      .setMaterial(materials.get(material.key) as Material)
       .setIndices(
         accessor(
           document,

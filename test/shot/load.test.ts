@@ -24,7 +24,7 @@ test.each([
   ],
   ["a misspelt key that is required", crowd(["plcae: {}"]), /:4:5 .*Did you mean "place"\?/],
   ["a misspelt clip", crowd([POINT, "play: wlak"]), /:5:11 No clip is called "wlak"\. Did you mean "walk"\?/],
-  ["a misspelt outfit", "version: 1\ncharacters:\n  a: { outfit: suite }\n", /:3:16 .*Did you mean "suit"\?/],
+  ["a misspelt part", "version: 1\ncharacters:\n  a: { top: sweter }\n", /:3:13 .*Did you mean "sweater"\?/],
   ["an unknown path", crowd([POINT, "move: { follow: lane }"]), /:5:21 No path is called "lane"/],
   [
     "a height in centimetres",

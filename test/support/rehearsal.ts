@@ -14,17 +14,18 @@ import { scratch, writeShot } from "./workspace.ts";
 
 /** A child, a short heavy woman and a very tall man. */
 export const THREE_BODIES = {
-  child: { sex: "male", age: 7, height: 1.2, outfit: "tee", hair: "crop" },
-  woman: { sex: "female", age: 45, height: 1.52, bmi: 36, outfit: "tee", hair: "crop" },
-  man: { sex: "male", age: 30, height: 1.98, outfit: "tee", hair: "crop" },
+  child: { sex: "male", age: 7, height: 1.2, top: "tee", bottom: "jeans", hair: "crop" },
+  woman: { sex: "female", age: 45, height: 1.52, bmi: 36, top: "tee", bottom: "jeans", hair: "crop" },
+  man: { sex: "male", age: 30, height: 1.98, top: "tee", bottom: "jeans", hair: "crop" },
 };
 
 /** Few parts, so that tests which draw have little to bake. */
 export const PLAIN_CAST = {
-  outfit: "tee",
+  top: "tee",
+  bottom: "jeans",
   hair: "crop",
   shoes: "trainers",
-  pattern: "plain",
+  topPattern: "plain",
   eyes: "brown",
   sex: "male",
   age: 30,

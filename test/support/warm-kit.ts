@@ -1,6 +1,6 @@
-import { loadBodyTables, loadMorphTable } from "../../src/character/kit/store.ts";
+import { packedBodyTables, packedMorphTable } from "../../src/character/kit/body-store.ts";
 
 /** Bakes the tables once, before several test processes would each start on them. */
 export async function setup() {
-  await Promise.all([loadBodyTables(), loadMorphTable()]);
+  await Promise.all([packedBodyTables(), packedMorphTable()]);
 }

@@ -2,10 +2,10 @@ import sharp from "sharp";
 import { MOMENT } from "../../../src/animate/curves.ts";
 import { findPhase, visitPhase } from "../../../src/animate/timeline/performer.ts";
 import type { Troupe } from "../../../src/archive/troupe.ts";
-import { loadTexture } from "../../../src/character/kit/store.ts";
 import { TEXTURE_SIZE } from "../../../src/character/person/kit-types.ts";
+import { loadTexture, meshOfPerson } from "../../../src/character/store.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
-import { meshOfPerson } from "../../../src/export/glb-mesh.ts";
+
 import { recordMotion } from "../../../src/export/recording.ts";
 import type { Selected, Selection } from "../../../src/export/selection.ts";
 import { ATLAS, STOCK_LEVELS, type StockPerson, type StockScene, type StockWalk } from "./scene.ts";
@@ -36,7 +36,8 @@ async function atlasOf(textures: readonly string[]): Promise<Uint8Array> {
       .resize(cell)
       .raw()
       .toBuffer();
-    if (/^(outfit|shoes)/.test(name)) for (let at = 0; at < small.length; at += 4) small.fill(small[at], at, at + 3);
+    if (/^(cloth|quilt|swatch)/.test(name))
+      for (let at = 0; at < small.length; at += 4) small.fill(small[at], at, at + 3);
     for (const row of upTo(cell))
       atlas.set(
         small.subarray(row * cell * 4, (row + 1) * cell * 4),

@@ -8,6 +8,9 @@ export const BASE_POINTS = 19158;
 /** The visible body comes first. */
 export const BODY_POINTS = 13380;
 
+/** The material numbers of the skin, and of the helper shapes that we use. */
+export const GROUP = { body: 0, tights: 1, skirt: 2 } as const;
+
 interface RigFile {
   readonly bones: Record<string, { head: string; tail: string; parent: string | null }>;
   readonly joints: Record<string, number[]>;

@@ -1,3 +1,5 @@
+import { upTo } from "../../core/math/scalar.ts";
+import { memo } from "../../core/memo.ts";
 import { JOINT, JOINT_COUNT, type JointName } from "../../rig/humanoid.ts";
 import { baseFile, rigFile } from "./base-mesh.ts";
 import type { MeshFile } from "./package-files.ts";
@@ -61,26 +63,13 @@ export function influencesOf(file: MeshFile, point: number): [bone: string, weig
     .map((index, k) => [baseFile().bones[index | 1].name, file.skinWeights[point * count + k]]);
 }
 
-/** Four skin joints a point, heaviest first, with weights that sum to 255. */
-export function foldWeights(file: MeshFile): { joints: Uint8Array; weights: Uint8Array } {
-  const count = file.vertices.length / 3;
-  const folded = { joints: new Uint8Array(count * 4), weights: new Uint8Array(count * 4) };
-  const known = new Map<string, Shares>();
-  for (let point = 0; point < count; point++) {
+/** Each point's skin joints, with their weights. */
+export function foldWeights(file: MeshFile): Shares[] {
+  const sharesFor = memo(sharesOf);
+  return upTo(file.vertices.length / 3).map((point) => {
     const sums = new Map<number, number>();
-    for (const [bone, weight] of influencesOf(file, point)) {
-      if (!known.has(bone)) known.set(bone, sharesOf(bone));
-      for (const [joint, share] of known.get(bone) ?? []) sums.set(joint, (sums.get(joint) ?? 0) + weight * share);
-    }
-    const heaviest = [...sums].sort((a, b) => b[1] - a[1]).slice(0, 4);
-    const total = heaviest.reduce((sum, [, weight]) => sum + weight, 0);
-    let left = 255;
-    for (let k = heaviest.length - 1; k >= 0; k--) {
-      const weight = k === 0 ? left : Math.floor((255 * heaviest[k][1]) / total);
-      folded.joints[point * 4 + k] = weight > 0 ? heaviest[k][0] : 0;
-      folded.weights[point * 4 + k] = weight;
-      left -= weight;
-    }
-  }
-  return folded;
+    for (const [bone, weight] of influencesOf(file, point))
+      for (const [joint, share] of sharesFor(bone)) sums.set(joint, (sums.get(joint) ?? 0) + weight * share);
+    return [...sums].filter(([, weight]) => weight > 0);
+  });
 }

@@ -32,7 +32,6 @@ export interface FittedFile extends MeshFile {
   readonly ref_vIdxs: number[][];
   readonly weights: number[][];
   readonly offsets: number[][];
-  readonly metadata: { deleteVerts?: (number | boolean)[] };
 }
 
 export interface Triangles {
@@ -42,12 +41,12 @@ export interface Triangles {
   readonly uvs: number[];
 }
 
-/** The quads of the first material that `keep` accepts, each split in two. */
-export function triangulate(file: MeshFile, keep: (points: number[]) => boolean = () => true): Triangles {
+/** The quads of one material, each split in two. */
+export function triangulate(file: MeshFile, material = 0): Triangles {
   const triangles: Triangles = { points: [], uvs: [] };
   for (let at = 0; at < file.faces.length; at += 10) {
     const quad = file.faces.slice(at + 1, at + 5);
-    if (file.faces[at + 5] !== 0 || !keep(quad)) continue;
+    if (file.faces[at + 5] !== material) continue;
     for (const corners of [
       [0, 1, 2],
       [0, 2, 3],

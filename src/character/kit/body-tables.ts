@@ -6,9 +6,8 @@ import { BONE_OF_JOINT } from "../data/bone-folding.ts";
 import { triangulate } from "../data/package-files.ts";
 import { type BodyTables, LANDMARKS, type Landmark, type MorphTable, STOUTNESS_GRID } from "../person/kit-types.ts";
 import { averageBuild, type Build, PROPORTIONS, SEXES, SHAPE_SETS } from "../person/targets.ts";
-import { SHOES } from "../traits/catalogue.ts";
+
 import { bakeMorphTable, morphWhole } from "./morph-table.ts";
-import { fittedSurface } from "./surface.ts";
 
 function landmarkPoints(): Record<Landmark, number[]> {
   const body = morphWhole(averageBuild("female", { fat: 1 }));
@@ -90,15 +89,9 @@ export function bakeBodyTables(): BodyTables {
     ]);
     return [sex, Object.fromEntries([...sets, ...sliders])];
   });
-  const body = morphWhole(averageBuild("male"));
-  const soleDepth = (shoe: string): number => {
-    const lowest = Math.min(...fittedSurface(`clothes/${SHOES[shoe]}`, "male").positions.filter((_, i) => i % 3 === 1));
-    return (body[points.sole[0] * 3 + 1] - lowest) / along(body, 2, "heel", "toeTip");
-  };
   return {
     landmarks: landmarkTable(points),
     stoutness: Float32Array.from(grid, stoutness),
     stoutnessShifts: Object.fromEntries(shifts),
-    soleDepths: Object.fromEntries(Object.keys(SHOES).map((shoe) => [shoe, soleDepth(shoe)])),
   };
 }

@@ -3,6 +3,7 @@ import { BASE_POINTS, basePositions, readTarget } from "../data/base-mesh.ts";
 import { relaxedHandsTarget } from "../data/relaxed-hands.ts";
 import { type MorphTable, morphPoint } from "../person/kit-types.ts";
 import { type Build, RELAXED_HANDS, TARGET_ROWS, weightsOf } from "../person/targets.ts";
+import { draped } from "./drape.ts";
 
 export const bakeMorphTable = once((): MorphTable => {
   const rowCount = TARGET_ROWS.length;
@@ -14,7 +15,7 @@ export const bakeMorphTable = once((): MorphTable => {
         for (let axis = 0; axis < 3; axis++) offsets[(point * rowCount + row) * 3 + axis] += target[point * 3 + axis];
     }
   });
-  return { base: basePositions(), offsets, rowCount };
+  return draped({ base: basePositions(), offsets, rowCount });
 });
 
 /** The first `count` base points of a body of that build. */

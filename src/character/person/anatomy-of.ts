@@ -3,8 +3,8 @@ import { aligning, between, turnAbout, unturned, X, Y, Z } from "../../core/math
 import { DEGREE } from "../../core/math/scalar.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
 import { JOINT_COUNT, JOINTS, PARENTS, SIDES } from "../../rig/humanoid.ts";
-import { OUTFITS } from "../traits/catalogue.ts";
-import type { Traits } from "../traits/traits.ts";
+import { PARTS } from "../catalogue.ts";
+import { type Features, statureOf } from "../features.ts";
 import type { Figure } from "./figure.ts";
 import { LANDMARKS, type Landmark } from "./kit-types.ts";
 
@@ -12,7 +12,8 @@ import { LANDMARKS, type Landmark } from "./kit-types.ts";
 const MODELLED_SHRUG = 9 * DEGREE;
 
 /** Reads the joints of a body that stands in the data's A-pose, and relates that pose to the T-pose. */
-export function anatomyOf({ landmarks }: Figure, traits: Traits): Anatomy {
+export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
+  const traits = statureOf(features);
   const points = LANDMARKS.map((_, index) => new Vector3().fromArray(landmarks, index * 3));
   const at = (name: Landmark): Vector3 => points[LANDMARKS.indexOf(name)];
   const bone = (from: number, to: number): Vector3 => between(points[from], points[to]);
@@ -64,6 +65,8 @@ export function anatomyOf({ landmarks }: Figure, traits: Traits): Anatomy {
     seatDepth: -at("seat").z,
     thighRadius: at("thighFront").z - (hip.z + knee.z) / 2,
     ageYears: traits.age,
-    wearsSkirt: OUTFITS[traits.outfit].bottom === "skirt",
+    wearsSkirt: [PARTS.bottom[features.bottom], PARTS.top[features.top]].some((part) =>
+      part?.tags.some((tag) => tag === "skirt" || tag === "dress"),
+    ),
   };
 }

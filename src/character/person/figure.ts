@@ -1,19 +1,8 @@
 import { linearAt } from "../../core/math/keys.ts";
 import { clamp, upTo } from "../../core/math/scalar.ts";
-import { bellAt } from "../../core/random.ts";
-import { GROUPS } from "../traits/tables.ts";
-import type { Traits } from "../traits/traits.ts";
+import { type Features, statureOf } from "../features.ts";
 import { type BodyTables, LANDMARKS, type Landmark, morphPoint, STOUTNESS_GRID } from "./kit-types.ts";
-import {
-  type Build,
-  FACE_SLIDERS,
-  PROPORTIONS,
-  type Proportion,
-  SEXES,
-  SHAPE_SETS,
-  type Weights,
-  weightsOf,
-} from "./targets.ts";
+import { type Build, FACE_SLIDERS, PROPORTIONS, SEXES, SHAPE_SETS, type Weights, weightsOf } from "./targets.ts";
 
 /** A body of the asked height and BMI: a morphed point `p` of the base mesh stands at `p * scale + shift`. */
 export interface Figure {
@@ -39,6 +28,13 @@ const STAGE_BY_AGE = [
 const KILOGRAMS_A_CUBIC_METRE = 1000;
 /** The rest of a difference in height is made by scaling, so that a tall person's head grows, but less than they do. */
 const HEIGHT_BY_TARGETS = 0.5;
+
+/** For each metre of the foot's length. Every shoe's sole is made this deep, so that no shoe alters a body. */
+const SOLE_DEPTH = 0.04;
+const ROBOT_SHOULDERS = 1.6;
+const FACE_KEYS = Object.keys(FACE_SLIDERS).map((name) => [name, `face.${name}`]);
+
+export const blendOf = ({ blend }: Features): number[] => blend?.split(" ").map(Number) ?? [1 / 3, 1 / 3, 1 / 3];
 
 const AT = Object.fromEntries(LANDMARKS.map((name, index) => [name, index * 3])) as Record<Landmark, number>;
 
@@ -85,15 +81,17 @@ function fatFor(tables: BodyTables, build: Build, bmi: number, height: number): 
   );
 }
 
-function buildOf(tables: BodyTables, traits: Traits): Build {
+function buildOf(tables: BodyTables, features: Features): Build {
+  const traits = statureOf(features);
   const sliders: Record<string, number> = {};
-  for (const name in PROPORTIONS) sliders[name] = traits[name as Proportion];
+  for (const name in PROPORTIONS) sliders[name] = Number(features[name] ?? 0);
+  if (features.type === "robot") sliders.shoulders += ROBOT_SHOULDERS;
   const plain: Build = {
-    sex: traits.sex,
-    stage: linearAt(STAGE_BY_AGE, traits.age),
-    blend: GROUPS[traits.group].blend,
+    sex: features.type === "robot" ? "male" : traits.sex,
+    stage: features.type === "robot" ? 2 : linearAt(STAGE_BY_AGE, traits.age),
+    blend: blendOf(features),
     fat: 0,
-    muscle: traits.muscle,
+    muscle: Number(features.muscle ?? 0),
     tall: 0,
     sliders,
   };
@@ -106,21 +104,19 @@ function buildOf(tables: BodyTables, traits: Traits): Build {
     STOUTNESS_GRID.tall[2],
   );
   const fat = fatFor(tables, { ...plain, tall }, traits.bmi, traits.height);
-  for (const name in FACE_SLIDERS) sliders[name] = clamp(0.3 * bellAt(traits.seed, name), -0.7, 0.7);
+  for (const [name, key] of FACE_KEYS) sliders[name] = Number(features[key] ?? 0);
   sliders.headFat = clamp(sliders.headFat * 0.5 + (traits.bmi - 23) / 22, -0.5, 0.9);
-  sliders.mouthCorners = sliders.mouthCorners * 0.5 + 0.3;
-  sliders.eyeOpening = sliders.eyeOpening * 0.6 - 0.15;
   return { ...plain, tall, fat };
 }
 
 /** Sizes a person from tables alone. Their height runs from the sole of the shoe to the crown of the skull. */
-export function figureOf(tables: BodyTables, traits: Traits): Figure {
-  const build = buildOf(tables, traits);
+export function figureOf(tables: BodyTables, features: Features): Figure {
+  const build = buildOf(tables, features);
   const weights = weightsOf(build);
   const raw = new Float64Array(LANDMARKS.length * 3);
   for (let point = 0; point < LANDMARKS.length; point++) morphPoint(raw, point * 3, tables.landmarks, point, weights);
-  const ground = raw[AT.sole + 1] - tables.soleDepths[traits.shoes] * (raw[AT.toeTip + 2] - raw[AT.heel + 2]);
-  const scale = traits.height / (raw[AT.crown + 1] - ground);
+  const ground = raw[AT.sole + 1] - SOLE_DEPTH * (raw[AT.toeTip + 2] - raw[AT.heel + 2]);
+  const scale = Number(features.height) / (raw[AT.crown + 1] - ground);
   const shift = [0, -ground * scale, -raw[AT.leftUpperLeg + 2] * scale];
   return { build, weights, scale, shift, landmarks: raw.map((value, i) => value * scale + shift[i % 3]) };
 }

@@ -1,5 +1,7 @@
 // The flat arrays that Node bakes from the body data, and that the page turns into people.
+
 import { JOINTS } from "../../rig/humanoid.ts";
+import type { Finish } from "./mesh-types.ts";
 import type { Weights } from "./targets.ts";
 
 /** Points with every target's offset beside them, so that morphing a few points reads little memory. */
@@ -69,13 +71,7 @@ export interface BodyTables {
   readonly stoutness: Float32Array;
   /** What a shape set, or a slider at 1, adds to that logarithm: by sex, then name. */
   readonly stoutnessShifts: Readonly<Record<string, Readonly<Record<string, number>>>>;
-  /** How far each shoe reaches below the bare foot, for each metre of the foot's length. */
-  readonly soleDepths: Readonly<Record<string, number>>;
 }
-
-/** Which of a person's colours a vertex takes. */
-export const DYES = ["skin", "top", "bottom", "inner", "accent", "shoes", "hair", "eyes"] as const;
-export type Dye = (typeof DYES)[number];
 
 /** The most that each detail level's surface strays from the full mesh. */
 export const LEVEL_ERRORS_METRES: readonly number[] = [0, 0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.064];
@@ -83,30 +79,91 @@ export const LEVEL_ERRORS_METRES: readonly number[] = [0, 0.001, 0.002, 0.004, 0
 /** From this level on, a texture is smaller than a pixel: vertices carry its mean, and UV seams are welded. */
 export const FIRST_PLAIN_LEVEL = 5;
 
-/** A part at one detail level. Points have positions; vertices are points split by UV and dye. */
+export const LAST_LEVEL_WITH_EYES = 3;
+
+/** Faces of a part that share a material. */
+export interface Panel {
+  /** `own` and `trim` are the part's two colours. Otherwise it is `#rrggbb`, or a feature: `inner` or `eyes`. */
+  readonly dye: string;
+  readonly texture: string;
+  readonly finish: Finish;
+  readonly patterned?: boolean;
+  /** Its inside can be seen from close up. */
+  readonly twoSided?: boolean;
+  /** Both its sides can be seen from anywhere. */
+  readonly thin?: boolean;
+  /** Its texture's alpha cuts holes in it, as that of hair always does. */
+  readonly cutout?: boolean;
+  /** The texture's usual factors, which stand in for it at plain levels. */
+  readonly shade: readonly number[];
+}
+
+/** The triangles that a decal at one place can touch. */
+export interface DecalPlace {
+  /** Three vertices each. */
+  readonly corners: Uint32Array;
+  /** Each corner's metres to the right of the place's middle, and above it. */
+  readonly spots: Float32Array;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A part at one detail level. Points have positions; vertices are points split by UV and panel. */
 export interface PartLevel {
   /** The base points that this level reads. The first six measure the scale of its offsets, a pair for each axis. */
   readonly basePoints: Uint16Array;
-  /** The spans of those pairs at which the offsets are true. */
-  readonly spans: readonly number[];
   /** Three indices into `basePoints` for each point, with their weights and an offset in metres. */
   readonly anchors: Uint16Array;
   readonly anchorWeights: Float32Array;
   readonly offsets: Float32Array;
   readonly joints: Uint8Array;
   readonly jointWeights: Uint8Array;
-  readonly pointOfVertex: Uint16Array;
+  /** The body's point beneath each, its millimetres above that, and the way up, where 127 is 1. */
+  readonly under: Uint16Array;
+  readonly heights: Uint8Array;
+  readonly ups: Int8Array;
+  /** The share of the sky that each point sees, up to 255. */
+  readonly openness: Uint8Array;
+  readonly pointOfVertex: Uint32Array;
   readonly uvs: Uint16Array;
-  readonly dyes: Uint8Array;
-  /** Red, green and blue factors on the dye, where 128 is 1. */
-  readonly shades: Uint8Array;
-  readonly indices: Uint16Array;
+  /** In metres. */
+  readonly weave: Float32Array;
+  /** In the order of the panels. */
+  readonly indices: Uint32Array;
+  /** Where each panel's indices end. */
+  readonly ends: readonly number[];
+  readonly places: Readonly<Record<string, DecalPlace>>;
+}
+
+/** How a garment lies over each of the body's points. Any other part finds its own answer by the point beneath it. */
+export interface Cover {
+  /** 0 outside its clipping mesh, rising from the hem to 255 where nothing beneath can be seen. */
+  readonly depth: Uint8Array;
+  /** Millimetres from the skin to its inside, or 255 where it is far off. */
+  readonly room: Uint8Array;
+  /** Millimetres from the skin to its outside. */
+  readonly thickness: Uint8Array;
 }
 
 export interface Part {
+  readonly panels: readonly Panel[];
   readonly levels: readonly PartLevel[];
+  /** The spans of its rulers on the mannequin. */
+  readonly spans: readonly number[];
+  readonly color?: string;
+  readonly trim?: string;
+  readonly cover?: Cover;
   /** For hair: how far it hides each of the body's points, from 0 to 255. */
-  readonly covers?: Uint8Array;
+  readonly scalp?: Uint8Array;
 }
+
+/** Sizes are in heights of a capital. */
+export interface Font {
+  /** By code point: the advance, and the outline's left, bottom, right and top. */
+  readonly glyphs: Readonly<Record<number, readonly number[]>>;
+}
+
+/** A page of a font holds the distance fields of 32 code points, in square cells. Sizes are in texels. */
+export const GLYPH_PAGE = { glyphs: 32, across: 6, cell: 85, capital: 38, left: 13, baseline: 62, spread: 10 } as const;
 
 export const TEXTURE_SIZE = 512;

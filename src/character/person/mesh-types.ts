@@ -43,7 +43,7 @@ export interface Material {
   readonly decal?: boolean;
   /** A second colour in linear light. For `lettering`: the distance at which it ends, its roughness and its metal. */
   readonly trim?: Colour;
-  /** An index into `PATTERNS`. For `lettering`: its bump, from 0 to 15. */
+  /** An index into `TILE_NAMES`. For `lettering`: its bump, from 0 to 15. */
   readonly pattern: number;
 }
 

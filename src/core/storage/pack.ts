@@ -1,4 +1,4 @@
-const ARRAYS = { Uint8Array, Int16Array, Uint16Array, Uint32Array, Float32Array, Float64Array };
+const ARRAYS = { Uint8Array, Int8Array, Int16Array, Uint16Array, Uint32Array, Float32Array, Float64Array };
 type ArrayName = keyof typeof ARRAYS;
 
 const aligned = (bytes: number): number => Math.ceil(bytes / 8) * 8;

@@ -1,7 +1,7 @@
 import { DataArrayTexture, LinearFilter, LinearMipmapNearestFilter, RedFormat, RepeatWrapping } from "three";
-import { PATTERNS } from "../../../character/catalogue.ts";
+
 import { type KitTexture, TEXTURE_SIZES } from "../../../character/person/mesh-types.ts";
-import { PATTERN_SIZE, patternTile } from "../../../character/person/patterns.ts";
+import { PATTERN_SIZE } from "../../../character/person/patterns.ts";
 import { fetchPacked } from "../assets.ts";
 
 /** A vertex names its layer in one byte. */
@@ -45,12 +45,21 @@ export class TextureArray {
     count: 0,
   }));
   private readonly places = new Map<string, { bank: number; layer: number }>();
-  private readonly patterns = Object.assign(
-    arrayOf(Uint8Array.from(PATTERNS.flatMap((name) => [...patternTile(name)])), PATTERN_SIZE, PATTERNS.length),
-    { format: RedFormat, wrapS: RepeatWrapping, wrapT: RepeatWrapping },
-  );
+  private patterns = arrayOf(new Uint8Array(4), 1, 1);
+
+  private async loadPatterns(): Promise<void> {
+    const tiles = await fetchPacked<Uint8Array[]>("kit/tiles");
+    const bytes = new Uint8Array(tiles.length * PATTERN_SIZE ** 2);
+    for (const [layer, tile] of tiles.entries()) bytes.set(tile, layer * tile.length);
+    this.patterns = Object.assign(arrayOf(bytes, PATTERN_SIZE, tiles.length), {
+      format: RedFormat,
+      wrapS: RepeatWrapping,
+      wrapT: RepeatWrapping,
+    });
+  }
 
   async load(names: ReadonlySet<string>): Promise<void> {
+    if (names.size > 0 && this.patterns.format !== RedFormat) await this.loadPatterns();
     const missing = [...names].filter((name) => !this.places.has(name));
     const pictures = await Promise.all(missing.map((name) => fetchPacked<KitTexture>(`kit/texture/${name}`)));
     for (const [bank, stack] of this.stacks.entries()) {

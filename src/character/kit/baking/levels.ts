@@ -1,0 +1,172 @@
+import { MeshoptSimplifier } from "meshoptimizer";
+import { Vector3 } from "three";
+import { clamp, upTo } from "../../../core/math/scalar.ts";
+import { PARENTS } from "../../../rig/humanoid.ts";
+import { hostOf } from "../../../rig/twist.ts";
+import {
+  FIRST_PLAIN_LEVEL,
+  LAST_LEVEL_WITH_EYES,
+  LEVEL_ERRORS_METRES,
+  type PartLevel,
+} from "../../person/kit-types.ts";
+import { placeOf } from "../modelling/mannequin.ts";
+import { type Mix, mixOf, type Pair, type Point, type Shape } from "../modelling/shape.ts";
+import type { Design } from "../parts/design.ts";
+import { decalPlaces } from "./places.ts";
+
+/** Where a point stands over the body. */
+export interface Footing {
+  readonly under: number;
+  readonly metres: number;
+  readonly up: Vector3;
+}
+
+/** All that the levels of one part share. */
+export interface LevelPlan extends Design {
+  readonly zone: string;
+  readonly rulerPoints: readonly number[];
+  /** How far it moves outwards, as a share of the error, so that simplifying does not sink it into what it covers. */
+  readonly lift: number;
+  footingOf(point: Point): Footing;
+  opennessOf(point: Point): number;
+}
+
+/** Numbers values in the order that they are first seen. */
+class Numbering<T> {
+  readonly values: T[] = [];
+  private readonly numbers = new Map<T, number>();
+
+  of(value: T): number {
+    if (!this.numbers.has(value)) this.numbers.set(value, this.values.push(value) - 1);
+    return this.numbers.get(value) as number;
+  }
+}
+
+interface Vertex {
+  readonly point: Point;
+  readonly uv: Pair;
+  readonly weave: Pair;
+  readonly panel: number;
+}
+
+/** Points are split by panel, and at a textured level by UV too. */
+export function verticesOf(
+  shape: Shape,
+  panels: readonly string[],
+  plain: boolean,
+): { vertices: Vertex[]; indices: Uint32Array } {
+  const [vertices, atPoint] = [[] as Vertex[], new Map<Point, number[]>()];
+  const indices = shape.flatMap((face) =>
+    face.corners.map((point, k) => {
+      const vertex: Vertex = {
+        point,
+        uv: plain ? [0.5, 0.5] : face.uvs[k],
+        weave: face.weave?.[k] ?? [0, 0],
+        panel: panels.indexOf(face.panel),
+      };
+      const others = atPoint.get(point) ?? (atPoint.set(point, []).get(point) as number[]);
+      const same = ({ uv, panel }: Vertex): boolean =>
+        panel === vertex.panel && Math.abs(uv[0] - vertex.uv[0]) + Math.abs(uv[1] - vertex.uv[1]) < 1e-6;
+      return others.find((other) => same(vertices[other])) ?? others[others.push(vertices.push(vertex) - 1) - 1];
+    }),
+  );
+  return { vertices, indices: Uint32Array.from(indices) };
+}
+
+const depthOf = (joint: number): number => (joint === 0 ? 0 : 1 + depthOf(PARENTS[joint]));
+
+/** Rises by 1 across every joint. It keeps points at knees and elbows, which are straight when they are simplified. */
+const bendOf = ({ skin }: Point): number =>
+  skin.reduce((sum, [joint, weight]) => sum + depthOf(hostOf(joint)) * weight, 0);
+
+const padded = (mix: Mix, count: number, index: number): Mix => upTo(count).map((k) => mix[k] ?? [index, 0]);
+
+/** Four joints, heaviest first, with weights that sum to 255. */
+function skinBytes({ skin }: Point): Mix {
+  const [[joint], ...rest] = padded(mixOf([[skin, 1]], 4), 4, 0).map(
+    ([index, weight]): Pair => [weight * 255 < 1 ? 0 : index, Math.floor(weight * 255)],
+  );
+  return [[joint, rest.reduce((left, [, weight]) => left - weight, 255)], ...rest];
+}
+
+/** Simplifies a part once, for every body that will wear it. All its panels are simplified together, so their seams meet. */
+export async function bakeLevel(
+  plan: LevelPlan,
+  { vertices, indices: whole }: ReturnType<typeof verticesOf>,
+  level: number,
+): Promise<PartLevel> {
+  await MeshoptSimplifier.ready;
+  const error = plan.whole
+    ? 0
+    : LEVEL_ERRORS_METRES[level] * (level <= LAST_LEVEL_WITH_EYES ? (plan.closeUpShare ?? 1) : 1);
+  const [positions, attributes, all] = [
+    new Float32Array(vertices.length * 3),
+    new Float32Array(vertices.length * 3),
+    whole.slice(),
+  ];
+  for (const [index, { point, uv }] of vertices.entries()) {
+    point.at.toArray(positions, index * 3);
+    attributes.set([...uv, bendOf(point)], index * 3);
+  }
+  let count = level > (plan.lastLevel ?? level) ? 0 : all.length;
+  const panels = Object.values(plan.panels);
+  if (error > 0 && count > 0) {
+    // A swatch looks the same all over, so it may slide.
+    const sliding = panels.every(({ texture }) => texture.startsWith("swatch/")) ? 0.02 : 1.5;
+    const weights = level >= FIRST_PLAIN_LEVEL ? [0, 0, 0.02] : [sliding, sliding, 0.002];
+    [count] = MeshoptSimplifier.simplifyWithUpdate(all, positions, 3, attributes, 3, weights, null, 0, error, [
+      "ErrorAbsolute",
+      "Prune",
+    ]);
+  }
+
+  const triangles = upTo(count / 3).map((first) => [...all.subarray(first * 3, first * 3 + 3)]);
+  const [kept, points, anchors] = [new Numbering<number>(), new Numbering<Point>(), new Numbering<number>()];
+  const byPanel = panels.map((_, panel) =>
+    triangles
+      .filter(([first]) => vertices[first].panel === panel)
+      .flat()
+      .map((vertex) => kept.of(vertex)),
+  );
+  const places: Vector3[] = [];
+  const pointOfVertex = Uint32Array.from(kept.values, (vertex) => {
+    const index = points.of(vertices[vertex].point);
+    places[index] = new Vector3().fromArray(positions, vertex * 3);
+    return index;
+  });
+  const [footings, skins] = [points.values.map(plan.footingOf), points.values.flatMap(skinBytes)];
+  const ties = points.values.flatMap(({ tie }) => padded(tie, 3, tie[0][0]));
+  const anchorIndices = Uint16Array.from(ties, ([point]) => plan.rulerPoints.length + anchors.of(point));
+  return {
+    basePoints: Uint16Array.from([...plan.rulerPoints, ...anchors.values]),
+    anchors: anchorIndices,
+    anchorWeights: Float32Array.from(ties, ([, share]) => share),
+    offsets: Float32Array.from(
+      points.values.flatMap(({ tie }, i) =>
+        placeOf(tie)
+          .negate()
+          .add(places[i])
+          .addScaledVector(footings[i].up, plan.lift * error)
+          .toArray(),
+      ),
+    ),
+    joints: Uint8Array.from(skins, ([joint]) => joint),
+    jointWeights: Uint8Array.from(skins, ([, weight]) => weight),
+    under: Uint16Array.from(footings, ({ under }) => under),
+    heights: Uint8Array.from(footings, ({ metres }) => clamp(1000 * metres, 0, 255)),
+    ups: Int8Array.from(footings.flatMap(({ up }) => up.toArray().map((value) => value * 127))),
+    openness: Uint8Array.from(points.values, (point) => 255 * plan.opennessOf(point)),
+    pointOfVertex,
+    uvs: Uint16Array.from(
+      kept.values.flatMap((vertex) => [0, 1].map((k) => Math.round(clamp(attributes[vertex * 3 + k], 0, 1) * 65535))),
+    ),
+    weave: Float32Array.from(kept.values.flatMap((vertex) => vertices[vertex].weave)),
+    indices: Uint32Array.from(byPanel.flat()),
+    ends: byPanel.map((_, panel) => byPanel.slice(0, panel + 1).reduce((sum, { length }) => sum + length, 0)),
+    places: decalPlaces(
+      plan.zone,
+      byPanel.filter((_, panel) => panels[panel].takesDecals).flat(),
+      (vertex) => places[pointOfVertex[vertex]],
+    ),
+  };
+}

@@ -1,0 +1,22 @@
+import { mean } from "../../../core/math/scalar.ts";
+import { SLEEVE_METRES } from "../../person/patterns.ts";
+import { boneAt, shareOf } from "../modelling/mannequin.ts";
+import { islandsOf, type Pair, type Point, pointsOf, type Shape } from "../modelling/shape.ts";
+import { ARM_JOINTS, alongArm } from "../modelling/tailoring.ts";
+
+/** Gives the faces that have none their place in a pattern. Front and back mirror each other, so there is no seam. */
+export function woven(shape: Shape): Shape {
+  const hips = boneAt("upperleg01.L").y;
+  const onTrunk = ({ at }: Point): Pair => [
+    at.y < hips - 0.1 ? at.x * 1.2 : 0.5 * at.x + 0.085 * Math.atan2(at.x, Math.abs(at.z - 0.015) + 0.01),
+    at.y - hips - 0.1,
+  ];
+  const onSleeve = ({ at }: Point): Pair => {
+    const { along, aside } = alongArm(at);
+    return [Math.sign(at.x) * (SLEEVE_METRES + 0.05 * Math.asin(aside.normalize().z)), -along];
+  };
+  return islandsOf(shape).flatMap((island) => {
+    const placeOf = mean(pointsOf(island).map((point) => shareOf(point, ARM_JOINTS))) > 0.5 ? onSleeve : onTrunk;
+    return island.map((face) => (face.weave ? face : { ...face, weave: face.corners.map(placeOf) }));
+  });
+}

@@ -1,0 +1,70 @@
+import { smoothstep } from "../../../core/math/scalar.ts";
+import { boneAt } from "../modelling/mannequin.ts";
+import { banded, inPanel, meanOf, piecesOf, pointsOf, type Shape, withPoints } from "../modelling/shape.ts";
+import { above, inflated, skirtFrom } from "../modelling/tailoring.ts";
+import { hangingSkin } from "../modelling/ties.ts";
+import { type Design, type Designs, fabric } from "./design.ts";
+import { bottomOf, fittedShape } from "./fitted.ts";
+
+const SKIRT = "female_elegantsuit01";
+
+async function plain(source: string, alter: (shape: Shape) => Shape = (shape) => shape): Promise<Design> {
+  return { shape: alter(await bottomOf(source)), panels: { main: fabric(`cloth/${source}`) } };
+}
+
+function shorts(trousers: Shape): Shape {
+  const knee = boneAt("lowerleg01.L").y;
+  return inflated(above(trousers, knee + 0.06), ({ y }) => 0.008 * smoothstep(knee + 0.3, knee + 0.08, y));
+}
+
+async function skirt(hemBelowHips: number, flare: number): Promise<Design> {
+  const hip = boneAt("upperleg01.L").y;
+  const yoke = above(await bottomOf(SKIRT), hip + 0.07);
+  return {
+    shape: inPanel(
+      [...yoke, ...skirtFrom(yoke, "main", { hem: hip - hemBelowHips, ease: 0.01, flare, folds: 0.012 })],
+      "main",
+    ),
+    panels: { main: fabric("swatch/folds") },
+  };
+}
+
+export const BOTTOMS: Designs = {
+  jeans: () => plain("male_casualsuit04"),
+  "slim-jeans": () => plain("female_casualsuit01"),
+  cutoffs: () => plain("female_casualsuit02"),
+  trousers: () => plain("male_elegantsuit01"),
+  leggings: () => plain("female_sportsuit01"),
+  shorts: () => plain("male_casualsuit02", shorts),
+  // The data leaves the middle of this skirt on the hips, where it would hang as a spike.
+  "pencil-skirt": () =>
+    plain(SKIRT, (shape) => withPoints(shape, (point) => ({ ...point, skin: hangingSkin(point.at, point.skin) }))),
+  "a-line-skirt": () => skirt(0.36, 0.2),
+  "long-skirt": () => skirt(0.64, 0.11),
+};
+
+export function shoesOf(source: string): Shape {
+  // The data's knee-high socks would show under every skirt and through tight trousers.
+  return piecesOf(fittedShape(`clothes/${source}`))
+    .filter((piece) => meanOf(pointsOf(piece)).y < boneAt("foot.L").y + 0.03)
+    .flat();
+}
+
+function shoes(source: string, soleMetres = 0): Design {
+  const shape = shoesOf(source);
+  const ground = Math.min(...pointsOf(shape).map(({ at }) => at.y));
+  const leather = fabric(`cloth/${source}`, { finish: "hard", patterned: false, takesDecals: false });
+  return {
+    shape: soleMetres > 0 ? banded(shape, "sole", ({ y }) => ground + soleMetres - y) : shape,
+    panels: { main: leather, sole: { ...leather, dye: "trim", texture: "swatch/plain" } },
+    trim: "#c9c7c1",
+    rulers: "foot",
+  };
+}
+
+export const SHOES: Designs = {
+  brogues: () => shoes("shoes01"),
+  trainers: () => shoes("shoes02", 0.022),
+  boots: () => shoes("shoes03"),
+  oxfords: () => shoes("shoes04"),
+};

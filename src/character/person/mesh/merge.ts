@@ -1,0 +1,57 @@
+// The kit's third step: from a person's parts to one skinned mesh.
+import type { Features } from "../../features.ts";
+import type { Figure } from "../figure.ts";
+import type { Cover, Part } from "../kit-types.ts";
+import type { PersonMesh } from "../mesh-types.ts";
+import { pathOf, type Worn, wornBy } from "../wardrobe.ts";
+import { addDecals, decalNeeds } from "./decals.ts";
+import { fitPart } from "./fit.ts";
+import { addPanels, type Dressed, ownColour } from "./panels.ts";
+import { MeshWriter } from "./writer.ts";
+
+/** Gives what the kit keeps at a path. It must already hold all that `partsNeeded` lists. */
+export type Kit = <T>(path: string) => T;
+
+/** The zones whose parts hide each zone's, and those that it rests on. */
+const UNDER: Readonly<Record<string, readonly string[]>> = {
+  skin: ["shoes", "gloves", "bottom", "top", "coat", "hat"],
+  bottom: ["top", "coat"],
+  top: ["coat"],
+  hair: ["hat"],
+};
+const ON: Readonly<Record<string, readonly string[]>> = {
+  hair: ["top", "coat"],
+  scarf: ["top", "coat"],
+  bag: ["bottom", "top", "coat"],
+};
+
+export function partsNeeded(features: Features): string[] {
+  return ["morphs", ...wornBy(features).flatMap((worn) => [pathOf(worn), ...decalNeeds(worn)])];
+}
+
+const writer = new MeshWriter();
+
+export function buildMesh(kit: Kit, features: Features, figure: Figure, level: number): PersonMesh {
+  const all = wornBy(features).map((worn): [Worn, Part] => [worn, kit<Part>(pathOf(worn))]);
+  const among = (zones: readonly string[] = []): [Worn, Part][] =>
+    all.filter(([{ zone }, { cover }]) => cover && zones.includes(zone));
+  const coversOf = (parts: [Worn, Part][]): Cover[] => parts.map(([, { cover }]) => cover as Cover);
+  const [hair, ownHead] = [all.find(([{ zone }]) => zone === "hair"), all.some(([{ zone }]) => zone === "head")];
+  const dressed = all
+    .filter(([, part]) => part.levels[level].indices.length > 0)
+    .map(([worn, part]): Dressed => {
+      const [over, isSkin] = [among(UNDER[worn.zone]), worn.zone === "skin"];
+      const layers = { under: coversOf(over), on: coversOf(among(ON[worn.zone])) };
+      return {
+        worn,
+        part,
+        fitted: fitPart(kit("morphs"), figure, worn.zone, part, level, layers, isSkin && ownHead ? "head" : undefined),
+        hiders: over.map(([other, design]) => ownColour(other, design)),
+        scalp: isSkin && hair?.[1].scalp ? { shares: hair[1].scalp, colour: ownColour(...hair) } : undefined,
+      };
+    });
+  writer.start();
+  for (const cutout of [false, true]) for (const each of dressed) addPanels(writer, each, features, level, cutout);
+  for (const each of dressed) addDecals(writer, kit, each, level);
+  return writer.finish();
+}

@@ -1,0 +1,36 @@
+// Everything that people are made of, by path: `tables`, `morphs`, `tiles`, `part/ZONE/NAME`, `texture/NAME`,
+// `font/NAME`, `aspect/HASH` and `model/HASH`. The page fetches the same paths.
+import { unpack } from "../core/storage/pack.ts";
+import type { Cast } from "./cast.ts";
+import { packedBodyTables, packedMorphTable } from "./kit/body-store.ts";
+import { packedBuiltIn } from "./kit/store.ts";
+import { packedOwnModel, packedOwnTexture } from "./own/store.ts";
+import type { KitTexture, PersonMesh } from "./person/mesh-types.ts";
+import { meshOf, needsOf, type Person } from "./person/person.ts";
+
+/** The users' files that a job holds. */
+export type Sources = Pick<Cast, "images" | "own">;
+
+const NO_SOURCES: Sources = { images: {}, own: {} };
+
+export function packedKitPiece(path: string, { images, own }: Sources = NO_SOURCES): Promise<Uint8Array> {
+  const [kind, name] = [path.split("/")[0], path.slice(path.indexOf("/") + 1)];
+  if (kind === "tables") return packedBodyTables();
+  if (kind === "morphs") return packedMorphTable();
+  if (kind === "model") return packedOwnModel(own, name);
+  if (kind === "texture" && name.startsWith("own/")) return packedOwnTexture(own, name);
+  return packedBuiltIn(path, images);
+}
+
+export async function loadTexture(name: string, sources?: Sources): Promise<KitTexture> {
+  return unpack(await packedKitPiece(`texture/${name}`, sources));
+}
+
+/** A path names its content, so what one job has read serves the next. */
+const held = new Map<string, unknown>();
+
+export async function meshOfPerson(person: Person, level: number, sources?: Sources): Promise<PersonMesh> {
+  for (const path of needsOf(person.features))
+    if (!held.has(path)) held.set(path, unpack(await packedKitPiece(path, sources)));
+  return meshOf(<T>(path: string) => held.get(path) as T, person, level);
+}
