@@ -1,15 +1,46 @@
 import type { Casting } from "../../src/archive/casting.ts";
+import { InputError } from "../../src/core/errors.ts";
+import { MOST_LAMP_MAPS } from "../../src/render/request.ts";
 import type { Staging } from "../../src/render/staging.ts";
+import { loadEnvironment } from "../../src/scene/look/environment.ts";
+import { mapCountOf } from "../../src/scene/look/lighting.ts";
+import { loadScenery } from "../../src/scene/scenery/scenery.ts";
+import { loadSetMesh } from "../../src/scene/set-mesh.ts";
+import type { KeyPath } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
-import type { Inputs } from "./inputs.ts";
+import { environmentOf } from "../../src/shot/schema/look.ts";
+import { readYaml } from "../../src/shot/yaml-file.ts";
+import { type Inputs, readAssetFile } from "./inputs.ts";
+
+/** Checks what the schema cannot, and reads the environment. A look in a file of its own names files from there. */
+async function checkedEnvironment({ shot: { look }, lookFile, placeOf, fileNamed }: LoadedShot): Promise<Staging["environment"]> {
+  const own = lookFile === undefined ? undefined : await readYaml(lookFile);
+  const place = (...path: KeyPath) => (own ? own.placeOf(path) : placeOf(["look", ...path]));
+  for (const [i, { position, target }] of look.lights.entries())
+    if (target?.every((value, axis) => value === position[axis]))
+      throw new InputError(place("lights", i, "target"), "The light's target is its own position.", "Move one of them.");
+  const maps = look.lights.reduce((sum, light) => sum + mapCountOf(light), 0);
+  if (maps > MOST_LAMP_MAPS)
+    throw new InputError(
+      place("lights"),
+      `The lights need ${maps} shadow maps, and ${MOST_LAMP_MAPS} is the most: a spot takes one, and a point light six.`,
+      "Give some of them a `target`, or `shadows: false`.",
+    );
+  const environment = environmentOf(look);
+  if (!environment) return undefined;
+  const asset = await readAssetFile(fileNamed(environment.file, lookFile), place("environment"));
+  await loadEnvironment(asset, environment.sun);
+  return asset;
+}
 
 /** The part of a job that the renderer reads, checked. */
 export async function stagingOf(
-  { shot }: LoadedShot,
+  loaded: LoadedShot,
   { clips, set }: Inputs,
   casting: Casting,
   asked: Pick<Staging, "resolution" | "quality" | "camera" | "output" | "proxy">,
 ): Promise<Staging> {
-  const { origin, fps, look } = shot;
-  return { ...casting, ...asked, origin, fps, look, clips, set };
+  const { origin, fps, look } = loaded.shot;
+  for (const { asset } of set) await loadScenery(asset, await loadSetMesh(asset));
+  return { ...casting, ...asked, origin, fps, look, environment: await checkedEnvironment(loaded), clips, set };
 }

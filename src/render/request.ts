@@ -1,11 +1,19 @@
 // What Node sends the page for one frame. Space is measured from the camera, so that floats stay small.
 import type { Traits } from "../character/traits/traits.ts";
-import type { Look } from "../shot/schema/look.ts";
+import type { Lighting } from "../scene/look/lighting.ts";
+import type { Tone } from "../scene/look/tone.ts";
+import type { Bounds } from "../scene/scenery/types.ts";
+import type { MaterialOverride } from "../shot/schema/look.ts";
 import type { RetargetRule } from "../shot/schema/motion.ts";
-import type { Role } from "../shot/schema/set.ts";
+import type { Coverage, Output } from "./frames/pixels.ts";
 
 export type Triple = readonly [number, number, number];
+export type Pair = readonly [number, number];
 
+/** Left, top, width and height, in pixels. */
+export type Rectangle = readonly [number, number, number, number];
+
+/** A pinhole. A place on the lens, a moment of the shutter and a shift within the pixel each make another. */
 export interface View {
   readonly width: number;
   readonly height: number;
@@ -13,69 +21,155 @@ export interface View {
   readonly right: Triple;
   readonly up: Triple;
   readonly forward: Triple;
-  readonly focalPixels: number;
+  readonly focalPixels: Pair;
+  /** Where the view axis meets the picture. */
+  readonly centre: Pair;
   readonly nearMetres: number;
 }
 
-/** One shadow map, which serves the view up to a depth. Its square is in the sun's axes. */
+/** A view, and where the set's moving nodes then are: for each set file, a world matrix for each. */
+export interface Instant {
+  readonly view: View;
+  readonly movers: readonly (readonly (readonly number[])[])[];
+}
+
+/** A slice of the shutter. What blurs much is drawn once for each of a pixel's samples, at that sample's own instant. */
+export interface Slice extends Instant {
+  readonly samples: readonly Instant[];
+}
+
+/** One shadow map of the sun's, which serves the view up to a depth. Its square is in the sun's axes. */
 export interface Cascade {
   readonly farMetres: number;
   readonly left: number;
   readonly bottom: number;
   readonly metres: number;
+  /** Its place in the atlas. */
+  readonly cell: Rectangle;
+}
+
+/** The shadow map of a spot light, or of one face of a point light. */
+export interface LampMap {
+  readonly lamp: number;
+  readonly position: Triple;
+  /** Across, up, and ahead. */
+  readonly axes: readonly [Triple, Triple, Triple];
+  readonly focalTexels: number;
+  readonly cell: Rectangle;
 }
 
 export interface Shadows {
   /** Across, up, and towards the sun. */
   readonly axes: readonly [Triple, Triple, Triple];
-  /** The least and greatest distance towards the sun that the maps hold. */
-  readonly depths: readonly [number, number];
+  /** The least and greatest distance towards the sun that the cascades hold. */
+  readonly depths: Pair;
   readonly texels: number;
+  /** The furthest that a penumbra of the sun's reaches. */
+  readonly softMetres: number;
   readonly cascades: readonly Cascade[];
+  readonly lampMaps: readonly LampMap[];
+  readonly atlas: Pair;
 }
 
-export const MOST_CASCADES = 4;
+export const MOST_CASCADES = { quick: 4, film: 6 } as const;
+/** Film blends each cascade into the next, from this share of its far depth on. */
+export const CASCADE_BLEND = 0.88;
+export const MOST_LAMP_MAPS = 24;
+/** The furthest that a penumbra of a lamp's reaches. */
+export const LAMP_SOFT_TEXELS = 8;
+/** A lamp's shadows begin and end this far from it. */
+export const LAMP_NEAR_METRES = 0.25;
+export const LAMP_REACH_METRES = 1000;
+/** The slice in which lamps' maps are drawn. They serve the whole frame. */
+export const lampSliceOf = ({ slices }: Setting): number => slices.length >> 1;
+/** Motion vectors are measured over this much of a frame. */
+export const MOTION_FRAMES = 0.125;
 
-/** From this detail level on, people are lit at their vertices, and each takes one cascade from head to foot. */
-export const FIRST_VERTEX_LIT_LEVEL = 4;
+/** From this detail level on, people's textures give only their colour, and the quick painter lights their vertices. */
+export const FIRST_FAR_LEVEL = 4;
+
+export interface SetPiece {
+  readonly hash: string;
+  /** A `holdout` leaves a hole in the picture. So does a `catcher`, but for the crowd's shadows. */
+  readonly shown: "lit" | "holdout" | "catcher" | "no";
+  readonly casts: boolean;
+}
 
 /** Everything in a picture but its agents. */
 export interface Setting {
-  readonly view: View;
-  readonly shadows: Shadows;
-  readonly look: Look;
+  /** The quick painter knows only sun, sky and opaque bytes. */
+  readonly painter: "quick" | "film";
+  /** The camera's place in the world at the frame's time. */
+  readonly origin: Triple;
+  /** The middle of the lens at the frame's time. */
+  readonly still: Instant;
+  /** The same a moment later, for motion vectors. */
+  readonly later?: Instant;
+  readonly slices: readonly Slice[];
+  /** Whether the views of a slice's samples differ. */
+  readonly cameraBlurs: boolean;
   readonly samplesAcross: number;
+  readonly shadows: Shadows;
+  readonly lighting: Lighting;
+  /** How far contact occlusion looks. 0 for none. */
+  readonly occlusion: { readonly metres: number; readonly mostPixels: number };
+  /** The part of the world within which the set's hiding of the sky is mapped. */
+  readonly shelter?: Bounds;
+  readonly materials: readonly MaterialOverride[];
+  /** None for linear light. */
+  readonly display?: Tone;
+  readonly output: Pick<Output, "transparent" | "channels" | "crowds">;
+  readonly catch: number;
+  readonly proxy: boolean;
   /** The height of the level ground that lies beyond any set. */
   readonly floor: number;
-  readonly set: readonly { readonly hash: string; readonly roles: readonly Role[] }[];
+  readonly set: readonly SetPiece[];
 }
-
-/** Left, top, width and height, in pixels. */
-export type Rectangle = readonly [number, number, number, number];
 
 export interface Recipe {
   readonly traits: Traits;
   readonly retarget?: readonly RetargetRule[];
 }
 
-/** Offsets into an agent's row of `Pass.agents`. */
-export const DRAWN = { recipe: 0, state: 1, level: 2, casterLevel: 3, cascades: 4, size: 5 } as const;
+/** Offsets into an agent's row of `Pass.agents`. With `Setting.proxy`, `recipe` holds a box's size instead. */
+export const DRAWN = {
+  recipe: 0,
+  state: 1,
+  level: 2,
+  casterLevel: 3,
+  /** A bit for each cascade, and then each lamp's map, that it casts a shadow in. */
+  maps: 4,
+  /** The one sample of each pixel that the row is drawn in, or `EVERY_SAMPLE`. */
+  sample: 5,
+  /** Its state at `Setting.later`. */
+  later: 6,
+  /** An index into `DrawRequest.crowds`. */
+  crowd: 7,
+  /** Its number in the request, for mattes. */
+  agent: 8,
+  size: 9,
+} as const;
 /** The level of someone whose shadow alone is in the picture. */
 export const UNSEEN = 255;
+export const EVERY_SAMPLE = 4;
 
-/** One moment of the shutter. */
+/** The agents of one slice. For linear output, a last pass has those of `Setting.still`. */
 export interface Pass {
-  /** In pixels. */
-  readonly jitter: readonly [number, number];
   /** Nearest first. */
   readonly agents: Uint32Array;
 }
+
+/** What the page sends back, packed. It knows agents only by their numbers. */
+export type Painted =
+  | { readonly bytes: Uint8Array }
+  | { readonly planes: Record<string, Float32Array | Uint16Array>; readonly coverage: Omit<Coverage, "agents"> };
 
 export interface DrawRequest {
   readonly setting: Setting;
   readonly passes: readonly Pass[];
   readonly states: Float32Array;
   readonly rectangles: readonly Rectangle[];
+  readonly crowds: readonly string[];
   /** The hash of each clip, by the number that states use. Empty for those that no state here names. */
   readonly clips: readonly string[];
   /** Recipes that the page has not been sent, by the number that agents use. */
@@ -88,6 +182,6 @@ export interface DrawRequest {
 export interface PageApi {
   /** The WebGL renderer's name, or nothing if there is no WebGL 2. */
   start(): string | undefined;
-  /** Fetches the request of that number, draws it, and posts each rectangle's RGB bytes in order. */
+  /** Fetches the request of that number, draws it, and posts what it painted. */
   draw(request: number): Promise<void>;
 }

@@ -37,6 +37,3 @@ export const SETTINGS: Readonly<Record<Quality, QualitySettings>> = {
   preview: { samplesAcross: 2, passes: 1, errorPixels: 1, shadowScale: 1 },
   final: { samplesAcross: 2, passes: 8, errorPixels: 0.5, shadowScale: 2 },
 };
-
-/** Half a frame: a shutter of 180 degrees, centred on the frame's time. */
-export const SHUTTER_FRAMES = 0.5;

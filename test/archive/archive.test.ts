@@ -150,7 +150,7 @@ test("a frame opens only the batches that it can see", async () => {
     (await prepared(await load(join(folder, "shot.yaml")), {})).job.staging,
     archived.folder,
   );
-  const [seen, ...others] = planner.batchesSeen([0]);
+  const [seen, ...others] = planner.batchesSeen(1001);
   expect(others).toEqual([]);
   for (const [number, { file }] of planner.troupe.index.batches.entries())
     if (number !== seen) writeFileSync(join(archived.folder, file), "unreadable");

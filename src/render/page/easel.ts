@@ -6,6 +6,7 @@ import {
   CustomBlending,
   DoubleSide,
   GLSL3,
+  type IUniform,
   Mesh,
   NoBlending,
   OneFactor,
@@ -14,17 +15,25 @@ import {
   type WebGLRenderTarget,
 } from "three";
 import type { Rectangle } from "../request.ts";
-import type { Shader } from "./shaders/surfaces.ts";
-import type { Uniforms } from "./uniforms.ts";
+import type { Shader } from "./shaders/common.ts";
 
-export const WHOLE_SCREEN: BufferGeometry = new BufferGeometry().setAttribute(
+const WHOLE_SCREEN = new BufferGeometry().setAttribute(
   "position",
   new BufferAttribute(Float32Array.of(-1, -1, 0, 3, -1, 0, -1, 3, 0), 3),
 );
 
+export type Values = Readonly<Record<string, unknown>>;
+
+export const areaOf = (rectangles: readonly Rectangle[]): number =>
+  rectangles.reduce((sum, [, , width, height]) => sum + width * height, 0);
+
+/** The most rows that are read back at once, which bounds the memory that a read takes. */
+const STRIP_ROWS = 256;
+
 /** Draws geometries with our own shaders, one call at a time, through three. */
 export class Easel {
-  readonly uniforms: Uniforms = {};
+  private readonly uniforms: Record<string, IUniform> = {};
+  private readonly materials = new Map<Shader, RawShaderMaterial>();
   private readonly renderer: WebGLRenderer;
   private readonly mesh = Object.assign(new Mesh(), { frustumCulled: false });
   private readonly camera = new Camera();
@@ -40,9 +49,18 @@ export class Easel {
       );
     };
     this.renderer.setClearColor(0, 0);
+    gl.getExtension("EXT_float_blend");
   }
 
-  material(shader: Shader, mode: "solid" | "depth" | "screen" | "add"): RawShaderMaterial {
+  /** Gives uniforms their values, in every shader. */
+  set(values: Values): void {
+    for (const [name, value] of Object.entries(values)) {
+      this.uniforms[name] ??= { value };
+      this.uniforms[name].value = value;
+    }
+  }
+
+  private compile({ mode, ...shader }: Shader): RawShaderMaterial {
     const deep = mode === "solid" || mode === "depth";
     const blending =
       mode === "add"
@@ -72,31 +90,62 @@ export class Easel {
     this.renderer.clear(colour, depth, false);
   }
 
-  draw(geometry: BufferGeometry, material: RawShaderMaterial): void {
+  draw(geometry: BufferGeometry, shader: Shader): void {
+    const material = this.materials.get(shader) ?? this.compile(shader);
+    this.materials.set(shader, material);
     material.uniformsNeedUpdate = true;
     this.renderer.render(Object.assign(this.mesh, { geometry, material }), this.camera);
     this.gl.flush();
   }
 
-  /** The rectangles' RGB bytes, one after another. Throws if any pixel was not drawn. */
-  read(target: WebGLRenderTarget, rectangles: readonly Rectangle[]): Uint8Array<ArrayBuffer> {
-    const bytes = new Uint8Array(rectangles.reduce((sum, [, , width, height]) => sum + width * height * 3, 0));
-    let at = 0;
+  /** Runs a shader once on each pixel of the rectangles. */
+  fill(target: WebGLRenderTarget, rectangles: readonly Rectangle[], shader: Shader): void {
+    for (const rectangle of rectangles) {
+      this.aim(target, rectangle);
+      this.draw(WHOLE_SCREEN, shader);
+    }
+  }
+
+  /** Reads the rectangles in turn, and gives `take` each run of RGBA values with the number of its first pixel. */
+  read<Run extends Uint8Array | Uint32Array | Float32Array>(
+    target: WebGLRenderTarget,
+    rectangles: readonly Rectangle[],
+    Type: new (length: number) => Run,
+    take: (run: Run, first: number) => void,
+    attachment = 0,
+  ): void {
+    const { gl } = this;
+    const strip = new Type(4 * STRIP_ROWS * Math.max(...rectangles.map(([, , width]) => width)));
+    const type = strip instanceof Uint8Array ? gl.UNSIGNED_BYTE : strip instanceof Uint32Array ? gl.UNSIGNED_INT : gl.FLOAT;
+    let first = 0;
+    this.renderer.setRenderTarget(target);
+    gl.readBuffer(gl.COLOR_ATTACHMENT0 + attachment);
+    for (const [left, top, width, height] of rectangles)
+      for (let row = 0; row < height; row += STRIP_ROWS) {
+        const rows = Math.min(STRIP_ROWS, height - row);
+        gl.readPixels(left, top + row, width, rows, type === gl.UNSIGNED_INT ? gl.RGBA_INTEGER : gl.RGBA, type, strip);
+        take(strip.subarray(0, 4 * width * rows) as Run, first);
+        first += width * rows;
+      }
+    const error = gl.getError();
+    if (gl.isContextLost()) throw new Error("The WebGL context was lost.");
+    if (error !== gl.NO_ERROR) throw new Error(`WebGL did not finish the picture (error ${error}).`);
+  }
+
+  /** The rectangles' RGB or RGBA bytes. Without alpha, it throws if any pixel was not drawn. */
+  readBytes(target: WebGLRenderTarget, rectangles: readonly Rectangle[], withAlpha: boolean): Uint8Array {
+    const bytes = new Uint8Array(areaOf(rectangles) * (withAlpha ? 4 : 3));
     let alpha = 255;
-    for (const [left, top, width, height] of rectangles) {
-      const rgba = new Uint8Array(width * height * 4);
-      this.renderer.readRenderTargetPixels(target, left, top, width, height, rgba);
-      for (let from = 0; from < rgba.length; from += 4) {
+    this.read(target, rectangles, Uint8Array, (rgba, first) => {
+      if (withAlpha) return bytes.set(rgba, first * 4);
+      for (let from = 0, at = first * 3; from < rgba.length; from += 4) {
         bytes[at++] = rgba[from];
         bytes[at++] = rgba[from + 1];
         bytes[at++] = rgba[from + 2];
         alpha &= rgba[from + 3];
       }
-    }
-    const error = this.gl.getError();
-    if (this.gl.isContextLost()) throw new Error("The WebGL context was lost.");
-    if (error !== this.gl.NO_ERROR || alpha !== 255)
-      throw new Error(`WebGL did not finish the picture (error ${error}).`);
+    });
+    if (alpha !== 255) throw new Error("WebGL did not finish the picture.");
     return bytes;
   }
 }

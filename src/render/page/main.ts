@@ -1,3 +1,4 @@
+import { pack } from "../../core/storage/pack.ts";
 import type { DrawRequest, PageApi } from "../request.ts";
 import { fetchPacked } from "./assets.ts";
 import { openContext, postPixels } from "./context.ts";
@@ -18,7 +19,7 @@ const api: PageApi = {
     const fetched = fetchPacked<DrawRequest>(`request/${number}`);
     const painted = Promise.all([fetched, turn]).then(async ([request]) => {
       await painter.load(request);
-      return painter.paint(request);
+      return pack(painter.paint(request));
     });
     turn = painted;
     await postPixels(number, await painted);

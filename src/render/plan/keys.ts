@@ -12,7 +12,7 @@ export interface FrameKeys {
   /** 128 bits in hex for each tile, by rows. */
   readonly tiles: readonly string[];
   /** Digests of the causes, kept only to tell the user why a tile is stale. */
-  readonly shared: Readonly<Record<"camera" | "look" | "set" | "crowdfarm", string>>;
+  readonly shared: Readonly<Record<"camera" | "look" | "set" | "output" | "crowdfarm", string>>;
   readonly clips: Readonly<Record<string, string>>;
   readonly crowds: Readonly<Record<string, string>>;
 }
@@ -42,14 +42,15 @@ export function visitClips(states: Float32Array, at: number, visit: (clip: numbe
 const sortedRecord = (entries: [string, string][]): Record<string, string> =>
   Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 
-export function keysOf({ setting, grid, troupe, staging }: Planner, { agents, states }: FramePlan): FrameKeys {
+export function keysOf({ grid, troupe, staging }: Planner, { setting, agents, states }: FramePlan): FrameKeys {
   const shared = {
-    camera: hashData(setting.view).slice(0, 8),
-    look: hashData(setting.look).slice(0, 8),
-    set: hashData(setting.set).slice(0, 8),
+    camera: hashData([setting.origin, setting.slices.map(({ view }) => view)]).slice(0, 8),
+    look: hashData([setting.lighting, setting.materials, setting.display, setting.occlusion, setting.catch]).slice(0, 8),
+    set: hashData([setting.set, setting.still.movers]).slice(0, 8),
+    output: hashData([setting.output, setting.proxy, staging.output.colorSpace]).slice(0, 8),
     crowdfarm: hashData([codeHash("picture"), codeHash("kit")]).slice(0, 8),
   };
-  const base = wordsOf(hashData([setting, staging.quality, codeHash("picture"), codeHash("kit")]));
+  const base = wordsOf(hashData([setting, staging.quality, staging.output, codeHash("picture"), codeHash("kit")]));
   const [sums, words, digest] = [
     new Uint32Array(grid.count * 4),
     new Uint32Array(states.buffer, states.byteOffset, states.length),
@@ -57,22 +58,26 @@ export function keysOf({ setting, grid, troupe, staging }: Planner, { agents, st
   ];
   const clipWords = troupe.shelf.hashes.map(wordsOf);
   const [clipsSeen, crowds] = [new Set<number>(), new Map<string, Uint32Array>()];
+  const addState = (state: number): void => {
+    const [layers, rest] = [state + STATE.layers, filteredStart(states, state)];
+    digest.addAll(words, state, layers);
+    // A clip's number depends on which others the shot has, so its content is hashed instead.
+    for (let layer = layers; layer < rest; layer += LAYER.size) {
+      clipsSeen.add(states[layer + LAYER.clip] & ~1);
+      digest.addAll(clipWords[states[layer + LAYER.clip]]);
+      digest.addAll(words, layer + LAYER.clip + 1, layer + LAYER.size);
+    }
+    digest.addAll(words, rest, stateEnd(states, state));
+  };
   for (const { actor, moments, tiles, depth } of agents) {
     digest.start().addAll(recipeHash(actor).words);
     // Depth decides the order of drawing, and so who wins where two surfaces coincide.
     digest.add(Math.round(depth * 1e4));
-    for (const moment of moments) {
-      digest.add(moment ? moment.level | (moment.casterLevel << 8) | (moment.cascades << 16) : -1);
-      if (!moment) continue;
-      const [layers, rest] = [moment.state + STATE.layers, filteredStart(states, moment.state)];
-      digest.addAll(words, moment.state, layers);
-      // A clip's number depends on which others the shot has, so its content is hashed instead.
-      for (let layer = layers; layer < rest; layer += LAYER.size) {
-        clipsSeen.add(states[layer + LAYER.clip] & ~1);
-        digest.addAll(clipWords[states[layer + LAYER.clip]]);
-        digest.addAll(words, layer + LAYER.clip + 1, layer + LAYER.size);
-      }
-      digest.addAll(words, rest, stateEnd(states, moment.state));
+    for (const { pass, sample, level, casterLevel, maps, state, later } of moments) {
+      digest.add(level | (casterLevel << 8) | (sample << 16) | (pass << 20));
+      digest.add(maps);
+      addState(state);
+      if (later !== state) addState(later);
     }
     const lanes = digest.finish();
     const crowd = crowdOf(actor);

@@ -1,4 +1,4 @@
-import type { Setting } from "../request.ts";
+import { CASCADE_BLEND, LAMP_REACH_METRES, LAMP_SOFT_TEXELS, type LampMap, type Setting, type View } from "../request.ts";
 import { type Grid, TILE_PIXELS } from "./tiles.ts";
 import { along, coverSphere } from "./view.ts";
 
@@ -7,16 +7,20 @@ const FILTER_TEXELS = 5;
 /** Someone who takes one cascade whole reaches this far out of its slice. */
 const STRADDLE_METRES = 0.6;
 
-/** Finds what a sphere can change in a picture, by itself or by its shadow. It errs towards too much. */
+/** Finds what a sphere can change in a picture: by itself, its shadows, or hiding the sky. It errs towards too much. */
 export class Reach {
   seen = false;
-  /** A bit for each cascade that its shadow falls in. */
-  cascades = 0;
+  /** A bit for each cascade, and then each lamp's map, that its shadow falls in. */
+  maps = 0;
   /** The tiles touched since `clear`, each once. */
   readonly tiles: number[] = [];
+  /** The views that the sphere is drawn in, and those that its sun shadow and its lamp shadows are seen from. */
+  drawnIn: readonly View[] = [];
+  sunSeenIn: readonly View[] = [];
+  lampsSeenIn: readonly View[] = [];
   private readonly stamps: Uint32Array;
   private stamp = 1;
-  private readonly pixels = new Float64Array(4);
+  private readonly pixels = new Float64Array(5);
 
   constructor(
     private readonly setting: Setting,
@@ -30,61 +34,108 @@ export class Reach {
     this.tiles.length = 0;
   }
 
-  /** Forgets `seen` and `cascades`, but not the tiles. */
+  /** Forgets `seen` and `maps`, but not the tiles. */
   nextMoment(): void {
     this.seen = false;
-    this.cascades = 0;
+    this.maps = 0;
   }
 
   /** Whether a sphere touches the picture at all. Its centre is measured from the camera. */
   touches(x: number, y: number, z: number, radius: number): boolean {
-    return coverSphere(this.pixels, this.setting.view, x, y, z, radius) || this.sweep(x, y, z, radius, false);
+    return this.covers(this.drawnIn, x, y, z, radius, false) || this.casts(x, y, z, radius, false);
   }
 
   /** Notes all that a sphere touches. */
   mark(x: number, y: number, z: number, radius: number): void {
-    if (coverSphere(this.pixels, this.setting.view, x, y, z, radius)) {
-      this.seen = true;
-      this.markPixels();
-    }
-    this.sweep(x, y, z, radius, true);
+    if (this.covers(this.drawnIn, x, y, z, radius, true, this.setting.occlusion.metres)) this.seen = true;
+    this.casts(x, y, z, radius, true);
   }
 
-  /** Follows the shadow. Without `marking`, it stops where that first shows, and returns whether it does. */
-  private sweep(x: number, y: number, z: number, radius: number, marking: boolean): boolean {
-    const { view, shadows, floor } = this.setting;
-    if (shadows.cascades.length === 0) return false;
+  /** Whatever is drawn can hide the sky from what lies `halo` metres round it, or uncover what does. */
+  private covers(views: readonly View[], x: number, y: number, z: number, radius: number, marking: boolean, halo = 0): boolean {
+    const { pixels, stamps, grid } = this;
+    let covered = false;
+    for (const view of views) {
+      if (!coverSphere(pixels, view, x, y, z, radius)) continue;
+      if (!marking) return true;
+      covered = true;
+      const spread = (halo * Math.max(view.focalPixels[0], view.focalPixels[1])) / Math.max(1e-3, 0.97 * pixels[4] - halo);
+      const pad = halo && Math.min(this.setting.occlusion.mostPixels, spread) + 2;
+      const [right, bottom] = [Math.min(grid.width - 1, pixels[2] + pad), Math.min(grid.height - 1, pixels[3] + pad)];
+      for (let row = Math.floor(Math.max(0, pixels[1] - pad) / TILE_PIXELS); row * TILE_PIXELS <= bottom; row++)
+        for (let column = Math.floor(Math.max(0, pixels[0] - pad) / TILE_PIXELS); column * TILE_PIXELS <= right; column++) {
+          const tile = row * grid.columns + column;
+          if (stamps[tile] === this.stamp) continue;
+          stamps[tile] = this.stamp;
+          this.tiles.push(tile);
+        }
+    }
+    return covered;
+  }
+
+  /** Follows the shadows. Without `marking`, it stops where one first shows, and returns whether any does. */
+  private casts(x: number, y: number, z: number, radius: number, marking: boolean): boolean {
+    const { cascades, lampMaps } = this.setting.shadows;
+    if (cascades.length > 0 && this.sunSeenIn.length > 0 && this.castsSun(x, y, z, radius, marking)) return true;
+    if (this.lampsSeenIn.length === 0) return false;
+    for (let i = 0; i < lampMaps.length; i++) {
+      if (!this.castsLamp(lampMaps[i], x, y, z, radius, marking)) continue;
+      if (!marking) return true;
+      this.maps |= 1 << (cascades.length + i);
+    }
+    return false;
+  }
+
+  private castsSun(x: number, y: number, z: number, radius: number, marking: boolean): boolean {
+    const { still, origin, shadows, floor, painter } = this.setting;
+    const { cascades } = shadows;
     // The shadow is a capsule from the sphere down to the lowest ground, tested as a row of slightly larger spheres.
     const sun = shadows.axes[2];
-    const length = Math.max(0, (y + view.position[1] - floor + radius * Math.sqrt(1 - sun[1] * sun[1])) / sun[1]);
-    const steps = Math.min(64, Math.ceil(length / radius));
-    const swollen = Math.hypot(radius, steps > 0 ? length / steps / 2 : 0);
+    const soft = radius + shadows.softMetres;
+    const length = Math.max(0, (y + origin[1] - floor + soft * Math.sqrt(Math.max(0, 1 - sun[1] * sun[1]))) / sun[1]);
+    const steps = Math.min(64, Math.ceil(length / soft));
+    const swollen = Math.hypot(soft, steps > 0 ? length / steps / 2 : 0);
+    const [straddle, blend] = painter === "quick" ? [STRADDLE_METRES, 1] : [0, CASCADE_BLEND];
     for (let step = 0; step <= steps; step++) {
       const gone = steps > 0 ? (length * step) / steps : 0;
       const [atX, atY, atZ] = [x - sun[0] * gone, y - sun[1] * gone, z - sun[2] * gone];
-      const depth = along(view.forward, atX, atY, atZ);
-      for (let i = 0; i < shadows.cascades.length; i++) {
-        const padded = swollen + (FILTER_TEXELS * shadows.cascades[i].metres) / shadows.texels + 0.03;
-        const deep = padded + STRADDLE_METRES;
-        if (depth - deep > shadows.cascades[i].farMetres || (i > 0 && depth + deep < shadows.cascades[i - 1].farMetres))
-          continue;
-        if (!coverSphere(this.pixels, view, atX, atY, atZ, padded)) continue;
+      const depth = along(still.view.forward, atX, atY, atZ);
+      for (let i = 0; i < cascades.length; i++) {
+        const padded = swollen + (FILTER_TEXELS * cascades[i].metres) / shadows.texels + 0.03;
+        const deep = padded + straddle;
+        if (depth - deep > cascades[i].farMetres || (i > 0 && depth + deep < blend * cascades[i - 1].farMetres)) continue;
+        if (!this.covers(this.sunSeenIn, atX, atY, atZ, padded, marking)) continue;
         if (!marking) return true;
-        this.cascades |= 1 << i;
-        this.markPixels();
+        this.maps |= 1 << i;
       }
     }
     return false;
   }
 
-  private markPixels(): void {
-    const { pixels, stamps, grid } = this;
-    for (let row = Math.floor(pixels[1] / TILE_PIXELS); row * TILE_PIXELS <= pixels[3]; row++)
-      for (let column = Math.floor(pixels[0] / TILE_PIXELS); column * TILE_PIXELS <= pixels[2]; column++) {
-        const tile = row * grid.columns + column;
-        if (stamps[tile] === this.stamp) continue;
-        stamps[tile] = this.stamp;
-        this.tiles.push(tile);
-      }
+  /** The shadow is a cone, tested as a row of growing spheres. Returns whether it shows. */
+  private castsLamp(map: LampMap, x: number, y: number, z: number, radius: number, marking: boolean): boolean {
+    const { position, axes, focalTexels, cell } = map;
+    const [awayX, awayY, awayZ] = [x - position[0], y - position[1], z - position[2]];
+    const [ahead, tangent] = [along(axes[2], awayX, awayY, awayZ), cell[2] / 2 / focalTexels];
+    const aside = Math.max(Math.abs(along(axes[0], awayX, awayY, awayZ)), Math.abs(along(axes[1], awayX, awayY, awayZ)));
+    if (aside - ahead * tangent > radius * Math.hypot(1, tangent)) return false;
+    const distance = Math.hypot(awayX, awayY, awayZ);
+    const sine = (radius + 0.05) / distance + (LAMP_SOFT_TEXELS + 2 * FILTER_TEXELS) / focalTexels;
+    if (sine > 0.7) return this.covers(this.lampsSeenIn, x, y, z, 2 * LAMP_REACH_METRES, marking);
+    const widening = sine / Math.sqrt(1 - sine * sine);
+    // The cone has gone under the ground where its upper edge has.
+    const falling = -awayY / distance - widening;
+    const height = position[1] + this.setting.origin[1] - this.setting.floor + 0.1;
+    const start = distance * (1 - sine) * Math.sqrt(1 - sine * sine);
+    const end = falling > 0 ? Math.min(LAMP_REACH_METRES, height / falling) : LAMP_REACH_METRES;
+    const growth = Math.max(1 + widening, (Math.max(end, start) / start) ** (1 / 24));
+    let shows = false;
+    for (let from = start; from < end && (marking || !shows); from *= growth) {
+      const share = (from * (1 + growth)) / 2 / distance;
+      const swollen = from * Math.hypot(growth * widening, (growth - 1) / 2);
+      if (this.covers(this.lampsSeenIn, position[0] + awayX * share, position[1] + awayY * share, position[2] + awayZ * share, swollen, marking))
+        shows = true;
+    }
+    return shows;
   }
 }

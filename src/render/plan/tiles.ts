@@ -37,15 +37,3 @@ export function mergeTiles(grid: Grid, tiles: readonly number[]): Rectangle[] {
   }
   return merged;
 }
-
-/** Copies a rectangle of RGB pixels into a whole picture. `from` holds its rows, `stride` pixels apart. */
-export function pasteRectangle(
-  picture: Uint8Array,
-  pictureWidth: number,
-  [left, top, width, height]: Rectangle,
-  from: Uint8Array,
-  stride: number,
-): void {
-  for (let row = 0; row < height; row++)
-    picture.set(from.subarray(row * stride * 3, (row * stride + width) * 3), ((top + row) * pictureWidth + left) * 3);
-}

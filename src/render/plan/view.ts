@@ -1,34 +1,56 @@
-import type { Vector3 } from "three";
 import { type Camera, cameraAt } from "../../scene/camera.ts";
-import type { Triple, View } from "../request.ts";
+import type { Pair, Triple, View } from "../request.ts";
 
-export const tripleOf = ({ x, y, z }: Vector3): Triple => [x, y, z];
-
-export function viewOf(camera: Camera): View {
-  const { position, right, up, forward, focalPixels, focalMillimetres } = cameraAt(camera, 0);
-  const [width, height] = camera.size;
-  const nearMetres = Math.max(0.1, focalMillimetres / 200);
-  return { width, height, position, right, up, forward, focalPixels: focalPixels[0], nearMetres };
+/**
+ * The view from one place on the lens, measured from `origin`. `lens` is within the unit disc, and `shift` moves the
+ * samples by that many pixels.
+ */
+export function viewOf(camera: Camera, seconds: number, origin: Triple, lens: Pair = [0, 0], shift: Pair = [0, 0]): View {
+  const { position, right, up, forward, focalPixels, centre, ...optics } = cameraAt(camera, seconds);
+  const [across, above] = lens.map((share) => share * optics.apertureMetres);
+  const along = (k: number): number => position[k] - origin[k] + right[k] * across + up[k] * above;
+  // The picture slides with the eye, so that the plane of focus stays where it is.
+  const slide = optics.apertureMetres > 0 ? 1 / optics.focusMetres : 0;
+  return {
+    width: camera.size[0],
+    height: camera.size[1],
+    position: [along(0), along(1), along(2)],
+    right,
+    up,
+    forward,
+    focalPixels,
+    centre: [centre[0] + focalPixels[0] * across * slide - shift[0], centre[1] - focalPixels[1] * above * slide - shift[1]],
+    // A long lens looks at far things, and needs the depth buffer's precision out there.
+    nearMetres: Math.max(0.1, optics.focalMillimetres / 200),
+  };
 }
 
 export function along(axis: Triple, x: number, y: number, z: number): number {
   return axis[0] * x + axis[1] * y + axis[2] * z;
 }
 
-/** Writes the left, top, right and bottom pixel that a sphere can cover, and returns whether it is in the picture. */
+/**
+ * Writes the left, top, right and bottom pixel that a sphere can cover, and its least depth. Returns whether it is
+ * in the picture.
+ */
 export function coverSphere(out: Float64Array, view: View, x: number, y: number, z: number, radius: number): boolean {
-  const depth = along(view.forward, x, y, z);
+  const fromX = x - view.position[0];
+  const fromY = y - view.position[1];
+  const fromZ = z - view.position[2];
+  const depth = along(view.forward, fromX, fromY, fromZ);
   const far = depth + radius;
   if (far < view.nearMetres) return false;
   const near = Math.max(view.nearMetres, depth - radius);
   for (let axis = 0; axis < 2; axis++) {
-    const centre = axis === 0 ? along(view.right, x, y, z) : -along(view.up, x, y, z);
+    const middle = axis === 0 ? along(view.right, fromX, fromY, fromZ) : -along(view.up, fromX, fromY, fromZ);
     const size = axis === 0 ? view.width : view.height;
-    const low = size / 2 + view.focalPixels * Math.min((centre - radius) / near, (centre - radius) / far) - 1;
-    const high = size / 2 + view.focalPixels * Math.max((centre + radius) / near, (centre + radius) / far) + 1;
+    const focal = view.focalPixels[axis];
+    const low = view.centre[axis] + focal * Math.min((middle - radius) / near, (middle - radius) / far) - 1;
+    const high = view.centre[axis] + focal * Math.max((middle + radius) / near, (middle + radius) / far) + 1;
     if (high < 0 || low >= size) return false;
     out[axis] = Math.max(0, low);
     out[axis + 2] = Math.min(size - 1, high);
   }
+  out[4] = near;
   return true;
 }

@@ -1,5 +1,37 @@
-import type { z } from "zod";
-import { between, colour, degrees, section } from "./values.ts";
+import { z } from "zod";
+import { between, colour, degrees, fileName, name, oneOrMore, position, section } from "./values.ts";
+
+export const MOST_LIGHTS = 24;
+
+const environment = section({
+  file: fileName.describe("A latitude-longitude .hdr or .exr picture, with -Z at its middle."),
+  rotation: degrees.default(0).describe("Adds to the heading of everything in the picture."),
+  intensity: between(0, 1e6).default(1),
+  sun: z.boolean().default(true).describe("Takes the sun from the picture. With false, the look's own sun shines."),
+});
+
+const light = section({
+  position,
+  target: position.optional().describe("Makes it a spot light."),
+  color: colour.default("#ffffff"),
+  intensity: between(0, 1e9).default(1).describe("In suns: at a spot's target, or 1 m from a point light."),
+  angle: between(1, 140).default(60).describe("The whole width of a spot's cone."),
+  softness: between(0, 1).default(0.4).describe("The share of the cone over which a spot fades."),
+  radius: between(0.001, 100).default(0.15).describe("Larger lights cast softer shadows."),
+  shadows: z.boolean().default(true),
+});
+export type LightSpec = z.infer<typeof light>;
+
+const material = section({
+  crowd: oneOrMore(name),
+  part: oneOrMore(name).describe("A part's name, or its zone."),
+  tag: oneOrMore(name),
+  color: colour.describe("Replaces the dye."),
+  tint: colour.describe("Multiplies it."),
+  roughness: between(0, 1),
+  metal: between(0, 1),
+}).partial();
+export type MaterialOverride = z.infer<typeof material>;
 
 export const look = section({
   sun: section({
@@ -7,10 +39,25 @@ export const look = section({
     elevation: between(1, 90).default(45),
     color: colour.default("#fff4e5"),
     intensity: between(0, 100).default(1),
+    size: between(0, 30).default(0.8).describe("Degrees across. A larger sun casts softer shadows."),
   }).prefault({}),
   sky: section({ color: colour.default("#8fb4e3"), intensity: between(0, 100).default(1) }).prefault({}),
-  ground: section({ color: colour.default("#8d8a84") }).prefault({}),
+  environment: z.union([fileName, environment]).optional().describe("Takes the place of the sky and the sun."),
+  lights: z.array(light).max(MOST_LIGHTS).default([]),
+  ground: section({
+    color: colour.default("#8d8a84"),
+    paved: z.boolean().default(true),
+  }).prefault({}),
   haze: between(0, 1000).default(1).describe("At 1, half of the light from 2.5 km away is haze."),
+  occlusion: between(0, 5).default(0.8).describe("Metres within which things hide the sky from each other."),
+  catch: between(0, 1).default(1).describe("The strength of the shadows that are caught for a plate."),
+  materials: z.array(material).max(200).default([]).describe("Later entries go over earlier ones."),
   exposure: between(-16, 16).default(0).describe("Stops."),
+  tone: z.enum(["film", "none"]).default("film").describe("With none, light above 1 is clipped."),
 });
 export type Look = z.infer<typeof look>;
+
+/** The environment's settings, whichever way they were written. */
+export function environmentOf({ environment: given }: Look): z.infer<typeof environment> | undefined {
+  return typeof given === "string" ? environment.parse({ file: given }) : given;
+}

@@ -1,0 +1,53 @@
+import { boxOf, boxWord } from "../proxy.ts";
+import { crowdOf, recipeHash, recipeOf, visitClips } from "../plan/keys.ts";
+import type { FramePlan, Planner } from "../plan/planner.ts";
+import { mergeTiles } from "../plan/tiles.ts";
+import type { DrawRequest, Recipe } from "../request.ts";
+
+const SPARE_RECIPES = 20_000;
+
+/** What one page has been told, and what it may ask for. */
+export interface Told {
+  readonly recipes: Map<string, number>;
+  readonly assets: Map<string, unknown>;
+}
+
+/** The request that draws those tiles, and the IDs of its agents by their numbers. It adds to `told`. */
+export function requestFor(
+  { recipes, assets }: Told,
+  { troupe: { shelf }, stage, grid }: Planner,
+  { setting, agents, states }: FramePlan,
+  tiles: readonly number[],
+): { request: DrawRequest; ids: string[] } {
+  const wanted = new Set(tiles);
+  const drawn = agents.filter((agent) => agent.tiles.some((tile) => wanted.has(tile)));
+  const forget = recipes.size > 2 * agents.length + SPARE_RECIPES;
+  if (forget) recipes.clear();
+  const [newRecipes, crowds] = [[] as [number, Recipe][], new Map<string, number>()];
+  const clips = shelf.hashes.map(() => "");
+  const need = (clip: number): void => {
+    clips[clip] = shelf.hashes[clip];
+  };
+  const rows = Array.from({ length: setting.slices.length + (setting.display ? 0 : 1) }, (): number[] => []);
+  for (const [agent, { actor, moments }] of drawn.entries()) {
+    const [{ hex }, name] = [recipeHash(actor), crowdOf(actor)];
+    if (!setting.proxy && !recipes.has(hex)) newRecipes.push([recipes.set(hex, recipes.size).size - 1, recipeOf(actor)]);
+    if (!crowds.has(name)) crowds.set(name, crowds.size);
+    for (const { pass, sample, state, later, level, casterLevel, maps } of moments) {
+      const recipe = setting.proxy ? boxWord(boxOf(actor.body.anatomy, states, state)) : (recipes.get(hex) as number);
+      rows[pass].push(recipe, state, level, casterLevel, maps, sample, later, crowds.get(name) as number, agent);
+      if (setting.proxy) continue;
+      visitClips(states, state, need);
+      visitClips(states, later, need);
+    }
+  }
+  for (const [number, hash] of clips.entries()) if (hash) assets.set(`clip/${hash}`, shelf.clips[number]);
+  for (const [i, { hash }] of setting.set.entries()) assets.set(`set/${hash}`, stage.sceneries[i].scenery);
+  if (setting.lighting.environment) assets.set(`environment/${setting.lighting.environment.key}`, stage.environment);
+  const passes = rows.map((row) => ({ agents: Uint32Array.from(row) }));
+  const rectangles = mergeTiles(grid, tiles);
+  return {
+    request: { setting, passes, states, clips, newRecipes, forget, rectangles, crowds: [...crowds.keys()] },
+    ids: drawn.map(({ actor }) => actor.id),
+  };
+}

@@ -1,0 +1,48 @@
+// The look's changes to people's materials, applied as they are drawn, so that no mesh is built again.
+import type { Piece } from "../../../character/person/mesh-types.ts";
+import { fromHex } from "../../../core/colour.ts";
+import type { MaterialOverride } from "../../../shot/schema/look.ts";
+import type { Setting } from "../../request.ts";
+import type { VertexBuffer } from "./skinning.ts";
+
+/** In `Override.word`, above a byte of roughness and a byte of metal. */
+export const OVERRIDDEN = { roughness: 1 << 16, metal: 1 << 17, heldOut: 1 << 18 } as const;
+
+export interface Override {
+  /** Each byte of a vertex's colour is multiplied by one of these, and then has the other added. */
+  readonly factors: number[];
+  readonly bytes: number[];
+  word: number;
+}
+
+const rootsOf = (hex: string): number[] => fromHex(hex).map(Math.sqrt);
+const allows = (wanted: MaterialOverride["crowd"], names: readonly string[]): boolean =>
+  wanted === undefined || [wanted].flat().some((name) => names.includes(name));
+
+export const isHeldOut = ({ output }: Setting, crowd: string): boolean => output.crowds?.includes(crowd) === false;
+
+export function overrideOf(setting: Setting, crowd: string, { part, zone, tags }: Piece): Override | undefined {
+  if (setting.materials.length === 0 && !setting.output.crowds) return undefined;
+  const override = { factors: [1, 1, 1], bytes: [0, 0, 0], word: isHeldOut(setting, crowd) ? OVERRIDDEN.heldOut : 0 };
+  for (const entry of setting.materials) {
+    if (!allows(entry.crowd, [crowd]) || !allows(entry.part, [part, zone]) || !allows(entry.tag, tags)) continue;
+    const { color, tint, roughness, metal } = entry;
+    if (color) Object.assign(override, { factors: [0, 0, 0], bytes: rootsOf(color).map((root) => 255 * root) });
+    for (const [k, root] of (tint ? rootsOf(tint) : []).entries()) {
+      override.factors[k] *= root;
+      override.bytes[k] *= root;
+    }
+    if (roughness !== undefined) override.word = (override.word & ~255) | Math.round(255 * roughness) | OVERRIDDEN.roughness;
+    if (metal !== undefined) override.word = (override.word & ~65280) | (Math.round(255 * metal) << 8) | OVERRIDDEN.metal;
+  }
+  return override;
+}
+
+export function redye({ words, stride }: VertexBuffer, first: number, count: number, { factors, bytes }: Override): void {
+  if (factors.every((factor) => factor === 1)) return;
+  for (let at = first * stride + 4, end = at + count * stride; at < end; at += stride) {
+    let word = words[at] & 0xff000000;
+    for (let k = 0; k < 3; k++) word |= Math.round(((words[at] >> (8 * k)) & 255) * factors[k] + bytes[k]) << (8 * k);
+    words[at] = word;
+  }
+}

@@ -1,0 +1,64 @@
+import { Matrix3, Matrix4, Vector2, Vector3, Vector4 } from "three";
+import { upTo } from "../../../core/math/scalar.ts";
+import { MOST_CASCADES, type Setting } from "../../request.ts";
+import type { Values } from "../easel.ts";
+import type { LightingOptions } from "./shaders/lighting.ts";
+
+export function lightingOptions({ lighting, shadows, set, output, slices, occlusion, shelter }: Setting): LightingOptions {
+  const mapped = shadows.cascades.length + shadows.lampMaps.length > 0;
+  return {
+    soft: slices.length > 1,
+    setCasts: mapped && set.some(({ casts }) => casts),
+    othersCast: mapped && output.crowds !== undefined,
+    sun: shadows.cascades.length > 0 ? "shadowed" : Math.max(...lighting.sunLight) > 0 ? "plain" : "none",
+    lamps: lighting.lamps.map(({ spot }, i) => ({ spot: spot !== undefined, shadowed: shadows.lampMaps.some(({ lamp }) => lamp === i) })),
+    panorama: lighting.environment !== undefined,
+    contact: occlusion.metres > 0,
+    shelter: shelter !== undefined,
+    hazy: lighting.lamps.length > 0 && lighting.haze > 0,
+    transparent: output.transparent,
+    extras: output.channels.some((channel) => channel === "albedo" || channel === "shadow" || channel === "occlusion"),
+  };
+}
+
+function lampValues({ lighting: { lamps }, shadows: { lampMaps }, origin }: Setting): Values {
+  const firsts = lamps.map((_, i) => lampMaps.findIndex(({ lamp }) => lamp === i));
+  const [left, , size] = lampMaps[0]?.cell ?? [0, 0, 1];
+  return {
+    lampPlaces: lamps.map(({ position, radiusMetres }) => new Vector4(...position.map((value, k) => value - origin[k]), radiusMetres)),
+    lampLights: lamps.map(({ light }, i) => new Vector4(...light, firsts[i])),
+    lampAxes: lamps.map(({ spot }, i) => new Vector4(...(spot?.axis ?? [0, 0, 0]), lampMaps[firsts[i]]?.focalTexels ?? 1)),
+    lampCones: lamps.map(({ spot }) => new Vector2(...(spot?.cosines ?? []))),
+    lampCells: new Vector3(left, size, lampMaps.filter(({ cell }) => cell[1] === 0).length),
+  };
+}
+
+/** The lighting shader's values that last for a whole frame. */
+export function lightingValues(setting: Setting): Values {
+  const { lighting, shadows, occlusion, still, samplesAcross, slices } = setting;
+  const { cascades, texels, softMetres } = shadows;
+  const { environment } = lighting;
+  return {
+    ...lampValues(setting),
+    samplesAcross,
+    sampleShare: 1 / (slices.length * samplesAcross ** 2),
+    catchStrength: setting.catch,
+    stillForward: new Vector3(...still.view.forward),
+    focalPixels: new Vector2(...still.view.focalPixels),
+    contactReach: new Vector2(occlusion.metres, occlusion.mostPixels),
+    sunSoftness: new Vector3(texels, Math.tan(lighting.sunRadians), softMetres),
+    sunMaps: upTo(MOST_CASCADES.film).map((i) => {
+      const { farMetres = 0, left = 0, bottom = 0, metres = 1 } = cascades[i] ?? {};
+      return new Vector4(farMetres, left, bottom, metres / texels);
+    }),
+    toPanorama: new Matrix3().setFromMatrix4(new Matrix4().makeRotationY(-(environment?.radians ?? 0))),
+    panoramaGain: environment?.intensity ?? 0,
+    harmonics: environment?.harmonics.map((colour) => new Vector3(...colour)) ?? [],
+  };
+}
+
+/** For sample `number` of `count`, four numbers from 0 to 1 that are each spread evenly, and apart from one another. */
+export function strataOf(number: number, count: number): Vector4 {
+  const [first, second, third] = [1, 7, 19].map((step) => ((number * step) % count) / count);
+  return new Vector4(first, (number * 0.6180339887) % 1, second, third);
+}

@@ -1,0 +1,52 @@
+// From what the film painter has drawn to what is read back.
+import { DISPLAY } from "../../../../scene/look/tone.ts";
+import { MOTION_FRAMES } from "../../../request.ts";
+import { type Shader, screenShader, variants } from "../../shaders/common.ts";
+import { READ_SAMPLE } from "./samples.ts";
+
+/** Display bytes, with straight alpha if they have any. */
+export const developShader: (withAlpha: boolean) => Shader = variants((withAlpha) =>
+  screenShader(/* glsl */ `${DISPLAY}
+uniform sampler2D sum;
+out vec4 colour;
+void main() {
+  vec4 light = texelFetch(sum, ivec2(gl_FragCoord.xy), 0);
+  colour = ${withAlpha ? "vec4(displayed(light.rgb / max(light.a, 1e-6)), light.a)" : "vec4(displayed(light.rgb), 1.0)"};
+}`),
+);
+
+/** The mattes of a pixel's samples, with 0 where there is nobody. */
+export const MATTES: Shader = screenShader(/* glsl */ `${READ_SAMPLE}
+uniform int samplesAcross;
+out uvec4 mattes;
+uint matteAt(int x, int y) {
+  uvec4 words = texelFetch(samples, ivec2(gl_FragCoord.xy) * samplesAcross + ivec2(x, y) * (samplesAcross - 1), 0);
+  return kindOf(words) < SET ? words.w : 0u;
+}
+void main() {
+  mattes = uvec4(matteAt(0, 0), matteAt(1, 0), matteAt(0, 1), matteAt(1, 1));
+}`);
+
+const MEASURES = {
+  place: "vec4(place, depth)",
+  normal: "vec4(ground ? vec3(0.0, 1.0, 0.0) : normalIn(words), 0.0)",
+  motion: `vec4((ground ? ((later.xy / later.z * 0.5 + 0.5) * pictureSize - gl_FragCoord.xy) / ${MOTION_FRAMES} : unpackHalf2x16(words.w)) * vec2(1.0, -1.0), 0.0, 0.0)`,
+};
+
+/** One measure of what the still pass saw through the middle of each pixel, and zeros where it saw nothing solid. */
+export const measureShader: (options: { measure: keyof typeof MEASURES; transparent: boolean }) => Shader = variants(
+  ({ measure, transparent }) =>
+    screenShader(/* glsl */ `${READ_SAMPLE}
+uniform vec3 standpoint;
+uniform mat4 toLaterClip;
+out vec4 measured;
+void main() {
+  uvec4 words = texelFetch(samples, ivec2(gl_FragCoord.xy), 0);
+  vec3 ray = toRay * vec3(gl_FragCoord.xy, 1.0);
+  bool ground = ${transparent ? "false" : "words.x == 0u && ray.y < -1e-6 && standpoint.z > 0.0"};
+  float depth = ground ? standpoint.z / -ray.y : uintBitsToFloat(words.x);
+  vec3 place = ray * depth;
+  vec3 later = (toLaterClip * vec4(place, 1.0)).xyw;
+  measured = depth > 0.0 && kindOf(words) <= SET ? ${MEASURES[measure]} : vec4(0.0);
+}`),
+);

@@ -1,0 +1,109 @@
+// Shadows at one sample. It looks towards one point of the light, so a pixel's samples together make the penumbra.
+import { upTo } from "../../../../core/math/scalar.ts";
+import { CASCADE_BLEND, LAMP_NEAR_METRES, LAMP_REACH_METRES, LAMP_SOFT_TEXELS, MOST_CASCADES } from "../../../request.ts";
+
+export interface ShadowOptions {
+  /** With few samples a pixel, edges are filtered instead. */
+  readonly soft: boolean;
+  /** Whether the set, and crowds that are held out, have maps. Theirs are apart, since a plate has their shadows. */
+  readonly setCasts: boolean;
+  readonly othersCast: boolean;
+}
+
+/**
+ * Defines `sunlitAt()` and `lamplitAt()`. Each gives the share of the light that the crowds let by, and the share that
+ * the set does. They read `dice`, `disc`, `catching` and `lift`, which is how far a point is moved off its surface:
+ * texels along the normal, texels towards the light, and metres added to a texel.
+ */
+export function shadowSource({ soft, setCasts, othersCast }: ShadowOptions): string {
+  const crowd = "texelFetch(crowdMaps, texel, 0).r";
+  const softly = /* glsl */ `
+  // The nearest blocker to the middle says how wide the penumbra is.
+  float gap = widest(gapsAt(map, vec2(0.0)));
+  gap = gap > 0.0 ? gap : widest(gapsAt(map, disc * (0.25 * most + 1.0)));
+  gap = gap > 0.0 ? gap : widest(gapsAt(map, disc * most));
+  return step(gapsAt(map, disc * clamp(gap * spread, 0.4, max(most, 0.4)) + dice.zw - 0.5), vec2(0.0));`;
+  const filtered = /* glsl */ `
+  vec2 offset = sampleOffset - 0.5;
+  vec2 share = fract(map.at.xy + offset);
+  vec2 low = mix(step(gapsAt(map, offset), vec2(0.0)), step(gapsAt(map, offset + vec2(1.0, 0.0)), vec2(0.0)), share.x);
+  vec2 high = mix(step(gapsAt(map, offset + vec2(0.0, 1.0)), vec2(0.0)), step(gapsAt(map, offset + 1.0), vec2(0.0)), share.x);
+  return mix(low, high, share.y);`;
+  return /* glsl */ `
+uniform sampler2D crowdMaps;
+uniform sampler2D setMaps;
+uniform sampler2D otherMaps;
+uniform vec2 sampleOffset;
+
+/** A point in a map: its texel and depth, how its surface's depth changes by the texel, and a texel as a depth. */
+struct Mapped {
+  vec3 at;
+  vec2 slope;
+  float texelDepth;
+  vec2 corner;
+  float size;
+};
+
+/** How far in front of the surface the crowd and the set are, that many texels away. */
+vec2 gapsAt(Mapped map, vec2 offset) {
+  vec2 own = floor(map.at.xy + offset);
+  vec2 inside = clamp(own, 0.0, map.size - 1.0);
+  ivec2 texel = ivec2(map.corner + inside);
+  vec2 away = own + 0.5 - map.at.xy;
+  float surface = map.at.z + min(0.0, dot(map.slope, away)) - 0.2 * map.texelDepth * (abs(away.x) + abs(away.y));
+  float crowd = ${othersCast ? `min(${crowd}, catching ? 1.0 : texelFetch(otherMaps, texel, 0).r)` : crowd};
+  return own == inside ? min(surface, 1.0) - vec2(crowd, ${setCasts ? "texelFetch(setMaps, texel, 0).r" : "1.0"}) : vec2(-1.0);
+}
+
+float widest(vec2 gaps) {
+  return max(gaps.x, gaps.y);
+}
+
+/** A penumbra is \`spread\` texels wide for each unit of depth, up to \`most\`. */
+vec2 litAt(Mapped map, float spread, float most) {${soft ? softly : filtered}
+}
+
+/** For each cascade: its far depth, its left and bottom, and a texel in metres. */
+uniform vec4 sunMaps[${MOST_CASCADES.film}];
+uniform vec3 stillForward;
+/** A map's texels, the tangent of the sun's radius, and the widest penumbra in metres. */
+uniform vec3 sunSoftness;
+
+vec2 sunlitAt(vec3 place, vec3 normal) {
+  float depth = dot(place, stillForward) ${soft ? `/ mix(1.0, ${CASCADE_BLEND + 0.01}, dice.z)` : ""};
+  vec4 cascade = sunMaps[0];
+  vec2 cell = vec2(0.0);
+${upTo(MOST_CASCADES.film - 1)
+  .map((i) => `  if (depth >= sunMaps[${i}].x && sunMaps[${i + 1}].x > 0.0) {\n    cascade = sunMaps[${i + 1}];\n    cell = vec2(${(i + 1) % 2}, ${(i + 1) >> 1});\n  }`)
+  .join("\n")}
+  float texel = cascade.w;
+  vec3 at = (toSun * vec4(place + (normal * lift.x + sunDirection * lift.y) * (texel + lift.z), 1.0)).xyz;
+  float texelDepth = texel * shadowDepthScale;
+  vec2 slope = (mat3(toSun) * normal).xy * (texelDepth / max(dot(normal, sunDirection), 0.015));
+  Mapped map = Mapped(vec3((at.xy - cascade.yz) / texel, at.z - 3e-7), slope, texelDepth, cell * sunSoftness.x, sunSoftness.x);
+  vec2 lit = litAt(map, sunSoftness.y / texelDepth, sunSoftness.z / texel);
+  return depth < cascade.x ? lit : vec2(1.0);
+}
+
+/** Where the lamps' maps begin in the atlas, their size, and how many lie in a row. */
+uniform vec3 lampCells;
+
+/** \`away\` runs from the lamp to the point, and the map looks \`ahead\`. */
+vec2 lamplitAt(vec3 away, vec3 normal, vec3 ahead, float cell, float focal, float radius) {
+  vec3 across = normalize(cross(abs(ahead.y) > 0.99 ? vec3(0.0, 0.0, 1.0) : vec3(0.0, 1.0, 0.0), ahead));
+  mat3 axes = mat3(across, cross(ahead, across), ahead);
+  float distance = length(away);
+  float texel = dot(away, ahead) / focal;
+  // These maps are drawn once for the whole shutter, so a body may have moved a little.
+  vec3 own = (away + (normal * lift.x - away / distance * lift.y) * (texel + 3.0 * lift.z)) * axes;
+  vec3 facing = normal * axes;
+  float nearness = ${LAMP_NEAR_METRES} / max(own.z, 1e-3);
+  vec2 slope = facing.xy * (${LAMP_NEAR_METRES} / (focal * max(-dot(facing, own), 0.015 * distance)));
+  float row = floor((cell + 0.5) / lampCells.z);
+  vec2 corner = vec2(lampCells.x, 0.0) + vec2(cell - row * lampCells.z, row) * lampCells.y;
+  vec3 at = vec3(own.xy * (focal / max(own.z, 1e-3)) + 0.5 * lampCells.y, 1.0 - nearness - 3e-7);
+  vec2 lit = litAt(Mapped(at, slope, nearness / focal, corner, lampCells.y), radius * focal / ${LAMP_NEAR_METRES}, ${LAMP_SOFT_TEXELS}.0);
+  return distance < ${LAMP_REACH_METRES}.0 ? lit : vec2(1.0);
+}
+`;
+}

@@ -1,0 +1,210 @@
+import { bodyRadius, visitBounds } from "../../animate/pose/bounds.ts";
+import { poseAgent } from "../../animate/pose/pose.ts";
+import { Pose } from "../../animate/pose/skeleton.ts";
+import { LONGEST_STATE, STATE, stateEnd } from "../../animate/state.ts";
+import type { Batch } from "../../archive/read.ts";
+import { type Actor, stateOf, type Troupe } from "../../archive/troupe.ts";
+import { secondsAt } from "../../core/time.ts";
+import { project } from "../../scene/camera.ts";
+import { boxOf, boxRadius } from "../proxy.ts";
+import { EVERY_SAMPLE, lampSliceOf, MOTION_FRAMES, type Setting, UNSEEN, type View } from "../request.ts";
+import { SETTINGS, type Staging } from "../staging.ts";
+import { levelFor, pixelSizer } from "./detail.ts";
+import { Reach } from "./reach.ts";
+import { exposuresOf } from "./shutter.ts";
+import type { Grid } from "./tiles.ts";
+import { along } from "./view.ts";
+
+/** An agent at one instant of a frame. The fields are those of `DRAWN`. */
+export interface Moment {
+  readonly pass: number;
+  readonly sample: number;
+  /** Where its states begin in the plan's `states`. */
+  readonly state: number;
+  readonly later: number;
+  readonly level: number;
+  readonly casterLevel: number;
+  readonly maps: number;
+}
+
+export interface PlannedAgent {
+  readonly actor: Actor;
+  readonly depth: number;
+  readonly moments: readonly Moment[];
+  readonly tiles: readonly number[];
+}
+
+/** An instant at which agents are drawn, and the views that `Reach` needs for it. */
+interface Call extends Pick<Reach, "drawnIn" | "sunSeenIn" | "lampsSeenIn"> {
+  readonly pass: number;
+  readonly sample: number;
+  readonly seconds: number;
+  readonly laterSeconds?: number;
+  /** A factor on the error. It differs by slice, so one level fades into the next. */
+  readonly leeway: number;
+}
+
+const POSED_FROM_PIXELS = 150;
+/** Past this much blur, one instant for each slice would show as steps. */
+const SPLIT_FROM_PIXELS = 12;
+/** A swinging foot's speed, from the body's. */
+const limbSpeed = (metresASecond: number): number => 1.2 + 2.2 * metresASecond;
+const pose = new Pose();
+
+/** Works out what each agent adds to one frame. */
+export class AgentPlanner {
+  private buffer = new Float32Array(2 ** 16);
+  private used = 0;
+  private readonly reach: Reach;
+  private readonly seconds: number;
+  private readonly pixelMetresAt: ReturnType<typeof pixelSizer>;
+  /** Every view of the frame that differs by more than a shift within the pixel. */
+  private readonly views: readonly View[];
+  private readonly calls: Readonly<Record<"whole" | "split", readonly Call[]>>;
+
+  constructor(
+    private readonly staging: Staging,
+    private readonly troupe: Troupe,
+    private readonly setting: Setting,
+    grid: Grid,
+    frame: number,
+  ) {
+    const { slices, still, cameraBlurs } = setting;
+    const seconds = secondsAt(staging, frame);
+    const viewsOf = (instants: readonly { view: View }[]): View[] => (cameraBlurs ? instants : [still]).map(({ view }) => view);
+    this.seconds = seconds;
+    this.reach = new Reach(setting, grid);
+    this.pixelMetresAt = pixelSizer(staging.camera, seconds, setting.origin, still.view);
+    this.views = viewsOf([still, ...slices.flatMap((slice) => [slice, ...slice.samples])]);
+    const [whole, split]: Call[][] = [[], []];
+    for (const [pass, { time, samples }] of exposuresOf(slices.length).entries()) {
+      const slice = slices[pass];
+      const call: Call = {
+        pass,
+        sample: EVERY_SAMPLE,
+        seconds: seconds + time * staging.camera.shutterSeconds,
+        leeway: slices.length > 1 ? 2 ** ((((3 * pass) % slices.length) + 0.5) / slices.length) : 1,
+        drawnIn: viewsOf([slice]),
+        sunSeenIn: viewsOf([slice, ...slice.samples]),
+        lampsSeenIn: pass === lampSliceOf(setting) ? this.views : [],
+      };
+      whole.push(call);
+      split.push({ ...call, drawnIn: [] });
+      for (const [sample, exposure] of samples.entries()) {
+        const own = { sample, seconds: seconds + exposure.time * staging.camera.shutterSeconds };
+        split.push({ ...call, ...own, drawnIn: viewsOf([slice.samples[sample]]), sunSeenIn: [], lampsSeenIn: [] });
+      }
+    }
+    if (!setting.display) {
+      const laterSeconds = setting.later && secondsAt(staging, frame + MOTION_FRAMES);
+      const views = { drawnIn: [still.view], sunSeenIn: [], lampsSeenIn: [] };
+      for (const calls of [whole, split])
+        calls.push({ ...views, pass: slices.length, sample: EVERY_SAMPLE, seconds, laterSeconds, leeway: 1 });
+    }
+    this.calls = { whole, split };
+  }
+
+  get states(): Float32Array {
+    return this.buffer.subarray(0, this.used);
+  }
+
+  /** Whether a sphere in the world can touch the frame. */
+  touches(x: number, y: number, z: number, radius: number): boolean {
+    const { reach, views, setting: { origin } } = this;
+    reach.drawnIn = reach.sunSeenIn = reach.lampsSeenIn = views;
+    return reach.touches(x - origin[0], y - origin[1], z - origin[2], radius);
+  }
+
+  /** Marks what one state can touch. A small figure is one sphere; a large one is worth posing, to spare tiles. */
+  private markReach({ body, ground }: Actor, at: number, pixelsTall: number): void {
+    const { reach, buffer: states } = this;
+    const [sine, cosine] = [Math.sin(states[at + STATE.heading]), Math.cos(states[at + STATE.heading])];
+    const mark = (x: number, y: number, z: number, radius: number): void => {
+      reach.mark(states[at] + x * cosine + z * sine, states[at + 1] + y, states[at + 2] - x * sine + z * cosine, radius);
+    };
+    const pelvis = at + STATE.pelvis;
+    reach.nextMoment();
+    if (this.setting.proxy) {
+      const box = boxOf(body.anatomy, states, at);
+      mark(states[pelvis], box.height / 2, states[pelvis + 2], boxRadius(box));
+    } else if (pixelsTall > 0 && pixelsTall < POSED_FROM_PIXELS) {
+      const radius = bodyRadius(body.anatomy) + (ground.level ? 0 : 0.15 * body.anatomy.height);
+      mark(states[pelvis], states[pelvis + 1], states[pelvis + 2], radius);
+    } else {
+      poseAgent(pose, states, at, body, this.troupe.shelf.clips);
+      visitBounds(pose, body.anatomy, mark);
+    }
+  }
+
+  private addState(actor: Actor, seconds: number, level: number): number {
+    const at = this.used;
+    if (at + LONGEST_STATE > this.buffer.length) {
+      const grown = new Float32Array(this.buffer.length * 2);
+      grown.set(this.buffer);
+      this.buffer = grown;
+    }
+    stateOf(this.buffer, at, actor, seconds, this.setting.origin, level);
+    this.used = stateEnd(this.buffer, at);
+    return at;
+  }
+
+  /** How many pixels across the camera's own motion and its lens spread a point. */
+  private spreadAt(point: readonly number[]): number {
+    if (!this.setting.cameraBlurs) return 0;
+    const middle = project(this.setting.still.view, point);
+    if (middle.depth < 1) return Number.POSITIVE_INFINITY;
+    const strays = this.setting.slices.map(({ view }) => project(view, point)).map(({ x, y }) => Math.hypot(x - middle.x, y - middle.y));
+    return 2 * Math.max(...strays);
+  }
+
+  /** No body strays further than `marginMetres` from its place. */
+  plan(batch: Batch, agent: number, marginMetres: number): PlannedAgent | undefined {
+    const { reach, seconds } = this;
+    const { origin, still, shadows, slices } = this.setting;
+    if (!batch.present(agent, seconds)) return undefined;
+    const open = slices.length > 1 ? this.staging.camera.shutterSeconds : 0;
+    const at = (axis: number, then = seconds): number => batch.curves.valueAt(agent, axis, then);
+    const travel = open && Math.hypot(...[0, 1, 2].map((axis) => at(axis, seconds + open / 2) - at(axis, seconds - open / 2)));
+    if (!this.touches(at(0), at(1), at(2), marginMetres + travel)) return undefined;
+
+    const actor = this.troupe.actor(batch, agent);
+    const { height } = actor.body.anatomy;
+    const [x, y, z] = [at(0) - origin[0], at(1) + height / 2 - origin[1], at(2) - origin[2]];
+    const depth = along(still.view.forward, x, y, z);
+    const pixelMetres = this.pixelMetresAt(x, y, z, 0.2 * height);
+    const spread = this.spreadAt([x, y, z]);
+    const blur = 3 * spread + (open && (open * limbSpeed(travel / open)) / pixelMetres);
+    // What the camera blurs needs less detail.
+    const blurred = Number.isFinite(spread) ? Math.min(4, Math.max(1, spread / 5)) : 1;
+    const error = pixelMetres * SETTINGS[this.staging.quality].errorPixels * blurred;
+    const pixelsTall = (height * still.view.focalPixels[1]) / depth;
+    const moments: Moment[] = [];
+    reach.clear();
+    for (const call of blur > SPLIT_FROM_PIXELS && slices.length > 1 ? this.calls.split : this.calls.whole) {
+      const level = levelFor(error * call.leeway);
+      const state = this.addState(actor, call.seconds, level);
+      reach.drawnIn = call.drawnIn;
+      reach.sunSeenIn = call.sunSeenIn;
+      reach.lampsSeenIn = call.lampsSeenIn;
+      this.markReach(actor, state, pixelsTall);
+      const { seen, maps } = reach;
+      if (!seen && maps === 0) {
+        this.used = state;
+        continue;
+      }
+      // A shadow is a soft outline, so its caster may stray by more than a texel of the finest map that it is in.
+      const finest = shadows.cascades[31 - Math.clz32(maps & -maps)];
+      const stray = finest ? (2.2 * finest.metres) / shadows.texels : 3 * pixelMetres;
+      moments.push({
+        pass: call.pass,
+        sample: call.sample,
+        state,
+        later: call.laterSeconds === undefined ? state : this.addState(actor, call.laterSeconds, level),
+        level: seen ? level : UNSEEN,
+        casterLevel: Math.max(level, levelFor(stray)),
+        maps,
+      });
+    }
+    return moments.length > 0 ? { actor, depth, moments, tiles: [...reach.tiles] } : undefined;
+  }
+}

@@ -1,0 +1,49 @@
+// Detail levels are chosen from a steadied camera, so that a wobble or a whip of the lens cannot make them flicker.
+import { Vector3 } from "three";
+import { LEVEL_ERRORS_METRES } from "../../character/person/kit-types.ts";
+import { clamp } from "../../core/math/scalar.ts";
+import { type Camera, cameraAt } from "../../scene/camera.ts";
+import type { Triple, View } from "../request.ts";
+import { along } from "./view.ts";
+
+/** The steadied camera runs straight between knots, so a standing figure's level changes at most once between two. */
+const KNOT_SECONDS = 0.5;
+const WINDOW_SECONDS = 1.5;
+const WINDOW_STEPS = 48;
+/** After a cut or in a crash zoom, the true camera takes over at this ratio. */
+const MOST_STRAY = 1.6;
+
+/** The coarsest level that is within that error. */
+export function levelFor(errorMetres: number): number {
+  let level = LEVEL_ERRORS_METRES.length - 1;
+  while (LEVEL_ERRORS_METRES[level] > errorMetres) level--;
+  return level;
+}
+
+/** Returns a function that gives the size of a pixel at a place measured from `origin`, less `nearer` metres. */
+export function pixelSizer(
+  camera: Camera,
+  seconds: number,
+  origin: Triple,
+  view: View,
+): (x: number, y: number, z: number, nearer: number) => number {
+  const knot = Math.floor(seconds / KNOT_SECONDS);
+  const past = seconds / KNOT_SECONDS - knot;
+  const [position, forward] = [new Vector3(), new Vector3()];
+  let focal = 0;
+  for (const next of [0, 1])
+    for (let step = 1; step < WINDOW_STEPS; step++) {
+      const share = step / WINDOW_STEPS;
+      const weight = ((next ? past : 1 - past) * 2 * Math.sin(Math.PI * share) ** 2) / WINDOW_STEPS;
+      const then = cameraAt(camera, (knot + next) * KNOT_SECONDS + (share - 0.5) * WINDOW_SECONDS);
+      position.addScaledVector(new Vector3(...then.position).sub(new Vector3(...origin)), weight);
+      forward.addScaledVector(new Vector3(...then.forward), weight);
+      focal += weight * Math.max(...then.focalPixels);
+    }
+  const [ahead, trueFocal] = [forward.normalize().toArray(), Math.max(...view.focalPixels)];
+  return (x, y, z, nearer) => {
+    const exact = Math.max(view.nearMetres, along(view.forward, x, y, z) - nearer) / trueFocal;
+    const steady = (along(ahead, x - position.x, y - position.y, z - position.z) - nearer) / focal;
+    return clamp(steady, exact / MOST_STRAY, exact * MOST_STRAY);
+  };
+}

@@ -1,0 +1,100 @@
+// Shadow maps are fitted to the camera and the set. Were they fitted to the agents, one moved agent would change every tile.
+import { Vector3 } from "three";
+import { LEVEL_ERRORS_METRES } from "../../../character/person/kit-types.ts";
+import { between, X, Y } from "../../../core/math/frames.ts";
+import { clamp, upTo } from "../../../core/math/scalar.ts";
+import type { Lighting } from "../../../scene/look/lighting.ts";
+import {
+  CASCADE_BLEND,
+  type Cascade,
+  FIRST_FAR_LEVEL,
+  MOST_CASCADES,
+  type Pair,
+  type Setting,
+  type Shadows,
+  type View,
+} from "../../request.ts";
+
+/** Shadows end where a person is this many pixels tall. */
+const SMALLEST_PIXELS = { quick: 4, film: 2 };
+const LEAST_RATIO = 2.6;
+const NEAREST_SPLIT_METRES = 1.6;
+const OVERLAP_METRES = 2.5;
+const MOST_SOFT_METRES = 0.4;
+
+/** The corners of the part of the view, between two depths, that lies between two heights. */
+function cornersOf(view: View, near: number, far: number, [low, high]: Pair): Vector3[] {
+  const corners = upTo(8).map((i) =>
+    new Vector3(...view.forward)
+      .addScaledVector(new Vector3(...view.right), ((i & 1 ? view.width : 0) - view.centre[0]) / view.focalPixels[0])
+      .addScaledVector(new Vector3(...view.up), (view.centre[1] - (i & 2 ? view.height : 0)) / view.focalPixels[1])
+      .multiplyScalar(i & 4 ? far : near)
+      .add(new Vector3(...view.position)),
+  );
+  const edges = corners.flatMap((from, i) =>
+    [1, 2, 4].filter((bit) => !(i & bit)).map((bit) => [from, corners[i | bit]]),
+  );
+  const crossings = edges.flatMap(([from, to]) =>
+    [low, high]
+      .filter((y) => (from.y - y) * (to.y - y) < 0)
+      .map((y) => from.clone().addScaledVector(between(from, to), (y - from.y) / (to.y - from.y))),
+  );
+  return [...corners.filter(({ y }) => y >= low && y <= high), ...crossings];
+}
+
+function spanOf(points: readonly Vector3[], axis: Vector3): [number, number] {
+  const distances = points.map((point) => point.dot(axis));
+  return [Math.min(...distances), Math.max(...distances)];
+}
+
+export interface CascadeNeeds extends Pick<Setting, "painter"> {
+  /** The frame's own view first, and then any others that its samples take. */
+  readonly views: readonly View[];
+  /** The least and greatest height, from the camera, of whatever casts or takes a shadow. */
+  readonly slab: Pair;
+  /** 0 for no shadows. */
+  readonly texels: number;
+  readonly soft: boolean;
+}
+
+export function planCascades(
+  { sunDirection, sunLight, sunRadians }: Lighting,
+  { painter, views, slab, texels, soft }: CascadeNeeds,
+): Pick<Shadows, "axes" | "depths" | "cascades" | "softMetres"> {
+  const [view] = views;
+  const [towards, focal] = [new Vector3(...sunDirection), Math.max(...view.focalPixels)];
+  const across = towards.y > 1 - 1e-9 ? X.clone() : Y.clone().cross(towards).normalize();
+  const up = towards.clone().cross(across);
+  const axes = [across.toArray(), up.toArray(), sunDirection] as const;
+  const strays = Math.max(...views.map(({ position }) => Math.hypot(...position)));
+  const seen = (near: number, far: number): Vector3[] =>
+    views.flatMap((each) => cornersOf(each, Math.max(0, near - strays), far + strays, slab));
+  const whole = seen(view.nearMetres, (1.7 * focal) / SMALLEST_PIXELS[painter]);
+  if (texels === 0 || whole.length === 0 || Math.max(...sunLight) === 0)
+    return { axes, depths: [0, 1], cascades: [], softMetres: 0 };
+
+  const longest = (slab[1] - slab[0]) / towards.y;
+  const softMetres = soft ? Math.min(MOST_SOFT_METRES, longest * Math.tan(sunRadians)) : 0;
+  const [nearest, furthest] = spanOf(whole, new Vector3(...view.forward));
+  const start = Math.min(furthest / 2, Math.max(nearest, (NEAREST_SPLIT_METRES * focal) / view.width));
+  const count = clamp(Math.round(Math.log(furthest / start) / Math.log(LEAST_RATIO)), 1, MOST_CASCADES[painter]);
+  // Splits crowd towards the camera, where people are large.
+  const splitAt = (i: number): number => (i === 0 ? nearest : start * (furthest / start) ** ((i / count) ** 1.25));
+  const cascades = upTo(count).map((i): Cascade => {
+    // People who are lit at their vertices take one cascade each, so their slices overlap by a body.
+    const shared = painter === "quick" && splitAt(i + 1) + OVERLAP_METRES > LEVEL_ERRORS_METRES[FIRST_FAR_LEVEL] * focal;
+    const overlap = shared ? OVERLAP_METRES : 0;
+    const points = seen(splitAt(i) * (painter === "film" ? CASCADE_BLEND : 0.99) - overlap, splitAt(i + 1) * 1.01 + overlap);
+    const [[left, right], [bottom, top]] = [spanOf(points, across), spanOf(points, up)];
+    const metres = Math.max(right - left, top - bottom) * (1 + 16 / texels) + 2 * softMetres;
+    return {
+      farMetres: splitAt(i + 1) * (i === count - 1 ? 1.001 : 1),
+      left: (left + right - metres) / 2,
+      bottom: (bottom + top - metres) / 2,
+      metres,
+      cell: [(i % 2) * texels, Math.floor(i / 2) * texels, texels, texels],
+    };
+  });
+  const [lowest, highest] = spanOf(whole, towards);
+  return { axes, cascades, softMetres, depths: [lowest - 5, highest + longest + 5] };
+}

@@ -1,0 +1,66 @@
+// An agent as a box. It is sized from tables and placed from the state, so it needs neither a mesh nor a pose.
+import { BoxGeometry, Color } from "three";
+import { STATE } from "../animate/state.ts";
+import type { PersonMesh } from "../character/person/mesh-types.ts";
+import { below, randomAt } from "../core/random.ts";
+import type { Anatomy } from "../rig/anatomy.ts";
+
+export const BOX_PART = "proxy";
+
+/** In metres, to the centimetre. */
+export interface Box {
+  readonly width: number;
+  readonly height: number;
+  readonly depth: number;
+}
+
+const centimetres = (metres: number): number => Math.min(1023, Math.max(1, Math.round(metres * 100)));
+
+/** The box ends as far above the pelvis as the head does, so it sinks when its agent sits. */
+export function boxOf({ height, leg, foot, chestRadius, bellyDepth, seatDepth }: Anatomy, states: Float32Array, at: number): Box {
+  return {
+    width: centimetres(2.6 * chestRadius) / 100,
+    height: centimetres(states[at + STATE.pelvis + 1] + height - leg - foot.ankleY) / 100,
+    depth: centimetres(bellyDepth + seatDepth) / 100,
+  };
+}
+
+export const boxRadius = ({ width, height, depth }: Box): number => Math.hypot(width, height, depth) / 2;
+
+export const boxWord = ({ width, height, depth }: Box): number =>
+  centimetres(width) | (centimetres(height) << 10) | (centimetres(depth) << 20);
+
+/** Writes the one matrix that places a box. */
+export function placeBox(out: Float32Array, states: Float32Array, at: number): void {
+  const [sine, cosine] = [Math.sin(states[at + STATE.heading]), Math.cos(states[at + STATE.heading])];
+  const [x, z] = [states[at + STATE.pelvis], states[at + STATE.pelvis + 2]];
+  out.set([cosine, 0, sine, states[at] + x * cosine + z * sine]);
+  out.set([0, 1, 0, states[at + 1]], 4);
+  out.set([-sine, 0, cosine, states[at + 2] - x * sine + z * cosine], 8);
+}
+
+/** Each crowd has a muted hue of its own, about as bright as clothes are. A box's front is paler. */
+export function boxMesh(word: number, crowd: string): PersonMesh {
+  const [width, height, depth] = [0, 10, 20].map((shift) => ((word >> shift) & 1023) / 100);
+  const { attributes, index } = new BoxGeometry(width, height, depth).translate(0, height / 2, 0);
+  const [vertexCount, hue] = [attributes.position.count, randomAt(below(0, crowd), "proxy")];
+  const fours = (make: (vertex: number) => number[]): Uint8Array =>
+    Uint8Array.from({ length: vertexCount * 4 }, (_, at) => make(at >> 2)[at & 3] ?? 0);
+  const indices = index?.array as Uint16Array;
+  const material = { finish: "cloth", cutout: false, twoSided: false, castsShadow: true, pattern: 0 } as const;
+  const run = { firstVertex: 0, vertexCount, firstIndex: 0, indexCount: indices.length };
+  const [side, front] = [0.17, 0.27].map((lightness) =>
+    new Color().setHSL(hue, 0.4, lightness).toArray().map((linear) => 255 * Math.sqrt(linear)),
+  );
+  return {
+    positions: attributes.position.array as Float32Array,
+    normals: attributes.normal.array as Float32Array,
+    joints: new Uint8Array(vertexCount * 4),
+    weights: fours(() => [255]),
+    uvs: new Uint16Array(vertexCount * 2),
+    weave: new Int16Array(vertexCount * 2),
+    colours: fours((vertex) => (attributes.normal.getZ(vertex) > 0 ? front : side)),
+    indices,
+    pieces: [{ ...material, ...run, part: BOX_PART, zone: "body", tags: [] }],
+  };
+}
