@@ -3,11 +3,14 @@ import { pathToFileURL } from "node:url";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError, messageOf } from "../src/core/errors.ts";
 import { QUALITIES } from "../src/render/staging.ts";
+import { CHANNELS, CODECS, COLOR_SPACES, FORMATS } from "../src/shot/schema/output.ts";
 
 export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(text);
 }
+
+export const commaList = (text: string): string[] => text.split(",").map((each) => each.trim());
 
 export const outOption = (): Option => new Option("--out <dir>", "the output folder (default: out/NAME)");
 export const framesOption = (): Option =>
@@ -23,6 +26,14 @@ export function addPictureOptions(command: Command): Command {
     .addOption(
       new Option("--quality <name>", "draft is quickest; final has motion blur").choices(QUALITIES).default("preview"),
     )
+    .addOption(new Option("--format <name>", "of the frames (default: the shot's, or png)").choices(FORMATS))
+    .addOption(
+      new Option("--color-space <name>", "of EXR frames (default: the shot's, or rec709)").choices(COLOR_SPACES),
+    )
+    .option("--channels <names>", `more for EXR frames, from ${CHANNELS.join(",")}`, commaList)
+    .option("--transparent", "leave out sky and ground, and keep the shadows on the ground")
+    .option("--no-transparent", "draw them, whatever the shot says")
+    .addOption(new Option("--codec <name>", "of the movie (default: the shot's, or h264)").choices(CODECS))
     .option("--proxy", "draw every agent as a moving box, to light a large crowd quickly")
     .addOption(batchSizeOption())
     .addOption(new Option("--chunk <frames>", "frames in each task (default: 8)").argParser(wholeNumber))

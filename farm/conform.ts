@@ -1,21 +1,22 @@
 // Renders what a cut uses of its shots, and assembles its movie.
 import { join, parse, resolve } from "node:path";
-import { InputError, WorkError } from "../src/core/errors.ts";
+import { InputError } from "../src/core/errors.ts";
 import { FFMPEG, required } from "../src/core/system/requirements.ts";
 import { formatFrames, parseRate, type Rate } from "../src/core/time.ts";
-import { formatRate, timebaseOf } from "../src/core/timecode.ts";
-import { type Assembly, assemble, recordTimecode, sourceTimecode } from "../src/editorial/assemble.ts";
+import { formatRate } from "../src/core/timecode.ts";
+import { recordTimecode, sourceTimecode } from "../src/editorial/assemble.ts";
 import { frameAt, labelOf, namedBy } from "../src/editorial/match.ts";
-import { encodeMovie } from "../src/editorial/movie.ts";
+import { movieEnding } from "../src/editorial/movie.ts";
 import { readCut } from "../src/editorial/read-cut.ts";
 import { type Entry, framesNeeded, layOut, type Sequence } from "../src/editorial/sequence.ts";
 import type { CutList } from "../src/formats/cuts/cut-list.ts";
 import { Drawer } from "../src/render/browser/drawer.ts";
-import { readFrame } from "../src/render/frames/frame-file.ts";
 import { framesOf, type LoadedShot } from "../src/shot/load.ts";
+import { CODECS } from "../src/shot/schema/output.ts";
 import { parseResolution, type Resolution } from "../src/shot/shot.ts";
+import { type Source, writeCutMovie } from "./conform-movie.ts";
 import { findShots } from "./conform-shots.ts";
-import { layoutOf } from "./job/job.ts";
+import { oneOf, outputOf, plateOf } from "./job/delivery.ts";
 import { type RenderOptions, renderShot } from "./operations.ts";
 import type { Listeners, RenderResult } from "./report.ts";
 
@@ -104,26 +105,6 @@ function described(cut: CutList, entry: Entry): ConformedEvent {
   };
 }
 
-function writeMovie(sequence: Sequence, out: string, movie: string, look: Omit<Assembly, "readFrame">): Promise<void> {
-  const { cut } = sequence;
-  const pictures = assemble(sequence, {
-    ...look,
-    async readFrame({ name }, frame) {
-      const file = layoutOf({ out: join(out, name), name }).frame(frame);
-      const found = await readFrame(file);
-      if (found.state === "whole") return found.bytes;
-      throw new WorkError(`The movie needs ${file}, which is ${found.state}.`, "Run the command again.");
-    },
-  });
-  // An MP4's timecode track counts no more than 255 frames a second.
-  return encodeMovie(
-    pictures,
-    cut.rate,
-    movie,
-    timebaseOf(cut.rate) < 256 ? recordTimecode(cut, cut.start) : undefined,
-  );
-}
-
 /** `places` are shot files or folders of them. One shot's failure does not stop the others, but there is then no movie. */
 export async function conformCut(
   file: string,
@@ -144,7 +125,13 @@ export async function conformCut(
     const frames = formatFrames(framesOf(formatFrames(needed), shot, fail));
     return { own: loaded.find((each) => each.shot === shot) as LoadedShot, frames };
   });
-  const out = resolve(options.out ?? "out");
+  const [out, codec] = [resolve(options.out ?? "out"), oneOf(options.codec ?? "h264", CODECS, "a codec")];
+  const sources: Source[] = [];
+  for (const [shot, shown] of framesNeeded(sequence, 0)) {
+    const own = loaded.find((each) => each.shot === shot) as LoadedShot;
+    const output = outputOf(own, options);
+    sources.push({ shot: own.shot, output, plate: output.transparent ? await plateOf(own, shown) : undefined });
+  }
   const [drawer, shots, failures] = [new Drawer(), [] as RenderResult[], [] as Error[]];
   for (const { own, frames } of renders) {
     const { name } = own.shot;
@@ -161,9 +148,10 @@ export async function conformCut(
   if (failures.length > 0) throw failures.length === 1 ? failures[0] : new AggregateError(failures);
 
   const { cut } = sequence;
-  const movie = join(out, `${parse(file).name}.mp4`);
+  const movie = join(out, `${parse(file).name}.${movieEnding(codec)}`);
   const resolution = asked ?? renders[0]?.own.shot.resolution ?? SLATES_ONLY;
-  if (!options.dryRun) await writeMovie(sequence, out, movie, { resolution, burnIn, signal: options.signal });
+  if (!options.dryRun)
+    await writeCutMovie(sequence, sources, { out, movie, codec, resolution, burnIn, signal: options.signal });
   const events = sequence.entries.map((entry) => described(cut, entry));
   return { movie, fps: Number(formatRate(cut.rate)), frames: sequence.frames.length, events, shots };
 }

@@ -9,7 +9,7 @@ import { INDEX_FILE } from "../src/archive/write.ts";
 import { InputError, WorkError } from "../src/core/errors.ts";
 import { readIfThere, readInput } from "../src/core/storage/files.ts";
 import { hashBytes } from "../src/core/storage/hash.ts";
-import { readFrame } from "../src/render/frames/frame-file.ts";
+import { beginsAsFrame, readFrame } from "../src/render/frames/frame-file.ts";
 
 export interface ArchiveFacts {
   readonly kind: "archive";
@@ -32,6 +32,13 @@ export interface FrameFacts {
   readonly version: number;
   readonly quality: string;
   readonly resolution: string;
+  readonly format: string;
+  readonly transparent: boolean;
+  /** Of an EXR frame, whose `channels` are those that were asked for. */
+  readonly colorSpace?: string;
+  readonly channels?: readonly string[];
+  /** The crowds that a layer shows. */
+  readonly layer?: readonly string[];
   readonly tiles: number;
   readonly bytes: number;
   readonly renderer: string;
@@ -78,16 +85,20 @@ async function inspectFrame(path: string): Promise<FrameFacts> {
   if (found.state === "foreign")
     throw new InputError({ file: path }, "A later crowdfarm wrote this frame.", "Update crowdfarm.");
   if (found.state !== "whole")
-    throw start.includes("tEXtcrowdfarm")
+    throw beginsAsFrame(start)
       ? new WorkError(`The frame ${path} is damaged or cut off.`, "Render the shot again to redraw it.")
       : new InputError({ file: path }, "This is not a frame as crowdfarm wrote it.", "Name a frame or an archive.");
-  const { version, quality, resolution, renderer, keys } = found.header;
+  const { version, quality, resolution, renderer, keys, output } = found.header;
   return {
     kind: "frame",
     path,
     version,
     quality,
     resolution: resolution.join("x"),
+    format: output.format,
+    transparent: output.transparent,
+    ...(output.format === "exr" ? { colorSpace: output.colorSpace, channels: output.channels } : {}),
+    layer: output.crowds,
     tiles: keys.tiles.length,
     bytes: found.bytes.length,
     renderer: renderer.kind,

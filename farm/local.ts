@@ -99,14 +99,15 @@ export async function withArchive<T>(job: Job, listeners: Listeners, use: (folde
 }
 
 /** Whether any tile must be drawn, or the frames are by more than one renderer. Only then is a browser worth starting. */
-export async function needsDrawing(job: Job, work: FrameWork): Promise<boolean> {
+export async function needsDrawing(job: Job, sequences: readonly FrameWork[]): Promise<boolean> {
   const renderers = new Set<string>();
-  for (const frame of framesOfJob(job)) {
-    const vouched = await work.vouchedFor(frame);
-    const survey = vouched ? undefined : await work.survey(frame, undefined);
-    if (survey?.stale.length) return true;
-    renderers.add((vouched ?? survey?.kept[0].from.header.renderer)?.identity ?? "");
-  }
+  for (const work of sequences)
+    for (const frame of framesOfJob(job)) {
+      const vouched = await work.vouchedFor(frame);
+      const survey = vouched ? undefined : await work.survey(frame, undefined);
+      if (survey?.stale.length) return true;
+      renderers.add((vouched ?? survey?.kept[0].from.header.renderer)?.identity ?? "");
+    }
   return renderers.size > 1;
 }
 
@@ -118,7 +119,7 @@ export function renderHere(job: Job, drawer: Drawer, listeners: Listeners, start
     try {
       await makeArchive(job, listeners, lock);
       const runner = new TaskRunner(job);
-      const renderer = (await needsDrawing(job, runner.frames)) ? await drawer.renderer() : undefined;
+      const renderer = (await needsDrawing(job, runner.sequences)) ? await drawer.renderer() : undefined;
       const { tiles, kind } = await runPhases(
         runner,
         picturePhases(job, 1),
@@ -138,16 +139,17 @@ export function renderHere(job: Job, drawer: Drawer, listeners: Listeners, start
 export async function dryRun(job: Job, drawer: Drawer, listeners: Listeners, startedAt: number): Promise<RenderResult> {
   await checkFolder(job);
   return withArchive(job, listeners, async (archive) => {
-    const [work, reasons] = [new FrameWork(job, archive), new Reasons()];
-    const renderer = (await needsDrawing(job, work)) ? await drawer.renderer().catch(() => undefined) : undefined;
+    const [sequences, reasons] = [FrameWork.allOf(job, archive), new Reasons()];
+    const renderer = (await needsDrawing(job, sequences)) ? await drawer.renderer().catch(() => undefined) : undefined;
     let [tiles, kind] = [0, renderer?.kind];
-    for (const frame of framesOfJob(job)) {
-      listeners.signal?.throwIfAborted();
-      const survey = await work.survey(frame, renderer?.identity);
-      reasons.add(frame, causesOf(survey, await work.planner(), renderer?.identity));
-      tiles += survey.stale.length;
-      kind ??= survey.kept[0]?.from.header.renderer.kind;
-    }
+    for (const work of sequences)
+      for (const frame of framesOfJob(job)) {
+        listeners.signal?.throwIfAborted();
+        const survey = await work.survey(frame, renderer?.identity);
+        reasons.add(frame, causesOf(survey, await work.planner(), renderer?.identity));
+        tiles += survey.stale.length;
+        kind ??= survey.kept[0]?.from.header.renderer.kind;
+      }
     return { ...resultOf(job, tiles, kind, startedAt), reasons: reasons.lines() };
   });
 }

@@ -44,7 +44,7 @@ export async function prepared(loaded: LoadedShot, options: JobOptions & Listene
 }
 
 export async function placements(loaded: LoadedShot, listeners: Listeners): Promise<Placement[]> {
-  const { agents } = await prepared(loaded, listeners);
+  const { agents } = await prepared(loaded, { ...listeners, movie: false });
   return agents.map(({ id, start: { x, z, heading } }) => ({
     id,
     x,
@@ -55,7 +55,7 @@ export async function placements(loaded: LoadedShot, listeners: Listeners): Prom
 
 export async function archiveShot(loaded: LoadedShot, options: ArchiveOptions): Promise<ArchiveResult> {
   const startedAt = performance.now();
-  const { job } = await prepared(loaded, options);
+  const { job } = await prepared(loaded, { ...options, movie: false });
   await archiveHere(job, options);
   const folder = layoutOf(job).archive;
   const sizes = await Promise.all((await readdir(folder)).map(async (file) => (await stat(join(folder, file))).size));
@@ -86,5 +86,5 @@ export async function renderShot(loaded: LoadedShot, options: RenderOptions, dra
 }
 
 export async function exportShot(loaded: LoadedShot, file: string, options: ExportOptions): Promise<ExportResult> {
-  return exportJob((await prepared(loaded, options)).job, file, options, options);
+  return exportJob((await prepared(loaded, { ...options, movie: false })).job, file, options, options);
 }

@@ -1,5 +1,5 @@
 import { gridOf } from "../src/render/plan/tiles.ts";
-import type { Job } from "./job/job.ts";
+import { type Job, layoutOf, sequencesOf } from "./job/job.ts";
 import { framesOfJob, type Task } from "./tasks/task.ts";
 
 export interface Progress {
@@ -19,6 +19,8 @@ export interface Listeners {
 export interface RenderResult {
   readonly shot: string;
   readonly out: string;
+  /** Its file, unless none was asked for. */
+  readonly movie?: string;
   readonly agents: number;
   readonly frames: number;
   /** In a dry run, `rendered` is what would be drawn. */
@@ -37,9 +39,10 @@ export function resultOf(job: Job, rendered: number, renderer: string | undefine
   return {
     shot: job.name,
     out: job.out,
+    movie: job.movie ? layoutOf(job).movie : undefined,
     agents: job.agents,
     frames,
-    tiles: { total: frames * gridOf(job.staging.resolution).count, rendered },
+    tiles: { total: frames * sequencesOf(job).length * gridOf(job.staging.camera.size).count, rendered },
     renderer: renderer ?? "none",
     seconds: Math.round(performance.now() - startedAt) / 1000,
   };

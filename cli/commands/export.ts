@@ -3,7 +3,15 @@ import { SKELETONS } from "../../farm/export-job.ts";
 import { type ExportOptions, exportShot } from "../../farm/operations.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";
-import { addExamples, addPluginOption, framesOption, jsonOption, outOption, wholeNumber } from "../options.ts";
+import {
+  addExamples,
+  addPluginOption,
+  commaList,
+  framesOption,
+  jsonOption,
+  outOption,
+  wholeNumber,
+} from "../options.ts";
 import { say, withProgress } from "../terminal.ts";
 
 async function exportCrowd(file: string, flags: ExportOptions & { output: string; json?: boolean }): Promise<void> {
@@ -24,9 +32,7 @@ export function addExport(program: Command): void {
     .description("write the crowd's paths as CSV, or its people and motion as GLB")
     .argument("<shot>")
     .requiredOption("-o, --output <file>", "a .csv or .glb file")
-    .option("--agents <ids>", "only these, such as pair/0,commuters/*", (text: string) =>
-      text.split(",").map((id) => id.trim()),
-    )
+    .option("--agents <ids>", "only these, such as pair/0,commuters/*", commaList)
     .addOption(framesOption())
     .option(
       "--level <number>",

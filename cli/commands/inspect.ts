@@ -26,9 +26,22 @@ function frameLines({
   driver,
   crowds,
   clips,
+  format,
+  transparent,
+  colorSpace,
+  channels = [],
+  layer,
 }: FrameFacts): string[] {
+  const holds = [
+    format,
+    colorSpace,
+    transparent && "transparent",
+    ...channels,
+    layer && `a layer of ${layer.join(" and ")}`,
+  ];
   return [
     `${path}: a ${quality} frame of ${resolution} in ${counted(tiles, "tile")}, ${counted(bytes, "byte")}`,
+    `holds     ${holds.filter(Boolean).join(", ")}`,
     `crowds    ${listed(crowds)}`,
     `clips     ${listed(clips)}`,
     `renderer  ${renderer}: ${driver}`,

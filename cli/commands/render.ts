@@ -18,7 +18,7 @@ interface Flags extends JobOptions, FarmOptions {
   readonly watch?: boolean;
 }
 
-function report(result: RenderResult, { json, dryRun, detach, movie }: Flags): void {
+function report(result: RenderResult, { json, dryRun, detach }: Flags): void {
   const { shot, agents, frames, tiles, renderer, seconds, reasons = [] } = result;
   const counts = `${shot}: ${counted(agents, "agent")}, ${counted(frames, "frame")}, ${tiles.rendered.toLocaleString("en-US")} of ${counted(tiles.total, "tile")}`;
   const layout = layoutOf({ out: result.out, name: shot });
@@ -27,7 +27,7 @@ function report(result: RenderResult, { json, dryRun, detach, movie }: Flags): v
   else if (detach) say(`${shot}: submitted as job ${result.job}`);
   else
     say(
-      `${counts} drawn${tiles.rendered > 0 ? ` by ${renderer}` : ""} in ${seconds.toFixed(1)} s\n  ${movie ? layout.movie : layout.frames}`,
+      `${counts} drawn${tiles.rendered > 0 ? ` by ${renderer}` : ""} in ${seconds.toFixed(1)} s\n  ${result.movie ?? layout.frames}`,
     );
 }
 
@@ -65,7 +65,7 @@ export function addRender(program: Command): void {
     .addOption(outOption())
     .addOption(framesOption());
   addPictureOptions(command)
-    .addOption(new Option("--format <name>", "the frames' file format").choices(["png"]).default("png"))
+
     .option("--no-movie", "stop after the frames")
     .option("--reuse <old-dir>", "take good tiles from an earlier version's output folder")
     .option("--dry-run", "say how many tiles are stale and why, and draw nothing")
@@ -81,6 +81,7 @@ export function addRender(program: Command): void {
     "render plaza.yaml",
     "render plaza.yaml --frames 1001-1096x8 --quality draft --out out/rough",
     "render plaza.yaml --out out/v2 --reuse out/v1",
+    "render plaza.yaml --format exr --transparent --channels motion,normal --codec prores4444",
     "render plaza.yaml --dry-run",
     "render plaza.yaml --frames 1040 --watch",
     "render plaza.yaml --farm redis://queue:6379 --detach",

@@ -1,13 +1,13 @@
 import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { InputError } from "../../src/core/errors.ts";
 import { assetsIn } from "../../src/core/storage/assets.ts";
 import { DRAFT_ENDING } from "../../src/core/storage/files.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import { sameKind } from "../../src/render/frames/survey.ts";
 import { framesOfJob } from "../tasks/task.ts";
-import { type Job, layoutOf } from "./job.ts";
-import { Layout } from "./layout.ts";
+import { type Job, layoutOf, sequencesOf } from "./job.ts";
+
 import { type Folder, holdsLock, releaseLock } from "./lock.ts";
 
 /** The folders below a layout's `own`. */
@@ -15,22 +15,23 @@ export const OWN_FOLDERS = ["inputs", "jobs", "parts", "receipts", "simulation"]
 
 const filesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
-/** Refuses a job that would replace frames that it did not ask to: those of another quality, resolution or format. */
+/** Refuses a job that would replace frames that it did not ask to: those of another quality or resolution, or by a later crowdfarm. */
 export async function checkFolder(job: Job): Promise<void> {
   const layout = layoutOf(job);
-  if (job.reuse && (await filesIn(new Layout(job.reuse, job.name).frames)).length === 0)
+  if (job.reuse && (await filesIn(layoutOf({ ...job, out: job.reuse }).frames)).length === 0)
     throw new InputError(
       undefined,
       `--reuse names ${job.reuse}, which holds no frames.`,
       "Name the output folder of an earlier render.",
     );
   if (job.force) return;
-  const present = new Set((await filesIn(layout.frames)).map((file) => layout.frameNumber(file)));
-  for (const frame of framesOfJob(job).filter((number) => present.has(number))) {
-    const found = await readFrame(layout.frame(frame), { verify: false });
+  const present = new Set(await filesIn(layout.frames));
+  const files = sequencesOf(job).flatMap((layer) => framesOfJob(job).map((frame) => layoutOf(job, layer).frame(frame)));
+  for (const file of files.filter((each) => present.has(basename(each)))) {
+    const found = await readFrame(file, { verify: false });
     if (found.state === "foreign")
       throw new InputError(
-        { file: layout.frame(frame) },
+        { file },
         "A later crowdfarm wrote this frame.",
         "Update crowdfarm, or replace it with --force.",
       );
@@ -39,7 +40,7 @@ export async function checkFolder(job: Job): Promise<void> {
         ({ quality, resolution }) => `${quality} at ${resolution.join("x")}`,
       );
       throw new InputError(
-        { file: layout.frame(frame) },
+        { file },
         `This frame is ${was}, and the render is ${asked}.`,
         "Choose another --out, or replace it with --force.",
       );

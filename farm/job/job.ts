@@ -8,8 +8,11 @@ import { assetsIn, byContent, withAssets } from "../../src/core/storage/assets.t
 import { publish, readIfThere } from "../../src/core/storage/files.ts";
 import { hashBytes, hashData } from "../../src/core/storage/hash.ts";
 import { codeHash, PRODUCT_VERSION } from "../../src/core/system/product.ts";
+import type { Timecode } from "../../src/core/timecode.ts";
 import type { Script } from "../../src/direct/direct.ts";
+import type { Plate } from "../../src/editorial/review/plate.ts";
 import type { Staging } from "../../src/render/staging.ts";
+import type { Codec } from "../../src/shot/schema/output.ts";
 import { Layout } from "./layout.ts";
 
 /** Everything that a job's tasks read. It is plain data, and is stored in the output folder beside copies of the inputs. */
@@ -30,7 +33,12 @@ export interface Job {
   readonly frames: string;
   /** The most frames in one task. */
   readonly chunk: number;
+  /** Further sequences, with the crowds that each shows. */
+  readonly layers: Readonly<Record<string, readonly string[]>>;
+  readonly originTimecode: Timecode;
   readonly movie: boolean;
+  readonly codec: Codec;
+  readonly plate?: Plate;
   /** The source timecode of the first frame, for the movie. */
   readonly timecode?: string;
   readonly force: boolean;
@@ -43,11 +51,34 @@ export function productIdentity(): string {
   return `${PRODUCT_VERSION}+${hashData((["kit", "clip", "paths", "picture"] as const).map(codeHash)).slice(0, 8)}`;
 }
 
-export const layoutOf = ({ out, name }: Pick<Job, "out" | "name">): Layout => new Layout(out, name);
+/** Of the whole picture, or of a layer. Without the rest of a job, that of PNG frames and an MP4. */
+export function layoutOf(job: Pick<Job, "out" | "name"> & Partial<Job>, layer?: string): Layout {
+  return new Layout(job.out, job.name, { format: job.staging?.output.format, codec: job.codec, layer });
+}
+
+/** The whole picture, which has no name, and then each layer. */
+export const sequencesOf = ({ layers }: Job): (string | undefined)[] => [undefined, ...Object.keys(layers)];
+
+/** The sequence's own layout, and that of the folder whose tiles it may take. */
+export function layoutsOf(job: Job, layer?: string): Layout[] {
+  return [job.out, ...(job.reuse ? [job.reuse] : [])].map((out) => layoutOf({ ...job, out }, layer));
+}
+
+export function stagingOfLayer({ staging, layers }: Job, layer: string | undefined): Staging {
+  if (layer === undefined) return staging;
+  return { ...staging, output: { ...staging.output, transparent: true, crowds: layers[layer] } };
+}
+
 export const batchCount = ({ agents, batchSize }: Job): number => Math.ceil(agents / batchSize);
 
 /** The hash of all that a job's frames depend on but their numbers. Nothing can vouch for a registered filter, so a shot with one has none. */
-export function inputsHash({ staging, script, archiveKey, product }: Omit<Job, "id">): string | undefined {
+export function inputsHash({
+  staging,
+  script,
+  archiveKey,
+  product,
+  originTimecode,
+}: Omit<Job, "id">): string | undefined {
   if (
     Object.values(script.crowds).some(({ filters }) =>
       filters.some(({ use }) => use !== undefined && REGISTERED_FILTERS.has(use)),
@@ -55,7 +86,7 @@ export function inputsHash({ staging, script, archiveKey, product }: Omit<Job, "
   )
     return undefined;
   const clips = Object.entries(staging.clips).map(([name, source]) => [name, clipHash(source)]);
-  return hashData([product, archiveKey, byContent({ ...staging, clips })]);
+  return hashData([product, archiveKey, originTimecode, byContent({ ...staging, clips })]);
 }
 
 export function identified(job: Omit<Job, "id">): Job {

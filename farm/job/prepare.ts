@@ -1,22 +1,23 @@
 import { join, resolve } from "node:path";
 import { windowsFor } from "../../src/archive/read.ts";
 import { InputError } from "../../src/core/errors.ts";
-import { suggest } from "../../src/core/suggest.ts";
+
 import { formatFrames, secondsAt } from "../../src/core/time.ts";
 import { formatTimecode, timebaseOf } from "../../src/core/timecode.ts";
 import type { DirectedAgent } from "../../src/direct/agent.ts";
-import { PLAIN_PNG } from "../../src/render/frames/pixels.ts";
+
 import { QUALITIES, type Quality } from "../../src/render/staging.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { parseResolution, type Shot } from "../../src/shot/shot.ts";
 import { cameraOf } from "./camera.ts";
 import { castingOf } from "./casting.ts";
+import { codecOf, layersOf, type OutputOptions, oneOf, outputOf, plateOf } from "./delivery.ts";
 import { directingOf } from "./directing.ts";
 import { readInputs } from "./inputs.ts";
 import { identified, type Job, productIdentity } from "./job.ts";
 import { stagingOf } from "./staging.ts";
 
-export interface JobOptions {
+export interface JobOptions extends OutputOptions {
   /** By default `out/NAME`. */
   readonly out?: string;
   /** In place of the shot's cut, such as `1001-1100x2,1200`. */
@@ -68,9 +69,10 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
   );
   const resolution = options.resolution === undefined ? shot.resolution : parseResolution(options.resolution);
   if ("problem" in resolution) throw new InputError(undefined, resolution.problem, resolution.remedy);
-  const { quality = "preview" } = options;
-  if (!QUALITIES.includes(quality))
-    throw new InputError(undefined, `"${quality}" is not a quality.`, suggest(quality, QUALITIES));
+  const quality = oneOf(options.quality ?? "preview", QUALITIES, "a quality");
+  const [output, codec, layers] = [outputOf(loaded, options), codecOf(loaded, options), layersOf(loaded)];
+  const { movie = true } = options;
+  const plate = movie && output.transparent ? await plateOf(loaded, frames) : undefined;
   const [batchSize, chunk] = [
     whole(options.batchSize ?? DEFAULT_BATCH_SIZE, "--batch-size"),
     whole(options.chunk ?? DEFAULT_CHUNK, "--chunk"),
@@ -78,8 +80,8 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
 
   const { name } = shot;
   const [casting, inputs] = [await castingOf(loaded), await readInputs(loaded)];
-  const { camera, warnings: cameraWarnings } = await cameraOf(loaded, resolution);
-  const asked = { resolution, quality, camera, output: PLAIN_PNG, proxy: options.proxy ?? false };
+  const { camera, warnings: cameraWarnings } = await cameraOf(loaded, resolution, output.format === "exr");
+  const asked = { resolution, quality, camera, output, proxy: options.proxy ?? false };
   const staging = await stagingOf(loaded, inputs, casting, asked);
   const { script, archiveKey, agents, warnings } = await directingOf(loaded, inputs, casting, batchSize);
   const job = identified({
@@ -94,7 +96,11 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
     batchSize,
     frames: formatFrames(frames),
     chunk,
-    movie: options.movie ?? true,
+    layers,
+    originTimecode: shot.timecode,
+    movie,
+    codec,
+    plate,
     timecode: movieTimecode(shot, frames),
     force: options.force ?? false,
     reuse: options.reuse === undefined ? undefined : resolve(options.reuse),

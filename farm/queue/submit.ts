@@ -1,8 +1,8 @@
 import type { Redis } from "ioredis";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import { checkFolder, removeDrafts } from "../job/housekeeping.ts";
-import { type Job, layoutOf, writeJob } from "../job/job.ts";
-import { Layout } from "../job/layout.ts";
+import { type Job, layoutsOf, writeJob } from "../job/job.ts";
+
 import { type HasEnded, holderOf, type Lock, whileLocked } from "../job/lock.ts";
 import { type Listeners, type RenderResult, resultOf } from "../report.ts";
 import { archivePhases, framesOfJob } from "../tasks/task.ts";
@@ -14,7 +14,7 @@ import { isLive, type Ticket } from "./redis/ticket.ts";
 
 /** The renderer of the first frame whose tiles the job might keep. */
 async function earlierRenderer(job: Job): Promise<string | undefined> {
-  const layouts = job.force ? [] : [layoutOf(job), ...(job.reuse ? [new Layout(job.reuse, job.name)] : [])];
+  const layouts = job.force ? [] : layoutsOf(job);
   for (const layout of layouts)
     for (const frame of framesOfJob(job)) {
       const found = await readFrame(layout.frame(frame), { verify: false });

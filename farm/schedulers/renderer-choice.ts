@@ -4,7 +4,7 @@ import { WorkError } from "../../src/core/errors.ts";
 import { publish, readIfThere } from "../../src/core/storage/files.ts";
 import type { Drawer } from "../../src/render/browser/drawer.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
-import { type Job, layoutOf } from "../job/job.ts";
+import { type Job, layoutOf, sequencesOf } from "../job/job.ts";
 import { needsDrawing } from "../local.ts";
 import type { FrameWork } from "../tasks/frame-tasks.ts";
 import { framesOfJob } from "../tasks/task.ts";
@@ -12,10 +12,10 @@ import { framesOfJob } from "../tasks/task.ts";
 const noteOf = (job: Job): string => join(layoutOf(job).own, "renderer");
 
 /** Takes this machine's renderer or, where nothing is to be drawn, the one that drew the frames. */
-export async function chooseRenderer(job: Job, work: FrameWork, drawer: Drawer): Promise<string> {
-  const { identity } = (await needsDrawing(job, work))
+export async function chooseRenderer(job: Job, sequences: readonly FrameWork[], drawer: Drawer): Promise<string> {
+  const { identity } = (await needsDrawing(job, sequences))
     ? await drawer.renderer()
-    : (await work.survey(framesOfJob(job)[0], undefined)).kept[0].from.header.renderer;
+    : (await sequences[0].survey(framesOfJob(job)[0], undefined)).kept[0].from.header.renderer;
   await publish(noteOf(job), `${job.id} ${identity}`);
   return identity;
 }
@@ -29,7 +29,9 @@ export async function chosenRenderer(job: Job): Promise<string> {
 /** The choice changes if the `renderer` step is run again on another kind of machine, after frames were drawn. */
 export async function checkOneRenderer(job: Job): Promise<void> {
   const chosen = await chosenRenderer(job);
-  for (const file of framesOfJob(job).map((frame) => layoutOf(job).frame(frame))) {
+  for (const file of sequencesOf(job).flatMap((layer) =>
+    framesOfJob(job).map((frame) => layoutOf(job, layer).frame(frame)),
+  )) {
     const found = await readFrame(file, { verify: false });
     if (found.state === "whole" && found.header.renderer.identity !== chosen)
       throw new WorkError(

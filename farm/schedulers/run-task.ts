@@ -55,7 +55,7 @@ export async function runTask(
   try {
     await mayPublish();
     if (task.kind === "renderer")
-      return { shot: job.name, tiles: 0, renderer: await chooseRenderer(job, runner.frames, drawer) };
+      return { shot: job.name, tiles: 0, renderer: await chooseRenderer(job, runner.sequences, drawer) };
     if (task.kind === "movie") await checkOneRenderer(job);
     const renderer = task.kind === "frames" ? await chosenRenderer(job) : undefined;
     const { tiles } = await runner.run(task, { drawer, renderer, mayPublish });

@@ -1,15 +1,18 @@
+import { rm } from "node:fs/promises";
+import { basename } from "node:path";
 import { WorkError } from "../../src/core/errors.ts";
 import { upTo } from "../../src/core/math/scalar.ts";
 import { publish, readIfThere } from "../../src/core/storage/files.ts";
 import { hashBytes } from "../../src/core/storage/hash.ts";
 import type { Drawer } from "../../src/render/browser/drawer.ts";
 import type { Renderer } from "../../src/render/browser/tab.ts";
-import { readFrame } from "../../src/render/frames/frame-file.ts";
-import { patchFrame } from "../../src/render/frames/patch.ts";
+import { type FrameHeader, readFrame } from "../../src/render/frames/frame-file.ts";
+import { type Patched, patchFrame } from "../../src/render/frames/patch.ts";
 import { isCurrent, type Survey, surveyFrame } from "../../src/render/frames/survey.ts";
 import { Planner } from "../../src/render/plan/planner.ts";
-import { inputsHash, type Job, layoutOf } from "../job/job.ts";
-import { Layout } from "../job/layout.ts";
+import type { Staging } from "../../src/render/staging.ts";
+import { inputsHash, type Job, layoutOf, layoutsOf, sequencesOf, stagingOfLayer } from "../job/job.ts";
+import type { Layout } from "../job/layout.ts";
 import { type Fence, publishFenced } from "./fence.ts";
 import type { TaskResult } from "./task.ts";
 
@@ -21,25 +24,32 @@ export interface FrameContext {
   onFrame?(frame: number, tiles: number): void;
 }
 
-/** One job's frames. */
+/** The frames of one of a job's sequences. */
 export class FrameWork {
   private readonly layout: Layout;
+  private readonly staging: Staging;
   private readonly inputs: string | undefined;
   private opened: Promise<Planner> | undefined;
   /** The planner holds one stretch of the archive at a time. */
   private turn: Promise<unknown> = Promise.resolve();
 
-  /** `archive` is the job's own, but for a dry run. */
-  constructor(
+  private constructor(
     private readonly job: Job,
-    private readonly archive: string = layoutOf(job).archive,
+    private readonly layer: string | undefined,
+    private readonly archive: string,
   ) {
-    this.layout = layoutOf(job);
-    this.inputs = inputsHash(job);
+    this.layout = layoutOf(job, layer);
+    this.staging = stagingOfLayer(job, layer);
+    this.inputs = inputsHash({ ...job, staging: this.staging });
+  }
+
+  /** The whole picture's, and then each layer's. `archive` is the job's own, but for a dry run. */
+  static allOf(job: Job, archive: string = layoutOf(job).archive): FrameWork[] {
+    return sequencesOf(job).map((layer) => new FrameWork(job, layer, archive));
   }
 
   planner(): Promise<Planner> {
-    this.opened ??= Planner.open(this.job.staging, this.archive).then((planner) => {
+    this.opened ??= Planner.open(this.staging, this.archive).then((planner) => {
       if (planner.troupe.index.key !== this.job.archiveKey)
         throw new WorkError(`Another job has replaced the archive in ${this.job.out}.`, "Run the command again.");
       return planner;
@@ -50,28 +60,38 @@ export class FrameWork {
     return this.opened;
   }
 
+  private async hasSidecar(frame: number, { sidecar }: FrameHeader): Promise<boolean> {
+    return !sidecar || sidecar === hashBytes((await readIfThere(this.layout.sidecar(frame))) ?? "");
+  }
+
   /** The renderer of a frame that these very inputs have already been found to give, without a look at any agent. */
   async vouchedFor(frame: number): Promise<Renderer | undefined> {
     const receipt = this.job.force || !this.inputs ? undefined : await readIfThere(this.layout.receipt(frame));
     if (!receipt?.toString().startsWith(`${this.inputs} `)) return undefined;
     const found = await readFrame(this.layout.frame(frame), { verify: false });
-    return found.state === "whole" && receipt.toString().endsWith(hashBytes(found.bytes))
+    return found.state === "whole" &&
+      receipt.toString().endsWith(hashBytes(found.bytes)) &&
+      (await this.hasSidecar(frame, found.header))
       ? found.header.renderer
       : undefined;
   }
 
   survey(frame: number, renderer: string | undefined, parts = 0): Promise<Survey> {
     const { job, layout } = this;
-    const earlier = job.force
-      ? []
-      : [layout.frame(frame), ...(job.reuse ? [new Layout(job.reuse, job.name).frame(frame)] : [])];
+    const earlier = job.force ? [] : layoutsOf(job, this.layer).map((each) => each.frame(frame));
+    const timecode = { ...job.originTimecode, count: job.originTimecode.count + frame - job.staging.origin };
+    const labels = { frame, timecode, sidecar: basename(layout.sidecar(frame)) };
     const candidates = [...earlier, ...upTo(parts).map((part) => layout.part(frame, part))];
-    const survey = this.turn.then(async () => surveyFrame(await this.planner(), frame, candidates, renderer));
+    const survey = this.turn.then(async () => surveyFrame(await this.planner(), labels, candidates, renderer));
     this.turn = survey.catch(() => undefined);
     return survey;
   }
 
-  private async patched(survey: Survey, tiles: readonly number[], { drawer, renderer }: FrameContext): Promise<Buffer> {
+  private async patched(
+    survey: Survey,
+    tiles: readonly number[],
+    { drawer, renderer }: FrameContext,
+  ): Promise<Patched> {
     const own = tiles.length > 0 ? (await drawer.renderer()).identity : undefined;
     const wanted = renderer ?? survey.kept[0]?.from.header.renderer.identity;
     if (own && wanted && own !== wanted)
@@ -88,13 +108,17 @@ export class FrameWork {
     if (vouched && vouched.identity === (context.renderer ?? vouched.identity))
       return { tiles: 0, renderer: vouched.kind };
     const survey = await this.survey(frame, context.renderer, parts);
-    const current = !this.job.force && isCurrent(survey);
-    const bytes = current ? survey.kept[0].from.bytes : await this.patched(survey, survey.stale, context);
+    const own = survey.kept[0]?.from;
+    const current = !this.job.force && isCurrent(survey, this.staging) && (await this.hasSidecar(frame, own.header));
+    const { bytes, sidecar }: Patched = current ? own : await this.patched(survey, survey.stale, context);
+    if (sidecar) await publishFenced(this.layout.sidecar(frame), sidecar, context.mayPublish);
     if (!current) await publishFenced(this.layout.frame(frame), bytes, context.mayPublish);
+    if (!current && !sidecar && this.staging.output.format === "exr")
+      await rm(this.layout.sidecar(frame), { force: true });
     if (this.inputs) await publish(this.layout.receipt(frame), `${this.inputs} ${hashBytes(bytes)}`);
     return {
       tiles: survey.stale.length,
-      renderer: (survey.kept[0]?.from.header.renderer ?? (await context.drawer.renderer())).kind,
+      renderer: (own?.header.renderer ?? (await context.drawer.renderer())).kind,
     };
   }
 
@@ -107,7 +131,7 @@ export class FrameWork {
     if (tiles.length > 0)
       await publishFenced(
         this.layout.part(frame, part),
-        await this.patched(survey, tiles, context),
+        (await this.patched(survey, tiles, context)).bytes,
         context.mayPublish,
       );
     return { tiles: tiles.length };

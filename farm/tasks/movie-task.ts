@@ -2,31 +2,61 @@ import { stat } from "node:fs/promises";
 import { WorkError } from "../../src/core/errors.ts";
 import { publish, readIfThere } from "../../src/core/storage/files.ts";
 import { hashData } from "../../src/core/storage/hash.ts";
-import { encodeMovie, picturesIn } from "../../src/editorial/movie.ts";
+import { encodeMovie, holdsAlpha } from "../../src/editorial/movie.ts";
+import { composite } from "../../src/editorial/review/composite.ts";
+import { openPlate, plateFileAt } from "../../src/editorial/review/plate.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
+import type { WholeFrame } from "../../src/render/frames/survey.ts";
+import { displayOf } from "../../src/scene/look/tone.ts";
 import { type Job, layoutOf } from "../job/job.ts";
 import { type Fence, publishFenced } from "./fence.ts";
 import { framesOfJob } from "./task.ts";
 
+export async function frameForMovie(file: string): Promise<WholeFrame> {
+  const found = await readFrame(file);
+  if (found.state === "whole") return found;
+  throw new WorkError(`The movie needs ${file}, which is ${found.state}.`, "Run the command again.");
+}
+
+/** The files of the job's plate that its movie reads. */
+export function plateFiles(job: Job): string[] {
+  const { plate } = job;
+  return plate ? [...new Set(framesOfJob(job).map((frame) => plateFileAt(plate, frame)))] : [];
+}
+
+async function stampOf(file: string): Promise<unknown> {
+  const facts = await stat(file).catch(() => undefined);
+  return [facts?.size, facts?.mtimeMs];
+}
+
+/** An opaque PNG frame is shown as it is. */
+const needsWork = ({ staging: { output } }: Job): boolean => output.format !== "png" || output.transparent;
+
+async function* picturesOf(job: Job): AsyncGenerator<Uint8Array> {
+  const display = displayOf(job.staging.look);
+  const plate = job.plate && openPlate(job.plate, job.staging.resolution, display);
+  try {
+    for (const frame of framesOfJob(job)) {
+      const { bytes } = await frameForMovie(layoutOf(job).frame(frame));
+      const behind = (await plate?.at(frame)) ?? (holdsAlpha(job.codec) ? undefined : "black");
+      yield needsWork(job) ? Buffer.from((await composite(bytes, display, behind)).buffer) : bytes;
+    }
+  } finally {
+    plate?.close();
+  }
+}
+
 /** Encodes the job's frames, unless the movie that is there was made from the same pictures. */
 export async function runMovie(job: Job, fence?: Fence): Promise<void> {
-  const layout = layoutOf(job);
-  const [files, checksums] = [framesOfJob(job).map((frame) => layout.frame(frame)), [] as string[]];
-  for (const file of files) {
-    const found = await readFrame(file);
-    if (found.state !== "whole")
-      throw new WorkError(`The movie needs ${file}, which is ${found.state}.`, "Run the command again.");
-    checksums.push(found.header.checksum);
-  }
-  const receipt = async (): Promise<string> => {
-    const facts = await stat(layout.movie).catch(() => undefined);
-    return hashData([job.product, job.staging.fps, job.timecode, checksums, facts?.size, facts?.mtimeMs]);
-  };
+  const [layout, { fps, camera, resolution, look }] = [layoutOf(job), job.staging];
+  const { codec, timecode } = job;
+  const spec = { fps, codec, timecode, pixelAspect: camera.pixelAspect, raw: needsWork(job) ? resolution : undefined };
+  const sources: unknown[] = [job.product, spec, job.plate && { ...job.plate, file: "" }, needsWork(job) && look];
+  for (const frame of framesOfJob(job)) sources.push((await frameForMovie(layout.frame(frame))).header.checksum);
+  // Plates are too large to hash for every retake.
+  for (const file of plateFiles(job)) sources.push(await stampOf(file));
+  const receipt = async (): Promise<string> => hashData([sources, await stampOf(layout.movie)]);
   if (!job.force && String(await readIfThere(layout.receipt("movie"))) === (await receipt())) return;
-  await publishFenced(
-    layout.movie,
-    (draft) => encodeMovie(picturesIn(files), job.staging.fps, draft, job.timecode),
-    fence,
-  );
+  await publishFenced(layout.movie, (draft) => encodeMovie(picturesOf(job), spec, draft), fence);
   await publish(layout.receipt("movie"), await receipt());
 }

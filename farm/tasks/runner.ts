@@ -8,26 +8,43 @@ import type { Task, TaskResult } from "./task.ts";
 
 /** While one frame is drawn, the next is planned and the last is compressed. */
 const FRAMES_IN_HAND = 3;
+/** Each takes about 100 bytes until it is compressed. */
+const MOST_FLOAT_PIXELS_IN_HAND = 10e6;
+
+const summed = (results: readonly TaskResult[]): TaskResult => ({
+  ...results[0],
+  tiles: results.reduce((sum, { tiles }) => sum + tiles, 0),
+});
 
 /** Runs one job's tasks, wherever they come from. It keeps what they share. */
 export class TaskRunner {
-  readonly frames: FrameWork;
+  readonly sequences: readonly FrameWork[];
   private readonly writer = once(() => batchWriter(this.job));
-  private readonly inHand = new PQueue({ concurrency: FRAMES_IN_HAND });
+  private readonly inHand: PQueue;
 
   constructor(readonly job: Job) {
-    this.frames = new FrameWork(job);
+    this.sequences = FrameWork.allOf(job);
+    const { output, camera } = job.staging;
+    const isHeavy =
+      output.format === "exr" && camera.size[0] * camera.size[1] > MOST_FLOAT_PIXELS_IN_HAND / FRAMES_IN_HAND;
+    this.inHand = new PQueue({ concurrency: isHeavy ? 1 : FRAMES_IN_HAND });
   }
 
   async run(task: Task, context: FrameContext): Promise<TaskResult> {
     await context.mayPublish?.();
-    if (task.kind === "tiles") return this.frames.drawPart(task.frame, task.part, task.parts, context);
+    if (task.kind === "tiles") return this.inTurn((work) => work.drawPart(task.frame, task.part, task.parts, context));
     if (task.kind === "frames") return this.updateFrames(task.frames, task.parts, context);
     if (task.kind === "simulate") await runSimulation(this.job, context.mayPublish);
     else if (task.kind === "batch") await (await this.writer())(task.batch, context.mayPublish);
     else if (task.kind === "index") await runIndex(this.job, context.mayPublish);
     else await runMovie(this.job, context.mayPublish);
     return { tiles: 0 };
+  }
+
+  private async inTurn(step: (work: FrameWork) => Promise<TaskResult>): Promise<TaskResult> {
+    const results: TaskResult[] = [];
+    for (const work of this.sequences) results.push(await step(work));
+    return summed(results);
   }
 
   /** After a failure no further frame is begun, and those in hand are waited for. */
@@ -40,7 +57,7 @@ export class TaskRunner {
     const update = async (frame: number): Promise<void> => {
       if (failures.length > 0) return;
       try {
-        const result = await this.frames.update(frame, parts, context);
+        const result = await this.inTurn((work) => work.update(frame, parts, context));
         results.push(result);
         context.onFrame?.(frame, result.tiles);
       } catch (error) {
@@ -49,6 +66,6 @@ export class TaskRunner {
     };
     await Promise.all(frames.map((frame) => this.inHand.add(() => update(frame))));
     if (failures.length > 0) throw failures[0];
-    return { tiles: results.reduce((sum, { tiles }) => sum + tiles, 0), renderer: results[0].renderer };
+    return summed(results);
   }
 }

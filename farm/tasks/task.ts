@@ -53,7 +53,7 @@ export function phasesOfNewArchive(job: Job): Phase[] {
 export function picturePhases(job: Job, workers: number): Phase[] {
   const frames = framesOfJob(job);
   const movie: Phase[] = job.movie ? [{ name: "movie", tasks: [{ kind: "movie" }] }] : [];
-  const shares = Math.min(Math.ceil(workers / frames.length), gridOf(job.staging.resolution).count, MOST_PARTS);
+  const shares = Math.min(Math.ceil(workers / frames.length), gridOf(job.staging.camera.size).count, MOST_PARTS);
   if (shares > 1) {
     return [
       {

@@ -1,8 +1,9 @@
 // The only module that knows fluent-ffmpeg. It is no longer maintained, and misreads ffmpeg 7's lists of formats and
 // filters, so we use no lavfi input, and give every option as an argument of its own.
+import { spawn } from "node:child_process";
 import { Readable } from "node:stream";
 import ffmpeg from "fluent-ffmpeg";
-import { WorkError } from "../core/errors.ts";
+import { InputError, WorkError } from "../core/errors.ts";
 import { explainWriteError, publishWith } from "../core/storage/files.ts";
 import { FFMPEG, required } from "../core/system/requirements.ts";
 
@@ -42,4 +43,40 @@ export function transcode(
         command.run();
       }),
   );
+}
+
+/** Containers that hold their own pictures. A playlist by another name could send ffmpeg to other files or hosts. */
+const ONLY_MOVIES = ["-protocol_whitelist", "file", "-format_whitelist", "mov,matroska,mxf,avi"];
+
+/** What ffmpeg writes from a movie's first video stream. To stop reading is to stop ffmpeg. */
+export async function* readMovie(file: string, outputOptions: readonly string[]): AsyncGenerator<Buffer> {
+  const words = [
+    "-v",
+    "error",
+    "-nostdin",
+    ...ONLY_MOVIES,
+    "-i",
+    `file:${file}`,
+    "-map",
+    "0:v:0",
+    ...outputOptions,
+    "-",
+  ];
+  const child = spawn(required(FFMPEG), words, { stdio: ["ignore", "pipe", "pipe"] });
+  let log = "";
+  child.stderr.on("data", (chunk) => {
+    log = (log + chunk).slice(-2000);
+  });
+  const ended = new Promise((resolve) => child.on("close", resolve).on("error", resolve));
+  try {
+    yield* child.stdout;
+    if ((await ended) === 0) return;
+    const cause = log
+      .trim()
+      .split("\n")[0]
+      .replace(/^\[.*?\] |\.$/g, "");
+    throw new InputError({ file }, `It cannot be read as a movie: ${cause}.`, "Copy or export it again.");
+  } finally {
+    child.kill("SIGKILL");
+  }
 }

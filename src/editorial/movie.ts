@@ -1,43 +1,53 @@
-import { readFile } from "node:fs/promises";
 import type { Rate } from "../core/time.ts";
+import type { Codec } from "../shot/schema/output.ts";
+import type { Resolution } from "../shot/shot.ts";
 import { transcode } from "./ffmpeg.ts";
 
-/** ffmpeg converts with BT.601 unless it is told otherwise, and 4:2:0 needs even sizes. */
-const TO_BT709 =
-  "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,format=yuv420p,setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
-
-/** x264's output depends on its number of threads, so that is fixed. */
-const H264 = [
-  "-c:v",
-  "libx264",
-  "-preset",
-  "fast",
-  "-crf",
-  "16",
-  "-threads",
-  "4",
-  "-movflags",
-  "+faststart",
-  "-f",
-  "mp4",
-];
-const TAGS = ["-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"];
-
-/** Encodes PNG pictures, in order, as H.264 in BT.709. With the first picture's `timecode`, it gets a timecode track. */
-export function encodeMovie(
-  pictures: AsyncIterable<Uint8Array>,
-  fps: Rate,
-  file: string,
-  timecode?: string,
-): Promise<void> {
-  return transcode(
-    pictures,
-    ["-f", "image2pipe", "-c:v", "png", "-framerate", fps.join("/")],
-    ["-vf", TO_BT709, ...TAGS, ...(timecode ? ["-timecode", timecode] : []), ...H264],
-    file,
-  );
+export interface MovieSpec {
+  readonly fps: Rate;
+  readonly codec: Codec;
+  /** The first picture's. With it the movie gets a timecode track. */
+  readonly timecode?: string;
+  readonly pixelAspect?: number;
+  /** The size of pictures that are 16-bit RGBA, with straight alpha. Without it they are PNG files. */
+  readonly raw?: Resolution;
 }
 
-export async function* picturesIn(files: readonly string[]): AsyncGenerator<Uint8Array> {
-  for (const file of files) yield await readFile(file);
+/** Subsampled colour needs even sizes. */
+const EVEN = "pad=ceil(iw/2)*2:ceil(ih/2)*2,";
+const PRORES = "-c:v prores_ks -vendor apl0 -movflags +write_colr -f mov";
+
+/** x264's output depends on its number of threads, so that is fixed. */
+const CODECS: Readonly<Record<Codec, { pad: string; pixels: string; options: string }>> = {
+  h264: {
+    pad: EVEN,
+    pixels: "yuv420p",
+    options: "-c:v libx264 -preset fast -crf 16 -threads 4 -movflags +faststart -f mp4",
+  },
+  prores422: { pad: EVEN, pixels: "yuv422p10le", options: `${PRORES} -profile:v 3` },
+  prores4444: { pad: "", pixels: "yuva444p10le", options: `${PRORES} -profile:v 4 -alpha_bits 16` },
+};
+
+/** ffmpeg converts with BT.601 unless it is told otherwise. */
+const TO_BT709 = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int";
+const TAGGED = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
+const TAGS = ["-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"];
+
+export const movieEnding = (codec: Codec): string => (codec === "h264" ? "mp4" : "mov");
+export const holdsAlpha = (codec: Codec): boolean => codec === "prores4444";
+
+/** Encodes pictures, in order, in BT.709. */
+export function encodeMovie(pictures: AsyncIterable<Uint8Array>, spec: MovieSpec, file: string): Promise<void> {
+  const { fps, codec, timecode, pixelAspect = 1, raw } = spec;
+  const { pad, pixels, options } = CODECS[codec];
+  const input = raw
+    ? ["-f", "rawvideo", "-pix_fmt", "rgba64le", "-s", raw.join("x")]
+    : ["-f", "image2pipe", "-c:v", "png"];
+  const filters = `${pad}${TO_BT709},format=${pixels},${TAGGED},setsar=${pixelAspect.toFixed(6)}:max=1000`;
+  return transcode(
+    pictures,
+    [...input, "-framerate", fps.join("/")],
+    ["-vf", filters, ...TAGS, ...(timecode ? ["-timecode", timecode] : []), ...options.split(" ")],
+    file,
+  );
 }

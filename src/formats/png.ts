@@ -8,18 +8,21 @@ const HEAD_BYTES = 33;
 export interface Picture {
   readonly width: number;
   readonly height: number;
-  /** Red, green and blue bytes, top row first. */
+  /** Red, green and blue bytes, and straight alpha if there are four to a pixel. The top row is first. */
   readonly pixels: Uint8Array;
 }
 
 export function encodePng({ width, height, pixels }: Picture): Promise<Buffer> {
-  return sharp(pixels, { raw: { width, height, channels: 3 } })
+  return sharp(pixels, { raw: { width, height, channels: pixels.length === width * height * 4 ? 4 : 3 } })
     .png({ compressionLevel: 2 })
     .toBuffer();
 }
 
-export async function decodePng(png: Uint8Array): Promise<Picture> {
-  const { data, info } = await sharp(png).removeAlpha().raw().toBuffer({ resolveWithObject: true });
+export async function decodePng(png: Uint8Array, { alpha } = { alpha: false }): Promise<Picture> {
+  const { data, info } = await sharp(png)
+    [alpha ? "ensureAlpha" : "removeAlpha"]()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
   return { width: info.width, height: info.height, pixels: data };
 }
 

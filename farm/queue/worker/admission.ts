@@ -10,10 +10,12 @@ import { LIMITS } from "../../../src/core/limits.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { assetsIn } from "../../../src/core/storage/assets.ts";
 import { parseFrames } from "../../../src/core/time.ts";
+import { CODECS, FORMATS } from "../../../src/shot/schema/output.ts";
+import { LAYER_NAME } from "../../job/delivery.ts";
 import { OWN_FOLDERS } from "../../job/housekeeping.ts";
-import { batchCount, identified, type Job, layoutOf, readJob } from "../../job/job.ts";
-import { Layout } from "../../job/layout.ts";
+import { batchCount, identified, type Job, layoutOf, layoutsOf, readJob, sequencesOf } from "../../job/job.ts";
 import { lockFile } from "../../job/lock.ts";
+import { plateFiles } from "../../tasks/movie-task.ts";
 import { framesOfJob, type Task, taskSchema } from "../../tasks/task.ts";
 import type { Member } from "../redis/roster.ts";
 import type { Entry } from "../redis/ticket.ts";
@@ -31,7 +33,21 @@ const jobSchema = z.object({
   chunk: z.number().min(1),
   frames: z.string().refine((text) => Array.isArray(parseFrames(text))),
   reuse: z.string().optional(),
-  staging: z.object({ clips: z.record(z.string(), z.object({})), set: z.array(z.object({})) }),
+  layers: z.record(z.string().regex(LAYER_NAME), z.array(z.string())),
+  codec: z.enum(CODECS),
+  timecode: z
+    .string()
+    .regex(/^[\d:;]+$/)
+    .optional(),
+  plate: z.object({ file: z.string(), offset: z.int() }).optional(),
+  staging: z.object({
+    clips: z.record(z.string(), z.object({})),
+    set: z.array(z.object({})),
+    output: z.object({ format: z.enum(FORMATS) }),
+    // These reach ffmpeg's filters.
+    resolution: z.tuple([z.int(), z.int()]),
+    camera: z.object({ pixelAspect: z.number() }),
+  }),
 });
 
 /** Why a worker does not suit a job, from what Redis says of both. */
@@ -46,7 +62,9 @@ export function mismatch({ product, wants, crew }: Entry, member: Member): strin
 
 function foldersOf(job: Job): string[] {
   const { out, work, own, frames, archive } = layoutOf(job);
-  const reused = job.reuse ? [new Layout(job.reuse, job.name).frames] : [];
+  const reused = layoutsOf(job)
+    .slice(1)
+    .map((layout) => layout.frames);
   return [out, work, own, frames, archive, ...OWN_FOLDERS.map((name) => join(own, name)), ...reused];
 }
 
@@ -67,11 +85,12 @@ export async function admitJob(entry: Entry, roots: Roots): Promise<Job> {
   if (!jobSchema.safeParse(stored).success || layoutOf(stored).job(id) !== file || identified(content).id !== id)
     throw unsound;
   if (assetsIn(stored).some(({ hash }) => !hex.safeParse(hash).success)) throw unsound;
-  const job = { ...stored, reuse: stored.reuse && roots.map(stored.reuse) };
+  const plate = stored.plate && { ...stored.plate, file: roots.map(stored.plate.file) };
+  const job = { ...stored, plate, reuse: stored.reuse && roots.map(stored.reuse) };
   for (const { use } of Object.values(job.script.crowds).flatMap(({ filters }) => filters))
     if (use !== undefined && !REGISTERED_FILTERS.has(use))
       throw new WorkError(`It has no filter called "${use}".`, "Start the worker with --plugin.");
-  await roots.check(foldersOf(job));
+  await roots.check([...foldersOf(job), ...plateFiles(job).slice(0, 1)]);
   return job;
 }
 
@@ -100,12 +119,16 @@ export async function checkPaths(job: Job, task: Task | undefined, roots: Roots)
   const listed = drawn ? [layout.archive, join(layout.own, "inputs")] : folders.slice(2);
   await roots.check((await Promise.all(listed.map(linksIn))).flat());
   for (const frame of drawn ?? [])
-    await roots.check([
-      layout.frame(frame),
-      layout.receipt(frame),
-      ...(job.reuse ? [new Layout(job.reuse, job.name).frame(frame)] : []),
-      ...upTo(task?.kind === "frames" ? (task.parts ?? 0) : 0).map((part) => layout.part(frame, part)),
-    ]);
+    for (const layer of sequencesOf(job)) {
+      const own = layoutOf(job, layer);
+      await roots.check([
+        ...layoutsOf(job, layer).map((each) => each.frame(frame)),
+        own.sidecar(frame),
+        own.receipt(frame),
+        ...upTo(task?.kind === "frames" ? (task.parts ?? 0) : 0).map((part) => own.part(frame, part)),
+      ]);
+    }
+  if (task?.kind === "movie") await roots.check(plateFiles(job));
   const index = await readIndex(layout.archive).catch(() => undefined);
   const strays = (index?.batches ?? []).filter(({ file }) => !/^\w[\w.-]*$/.test(file));
   await roots.check(strays.map(({ file }) => join(layout.archive, file)));

@@ -26,7 +26,7 @@ export async function hostTasks(scratch: string, threads: number | undefined): P
   };
   const answer = async (request: Request): Promise<Answers[keyof Answers]> => {
     if (request.ask === "renderer") return drawer.renderer();
-    if (request.ask === "needsDrawing") return needsDrawing(runner.job, runner.frames);
+    if (request.ask === "needsDrawing") return needsDrawing(runner.job, runner.sequences);
     const onFrame = (frame: number, tiles: number): void => reply({ frame, tiles });
     return runner.run(request.task, { drawer, renderer: request.renderer, mayPublish, onFrame });
   };

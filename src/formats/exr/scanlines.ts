@@ -14,7 +14,7 @@ import {
 
 export const BLOCK_LINES = 16;
 const ZIP = 3;
-/** Higher levels take twice as long over rendered pixels, and save 2%. */
+/** As in the OpenEXR library. */
 const ZIP_LEVEL = 4;
 
 /** Where each channel lies in a line. */
@@ -47,34 +47,50 @@ export class Raster {
   }
 }
 
-/** Even bytes go before odd ones, and each is stored as its difference from the last. */
-export async function packBlock(raw: Buffer): Promise<Buffer> {
-  const [shuffled, half] = [Buffer.allocUnsafe(raw.length), raw.length / 2];
-  let [even, odd] = [128, raw[raw.length - 2]];
-  for (let i = 0; i < half; i++) {
-    shuffled[i] = raw[2 * i] - even + 128;
-    shuffled[half + i] = raw[2 * i + 1] - odd + 128;
-    even = raw[2 * i];
-    odd = raw[2 * i + 1];
+/** Four differences of nothing. Most of a matte is empty, and is passed over a word at a time. */
+const LEVEL_WORD = 0x80808080;
+
+const wordsIn = (bytes: Buffer): Uint32Array => new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+
+/** Even bytes go before odd ones, and each is stored as its difference from the last, plus 128. */
+function shuffled(raw: Buffer): Buffer {
+  const [out, words, half] = [Buffer.alloc(raw.length, 128), wordsIn(raw), raw.length / 2];
+  for (let word = 0; word * 2 < half; word++) {
+    if (words[word] === 0 && words[word - 1] === 0) continue;
+    for (let i = word * 2; i < word * 2 + 2 && i < half; i++) {
+      out[i] = raw[2 * i] - (i > 0 ? raw[2 * i - 2] : 128) + 128;
+      out[half + i] = raw[2 * i + 1] - raw[2 * i - 1] + 128;
+    }
   }
-  const packed = await promisify(deflate)(shuffled, { level: ZIP_LEVEL, chunkSize: 2 ** 18 });
-  return packed.length < raw.length ? Buffer.from(packed) : raw;
+  out[half] = raw[1] - raw[raw.length - 2] + 128;
+  return out;
 }
 
-export async function unpackBlock(packed: Buffer, bytes: number): Promise<Buffer> {
-  if (packed.length === bytes) return packed;
-  const shuffled = await promisify(inflate)(packed, { maxOutputLength: bytes, chunkSize: Math.max(64, bytes + 1) });
-  const raw = Buffer.allocUnsafe(bytes);
-  let [from, value] = [0, 128];
-  for (const first of [0, 1])
-    for (let to = first; to < bytes; to += 2) {
-      value = (value + shuffled[from++] - 128) & 255;
-      raw[to] = value;
+function unshuffled(steps: Buffer): Buffer {
+  const [raw, words, half] = [Buffer.alloc(steps.length), wordsIn(steps), steps.length / 2];
+  let value = 128;
+  for (let word = 0; word * 4 < steps.length; word++) {
+    if (value === 0 && words[word] === LEVEL_WORD) continue;
+    for (let i = word * 4; i < word * 4 + 4 && i < steps.length; i++) {
+      value = (value + steps[i] - 128) & 255;
+      raw[i < half ? 2 * i : 2 * (i - half) + 1] = value;
     }
+  }
   return raw;
 }
 
-/** `corner` is the top left pixel of the data window, counted from that of the display window. */
+/** A block that ZIP would not shrink is stored as it is. */
+export async function packBlock(raw: Buffer): Promise<Buffer> {
+  const packed = await promisify(deflate)(shuffled(raw), { level: ZIP_LEVEL, chunkSize: 2 ** 18 });
+  return packed.length < raw.length ? Buffer.from(packed) : raw;
+}
+
+async function unpackBlock(packed: Buffer, bytes: number): Promise<Buffer> {
+  if (packed.length === bytes) return packed;
+  return unshuffled(await promisify(inflate)(packed, { maxOutputLength: bytes, chunkSize: bytes + 4096 }));
+}
+
+/** The data window begins at `left` and `top`, counted from the corner of the display window. */
 export function encodeExr(
   raster: Raster,
   [left, top]: readonly number[],

@@ -13,8 +13,6 @@ export interface Output {
   readonly crowds?: readonly string[];
 }
 
-export const PLAIN_PNG: Output = { format: "png", transparent: false, colorSpace: "rec709", channels: [] };
-
 /** Linear, premultiplied colour, and metres along the view axis. */
 const ALWAYS = ["R", "G", "B", "A", "Z"];
 export const CHANNEL_NAMES: Readonly<Record<Channel, readonly string[]>> = {
@@ -45,9 +43,16 @@ export interface Coverage {
   readonly weight: Float32Array;
 }
 
+/** For PNG: display RGB, or RGBA with straight alpha if the output is transparent. */
+export interface BytePixels {
+  readonly bytes: Uint8Array;
+}
+
+/** For EXR: a value a pixel for each of `floatChannels`. A `Uint16Array` holds halves. */
+export interface FloatPixels {
+  readonly planes: Readonly<Record<string, Float32Array | Uint16Array>>;
+  readonly coverage: Coverage;
+}
+
 /** Pixels run through each rectangle in turn, by rows from its top left. */
-export type Pixels =
-  /** For PNG: display RGB, or RGBA with straight alpha if the output is transparent. */
-  | { readonly bytes: Uint8Array }
-  /** For EXR: a value a pixel for each of `floatChannels`. A `Uint16Array` holds halves. */
-  | { readonly planes: Readonly<Record<string, Float32Array | Uint16Array>>; readonly coverage: Coverage };
+export type Pixels = BytePixels | FloatPixels;

@@ -2,7 +2,7 @@ import { counted } from "../../core/text.ts";
 import { formatFrames } from "../../core/time.ts";
 import { crowdOf, visitClips } from "../plan/keys.ts";
 import type { Planner } from "../plan/planner.ts";
-import { type Survey, sameKind, type WholeFrame } from "./survey.ts";
+import { type Survey, sameKind, sameOutput, type WholeFrame } from "./survey.ts";
 
 /** Why a frame has stale tiles, with the agents concerned where the cause has any. */
 export type Causes = Map<string, Set<string>>;
@@ -15,6 +15,7 @@ export function causesOf({ found, keys, plan, stale }: Survey, planner: Planner,
   const old = found.find((file): file is WholeFrame => file.state === "whole")?.header;
   if (!old) return only(found.length === 0 ? "forced" : ABSENT[found[0].state as keyof typeof ABSENT]);
   if (!sameKind(old, planner.staging)) return only("quality or resolution changed");
+  if (!sameOutput(old, planner.staging)) return only("output changed");
   if (renderer !== undefined && old.renderer.identity !== renderer) return only("renderer changed");
   const shared = Object.entries(keys.shared).filter(
     ([name, digest]) => old.keys.shared[name as keyof typeof keys.shared] !== digest,
@@ -40,13 +41,13 @@ export function causesOf({ found, keys, plan, stale }: Survey, planner: Planner,
 
 /** Gathers frames' causes into lines such as "clip gesture changed: 3 agents, frames 1009-1016". */
 export class Reasons {
-  private readonly causes = new Map<string, { agents: Set<string>; frames: number[] }>();
+  private readonly causes = new Map<string, { agents: Set<string>; frames: Set<number> }>();
 
   add(frame: number, causes: Causes): void {
     for (const [cause, agents] of causes) {
-      const entry = this.causes.get(cause) ?? { agents: new Set<string>(), frames: [] };
+      const entry = this.causes.get(cause) ?? { agents: new Set<string>(), frames: new Set<number>() };
       for (const agent of agents) entry.agents.add(agent);
-      entry.frames.push(frame);
+      entry.frames.add(frame);
       this.causes.set(cause, entry);
     }
   }
@@ -54,7 +55,7 @@ export class Reasons {
   lines(): string[] {
     return [...this.causes].map(([cause, { agents, frames }]) => {
       const who = agents.size > 0 ? `${counted(agents.size, "agent")}, ` : "";
-      return `${cause}: ${who}${frames.length === 1 ? "frame" : "frames"} ${formatFrames(frames.toSorted((a, b) => a - b))}`;
+      return `${cause}: ${who}${frames.size === 1 ? "frame" : "frames"} ${formatFrames([...frames].sort((a, b) => a - b))}`;
     });
   }
 }

@@ -1,13 +1,16 @@
 import { upTo } from "../../core/math/scalar.ts";
+import { hashData } from "../../core/storage/hash.ts";
 import { type FrameKeys, keysOf } from "../plan/keys.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import type { Staging } from "../staging.ts";
+import { type Labels, labelsHash } from "./exr-labels.ts";
 import { type FrameFile, type FrameHeader, readFrame } from "./frame-file.ts";
 
 export type WholeFrame = Extract<FrameFile, { state: "whole" }>;
 
 /** Which of a frame's tiles are good somewhere already, and which must be drawn. */
 export interface Survey {
+  readonly labels: Labels;
   readonly plan: FramePlan;
   readonly keys: FrameKeys;
   /** The candidates as they were found. */
@@ -24,21 +27,25 @@ export function sameKind(
   return quality === staging.quality && resolution.join() === staging.resolution.join();
 }
 
+export const sameOutput = (header: FrameHeader, { output }: Staging): boolean =>
+  hashData(header.output) === hashData(output);
+
 /**
  * Compares a frame's keys with those of earlier versions of it, best first. Only versions by that renderer count;
  * with none named, only those by the first one's.
  */
 export async function surveyFrame(
   planner: Planner,
-  frame: number,
+  labels: Labels,
   candidates: readonly string[],
   renderer: string | undefined,
 ): Promise<Survey> {
   const found = await Promise.all(candidates.map((file) => readFrame(file)));
-  const plan = await planner.plan(frame);
+  const plan = await planner.plan(labels.frame);
   const keys = keysOf(planner, plan);
   const usable = found.filter(
-    (file): file is WholeFrame => file.state === "whole" && sameKind(file.header, planner.staging),
+    (file): file is WholeFrame =>
+      file.state === "whole" && sameKind(file.header, planner.staging) && sameOutput(file.header, planner.staging),
   );
   let stale = upTo(planner.grid.count);
   const kept = usable
@@ -49,15 +56,16 @@ export async function surveyFrame(
       stale = stale.filter((tile) => !good(tile));
       return tiles.length > 0 ? [{ from, tiles }] : [];
     });
-  return { plan, keys, found, kept, stale };
+  return { labels, plan, keys, found, kept, stale };
 }
 
 /** Whether the first candidate is already exactly what would be written. */
-export function isCurrent({ found: [own], kept, stale, keys }: Survey): boolean {
+export function isCurrent({ found: [own], kept, stale, keys, labels }: Survey, staging: Staging): boolean {
   return (
     stale.length === 0 &&
     kept.length === 1 &&
     kept[0].from === own &&
+    kept[0].from.header.labels === labelsHash(staging, labels) &&
     JSON.stringify(kept[0].from.header.keys) === JSON.stringify(keys)
   );
 }

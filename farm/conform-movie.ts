@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { timebaseOf } from "../src/core/timecode.ts";
+import { type Assembly, assemble, recordTimecode } from "../src/editorial/assemble.ts";
+import { encodeMovie } from "../src/editorial/movie.ts";
+import { composite } from "../src/editorial/review/composite.ts";
+import { openPlate, type Plate, type PlateReader } from "../src/editorial/review/plate.ts";
+import type { Sequence } from "../src/editorial/sequence.ts";
+import { encodePng } from "../src/formats/png.ts";
+import type { Output } from "../src/render/frames/pixels.ts";
+import { displayOf } from "../src/scene/look/tone.ts";
+import type { Codec } from "../src/shot/schema/output.ts";
+import type { Shot } from "../src/shot/shot.ts";
+import { Layout } from "./job/layout.ts";
+import { frameForMovie } from "./tasks/movie-task.ts";
+
+/** A shot that the cut shows. */
+export interface Source {
+  readonly shot: Shot;
+  readonly output: Output;
+  readonly plate?: Plate;
+}
+
+interface Wanted extends Omit<Assembly, "readFrame"> {
+  readonly out: string;
+  readonly movie: string;
+  readonly codec: Codec;
+}
+
+/** Each shot is shown as in its own movie: tone-mapped, and over its plate. */
+export async function writeCutMovie(sequence: Sequence, sources: readonly Source[], wanted: Wanted): Promise<void> {
+  const { cut } = sequence;
+  // A dissolve reads two shots at once, and may read one plate at two places, so readers take turns.
+  let [turn, open] = [
+    Promise.resolve() as Promise<unknown>,
+    undefined as { name: string; plate: PlateReader } | undefined,
+  ];
+  const shown = async (name: string, frame: number): Promise<Uint8Array> => {
+    const { shot, output, plate } = sources.find((source) => source.shot.name === name) as Source;
+    const { bytes, header } = await frameForMovie(new Layout(join(wanted.out, name), name, output).frame(frame));
+    if (output.format === "png" && !output.transparent) return bytes;
+    const display = displayOf(shot.look);
+    if (plate && open?.name !== name) {
+      open?.plate.close();
+      open = { name, plate: openPlate(plate, header.resolution, display) };
+    }
+    const deep = await composite(bytes, display, plate ? await open?.plate.at(frame) : "black");
+    const [width, height] = header.resolution;
+    return encodePng({ width, height, pixels: new Uint8Array(deep.map((value) => Math.round(value / 257))) });
+  };
+  const pictures = assemble(sequence, {
+    ...wanted,
+    readFrame({ name }, frame) {
+      const picture = turn.then(() => shown(name, frame));
+      turn = picture.catch(() => undefined);
+      return picture;
+    },
+  });
+  // A timecode track counts no more than 255 frames a second.
+  const timecode = timebaseOf(cut.rate) < 256 ? recordTimecode(cut, cut.start) : undefined;
+  const pixelAspect = sources[0]?.shot.camera.pixelAspect;
+  try {
+    await encodeMovie(pictures, { fps: cut.rate, codec: wanted.codec, timecode, pixelAspect }, wanted.movie);
+  } finally {
+    open?.plate.close();
+  }
+}

@@ -1,0 +1,102 @@
+// The compressed blocks of an EXR frame, from tiles that are kept and rectangles that were drawn.
+import PQueue from "p-queue";
+import { upTo } from "../../core/math/scalar.ts";
+import { matteChannels } from "../../formats/exr/cryptomatte.ts";
+import { fromHalf, toHalf } from "../../formats/exr/half.ts";
+import { BLOCK_LINES, type ExrFile, packBlock, Raster } from "../../formats/exr/scanlines.ts";
+import { conversion, PRIMARIES } from "../../formats/primaries.ts";
+import type { Rectangle } from "../request.ts";
+import { MATTES, Ranking } from "./mattes.ts";
+import { type FloatPixels, floatChannels, type Output } from "./pixels.ts";
+
+const IN_FULL_FLOATS = /^(Z$|position\.|motion\.|Crypto)/;
+const COLOURS = ["", "albedo."];
+const BLOCKS_AT_ONCE = 4;
+
+export function rasterOf(output: Output, [width, height]: readonly number[]): Raster {
+  const names = [...floatChannels(output), ...MATTES.flatMap(matteChannels)];
+  return new Raster(
+    width,
+    height,
+    names.map((name) => ({ name, type: IN_FULL_FLOATS.test(name) ? "float" : "half" })),
+  );
+}
+
+/** Writes `count` drawn pixels, from the one numbered `first`, into the line that begins at that byte. */
+type RunWriter = (block: DataView, line: number, left: number, first: number, count: number) => void;
+
+function runWriter(raster: Raster, output: Output, { planes, coverage }: FloatPixels): RunWriter {
+  const matrix = conversion(PRIMARIES.rec709, PRIMARIES[output.colorSpace]);
+  const run = new Float32Array(raster.width);
+  const addTo = (name: string, weight: number, first: number, count: number): void => {
+    const plane = planes[name];
+    if (plane instanceof Uint16Array) for (let i = 0; i < count; i++) run[i] += weight * fromHalf(plane[first + i]);
+    else for (let i = 0; i < count; i++) run[i] += weight * plane[first + i];
+  };
+  const channelNamed = (name: string) => raster.channels.find((own) => own.name === name) as Raster["channels"][number];
+  const channels = floatChannels(output).map((name) => {
+    const [layer, row] = [name.slice(0, -1), "RGB".indexOf(name.slice(-1))];
+    const terms: [name: string, weight: number][] =
+      matrix && row >= 0 && COLOURS.includes(layer)
+        ? [..."RGB"].map((letter, column) => [layer + letter, matrix[column * 3 + row]])
+        : [[name, 1]];
+    return { ...channelNamed(name), terms };
+  });
+  const mattes = MATTES.map((matte) => ({
+    ranking: new Ranking(coverage, matte),
+    starts: matteChannels(matte).map((name) => channelNamed(name).start),
+  }));
+  return (block, line, left, first, count) => {
+    for (const { terms, start, size } of channels) {
+      run.fill(0, 0, count);
+      for (const [name, weight] of terms) addTo(name, weight, first, count);
+      const at = line + start + left * size;
+      if (size === 2) for (let i = 0; i < count; i++) block.setUint16(at + i * 2, toHalf(run[i]), true);
+      else for (let i = 0; i < count; i++) block.setFloat32(at + i * 4, run[i] || 0, true);
+    }
+    for (const { ranking, starts } of mattes)
+      for (let i = 0; i < count; i++)
+        for (let rank = ranking.rank(first + i) - 1; rank >= 0; rank--) {
+          block.setUint32(line + starts[rank * 2] + (left + i) * 4, ranking.ids[rank], true);
+          block.setFloat32(line + starts[rank * 2 + 1] + (left + i) * 4, ranking.shares[rank], true);
+        }
+  };
+}
+
+/** Rectangles are whole tiles, so each covers all of a block's lines or none. A block that is kept whole is not unpacked. */
+export function exrBlocks(
+  raster: Raster,
+  output: Output,
+  kept: readonly { readonly file: ExrFile; readonly rectangles: readonly Rectangle[] }[],
+  drawn: { readonly rectangles: readonly Rectangle[]; readonly pixels: FloatPixels } | undefined,
+): Promise<Buffer[]> {
+  const writeRun = drawn && runWriter(raster, output, drawn.pixels);
+  const blockAt = async (block: number): Promise<Buffer> => {
+    const [top, lines] = [block * BLOCK_LINES, raster.linesIn(block)];
+    const crosses = ([, from, , height]: Rectangle): boolean => top >= from && top < from + height;
+    const whole = kept.find(({ rectangles }) => rectangles.some((each) => crosses(each) && each[2] === raster.width));
+    if (whole) return whole.file.packed(block);
+    const raw = Buffer.alloc(lines * raster.lineBytes);
+    for (const { file, rectangles } of kept) {
+      const old = rectangles.some(crosses) ? await file.unpacked(block) : undefined;
+      for (const [left, , width] of rectangles.filter(crosses))
+        for (let line = 0; line < raw.length; line += raster.lineBytes)
+          for (const { start, size } of raster.channels) {
+            const at = line + start + left * size;
+            old?.copy(raw, at, at, at + width * size);
+          }
+    }
+    const view = new DataView(raw.buffer, raw.byteOffset, raw.length);
+    let first = 0;
+    for (const rectangle of drawn?.rectangles ?? []) {
+      const [left, from, width, height] = rectangle;
+      for (let line = 0; crosses(rectangle) && line < lines; line++)
+        writeRun?.(view, line * raster.lineBytes, left, first + (top + line - from) * width, width);
+      first += width * height;
+    }
+    return packBlock(raw);
+  };
+  return new PQueue({ concurrency: BLOCKS_AT_ONCE }).addAll(
+    upTo(raster.blockCount).map((block) => () => blockAt(block)),
+  );
+}
