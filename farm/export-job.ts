@@ -1,6 +1,5 @@
 import { extname, resolve } from "node:path";
 import { Troupe } from "../src/archive/troupe.ts";
-import type { OwnCasting } from "../src/character/own/casting.ts";
 import { FIRST_PLAIN_LEVEL } from "../src/character/person/kit-types.ts";
 import { InputError } from "../src/core/errors.ts";
 import { publish } from "../src/core/storage/files.ts";
@@ -58,7 +57,7 @@ export async function exportJob(
   const { skeleton = "humanoid" } = choices;
   if (!SKELETONS.includes(skeleton))
     throw new InputError(undefined, `"${skeleton}" is not a skeleton.`, suggest(skeleton, SKELETONS));
-  const kept = skeleton === "source" ? (job.staging as Partial<OwnCasting>).own : undefined;
+  const kept = skeleton === "source" ? job.staging.own : undefined;
   const frames = framesOfJob(job);
   const times = frames.map((frame) => secondsAt(job.staging, frame));
   return withArchive(job, listeners, async (archive) => {
