@@ -13,12 +13,21 @@ import { readYaml } from "../../src/shot/yaml-file.ts";
 import { type Inputs, readAssetFile } from "./inputs.ts";
 
 /** Checks what the schema cannot, and reads the environment. A look in a file of its own names files from there. */
-async function checkedEnvironment({ shot: { look }, lookFile, placeOf, fileNamed }: LoadedShot): Promise<Staging["environment"]> {
+async function checkedEnvironment({
+  shot: { look },
+  lookFile,
+  placeOf,
+  fileNamed,
+}: LoadedShot): Promise<Staging["environment"]> {
   const own = lookFile === undefined ? undefined : await readYaml(lookFile);
   const place = (...path: KeyPath) => (own ? own.placeOf(path) : placeOf(["look", ...path]));
   for (const [i, { position, target }] of look.lights.entries())
     if (target?.every((value, axis) => value === position[axis]))
-      throw new InputError(place("lights", i, "target"), "The light's target is its own position.", "Move one of them.");
+      throw new InputError(
+        place("lights", i, "target"),
+        "The light's target is its own position.",
+        "Move one of them.",
+      );
   const maps = look.lights.reduce((sum, light) => sum + mapCountOf(light), 0);
   if (maps > MOST_LAMP_MAPS)
     throw new InputError(

@@ -17,7 +17,11 @@ export interface Box {
 const centimetres = (metres: number): number => Math.min(1023, Math.max(1, Math.round(metres * 100)));
 
 /** The box ends as far above the pelvis as the head does, so it sinks when its agent sits. */
-export function boxOf({ height, leg, foot, chestRadius, bellyDepth, seatDepth }: Anatomy, states: Float32Array, at: number): Box {
+export function boxOf(
+  { height, leg, foot, chestRadius, bellyDepth, seatDepth }: Anatomy,
+  states: Float32Array,
+  at: number,
+): Box {
   return {
     width: centimetres(2.6 * chestRadius) / 100,
     height: centimetres(states[at + STATE.pelvis + 1] + height - leg - foot.ankleY) / 100,
@@ -50,7 +54,10 @@ export function boxMesh(word: number, crowd: string): PersonMesh {
   const material = { finish: "cloth", cutout: false, twoSided: false, castsShadow: true, pattern: 0 } as const;
   const run = { firstVertex: 0, vertexCount, firstIndex: 0, indexCount: indices.length };
   const [side, front] = [0.17, 0.27].map((lightness) =>
-    new Color().setHSL(hue, 0.4, lightness).toArray().map((linear) => 255 * Math.sqrt(linear)),
+    new Color()
+      .setHSL(hue, 0.4, lightness)
+      .toArray()
+      .map((linear) => 255 * Math.sqrt(linear)),
   );
   return {
     positions: attributes.position.array as Float32Array,

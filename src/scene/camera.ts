@@ -93,7 +93,10 @@ export function cameraAt(camera: Camera, seconds: number): CameraView {
 }
 
 /** The pixel that a point of the world falls on, and its depth along the view axis. */
-export function project(view: CameraView, point: readonly number[]): { x: number; y: number; depth: number } {
+export function project(
+  view: Pick<CameraView, "position" | "right" | "up" | "forward" | "centre" | "focalPixels">,
+  point: readonly number[],
+): { x: number; y: number; depth: number } {
   const [right, up, depth] = [view.right, view.up, view.forward].map((axis) =>
     axis.reduce((sum, part, k) => sum + part * (point[k] - view.position[k]), 0),
   );

@@ -1,11 +1,11 @@
-import { type Node, Primitive } from "@gltf-transform/core";
+import type { Node } from "@gltf-transform/core";
 import { Matrix4, Vector3 } from "three";
 import { InputError } from "../core/errors.ts";
-import { upTo } from "../core/math/scalar.ts";
 import { type Asset, readAsset } from "../core/storage/assets.ts";
 import { cached } from "../core/storage/cache.ts";
 import { unpack } from "../core/storage/pack.ts";
 import { readGltf } from "../formats/gltf.ts";
+import { cornersOf } from "../formats/models/gltf-triangles.ts";
 import { movingNodesOf } from "./moving-nodes.ts";
 
 /** The triangles of a set file that never move, in world space, three vertices each. People stand on these. */
@@ -15,23 +15,6 @@ export interface SetMesh {
   readonly highest: number;
 }
 
-/** The vertices of each triangle in turn, however the primitive lists them. */
-export function cornersOf(primitive: Primitive): number[] {
-  const listed = Array.from<number>(
-    primitive.getIndices()?.getArray() ?? upTo(primitive.getAttribute("POSITION")?.getCount() ?? 0),
-  );
-  const mode = primitive.getMode();
-  if (mode === Primitive.Mode.TRIANGLES) return listed.slice(0, listed.length - (listed.length % 3));
-  if (mode !== Primitive.Mode.TRIANGLE_STRIP && mode !== Primitive.Mode.TRIANGLE_FAN) return [];
-  return listed
-    .slice(2)
-    .flatMap((last, i) =>
-      mode === Primitive.Mode.TRIANGLE_FAN
-        ? [listed[0], listed[i + 1], last]
-        : [listed[i + (i % 2)], listed[i + 1 - (i % 2)], last],
-    );
-}
-
 function addNode(node: Node, out: number[]): void {
   const matrix = new Matrix4().fromArray(node.getWorldMatrix());
   for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
@@ -39,7 +22,8 @@ function addNode(node: Node, out: number[]): void {
     if (!position) continue;
     const corners = cornersOf(primitive);
     if (matrix.determinant() < 0) corners.reverse();
-    for (const corner of corners) out.push(...new Vector3().fromArray(position.getElement(corner, [])).applyMatrix4(matrix));
+    for (const corner of corners)
+      out.push(...new Vector3().fromArray(position.getElement(corner, [])).applyMatrix4(matrix));
   }
 }
 

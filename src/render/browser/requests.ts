@@ -1,7 +1,7 @@
-import { boxOf, boxWord } from "../proxy.ts";
 import { crowdOf, recipeHash, recipeOf, visitClips } from "../plan/keys.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import { mergeTiles } from "../plan/tiles.ts";
+import { boxOf, boxWord } from "../proxy.ts";
 import type { DrawRequest, Recipe } from "../request.ts";
 
 const SPARE_RECIPES = 20_000;
@@ -31,7 +31,8 @@ export function requestFor(
   const rows = Array.from({ length: setting.slices.length + (setting.display ? 0 : 1) }, (): number[] => []);
   for (const [agent, { actor, moments }] of drawn.entries()) {
     const [{ hex }, name] = [recipeHash(actor), crowdOf(actor)];
-    if (!setting.proxy && !recipes.has(hex)) newRecipes.push([recipes.set(hex, recipes.size).size - 1, recipeOf(actor)]);
+    if (!setting.proxy && !recipes.has(hex))
+      newRecipes.push([recipes.set(hex, recipes.size).size - 1, recipeOf(actor)]);
     if (!crowds.has(name)) crowds.set(name, crowds.size);
     for (const { pass, sample, state, later, level, casterLevel, maps } of moments) {
       const recipe = setting.proxy ? boxWord(boxOf(actor.body.anatomy, states, state)) : (recipes.get(hex) as number);

@@ -116,7 +116,8 @@ export class Easel {
   ): void {
     const { gl } = this;
     const strip = new Type(4 * STRIP_ROWS * Math.max(...rectangles.map(([, , width]) => width)));
-    const type = strip instanceof Uint8Array ? gl.UNSIGNED_BYTE : strip instanceof Uint32Array ? gl.UNSIGNED_INT : gl.FLOAT;
+    const type =
+      strip instanceof Uint8Array ? gl.UNSIGNED_BYTE : strip instanceof Uint32Array ? gl.UNSIGNED_INT : gl.FLOAT;
     let first = 0;
     this.renderer.setRenderTarget(target);
     gl.readBuffer(gl.COLOR_ATTACHMENT0 + attachment);

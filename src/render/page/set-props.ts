@@ -108,6 +108,8 @@ export class SetProps {
       const textures = new Map<string, DataTexture>();
       this.files.set(hash, { props: propsOf(await fetchPacked<Scenery>(`set/${hash}`), textures), textures });
     }
-    this.placed = set.flatMap((piece, file) => this.files.get(piece.hash)?.props.map((prop) => ({ ...prop, ...piece, file })) ?? []);
+    this.placed = set.flatMap(
+      (piece, file) => this.files.get(piece.hash)?.props.map((prop) => ({ ...prop, ...piece, file })) ?? [],
+    );
   }
 }

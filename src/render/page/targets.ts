@@ -5,8 +5,8 @@ import {
   LinearFilter,
   NearestFilter,
   RedFormat,
-  RGBAIntegerFormat,
   type RenderTargetOptions,
+  RGBAIntegerFormat,
   UnsignedIntType,
   WebGLRenderTarget,
 } from "three";
@@ -74,6 +74,8 @@ export class Targets {
 /** The rectangle that holds them all, with an apron, in samples. */
 export function boundsOf(rectangles: readonly Rectangle[], scale: number, apron = 0): Rectangle {
   const [left, top] = [0, 1].map((axis) => Math.max(0, Math.min(...rectangles.map((each) => each[axis])) - apron));
-  const [right, bottom] = [0, 1].map((axis) => Math.max(...rectangles.map((each) => each[axis] + each[axis + 2])) + apron);
+  const [right, bottom] = [0, 1].map(
+    (axis) => Math.max(...rectangles.map((each) => each[axis] + each[axis + 2])) + apron,
+  );
   return [left * scale, top * scale, (right - left) * scale, (bottom - top) * scale];
 }

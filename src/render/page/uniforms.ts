@@ -8,16 +8,37 @@ const vector = (triple: readonly number[]): Vector3 => new Vector3().fromArray(t
 
 /** Each row is an axis, measured from `from`, and a number to add. */
 export function matrixOf(from: readonly number[], ...rows: (readonly [axis: Vector3, plus?: number])[]): Matrix4 {
-  return new Matrix4().fromArray(rows.flatMap(([axis, plus = 0]) => [...axis, plus - axis.dot(vector(from))])).transpose();
+  return new Matrix4()
+    .fromArray(rows.flatMap(([axis, plus = 0]) => [...axis, plus - axis.dot(vector(from))]))
+    .transpose();
 }
 
 /** The picture is drawn upside down, so that rows are read back top first. The far plane is at infinity. */
-export function toClip({ width, height, position, right, up, forward, focalPixels, centre, nearMetres }: View): Matrix4 {
+export function toClip({
+  width,
+  height,
+  position,
+  right,
+  up,
+  forward,
+  focalPixels,
+  centre,
+  nearMetres,
+}: View): Matrix4 {
   const ahead = vector(forward);
   const row = (axis: Vector3, k: number, size: number): [Vector3] => [
-    axis.multiplyScalar(focalPixels[k]).addScaledVector(ahead, centre[k] - size / 2).multiplyScalar(2 / size),
+    axis
+      .multiplyScalar(focalPixels[k])
+      .addScaledVector(ahead, centre[k] - size / 2)
+      .multiplyScalar(2 / size),
   ];
-  return matrixOf(position, row(vector(right), 0, width), row(vector(up).negate(), 1, height), [ahead, -2 * nearMetres], [ahead]);
+  return matrixOf(
+    position,
+    row(vector(right), 0, width),
+    row(vector(up).negate(), 1, height),
+    [ahead, -2 * nearMetres],
+    [ahead],
+  );
 }
 
 /** From a pixel to the direction whose depth is 1. */
@@ -36,7 +57,13 @@ export const viewValues = (view: View): Values => ({
 
 function toSun({ axes: [across, up, towards], depths: [lowest, highest] }: Shadows): Matrix4 {
   const scale = 1 / (highest - lowest);
-  return matrixOf([0, 0, 0], [vector(across)], [vector(up)], [vector(towards).multiplyScalar(-scale), highest * scale], [new Vector3(), 1]);
+  return matrixOf(
+    [0, 0, 0],
+    [vector(across)],
+    [vector(up)],
+    [vector(towards).multiplyScalar(-scale), highest * scale],
+    [new Vector3(), 1],
+  );
 }
 
 /** From the camera's space to one cascade's clip space. */
@@ -54,7 +81,15 @@ export function toLampMap({ position, axes, focalTexels, cell }: LampMap): Matri
 
 /** The values that last for a whole frame. */
 export function settingValues({ lighting, shadows, display, origin, floor, still }: Setting): Values {
-  const colours = ["sunDirection", "sunLight", "skyLight", "groundLight", "zenithLight", "hazeLight", "groundAlbedo"] as const;
+  const colours = [
+    "sunDirection",
+    "sunLight",
+    "skyLight",
+    "groundLight",
+    "zenithLight",
+    "hazeLight",
+    "groundAlbedo",
+  ] as const;
   return {
     ...Object.fromEntries(colours.map((name) => [name, vector(lighting[name])])),
     haze: lighting.haze,

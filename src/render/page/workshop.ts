@@ -23,8 +23,18 @@ export interface MapToDraw {
 export function mapsOf({ shadows }: Setting): Record<"sun" | "lamps", MapToDraw[]> {
   const { cascades, lampMaps, axes } = shadows;
   return {
-    sun: cascades.map((each, number) => ({ number, cell: each.cell, toMap: toCascade(shadows, each), light: [...axes[2], 0] })),
-    lamps: lampMaps.map((each, i) => ({ number: cascades.length + i, cell: each.cell, toMap: toLampMap(each), light: [...each.position, 1] })),
+    sun: cascades.map((each, number) => ({
+      number,
+      cell: each.cell,
+      toMap: toCascade(shadows, each),
+      light: [...axes[2], 0],
+    })),
+    lamps: lampMaps.map((each, i) => ({
+      number: cascades.length + i,
+      cell: each.cell,
+      toMap: toLampMap(each),
+      light: [...each.position, 1],
+    })),
   };
 }
 
@@ -41,7 +51,12 @@ export class Workshop {
   }
 
   /** Has `draw` fill each map in turn. */
-  drawMaps<Each extends Pick<MapToDraw, "cell" | "toMap">>(target: WebGLRenderTarget, maps: readonly Each[], clear: boolean, draw: (map: Each) => void): void {
+  drawMaps<Each extends Pick<MapToDraw, "cell" | "toMap">>(
+    target: WebGLRenderTarget,
+    maps: readonly Each[],
+    clear: boolean,
+    draw: (map: Each) => void,
+  ): void {
     for (const map of maps) {
       this.easel.aim(target, map.cell, map.cell);
       if (clear) this.easel.clear(false, true);
@@ -72,7 +87,14 @@ export class Workshop {
   }
 
   /** Draws the rows that have that `DRAWN.sample`. */
-  drawCrowd({ textures }: Company, crowd: CrowdPass, view: View, sample: number, extras: Extras, shaderOf: (tier: Tier) => Shader): void {
+  drawCrowd(
+    { textures }: Company,
+    crowd: CrowdPass,
+    view: View,
+    sample: number,
+    extras: Extras,
+    shaderOf: (tier: Tier) => Shader,
+  ): void {
     for (const [bank, samplers] of textures.banks().entries()) {
       this.easel.set(samplers);
       for (const tier of TIERS) {

@@ -71,7 +71,8 @@ export class AgentPlanner {
   ) {
     const { slices, still, cameraBlurs } = setting;
     const seconds = secondsAt(staging, frame);
-    const viewsOf = (instants: readonly { view: View }[]): View[] => (cameraBlurs ? instants : [still]).map(({ view }) => view);
+    const viewsOf = (instants: readonly { view: View }[]): View[] =>
+      (cameraBlurs ? instants : [still]).map(({ view }) => view);
     this.seconds = seconds;
     this.reach = new Reach(setting, grid);
     this.pixelMetresAt = pixelSizer(staging.camera, seconds, setting.origin, still.view);
@@ -110,7 +111,11 @@ export class AgentPlanner {
 
   /** Whether a sphere in the world can touch the frame. */
   touches(x: number, y: number, z: number, radius: number): boolean {
-    const { reach, views, setting: { origin } } = this;
+    const {
+      reach,
+      views,
+      setting: { origin },
+    } = this;
     reach.drawnIn = reach.sunSeenIn = reach.lampsSeenIn = views;
     return reach.touches(x - origin[0], y - origin[1], z - origin[2], radius);
   }
@@ -120,7 +125,12 @@ export class AgentPlanner {
     const { reach, buffer: states } = this;
     const [sine, cosine] = [Math.sin(states[at + STATE.heading]), Math.cos(states[at + STATE.heading])];
     const mark = (x: number, y: number, z: number, radius: number): void => {
-      reach.mark(states[at] + x * cosine + z * sine, states[at + 1] + y, states[at + 2] - x * sine + z * cosine, radius);
+      reach.mark(
+        states[at] + x * cosine + z * sine,
+        states[at + 1] + y,
+        states[at + 2] - x * sine + z * cosine,
+        radius,
+      );
     };
     const pelvis = at + STATE.pelvis;
     reach.nextMoment();
@@ -153,7 +163,9 @@ export class AgentPlanner {
     if (!this.setting.cameraBlurs) return 0;
     const middle = project(this.setting.still.view, point);
     if (middle.depth < 1) return Number.POSITIVE_INFINITY;
-    const strays = this.setting.slices.map(({ view }) => project(view, point)).map(({ x, y }) => Math.hypot(x - middle.x, y - middle.y));
+    const strays = this.setting.slices
+      .map(({ view }) => project(view, point))
+      .map(({ x, y }) => Math.hypot(x - middle.x, y - middle.y));
     return 2 * Math.max(...strays);
   }
 
@@ -164,7 +176,8 @@ export class AgentPlanner {
     if (!batch.present(agent, seconds)) return undefined;
     const open = slices.length > 1 ? this.staging.camera.shutterSeconds : 0;
     const at = (axis: number, then = seconds): number => batch.curves.valueAt(agent, axis, then);
-    const travel = open && Math.hypot(...[0, 1, 2].map((axis) => at(axis, seconds + open / 2) - at(axis, seconds - open / 2)));
+    const travel =
+      open && Math.hypot(...[0, 1, 2].map((axis) => at(axis, seconds + open / 2) - at(axis, seconds - open / 2)));
     if (!this.touches(at(0), at(1), at(2), marginMetres + travel)) return undefined;
 
     const actor = this.troupe.actor(batch, agent);

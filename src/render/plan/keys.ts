@@ -45,7 +45,10 @@ const sortedRecord = (entries: [string, string][]): Record<string, string> =>
 export function keysOf({ grid, troupe, staging }: Planner, { setting, agents, states }: FramePlan): FrameKeys {
   const shared = {
     camera: hashData([setting.origin, setting.slices.map(({ view }) => view)]).slice(0, 8),
-    look: hashData([setting.lighting, setting.materials, setting.display, setting.occlusion, setting.catch]).slice(0, 8),
+    look: hashData([setting.lighting, setting.materials, setting.display, setting.occlusion, setting.catch]).slice(
+      0,
+      8,
+    ),
     set: hashData([setting.set, setting.still.movers]).slice(0, 8),
     output: hashData([setting.output, setting.proxy, staging.output.colorSpace]).slice(0, 8),
     crowdfarm: hashData([codeHash("picture"), codeHash("kit")]).slice(0, 8),

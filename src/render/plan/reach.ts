@@ -1,4 +1,11 @@
-import { CASCADE_BLEND, LAMP_REACH_METRES, LAMP_SOFT_TEXELS, type LampMap, type Setting, type View } from "../request.ts";
+import {
+  CASCADE_BLEND,
+  LAMP_REACH_METRES,
+  LAMP_SOFT_TEXELS,
+  type LampMap,
+  type Setting,
+  type View,
+} from "../request.ts";
 import { type Grid, TILE_PIXELS } from "./tiles.ts";
 import { along, coverSphere } from "./view.ts";
 
@@ -52,18 +59,31 @@ export class Reach {
   }
 
   /** Whatever is drawn can hide the sky from what lies `halo` metres round it, or uncover what does. */
-  private covers(views: readonly View[], x: number, y: number, z: number, radius: number, marking: boolean, halo = 0): boolean {
+  private covers(
+    views: readonly View[],
+    x: number,
+    y: number,
+    z: number,
+    radius: number,
+    marking: boolean,
+    halo = 0,
+  ): boolean {
     const { pixels, stamps, grid } = this;
     let covered = false;
     for (const view of views) {
       if (!coverSphere(pixels, view, x, y, z, radius)) continue;
       if (!marking) return true;
       covered = true;
-      const spread = (halo * Math.max(view.focalPixels[0], view.focalPixels[1])) / Math.max(1e-3, 0.97 * pixels[4] - halo);
+      const spread =
+        (halo * Math.max(view.focalPixels[0], view.focalPixels[1])) / Math.max(1e-3, 0.97 * pixels[4] - halo);
       const pad = halo && Math.min(this.setting.occlusion.mostPixels, spread) + 2;
       const [right, bottom] = [Math.min(grid.width - 1, pixels[2] + pad), Math.min(grid.height - 1, pixels[3] + pad)];
       for (let row = Math.floor(Math.max(0, pixels[1] - pad) / TILE_PIXELS); row * TILE_PIXELS <= bottom; row++)
-        for (let column = Math.floor(Math.max(0, pixels[0] - pad) / TILE_PIXELS); column * TILE_PIXELS <= right; column++) {
+        for (
+          let column = Math.floor(Math.max(0, pixels[0] - pad) / TILE_PIXELS);
+          column * TILE_PIXELS <= right;
+          column++
+        ) {
           const tile = row * grid.columns + column;
           if (stamps[tile] === this.stamp) continue;
           stamps[tile] = this.stamp;
@@ -103,7 +123,8 @@ export class Reach {
       for (let i = 0; i < cascades.length; i++) {
         const padded = swollen + (FILTER_TEXELS * cascades[i].metres) / shadows.texels + 0.03;
         const deep = padded + straddle;
-        if (depth - deep > cascades[i].farMetres || (i > 0 && depth + deep < blend * cascades[i - 1].farMetres)) continue;
+        if (depth - deep > cascades[i].farMetres || (i > 0 && depth + deep < blend * cascades[i - 1].farMetres))
+          continue;
         if (!this.covers(this.sunSeenIn, atX, atY, atZ, padded, marking)) continue;
         if (!marking) return true;
         this.maps |= 1 << i;
@@ -117,7 +138,10 @@ export class Reach {
     const { position, axes, focalTexels, cell } = map;
     const [awayX, awayY, awayZ] = [x - position[0], y - position[1], z - position[2]];
     const [ahead, tangent] = [along(axes[2], awayX, awayY, awayZ), cell[2] / 2 / focalTexels];
-    const aside = Math.max(Math.abs(along(axes[0], awayX, awayY, awayZ)), Math.abs(along(axes[1], awayX, awayY, awayZ)));
+    const aside = Math.max(
+      Math.abs(along(axes[0], awayX, awayY, awayZ)),
+      Math.abs(along(axes[1], awayX, awayY, awayZ)),
+    );
     if (aside - ahead * tangent > radius * Math.hypot(1, tangent)) return false;
     const distance = Math.hypot(awayX, awayY, awayZ);
     const sine = (radius + 0.05) / distance + (LAMP_SOFT_TEXELS + 2 * FILTER_TEXELS) / focalTexels;
@@ -133,7 +157,16 @@ export class Reach {
     for (let from = start; from < end && (marking || !shows); from *= growth) {
       const share = (from * (1 + growth)) / 2 / distance;
       const swollen = from * Math.hypot(growth * widening, (growth - 1) / 2);
-      if (this.covers(this.lampsSeenIn, position[0] + awayX * share, position[1] + awayY * share, position[2] + awayZ * share, swollen, marking))
+      if (
+        this.covers(
+          this.lampsSeenIn,
+          position[0] + awayX * share,
+          position[1] + awayY * share,
+          position[2] + awayZ * share,
+          swollen,
+          marking,
+        )
+      )
         shows = true;
     }
     return shows;

@@ -52,7 +52,12 @@ export class Stage {
   static async open(staging: Staging, set: LoadedSet): Promise<Stage> {
     const sceneries = await Promise.all(set.pieces.map(({ asset, mesh }) => loadScenery(asset, mesh)));
     const findSun = environmentOf(staging.look)?.sun ?? false;
-    return new Stage(staging, set, sceneries, staging.environment && (await loadEnvironment(staging.environment, findSun)));
+    return new Stage(
+      staging,
+      set,
+      sceneries,
+      staging.environment && (await loadEnvironment(staging.environment, findSun)),
+    );
   }
 
   private painter(): Setting["painter"] {
@@ -99,7 +104,9 @@ export class Stage {
       ...instantOf(slice),
       samples: slice.samples.map((sample) => instantOf(sample)),
     }));
-    const cameraBlurs = slices.some(({ view, samples }) => samples.some((each) => hashData(each.view) !== hashData(view)));
+    const cameraBlurs = slices.some(({ view, samples }) =>
+      samples.some((each) => hashData(each.view) !== hashData(view)),
+    );
     const views = [still, ...(cameraBlurs ? slices.flatMap(({ samples }) => samples) : [])].map(({ view }) => view);
     const floor = Math.min(0, ...this.set.pieces.map(({ mesh }) => mesh.lowest));
     const top = Math.max(this.highestMover(still), ...this.set.pieces.map(({ mesh }) => mesh.highest));
@@ -111,13 +118,19 @@ export class Stage {
       painter,
       origin,
       still,
-      later: linear && output.channels.includes("motion") ? instantOf(MIDDLE, secondsAt(this.staging, frame + MOTION_FRAMES)) : undefined,
+      later:
+        linear && output.channels.includes("motion")
+          ? instantOf(MIDDLE, secondsAt(this.staging, frame + MOTION_FRAMES))
+          : undefined,
       slices,
       cameraBlurs,
       samplesAcross,
       shadows: planShadows(this.lighting, origin, shadowScale, { painter, views, slab, soft }),
       lighting: this.lighting,
-      occlusion: { metres: occluded ? look.occlusion : 0, mostPixels: occluded ? Math.ceil(camera.size[0] * OCCLUSION_SHARE) : 0 },
+      occlusion: {
+        metres: occluded ? look.occlusion : 0,
+        mostPixels: occluded ? Math.ceil(camera.size[0] * OCCLUSION_SHARE) : 0,
+      },
       shelter: occluded && soft ? this.shelter() : undefined,
       materials: look.materials,
       display: linear ? undefined : { exposure: look.exposure, tone: look.tone },

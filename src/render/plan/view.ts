@@ -5,7 +5,13 @@ import type { Pair, Triple, View } from "../request.ts";
  * The view from one place on the lens, measured from `origin`. `lens` is within the unit disc, and `shift` moves the
  * samples by that many pixels.
  */
-export function viewOf(camera: Camera, seconds: number, origin: Triple, lens: Pair = [0, 0], shift: Pair = [0, 0]): View {
+export function viewOf(
+  camera: Camera,
+  seconds: number,
+  origin: Triple,
+  lens: Pair = [0, 0],
+  shift: Pair = [0, 0],
+): View {
   const { position, right, up, forward, focalPixels, centre, ...optics } = cameraAt(camera, seconds);
   const [across, above] = lens.map((share) => share * optics.apertureMetres);
   const along = (k: number): number => position[k] - origin[k] + right[k] * across + up[k] * above;
@@ -19,7 +25,10 @@ export function viewOf(camera: Camera, seconds: number, origin: Triple, lens: Pa
     up,
     forward,
     focalPixels,
-    centre: [centre[0] + focalPixels[0] * across * slide - shift[0], centre[1] - focalPixels[1] * above * slide - shift[1]],
+    centre: [
+      centre[0] + focalPixels[0] * across * slide - shift[0],
+      centre[1] - focalPixels[1] * above * slide - shift[1],
+    ],
     // A long lens looks at far things, and needs the depth buffer's precision out there.
     nearMetres: Math.max(0.1, optics.focalMillimetres / 200),
   };

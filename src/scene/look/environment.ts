@@ -56,7 +56,8 @@ function shrunk({ width, height, rgb }: Panorama, widest: number): Panorama {
 
 function halvesOf({ width, height, rgb }: Panorama): HalfPicture {
   const halves = new Uint16Array(width * height * 4);
-  for (let at = 0; at < rgb.length; at++) halves[at + Math.floor(at / 3)] = DataUtils.toHalfFloat(Math.min(6e4, rgb[at]));
+  for (let at = 0; at < rgb.length; at++)
+    halves[at + Math.floor(at / 3)] = DataUtils.toHalfFloat(Math.min(6e4, rgb[at]));
   return { width, height, halves };
 }
 
@@ -65,7 +66,11 @@ function texelsOf({ width, height, rgb }: Panorama): { towards: Vector3; angle: 
   return upTo(width * height).map((at) => {
     const [row, step] = [Math.floor(at / width), Math.PI / height];
     return {
-      towards: new Vector3().setFromSphericalCoords(1, (row + 0.5) * step, (-2 * Math.PI * ((at % width) + 0.5)) / width),
+      towards: new Vector3().setFromSphericalCoords(
+        1,
+        (row + 0.5) * step,
+        (-2 * Math.PI * ((at % width) + 0.5)) / width,
+      ),
       angle: ((Math.cos(row * step) - Math.cos((row + 1) * step)) * 2 * Math.PI) / width,
       colour: rgb.subarray(at * 3, at * 3 + 3),
     };
@@ -74,7 +79,8 @@ function texelsOf({ width, height, rgb }: Panorama): { towards: Vector3; angle: 
 
 /** Cuts the brightest patch above the horizon out of the texels, if it stands out enough. */
 function takeSun(texels: ReturnType<typeof texelsOf>): Environment["sun"] {
-  const ceiling = (SUN_CONTRAST * texels.reduce((sum, each) => sum + luminance(each.colour) * each.angle, 0)) / (4 * Math.PI);
+  const ceiling =
+    (SUN_CONTRAST * texels.reduce((sum, each) => sum + luminance(each.colour) * each.angle, 0)) / (4 * Math.PI);
   const peak = texels
     .filter(({ towards }) => towards.y >= 0)
     .reduce((best, each) => (luminance(each.colour) > luminance(best.colour) ? each : best), texels[0]);

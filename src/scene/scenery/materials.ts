@@ -24,7 +24,11 @@ function textureOf(texture: Texture | null, info: TextureInfo | null, used: Text
   if (!texture || !info) return undefined;
   if (!used.includes(texture)) used.push(texture);
   const moved = info.getExtension<Transform>("KHR_texture_transform");
-  const [[u, v], [across, down], turn] = [moved?.getOffset() ?? [0, 0], moved?.getScale() ?? [1, 1], moved?.getRotation() ?? 0];
+  const [[u, v], [across, down], turn] = [
+    moved?.getOffset() ?? [0, 0],
+    moved?.getScale() ?? [1, 1],
+    moved?.getRotation() ?? 0,
+  ];
   const [sine, cosine] = [Math.sin(turn), Math.cos(turn)];
   return {
     picture: used.indexOf(texture),

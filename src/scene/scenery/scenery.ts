@@ -4,8 +4,9 @@ import { type Asset, readAsset } from "../../core/storage/assets.ts";
 import { cached } from "../../core/storage/cache.ts";
 import { unpack } from "../../core/storage/pack.ts";
 import { readGltf } from "../../formats/gltf.ts";
+import { cornersOf } from "../../formats/models/gltf-triangles.ts";
 import { type MovingNode, movingNodesOf } from "../moving-nodes.ts";
-import { cornersOf, type SetMesh } from "../set-mesh.ts";
+import type { SetMesh } from "../set-mesh.ts";
 import { materialOf, pictureOf } from "./materials.ts";
 import type { Bounds, Scenery, SetSurface } from "./types.ts";
 
@@ -70,14 +71,21 @@ async function bake(asset: Asset, { positions, lowest }: SetMesh): Promise<Scene
   (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => movers.includes(node) || still.push(node));
   const centred = new Matrix4().makeTranslation(centre.clone().negate());
   const fixed = surfacesOf(still, (node) => new Matrix4().fromArray(node.getWorldMatrix()).premultiply(centred));
-  const moving = movers.map((node, mover) => surfacesOf([node], () => new Matrix4()).map((each) => ({ ...each, mover })));
+  const moving = movers.map((node, mover) =>
+    surfacesOf([node], () => new Matrix4()).map((each) => ({ ...each, mover })),
+  );
   return {
     centre: centre.toArray(),
     surfaces: [...fixed, ...moving.flat()].filter(({ indices }) => indices.length > 0),
     pictures: await Promise.all(used.map((texture) => pictureOf(texture, asset.name))),
     standing: standing.isEmpty() ? undefined : boundsOf(standing.expandByPoint(standing.min.clone().setY(lowest))),
     movers: moving.map((surfaces) =>
-      boundsOf(surfaces.reduce((box, each) => box.union(new Box3().setFromArray(each.positions)), new Box3(point.set(0, 0, 0).clone(), point.clone()))),
+      boundsOf(
+        surfaces.reduce(
+          (box, each) => box.union(new Box3().setFromArray(each.positions)),
+          new Box3(point.set(0, 0, 0).clone(), point.clone()),
+        ),
+      ),
     ),
   };
 }

@@ -28,7 +28,12 @@ export interface Tier {
 
 /** Near to far, so that the depth test spares what it can. */
 export const TIERS: readonly Tier[] = [
-  ...([[0, FIRST_FAR_LEVEL], [FIRST_FAR_LEVEL, UNSEEN]] as const).flatMap((levels) =>
+  ...(
+    [
+      [0, FIRST_FAR_LEVEL],
+      [FIRST_FAR_LEVEL, UNSEEN],
+    ] as const
+  ).flatMap((levels) =>
     [false, true].flatMap((cutout) => [false, true].map((trimmed) => ({ levels, textured: true, trimmed, cutout }))),
   ),
   { levels: [0, UNSEEN], textured: false, trimmed: false, cutout: false },
@@ -73,7 +78,11 @@ export class CrowdPass {
   }
 
   private poseAll(out: Float32Array[], field: number): void {
-    const { request: { states, setting }, people, clips } = this.company;
+    const {
+      request: { states, setting },
+      people,
+      clips,
+    } = this.company;
     const size = 12 * (setting.proxy ? 1 : SKIN_JOINTS.length);
     const all = new Float32Array(this.count * size);
     for (let row = 0; row < this.count; row++) {
@@ -115,13 +124,22 @@ export class CrowdPass {
       const mesh = this.meshOf(row, level);
       for (const piece of mesh.pieces)
         if (piece.castsShadow)
-          stream.add(mesh, piece, this.matrices[row], setting.proxy || (closeUp && piece.finish === "cloth") ? undefined : away);
+          stream.add(
+            mesh,
+            piece,
+            this.matrices[row],
+            setting.proxy || (closeUp && piece.finish === "cloth") ? undefined : away,
+          );
     }
   }
 
   /** The pieces of one tier whose textures are in one bank, for the rows that are drawn in that sample. */
   addSurfaces(stream: MeshStream, tier: Tier, bank: number, sample: number, eye: Triple): void {
-    const { request: { setting }, textures, parts } = this.company;
+    const {
+      request: { setting },
+      textures,
+      parts,
+    } = this.company;
     const camera = Float64Array.of(...eye, 1);
     for (let row = 0; row < this.count; row++) {
       const level = this.field(row, DRAWN.level);
@@ -145,7 +163,13 @@ export class CrowdPass {
 
   /** The cascade that an agent's hips are in, or one past the last. */
   private cascadeOf(row: number): number {
-    const [{ request: { setting }, people }, matrices] = [this.company, this.matrices[row]];
+    const [
+      {
+        request: { setting },
+        people,
+      },
+      matrices,
+    ] = [this.company, this.matrices[row]];
     const hips = setting.proxy ? 0.9 : people.get(this.field(row, DRAWN.recipe)).body.anatomy.bindPositions[1];
     const depth = setting.still.view.forward.reduce(
       (sum, axis, k) => sum + axis * (matrices[k * 4 + 3] + hips * matrices[k * 4 + 1]),

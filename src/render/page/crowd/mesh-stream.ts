@@ -52,7 +52,10 @@ export class MeshStream implements VertexBuffer {
     { marks, later }: Extras = {},
   ) {
     const attribute = (name: string, size: number): BufferAttribute =>
-      this.geometry.setAttribute(name, new BufferAttribute(new Uint32Array(MOST_VERTICES * size), size).setUsage(StreamDrawUsage)).attributes[name] as BufferAttribute;
+      this.geometry.setAttribute(
+        name,
+        new BufferAttribute(new Uint32Array(MOST_VERTICES * size), size).setUsage(StreamDrawUsage),
+      ).attributes[name] as BufferAttribute;
     this.marks = marks ? attribute("marks", 2) : undefined;
     this.later = later ? attribute("later", 3) : undefined;
     this.floats = new Float32Array(MOST_VERTICES * stride);
@@ -93,7 +96,15 @@ export class MeshStream implements VertexBuffer {
     }
     if (this.later && later) {
       const words = this.later.array as Uint32Array;
-      skinPiece({ words, floats: new Float32Array(words.buffer), stride: 3 }, this.vertexCount, mesh, piece, later, 0, 0);
+      skinPiece(
+        { words, floats: new Float32Array(words.buffer), stride: 3 },
+        this.vertexCount,
+        mesh,
+        piece,
+        later,
+        0,
+        0,
+      );
     }
     this.indexCount = addTriangles(this.indices, this.indexCount, this, this.vertexCount, mesh, piece, facing);
     this.vertexCount += piece.vertexCount;

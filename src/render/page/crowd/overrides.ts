@@ -32,13 +32,20 @@ export function overrideOf(setting: Setting, crowd: string, { part, zone, tags }
       override.factors[k] *= root;
       override.bytes[k] *= root;
     }
-    if (roughness !== undefined) override.word = (override.word & ~255) | Math.round(255 * roughness) | OVERRIDDEN.roughness;
-    if (metal !== undefined) override.word = (override.word & ~65280) | (Math.round(255 * metal) << 8) | OVERRIDDEN.metal;
+    if (roughness !== undefined)
+      override.word = (override.word & ~255) | Math.round(255 * roughness) | OVERRIDDEN.roughness;
+    if (metal !== undefined)
+      override.word = (override.word & ~65280) | (Math.round(255 * metal) << 8) | OVERRIDDEN.metal;
   }
   return override;
 }
 
-export function redye({ words, stride }: VertexBuffer, first: number, count: number, { factors, bytes }: Override): void {
+export function redye(
+  { words, stride }: VertexBuffer,
+  first: number,
+  count: number,
+  { factors, bytes }: Override,
+): void {
   if (factors.every((factor) => factor === 1)) return;
   for (let at = first * stride + 4, end = at + count * stride; at < end; at += stride) {
     let word = words[at] & 0xff000000;

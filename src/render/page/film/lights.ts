@@ -4,14 +4,25 @@ import { MOST_CASCADES, type Setting } from "../../request.ts";
 import type { Values } from "../easel.ts";
 import type { LightingOptions } from "./shaders/lighting.ts";
 
-export function lightingOptions({ lighting, shadows, set, output, slices, occlusion, shelter }: Setting): LightingOptions {
+export function lightingOptions({
+  lighting,
+  shadows,
+  set,
+  output,
+  slices,
+  occlusion,
+  shelter,
+}: Setting): LightingOptions {
   const mapped = shadows.cascades.length + shadows.lampMaps.length > 0;
   return {
     soft: slices.length > 1,
     setCasts: mapped && set.some(({ casts }) => casts),
     othersCast: mapped && output.crowds !== undefined,
     sun: shadows.cascades.length > 0 ? "shadowed" : Math.max(...lighting.sunLight) > 0 ? "plain" : "none",
-    lamps: lighting.lamps.map(({ spot }, i) => ({ spot: spot !== undefined, shadowed: shadows.lampMaps.some(({ lamp }) => lamp === i) })),
+    lamps: lighting.lamps.map(({ spot }, i) => ({
+      spot: spot !== undefined,
+      shadowed: shadows.lampMaps.some(({ lamp }) => lamp === i),
+    })),
     panorama: lighting.environment !== undefined,
     contact: occlusion.metres > 0,
     shelter: shelter !== undefined,
@@ -25,9 +36,13 @@ function lampValues({ lighting: { lamps }, shadows: { lampMaps }, origin }: Sett
   const firsts = lamps.map((_, i) => lampMaps.findIndex(({ lamp }) => lamp === i));
   const [left, , size] = lampMaps[0]?.cell ?? [0, 0, 1];
   return {
-    lampPlaces: lamps.map(({ position, radiusMetres }) => new Vector4(...position.map((value, k) => value - origin[k]), radiusMetres)),
+    lampPlaces: lamps.map(
+      ({ position, radiusMetres }) => new Vector4(...position.map((value, k) => value - origin[k]), radiusMetres),
+    ),
     lampLights: lamps.map(({ light }, i) => new Vector4(...light, firsts[i])),
-    lampAxes: lamps.map(({ spot }, i) => new Vector4(...(spot?.axis ?? [0, 0, 0]), lampMaps[firsts[i]]?.focalTexels ?? 1)),
+    lampAxes: lamps.map(
+      ({ spot }, i) => new Vector4(...(spot?.axis ?? [0, 0, 0]), lampMaps[firsts[i]]?.focalTexels ?? 1),
+    ),
     lampCones: lamps.map(({ spot }) => new Vector2(...(spot?.cosines ?? []))),
     lampCells: new Vector3(left, size, lampMaps.filter(({ cell }) => cell[1] === 0).length),
   };

@@ -30,12 +30,19 @@ function drawSamples(workshop: Workshop, company: Company, crowd: CrowdPass, sli
     const manner = { split: sample !== EVERY_SAMPLE, moving: later !== undefined };
     easel.set({ ...viewValues(instant.view), ownSample: cornerOf(sample), toLaterClip: toClip((later ?? slice).view) });
     if (crowd.samples.includes(sample))
-      workshop.drawCrowd(company, crowd, instant.view, sample, { marks: true, later: manner.moving }, (tier) => personSamples({ ...tier, ...manner }));
+      workshop.drawCrowd(company, crowd, instant.view, sample, { marks: true, later: manner.moving }, (tier) =>
+        personSamples({ ...tier, ...manner }),
+      );
     for (const prop of set.placed) {
       const blurs = slice.samples.length > 0 && (cameraBlurs || prop.mover !== undefined);
       if (prop.shown === "no" || blurs !== manner.split) continue;
       easel.set({ laterModel: modelOf(prop, origin, later) });
-      workshop.drawProp(prop, origin, instant, setSamples({ ...setVariantOf(prop.material), ...manner, shown: prop.shown }));
+      workshop.drawProp(
+        prop,
+        origin,
+        instant,
+        setSamples({ ...setVariantOf(prop.material), ...manner, shown: prop.shown }),
+      );
     }
   }
 }
@@ -47,7 +54,8 @@ export function paintFilm(workshop: Workshop, company: Company): Painted {
   const [{ width, height }, options] = [still.view, lightingOptions(setting)];
   const samples = targets.get("samples", "deepWords", width * samplesAcross, height * samplesAcross);
   const sum = targets.get("sum", "floats", width, height, options.extras ? 3 : 1);
-  const ofPixels = (name: string, kind: "bytes" | "words" | "floats"): WebGLRenderTarget => targets.get(name, kind, width, height);
+  const ofPixels = (name: string, kind: "bytes" | "words" | "floats"): WebGLRenderTarget =>
+    targets.get(name, kind, width, height);
   const mattes = setting.display ? undefined : new Mattes(areaOf(rectangles));
   easel.set({ ...lightingValues(setting), samples: samples.texture, sum: sum.texture });
   const shelterOf = setting.shelter && drawShelter(workshop, setting, setting.shelter);

@@ -20,7 +20,8 @@ export class Planes {
     const kept = names.flatMap((name, k) => (name ? [{ name, k, plane: new Uint16Array(areaOf(rectangles)) }] : []));
     if (kept.length === 0) return;
     const take = (run: Float32Array, first: number): void => {
-      for (const { k, plane } of kept) for (let at = k; at < run.length; at += 4) plane[first + (at >> 2)] = toHalf(run[at]);
+      for (const { k, plane } of kept)
+        for (let at = k; at < run.length; at += 4) plane[first + (at >> 2)] = toHalf(run[at]);
     };
     this.easel.read(target, rectangles, Float32Array, take, attachment);
     for (const { name, plane } of kept) this.planes[name] = plane;
@@ -39,7 +40,10 @@ export class Planes {
 
   /** Those of the still pass, which has just been drawn. */
   readMeasures(target: WebGLRenderTarget): void {
-    const { easel, request: { rectangles, setting } } = this;
+    const {
+      easel,
+      request: { rectangles, setting },
+    } = this;
     const { transparent } = setting.output;
     const [depth, ...place] = ["Z", ...this.namesOf("position")].map((name) => {
       const plane = new Float32Array(areaOf(rectangles));
@@ -50,7 +54,8 @@ export class Planes {
     easel.read(target, rectangles, Float32Array, (run, first) => {
       for (let at = 0; at < run.length; at += 4) {
         depth[first + at / 4] = run[at + 3];
-        for (let k = 0; k < place.length && run[at + 3] > 0; k++) place[k][first + at / 4] = run[at + k] + setting.origin[k];
+        for (let k = 0; k < place.length && run[at + 3] > 0; k++)
+          place[k][first + at / 4] = run[at + k] + setting.origin[k];
       }
     });
     for (const measure of ["normal", "motion"] as const) {

@@ -17,7 +17,11 @@ const GROUPS = ACROSS ** 2 / SHELTER_TAPS;
 function directionOf(map: number): Vector3 {
   const [group, tap] = [Math.floor(map / SHELTER_TAPS), map % SHELTER_TAPS];
   const height = (((tap + group) % SHELTER_TAPS) + (((5 * group) % GROUPS) + 0.5) / GROUPS) / SHELTER_TAPS;
-  return new Vector3().setFromSphericalCoords(1, Math.acos(height), (2 * Math.PI * (tap + (group + 0.5) / GROUPS)) / SHELTER_TAPS);
+  return new Vector3().setFromSphericalCoords(
+    1,
+    Math.acos(height),
+    (2 * Math.PI * (tap + (group + 0.5) / GROUPS)) / SHELTER_TAPS,
+  );
 }
 
 /** Draws the maps unless they are there already. Returns the values for each of a pixel's samples, by its number. */
@@ -30,7 +34,10 @@ export function drawShelter(workshop: Workshop, { set, origin }: Setting, bounds
     return {
       direction,
       cell: [(map % ACROSS) * TEXELS, Math.floor(map / ACROSS) * TEXELS, TEXELS, TEXELS] as Rectangle,
-      toMap: matrixOf([0, 0, 0], ...axes.map((axis) => [axis.divideScalar(1.02 * radius)] as const), [new Vector3(), 1]),
+      toMap: matrixOf([0, 0, 0], ...axes.map((axis) => [axis.divideScalar(1.02 * radius)] as const), [
+        new Vector3(),
+        1,
+      ]),
     };
   });
   const atlas = workshop.targets.get("shelter", "comparedDepths", ACROSS * TEXELS, ACROSS * TEXELS);
@@ -44,7 +51,9 @@ export function drawShelter(workshop: Workshop, { set, origin }: Setting, bounds
       shelterMaps: atlas.depthTexture,
       shelterScale: new Vector2((2.04 * radius) / TEXELS, 0.5 / ACROSS),
       toShelter: own.map(({ toMap }) => toMap.clone().multiply(fromCamera)),
-      shelterCells: own.map(({ cell }) => new Vector2(cell[0], cell[1]).addScalar(TEXELS / 2).divideScalar(atlas.width)),
+      shelterCells: own.map(({ cell }) =>
+        new Vector2(cell[0], cell[1]).addScalar(TEXELS / 2).divideScalar(atlas.width),
+      ),
       shelterDirections: own.map(({ direction }) => direction),
     };
   };

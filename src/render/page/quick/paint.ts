@@ -18,7 +18,12 @@ function cascadeValues({ cascades, texels }: Shadows): Values {
     cascades: filled.map((cascade) => {
       if (!cascade) return new Vector4(0, 0, 0, 0);
       const { left, bottom, metres, cell } = cascade;
-      return new Vector4(0.5 / metres, (cell[0] / texels - left / metres) / 2, (cell[1] / texels - bottom / metres) / 2, metres / texels);
+      return new Vector4(
+        0.5 / metres,
+        (cell[0] / texels - left / metres) / 2,
+        (cell[1] / texels - bottom / metres) / 2,
+        metres / texels,
+      );
     }),
     shadowTexel: 0.5 / texels,
   };

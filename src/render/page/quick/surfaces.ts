@@ -82,9 +82,10 @@ export const personShader: (tier: Tier) => Shader = memo(({ levels, textured, tr
 });
 
 /** A set's triangles are large, so they are lit at each sample. Relief and creases are left to the film painter. */
-export const setShader: (variant: SetVariant) => Shader = variants(({ uvs: { relief: _, creases: __, ...uvs }, ...variant }) => ({
-  vertexShader: setVertex(),
-  fragmentShader: /* glsl */ `${COMMON}${QUICK}${SHADOW_LOOKUP}${DIFFUSE}${REFLECTANCE}
+export const setShader: (variant: SetVariant) => Shader = variants(
+  ({ uvs: { relief: _, creases: __, ...uvs }, ...variant }) => ({
+    vertexShader: setVertex(),
+    fragmentShader: /* glsl */ `${COMMON}${QUICK}${SHADOW_LOOKUP}${DIFFUSE}${REFLECTANCE}
 ${setFragment({ ...variant, uvs })}
 out vec4 colour;
 void main() {
@@ -96,5 +97,6 @@ void main() {
   vec3 light = made.glow + returnedOfSky(it, ambientOn(made.normal), 1.0) + sunLight * sunlit * returned(it, sunDirection);
   colour = encodeLight(mix(light, hazeLight, hazeAt(depth)));
 }`,
-  mode: "solid",
-}));
+    mode: "solid",
+  }),
+);

@@ -13,7 +13,8 @@ export function setVariantOf({ alpha, unlit, textures }: SetMaterial): SetVarian
   return { alpha, unlit, uvs: Object.fromEntries(uvs) };
 }
 
-const varyings = (way: string): string => `${way} vec3 place;\n${way} vec3 normal;\n${way} vec4 uvs;\n${way} vec4 dye;\n`;
+const varyings = (way: string): string =>
+  `${way} vec3 place;\n${way} vec3 normal;\n${way} vec4 uvs;\n${way} vec4 dye;\n`;
 
 /** `more` may define `passMore()`, for more varyings. */
 export function setVertex(more = "void passMore() {}"): string {
@@ -51,7 +52,9 @@ export function setFragment({ alpha, unlit, uvs }: SetVariant): string {
   vec3 aside = alongU * (tilt.x * inversesqrt(dot(alongU, alongU) + 1e-37)) - alongV * (tilt.y * inversesqrt(dot(alongV, alongV) + 1e-37));
   facing = normalize(facing * max(tilt.z, 0.1) - aside * factors.z);`;
   return /* glsl */ `${COVERAGE}${varyings("in")}
-${Object.keys(uvs).map((slot) => `uniform sampler2D ${slot}Texture;\nuniform mat3 ${slot}Transform;`).join("\n")}
+${Object.keys(uvs)
+  .map((slot) => `uniform sampler2D ${slot}Texture;\nuniform mat3 ${slot}Transform;`)
+  .join("\n")}
 uniform vec3 glowFactor;
 /** Roughness, metal, and the strengths of the relief and the creases. */
 uniform vec4 factors;
@@ -104,4 +107,5 @@ void main() {
 }`,
 }));
 
-export const setCaster = (variant: SetVariant): Shader => (variant.alpha === "OPAQUE" ? solidCaster : cutCaster(variant));
+export const setCaster = (variant: SetVariant): Shader =>
+  variant.alpha === "OPAQUE" ? solidCaster : cutCaster(variant);

@@ -17,24 +17,34 @@ function axesAbout(ahead: Vector3): LampMap["axes"] {
 function facesOf({ spot, shadows }: Lamp): (readonly [LampMap["axes"], number])[] {
   if (!shadows) return [];
   if (spot) return [[axesAbout(new Vector3(...spot.axis)), Math.tan(Math.acos(spot.cosines[0]))]];
-  return [X, Y, Z].flatMap((axis) => [axis.clone(), axis.clone().negate()].map((ahead) => [axesAbout(ahead), 1] as const));
+  return [X, Y, Z].flatMap((axis) =>
+    [axis.clone(), axis.clone().negate()].map((ahead) => [axesAbout(ahead), 1] as const),
+  );
 }
 
 /** `scale` is a map's size as a share of the picture's width, and 0 gives no maps. */
-export function planShadows(lighting: Lighting, origin: Triple, scale: number, needs: Omit<CascadeNeeds, "texels">): Shadows {
+export function planShadows(
+  lighting: Lighting,
+  origin: Triple,
+  scale: number,
+  needs: Omit<CascadeNeeds, "texels">,
+): Shadows {
   const texels = clamp(2 ** Math.ceil(Math.log2(needs.views[0].width * scale)), 512, LARGEST_MAP);
   const sun = planCascades(lighting, { ...needs, texels: scale && texels });
-  const faces = scale === 0 ? [] : lighting.lamps.flatMap((each, lamp) => facesOf(each).map((face) => ({ lamp, face })));
+  const faces =
+    scale === 0 ? [] : lighting.lamps.flatMap((each, lamp) => facesOf(each).map((face) => ({ lamp, face })));
   const across = Math.max(2, Math.ceil(Math.sqrt(faces.length)));
   const size = Math.floor((2 * texels) / across);
   const left = sun.cascades.length > 0 ? 2 * texels : 0;
-  const lampMaps = faces.map(({ lamp, face: [axes, tangent] }, i): LampMap => ({
-    lamp,
-    position: new Vector3(...lighting.lamps[lamp].position).sub(new Vector3(...origin)).toArray(),
-    axes,
-    focalTexels: (size / 2 - LAMP_SOFT_TEXELS - 4) / tangent,
-    cell: [left + (i % across) * size, Math.floor(i / across) * size, size, size],
-  }));
+  const lampMaps = faces.map(
+    ({ lamp, face: [axes, tangent] }, i): LampMap => ({
+      lamp,
+      position: new Vector3(...lighting.lamps[lamp].position).sub(new Vector3(...origin)).toArray(),
+      axes,
+      focalTexels: (size / 2 - LAMP_SOFT_TEXELS - 4) / tangent,
+      cell: [left + (i % across) * size, Math.floor(i / across) * size, size, size],
+    }),
+  );
   const cells = [...sun.cascades, ...lampMaps].map(({ cell }) => cell);
   const [width, height] = [0, 1].map((axis) => Math.max(2, ...cells.map((cell) => cell[axis] + cell[axis + 2])));
   return { ...sun, texels, lampMaps, atlas: needs.painter === "quick" ? [2 * texels, 2 * texels] : [width, height] };

@@ -82,9 +82,13 @@ export function planCascades(
   const splitAt = (i: number): number => (i === 0 ? nearest : start * (furthest / start) ** ((i / count) ** 1.25));
   const cascades = upTo(count).map((i): Cascade => {
     // People who are lit at their vertices take one cascade each, so their slices overlap by a body.
-    const shared = painter === "quick" && splitAt(i + 1) + OVERLAP_METRES > LEVEL_ERRORS_METRES[FIRST_FAR_LEVEL] * focal;
+    const shared =
+      painter === "quick" && splitAt(i + 1) + OVERLAP_METRES > LEVEL_ERRORS_METRES[FIRST_FAR_LEVEL] * focal;
     const overlap = shared ? OVERLAP_METRES : 0;
-    const points = seen(splitAt(i) * (painter === "film" ? CASCADE_BLEND : 0.99) - overlap, splitAt(i + 1) * 1.01 + overlap);
+    const points = seen(
+      splitAt(i) * (painter === "film" ? CASCADE_BLEND : 0.99) - overlap,
+      splitAt(i + 1) * 1.01 + overlap,
+    );
     const [[left, right], [bottom, top]] = [spanOf(points, across), spanOf(points, up)];
     const metres = Math.max(right - left, top - bottom) * (1 + 16 / texels) + 2 * softMetres;
     return {

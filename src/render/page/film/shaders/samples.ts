@@ -73,7 +73,8 @@ const LATER = "uniform mat4 toLaterClip;\nout vec3 laterClip;\n";
 export const personSamples: (options: Tier & Manner) => Shader = variants((options) => {
   const { levels, textured, trimmed, cutout, moving } = options;
   const close = textured && levels[0] === 0;
-  const varyings = (way: string): string => `${close ? `${way} vec3 place;` : ""}\n${way} vec3 normal;\nflat ${way} uvec2 own;\n`;
+  const varyings = (way: string): string =>
+    `${close ? `${way} vec3 place;` : ""}\n${way} vec3 normal;\nflat ${way} uvec2 own;\n`;
   const vertexShader = /* glsl */ `${COMMON}${UNPACK_VERTEX}${LAYERING}${materialVertex(trimmed)}${varyings("out")}
 in uvec2 marks;
 ${moving ? `${LATER}in uvec3 later;` : ""}

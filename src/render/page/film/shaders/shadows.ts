@@ -1,6 +1,12 @@
 // Shadows at one sample. It looks towards one point of the light, so a pixel's samples together make the penumbra.
 import { upTo } from "../../../../core/math/scalar.ts";
-import { CASCADE_BLEND, LAMP_NEAR_METRES, LAMP_REACH_METRES, LAMP_SOFT_TEXELS, MOST_CASCADES } from "../../../request.ts";
+import {
+  CASCADE_BLEND,
+  LAMP_NEAR_METRES,
+  LAMP_REACH_METRES,
+  LAMP_SOFT_TEXELS,
+  MOST_CASCADES,
+} from "../../../request.ts";
 
 export interface ShadowOptions {
   /** With few samples a pixel, edges are filtered instead. */
@@ -74,7 +80,10 @@ vec2 sunlitAt(vec3 place, vec3 normal) {
   vec4 cascade = sunMaps[0];
   vec2 cell = vec2(0.0);
 ${upTo(MOST_CASCADES.film - 1)
-  .map((i) => `  if (depth >= sunMaps[${i}].x && sunMaps[${i + 1}].x > 0.0) {\n    cascade = sunMaps[${i + 1}];\n    cell = vec2(${(i + 1) % 2}, ${(i + 1) >> 1});\n  }`)
+  .map(
+    (i) =>
+      `  if (depth >= sunMaps[${i}].x && sunMaps[${i + 1}].x > 0.0) {\n    cascade = sunMaps[${i + 1}];\n    cell = vec2(${(i + 1) % 2}, ${(i + 1) >> 1});\n  }`,
+  )
   .join("\n")}
   float texel = cascade.w;
   vec3 at = (toSun * vec4(place + (normal * lift.x + sunDirection * lift.y) * (texel + lift.z), 1.0)).xyz;
