@@ -1,5 +1,5 @@
 // What Node sends the page for one frame. Space is measured from the camera, so that floats stay small.
-import type { Traits } from "../character/traits/traits.ts";
+import type { Features } from "../character/features.ts";
 import type { Lighting } from "../scene/look/lighting.ts";
 import type { Tone } from "../scene/look/tone.ts";
 import type { Bounds } from "../scene/scenery/types.ts";
@@ -127,7 +127,7 @@ export interface Setting {
 }
 
 export interface Recipe {
-  readonly traits: Traits;
+  readonly features: Features;
   readonly retarget?: readonly RetargetRule[];
 }
 
@@ -158,6 +158,9 @@ export interface Pass {
   /** Nearest first. */
   readonly agents: Uint32Array;
 }
+
+/** A part as mattes name it. */
+export const partName = (zone: string, part: string): string => `${zone}/${part}`;
 
 /** What the page sends back, packed. It knows agents only by their numbers. */
 export type Painted =

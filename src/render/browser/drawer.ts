@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { packedKitPiece } from "../../character/kit/store.ts";
+import { packedKitPiece } from "../../character/store.ts";
 import { pack, unpack } from "../../core/storage/pack.ts";
 import { PRODUCT_ROOT } from "../../core/system/product.ts";
 import type { Pixels } from "../frames/pixels.ts";
@@ -38,14 +38,14 @@ export class Drawer {
   constructor(private readonly options: DrawerOptions = {}) {}
 
   private async start(): Promise<OpenTab> {
-    const assets = new Map<string, unknown>();
+    const [assets, sources] = [new Map<string, unknown>(), { images: {}, own: {} }];
     const script = await readFile(join(PRODUCT_ROOT, "dist", "page.js"));
     const tab = await Tab.open(
       script,
-      (path) => (path.startsWith("kit/") ? packedKitPiece(path.slice(4)) : pack(assets.get(path))),
+      (path) => (path.startsWith("kit/") ? packedKitPiece(path.slice(4), sources) : pack(assets.get(path))),
       this.options.threads,
     );
-    return { tab, assets, recipes: new Map(), frames: 0, drawing: 0 };
+    return { tab, assets, sources, recipes: new Map(), frames: 0, drawing: 0 };
   }
 
   private open(): Promise<OpenTab> {

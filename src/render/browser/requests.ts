@@ -1,3 +1,4 @@
+import type { Sources } from "../../character/store.ts";
 import { crowdOf, recipeHash, recipeOf, visitClips } from "../plan/keys.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import { mergeTiles } from "../plan/tiles.ts";
@@ -10,12 +11,14 @@ const SPARE_RECIPES = 20_000;
 export interface Told {
   readonly recipes: Map<string, number>;
   readonly assets: Map<string, unknown>;
+  /** Those of every job that it has drawn. They are named by content. */
+  readonly sources: Sources;
 }
 
 /** The request that draws those tiles, and the IDs of its agents by their numbers. It adds to `told`. */
 export function requestFor(
-  { recipes, assets }: Told,
-  { troupe: { shelf }, stage, grid }: Planner,
+  { recipes, assets, sources }: Told,
+  { troupe: { shelf }, stage, grid, staging }: Planner,
   { setting, agents, states }: FramePlan,
   tiles: readonly number[],
 ): { request: DrawRequest; ids: string[] } {
@@ -45,6 +48,8 @@ export function requestFor(
   for (const [number, hash] of clips.entries()) if (hash) assets.set(`clip/${hash}`, shelf.clips[number]);
   for (const [i, { hash }] of setting.set.entries()) assets.set(`set/${hash}`, stage.sceneries[i].scenery);
   if (setting.lighting.environment) assets.set(`environment/${setting.lighting.environment.key}`, stage.environment);
+  Object.assign(sources.images, staging.images);
+  Object.assign(sources.own, staging.own);
   const passes = rows.map((row) => ({ agents: Uint32Array.from(row) }));
   const rectangles = mergeTiles(grid, tiles);
   return {

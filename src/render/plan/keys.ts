@@ -18,7 +18,7 @@ export interface FrameKeys {
 }
 
 export const recipeOf = ({ person, character }: Actor): Recipe => ({
-  traits: person.traits,
+  features: person.features,
   retarget: character.retarget,
 });
 export const crowdOf = ({ id }: Actor): string => id.slice(0, id.indexOf("/"));
@@ -43,6 +43,7 @@ const sortedRecord = (entries: [string, string][]): Record<string, string> =>
   Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 
 export function keysOf({ grid, troupe, staging }: Planner, { setting, agents, states }: FramePlan): FrameKeys {
+  const code = (["picture", "kit", "body", "own"] as const).map((name) => codeHash(name));
   const shared = {
     camera: hashData([setting.origin, setting.slices.map(({ view }) => view)]).slice(0, 8),
     look: hashData([setting.lighting, setting.materials, setting.display, setting.occlusion, setting.catch]).slice(
@@ -51,9 +52,9 @@ export function keysOf({ grid, troupe, staging }: Planner, { setting, agents, st
     ),
     set: hashData([setting.set, setting.still.movers]).slice(0, 8),
     output: hashData([setting.output, setting.proxy, staging.output.colorSpace]).slice(0, 8),
-    crowdfarm: hashData([codeHash("picture"), codeHash("kit")]).slice(0, 8),
+    crowdfarm: hashData(code).slice(0, 8),
   };
-  const base = wordsOf(hashData([setting, staging.quality, staging.output, codeHash("picture"), codeHash("kit")]));
+  const base = wordsOf(hashData([setting, staging.quality, staging.output, code]));
   const [sums, words, digest] = [
     new Uint32Array(grid.count * 4),
     new Uint32Array(states.buffer, states.byteOffset, states.length),

@@ -6,7 +6,15 @@ import { FINISHES, type PersonMesh, type Piece } from "../../../character/person
 import { memo } from "../../../core/memo.ts";
 import { SKIN_JOINTS } from "../../../rig/twist.ts";
 import { boxMesh, placeBox } from "../../proxy.ts";
-import { DRAWN, type DrawRequest, FIRST_FAR_LEVEL, MOST_CASCADES, type Triple, UNSEEN } from "../../request.ts";
+import {
+  DRAWN,
+  type DrawRequest,
+  FIRST_FAR_LEVEL,
+  MOST_CASCADES,
+  partName,
+  type Triple,
+  UNSEEN,
+} from "../../request.ts";
 import { DECAL_BIT } from "../shaders/materials.ts";
 import type { MeshStream } from "./mesh-stream.ts";
 import { isHeldOut, overrideOf } from "./overrides.ts";
@@ -149,11 +157,12 @@ export class CrowdPass {
       for (const piece of mesh.pieces) {
         if (!isOf(tier, piece) || textures.bankOf(piece.texture) !== bank) continue;
         if (cascade < 0) cascade = this.cascadeOf(row);
-        if (!parts.has(piece.part)) parts.set(piece.part, parts.size);
+        const part = setting.display ? "" : partName(piece.zone, piece.part);
+        if (!parts.has(part)) parts.set(part, parts.size);
         stream.add(mesh, piece, this.matrices[row], piece.twoSided ? undefined : camera, {
           layer: textures.layerOf(piece.texture),
           finish: FINISHES.indexOf(piece.finish) | (piece.decal ? DECAL_BIT : 0) | (cascade << 4),
-          matte: ((this.field(row, DRAWN.agent) + 1) << PART_BITS) | (parts.get(piece.part) as number),
+          matte: ((this.field(row, DRAWN.agent) + 1) << PART_BITS) | (parts.get(part) as number),
           override: overrideOf(setting, this.crowdOf(row), piece),
           later: this.later[row],
         });
