@@ -10,11 +10,22 @@ import type { ImportOptions } from "../src/shot/schema/motion.ts";
 import { Layout } from "./job/layout.ts";
 import { renderShot } from "./operations.ts";
 
-/** What suits all of these suits the bodies between them. They wear trousers, to show their knees. */
+/** Trousers show the knees, and nothing hides the arms. */
+const UNCLUTTERED = {
+  top: "tee",
+  bottom: "jeans",
+  coat: "none",
+  hat: "none",
+  bag: "none",
+  leftHand: "none",
+  rightHand: "none",
+} as const;
+
+/** What suits all of these suits the bodies between them. */
 export const UNLIKE_BODIES = {
-  child: { seed: 1, sex: "male", age: 7, height: 1.2, outfit: "tee", topColor: "#d9a441" },
-  woman: { seed: 2, sex: "female", age: 40, height: 1.52, bmi: 36, outfit: "fitted-tee", topColor: "#3f8f7a" },
-  man: { seed: 3, sex: "male", age: 30, height: 1.98, bmi: 22, outfit: "tee", topColor: "#7d9fcf" },
+  child: { seed: 1, sex: "male", age: 7, height: 1.2, ...UNCLUTTERED, topColor: "#d9a441" },
+  woman: { seed: 2, sex: "female", age: 40, height: 1.52, bmi: 36, ...UNCLUTTERED, topColor: "#3f8f7a" },
+  man: { seed: 3, sex: "male", age: 30, height: 1.98, bmi: 22, ...UNCLUTTERED, topColor: "#7d9fcf" },
 } as const;
 
 const MOMENTS = 8;

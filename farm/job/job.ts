@@ -48,7 +48,7 @@ export interface Job {
 
 /** The version, and the code that decides what frames hold. All workers of a job must agree on it. */
 export function productIdentity(): string {
-  return `${PRODUCT_VERSION}+${hashData((["kit", "clip", "paths", "picture"] as const).map(codeHash)).slice(0, 8)}`;
+  return `${PRODUCT_VERSION}+${hashData((["body", "kit", "own", "clip", "paths", "picture"] as const).map(codeHash)).slice(0, 8)}`;
 }
 
 /** Of the whole picture, or of a layer. Without the rest of a job, that of PNG frames and an MP4. */
