@@ -5,9 +5,11 @@ import { type Path, placeOnPath, widthAt } from "../../src/scene/path.ts";
 import { type Spot, stepFrom } from "../../src/scene/places.ts";
 import { inBox } from "../../src/scene/regions.ts";
 import { seenPart } from "./frustum.ts";
+import { grid, legend } from "./key.ts";
 import { escaped, Labels } from "./labels.ts";
 import { DENSITY_COLOURS, densityLayer, setLayer } from "./rasters.ts";
 import type { Sheet } from "./sheet.ts";
+import { dots, group, stroked } from "./svg.ts";
 
 export interface Walker {
   readonly id: string;
@@ -35,40 +37,9 @@ export interface Survey {
 /** Red and yellow are left to collisions and density. */
 const CROWD_COLOURS = ["#1f5fbf", "#0b8a5c", "#8e3fb5", "#0a8fa8", "#7a5a1e", "#d0418f", "#55700a", "#444b5e"];
 const [CAMERA, COLLISION] = ["#00707a", "#e00016"];
-const [LINE_PIXELS, PADDING_PIXELS, LEAST_WIDTH_PIXELS] = [22, 10, 520];
+const LEAST_WIDTH_PIXELS = 520;
 const MOST_TOOLTIPS = 20_000;
 const MOST_LISTED = 24;
-
-const group = (id: string, content: string | readonly string[], style = ""): string =>
-  `<g id="${id}" ${style}>${[content].flat().join("")}</g>`;
-const stroked = (data: string, style = ""): string => (data ? `<path d="${data}" ${style}/>` : "");
-/** A line of no length with round ends is a dot, and many fit in one element. */
-const dots = (sheet: Sheet, spots: readonly Spot[], pixels: number, color: string): string =>
-  stroked(
-    spots.map((spot) => `M${sheet.at(spot)}h.01`).join(""),
-    `stroke="${color}" stroke-width="${pixels.toFixed(1)}"`,
-  );
-
-function grid(sheet: Sheet, labels: Labels): string {
-  const least = 90 / sheet.scale;
-  const step = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(least))).find((n) => n >= least) as number;
-  const marks = (low: number, high: number): number[] =>
-    upTo(Math.floor(high / step) - Math.ceil(low / step) + 1).map(
-      (i) => +((Math.ceil(low / step) + i) * step).toFixed(3),
-    );
-  const [xs, zs] = [marks(sheet.box.minX, sheet.box.maxX), marks(sheet.box.minZ, sheet.box.maxZ)];
-  const lines = [
-    ...xs.map((x) => `M${sheet.column(x)} 0v${sheet.height}`),
-    ...zs.map((z) => `M0 ${sheet.row(z)}h${sheet.width}`),
-  ];
-  return group("grid", [
-    stroked(lines.join(""), 'stroke="#000" stroke-opacity=".09"'),
-    ...xs.map((x) => labels.write(`x ${x}`, sheet.column(x) + 3, 14, { size: 12, color: "#666" })),
-    ...zs.map((z) =>
-      sheet.row(z) < 32 ? "" : labels.write(`z ${z}`, 3, sheet.row(z) - 3, { size: 12, color: "#666" }),
-    ),
-  ]);
-}
 
 function namedPath(sheet: Sheet, labels: Labels, name: string, path: Path): string {
   const alongs = upTo(401).map((i) => (i * path.length) / 400);
@@ -118,25 +89,6 @@ function people(sheet: Sheet, walkers: readonly Walker[], color: string, tooltip
     `<circle cx="${sheet.column(x).toFixed(1)}" cy="${sheet.row(z).toFixed(1)}" r="${(pixels / 2).toFixed(1)}"><title>${escaped(id)}</title></circle>`;
   const bodies = tooltips ? `<g fill="${color}">${shown.map(circle).join("")}</g>` : dots(sheet, shown, pixels, color);
   return bodies + stroked(noses.join(""), `stroke="${color}" stroke-width="${(pixels / 4).toFixed(1)}"`);
-}
-
-/** Lays entries out in lines under the sheet. Each is a swatch's colour and its text. */
-function legend(
-  labels: Labels,
-  top: number,
-  width: number,
-  title: string,
-  entries: readonly string[][],
-): { svg: string; bottom: number } {
-  let [x, y] = [PADDING_PIXELS, top + 2 * LINE_PIXELS];
-  const items = entries.map(([color, text]) => {
-    const needed = labels.widthOf(text, 14) + 34;
-    if (x > PADDING_PIXELS && x + needed > width) [x, y] = [PADDING_PIXELS, y + LINE_PIXELS];
-    x += needed;
-    return `<circle cx="${x - needed + 6}" cy="${y - 5}" r="6" fill="${color}"/>${labels.write(text, x - needed + 16, y)}`;
-  });
-  const heading = labels.write(title, PADDING_PIXELS, top + LINE_PIXELS, { size: 16 });
-  return { svg: group("legend", [heading, ...items]), bottom: y + PADDING_PIXELS };
 }
 
 /** The plan as SVG, with a group for each layer. */
