@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
 import { dirname, extname, join, posix } from "node:path";
-import type { CastModel, OwnCasting, OwnSource } from "../../src/character/own/casting.ts";
-import { loadOwnOutline, ownHash, readSource } from "../../src/character/own/store.ts";
+import { ZONES } from "../../src/character/catalogue.ts";
+import { SOCKETS } from "../../src/character/kit/modelling/sockets.ts";
+import type { CastModel, OwnCasting, OwnPart, OwnSource } from "../../src/character/own/casting.ts";
+import { keyOfPart, loadOwnOutline, ownHash, readSource } from "../../src/character/own/store.ts";
 import type { Asset } from "../../src/core/storage/assets.ts";
 import { cached } from "../../src/core/storage/cache.ts";
 import { unpack } from "../../src/core/storage/pack.ts";
+import { suggest } from "../../src/core/suggest.ts";
 import type { KeyPath } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
-import type { ModelKeys } from "../../src/shot/schema/own.ts";
+import type { ModelKeys, PartKeys } from "../../src/shot/schema/own.ts";
 import { listOf } from "../../src/shot/schema/values.ts";
 import { assetNamed, readAssetFile } from "./inputs.ts";
 
@@ -46,7 +49,18 @@ async function sourceAt(loaded: LoadedShot, path: KeyPath, keys: ModelKeys, doub
   return { asset, pictures: await picturesOf(asset, doubts), joints: keys.joints ?? {}, hide: listOf(keys.hide) };
 }
 
-/** Opens and bakes the models that a shot names, so that a fault in any of them is found before work begins. */
+function partAt({ errorAt }: LoadedShot, name: string, { zone, socket, dye, covers }: PartKeys): OwnPart {
+  for (const [key, value, known] of [
+    ["zone", zone, ["head", ...ZONES]],
+    ["socket", socket, SOCKETS],
+  ] as const)
+    if (value !== undefined && !(known as readonly string[]).includes(value))
+      throw errorAt(["parts", name, key], `No ${key} is called "${value}".`, suggest(value, known));
+  const held = zone.endsWith("Hand") || zone === "mouth" ? zone : undefined;
+  return { zone, socket: (socket ?? held) as OwnPart["socket"], dye: listOf(dye), covers };
+}
+
+/** Opens the models and parts that a shot names, so that a fault in any of them is found before work begins. */
 export async function ownAssetsOf(loaded: LoadedShot): Promise<OwnCasting & { readonly warnings: readonly string[] }> {
   const [own, models, warnings] = [{} as Record<string, OwnSource>, {} as Record<string, CastModel>, [] as string[]];
   for (const [name, character] of Object.entries(loaded.shot.characters as Record<string, ModelKeys>)) {
@@ -63,5 +77,13 @@ export async function ownAssetsOf(loaded: LoadedShot): Promise<OwnCasting & { re
     models[name] = { hash, height: Math.round(outline.anatomy.height * 100) / 100 };
     warnings.push(...[...doubts, ...outline.doubts].map((doubt) => `The character "${name}": ${doubt}`));
   }
-  return { own, models, ownParts: {}, warnings };
+  const ownParts: Record<string, OwnCasting["ownParts"][string]> = {};
+  for (const [name, keys] of Object.entries((loaded.shot as { parts?: Record<string, PartKeys> }).parts ?? {})) {
+    const [doubts, part] = [[] as string[], partAt(loaded, name, keys)];
+    const source = { ...(await sourceAt(loaded, ["parts", name], keys, doubts)), part };
+    ownParts[name] = { hash: await keyOfPart(source), zone: part.zone };
+    own[ownParts[name].hash] = source;
+    warnings.push(...doubts.map((doubt) => `The part "${name}": ${doubt}`));
+  }
+  return { own, models, ownParts, warnings };
 }

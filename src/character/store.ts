@@ -4,7 +4,8 @@ import { unpack } from "../core/storage/pack.ts";
 import type { Cast } from "./cast.ts";
 import { packedBodyTables, packedMorphTable } from "./kit/body-store.ts";
 import { packedBuiltIn } from "./kit/store.ts";
-import { packedOwnModel, packedOwnTexture } from "./own/store.ts";
+import { ownHashOf } from "./own/casting.ts";
+import { packedOwnModel, packedOwnPart, packedOwnTexture } from "./own/store.ts";
 import type { KitTexture, PersonMesh } from "./person/mesh-types.ts";
 import { meshOf, needsOf, type Person } from "./person/person.ts";
 
@@ -18,6 +19,8 @@ export function packedKitPiece(path: string, { images, own }: Sources = NO_SOURC
   if (kind === "tables") return packedBodyTables();
   if (kind === "morphs") return packedMorphTable();
   if (kind === "model") return packedOwnModel(own, name);
+  const ownPart = kind === "part" && ownHashOf(name.split("/")[1]);
+  if (ownPart) return packedOwnPart(own, ownPart);
   if (kind === "texture" && name.startsWith("own/")) return packedOwnTexture(own, name);
   return packedBuiltIn(path, images);
 }

@@ -72,7 +72,7 @@ export async function glbOf(
     top.addChild(
       document
         .createNode(`${prefix}body`)
-        .setMesh(await addMesh(document, actor.id, mesh, materials))
+        .setMesh(await addMesh(document, actor.id, mesh, materials, recording.sources))
         .setSkin(addSkin(document, joints, nodes)),
     );
   }

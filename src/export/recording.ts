@@ -2,6 +2,7 @@ import { poseAgent, refreshLocal } from "../animate/pose/pose.ts";
 import { Pose } from "../animate/pose/skeleton.ts";
 import { LONGEST_STATE, STATE } from "../animate/state.ts";
 import { type Actor, stateOf, type Troupe } from "../archive/troupe.ts";
+import type { Sources } from "../character/store.ts";
 import { dot } from "../core/math/quat.ts";
 import { JOINT_COUNT } from "../rig/humanoid.ts";
 import { SKIN_JOINTS, untwist } from "../rig/twist.ts";
@@ -10,6 +11,8 @@ import type { Selection } from "./selection.ts";
 /** An agent's final motion, with a key for each time. */
 export interface Recording {
   readonly actor: Actor;
+  /** The files that its meshes and textures may need. */
+  readonly sources: Sources;
   /** 0 before an agent is emitted and after it has left, and otherwise 1. */
   readonly present: Uint8Array;
   readonly places: Float32Array;
@@ -30,6 +33,7 @@ export async function recordMotion(
   const keys = (width: number): Float32Array => new Float32Array(times.length * width);
   const recordings = agents.map(({ batch, agent }) => ({
     actor: troupe.actor(batch, agent),
+    sources: troupe.assets,
     present: Uint8Array.from(times, (seconds) => Number(batch.present(agent, seconds))),
     places: keys(3),
     facings: keys(4),

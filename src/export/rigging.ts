@@ -1,9 +1,9 @@
 import { type OwnCasting, ownHashOf } from "../character/own/casting.ts";
 import { loadOwnOutline, loadOwnSkeleton } from "../character/own/store.ts";
 import type { PersonMesh } from "../character/person/mesh-types.ts";
+import { meshOfPerson } from "../character/store.ts";
 import { memo } from "../core/memo.ts";
 import { humanoidJoints, type KeyedJoint, sourceJoints } from "./glb-joints.ts";
-import { meshOfPerson } from "./glb-mesh.ts";
 import type { Recording } from "./recording.ts";
 
 /** An agent's joints, and a mesh that is weighted to them. */
@@ -18,10 +18,7 @@ export function rigger(level: number, keptSkeletons?: OwnCasting["own"]): (recor
   const modelOf = memo((hash: string) => Promise.all([loadOwnSkeleton(own, hash), loadOwnOutline(own, hash)]));
   return async (recording) => {
     const { person } = recording.actor;
-    const [mesh, hash] = [
-      await meshOfPerson(person, level),
-      ownHashOf((person as { features?: Record<string, string> }).features?.type),
-    ];
+    const [mesh, hash] = [await meshOfPerson(person, level, recording.sources), ownHashOf(person.features.type)];
     if (!keptSkeletons || !hash) return { joints: humanoidJoints(recording), mesh };
     const [skeleton, { anatomy }] = await modelOf(hash);
     return {

@@ -16,7 +16,10 @@ export interface Skinned {
  * A joint keeps a vertex at its distance in the bind pose, and is no further from another joint than the bones between
  * them. So a vertex is within the weighted sum of those two from its heaviest joint, however the body bends.
  */
-export function reachesOf({ offsets, bindPositions }: Anatomy, meshes: readonly Skinned[]): Float64Array {
+export function reachesOf(
+  { offsets, bindPositions }: Pick<Anatomy, "offsets" | "bindPositions">,
+  meshes: readonly Skinned[],
+): Float64Array {
   const boneLength = (joint: number): number => new Vector3().fromArray(offsets, joint * 3).length();
   const span = (a: number, b: number): number =>
     a === b ? 0 : a > b ? boneLength(a) + span(PARENTS[a], b) : span(b, a);

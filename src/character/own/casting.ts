@@ -4,6 +4,7 @@ import { type Address, bellAt, below } from "../../core/random.ts";
 import type { Asset } from "../../core/storage/assets.ts";
 import type { JointName } from "../../rig/humanoid.ts";
 import { type Features, OWN, type Stature } from "../features.ts";
+import type { SocketName } from "../kit/modelling/sockets.ts";
 
 /** A model's file, and all else that its baking reads. */
 export interface OwnSource {
@@ -12,6 +13,17 @@ export interface OwnSource {
   readonly pictures: readonly { readonly named: string; readonly asset: Asset }[];
   readonly joints?: Partial<Record<JointName, string>>;
   readonly hide?: readonly string[];
+  /** For a garment, head or prop. */
+  readonly part?: OwnPart;
+}
+
+export interface OwnPart {
+  readonly zone: string;
+  /** With one, it is a prop that was modelled about the origin. Otherwise it was modelled on the mannequin. */
+  readonly socket?: SocketName;
+  /** The materials that take the wearer's colour. */
+  readonly dye: readonly string[];
+  readonly covers?: boolean;
 }
 
 export interface CastModel {
@@ -56,3 +68,16 @@ export function modelFeatures(model: CastModel, spec: ModelSpec, seed: Address):
 /** The hash in a feature's value, if it names a user's own asset. */
 export const ownHashOf = (value: string | undefined): string | undefined =>
   value?.startsWith(OWN) ? value.slice(OWN.length) : undefined;
+
+/**
+ * A part is known by its hash and then its reach from each joint, in centimetres, as in `HASH-13x190`. So a person's
+ * features alone give their bounds, whichever shot or library the part came from.
+ */
+export function partKey(hash: string, reaches: Float64Array): string {
+  const stated = [...reaches].flatMap((metres, joint) => (metres > 0 ? [`${joint}x${Math.ceil(metres * 100)}`] : []));
+  return [hash, ...stated].join("-");
+}
+
+export function reachesInKey(key: string): [joint: number, metres: number][] {
+  return [...key.matchAll(/-(\d+)x(\d+)/g)].map(([, joint, centimetres]) => [Number(joint), Number(centimetres) / 100]);
+}

@@ -5,7 +5,7 @@ import { FIRST_PLAIN_LEVEL } from "../person/kit-types.ts";
 import type { PersonMesh, Piece } from "../person/mesh-types.ts";
 import { ownHashOf } from "./casting.ts";
 import { addDyed, DYE, type Dyeing, dyeingsOf } from "./dyeing.ts";
-import type { OwnModel, OwnOutline, OwnPiece } from "./model-types.ts";
+import type { OwnModel, OwnOutline } from "./model-types.ts";
 
 const LENGTHS = [
   ...["height", "thigh", "shin", "leg", "arm"],
@@ -30,19 +30,6 @@ export function ownAnatomy({ anatomy }: OwnOutline, features: Features): Anatomy
 /** The texture of pieces that have none: it is white, with roughness along U and metal along V. */
 export const BARE_TEXTURE = "own/bare";
 
-/** `colouring` is left out for a texture as the file has it. */
-export function ownMaterial(hash: string, { sheet, ...piece }: OwnPiece, level: number, colouring?: string) {
-  const texture =
-    sheet === undefined ? BARE_TEXTURE : ["own", hash, sheet, ...(colouring ? [colouring] : [])].join("/");
-  return {
-    ...piece,
-    texture: level < FIRST_PLAIN_LEVEL ? texture : undefined,
-    finish: "painted",
-    castsShadow: true,
-    pattern: 0,
-  } as const;
-}
-
 function dyed(colours: Uint8Array, dyeings: readonly Dyeing[]): Uint8Array {
   const [result, colour, sum] = [colours.slice(), new Float64Array(3), new Float64Array(3)];
   for (let at = 0; at < colours.length; at += 4) {
@@ -64,9 +51,20 @@ export function ownMesh(model: OwnModel, features: Features, level: number): Per
     positions: positions.map((metres) => metres * scale),
     colours: dyeings ? dyed(colours, dyeings) : colours,
     weave: new Int16Array(shared.uvs.length),
-    pieces: pieces.map((piece): Piece => {
-      const colouring = dyeings && model.dyedSheets[piece.sheet ?? -1] ? `${look}/${vary}` : undefined;
-      return { ...ownMaterial(hash, piece, level, colouring), part: "model", zone: "body", tags: [] };
+    pieces: pieces.map(({ sheet, ...piece }): Piece => {
+      const colouring = dyeings && model.dyedSheets[sheet ?? -1] ? `/${look}/${vary}` : "";
+      const name = sheet === undefined ? BARE_TEXTURE : `own/${hash}/${sheet}${colouring}`;
+      const texture = level < FIRST_PLAIN_LEVEL ? name : undefined;
+      return {
+        ...piece,
+        texture,
+        finish: "painted",
+        castsShadow: true,
+        pattern: 0,
+        part: "model",
+        zone: "body",
+        tags: [],
+      };
     }),
   };
 }

@@ -6,12 +6,15 @@ import { hashData } from "../../core/storage/hash.ts";
 import { unpack } from "../../core/storage/pack.ts";
 import type { SourceModel } from "../../formats/models/model.ts";
 import { readModel } from "../../formats/models/read-model.ts";
+import { bakePart } from "../kit/baking/part.ts";
 import type { KitTexture } from "../person/mesh-types.ts";
 import { bakeSheet, bareTexture, dyedTexture } from "./bake/look/texture.ts";
 import { type BakedModel, bakeModel } from "./bake/model.ts";
-import type { OwnCasting, OwnSource } from "./casting.ts";
+import { type OwnCasting, type OwnSource, partKey } from "./casting.ts";
 import { dyeingsOf } from "./dyeing.ts";
 import type { OwnModel, OwnOutline, OwnSkeleton } from "./model-types.ts";
+import { type PartSource, partDesign, partSheets } from "./parts/design.ts";
+import { reachesOfPart } from "./parts/reach.ts";
 import { BARE_TEXTURE } from "./person.ts";
 
 type Sources = OwnCasting["own"];
@@ -60,10 +63,31 @@ export function packedOwnTexture(own: Sources, name: string): Promise<Uint8Array
   return cached("own", ["own texture", name], async (): Promise<KitTexture> => {
     if (name === BARE_TEXTURE) return bareTexture();
     const [, hash, number, look, vary] = name.split("/");
+    const source = sourceOf(own, hash);
+    if (source.part) {
+      const sheets = await partSheets(await readSource(source), source as PartSource);
+      return bakeSheet(sheets[Number(number)], source.asset.name);
+    }
     const { model, sheets } = await baked(own, hash);
     const [sheet, dyeings] = [sheets[Number(number)], dyeingsOf(model.palette, Number(look ?? 0), Number(vary))];
-    if (!dyeings) return bakeSheet(sheet, sourceOf(own, hash).asset.name);
+    if (!dyeings) return bakeSheet(sheet, source.asset.name);
     const plain = unpack<KitTexture>(await packedOwnTexture(own, `own/${hash}/${number}`));
     return dyedTexture(plain, sheet.regions, model.palette, dyeings);
+  });
+}
+
+/** What a part is known by in features. Finding it out checks the file. */
+export async function keyOfPart(source: PartSource): Promise<string> {
+  const hash = ownHash(source);
+  const reaches = async () => reachesOfPart((await partDesign(await readSource(source), source, hash)).shape);
+  return partKey(hash, unpack(await cached("own", ["own reaches", hash], reaches)));
+}
+
+/** A `Part`, packed. */
+export function packedOwnPart(own: Sources, key: string): Promise<Uint8Array> {
+  return cached("own", ["own part", key], async () => {
+    const source = sourceOf(own, key) as PartSource;
+    const design = await partDesign(await readSource(source), source, key);
+    return bakePart(source.part.zone, design, async (name) => unpack(await packedOwnTexture(own, name)));
   });
 }

@@ -7,6 +7,7 @@ import { PARTS } from "../catalogue.ts";
 import { type Features, statureOf } from "../features.ts";
 import type { Figure } from "./figure.ts";
 import { LANDMARKS, type Landmark } from "./kit-types.ts";
+import { wornReaches } from "./reaches.ts";
 
 /** The body is modelled with its arms out, and so with its shoulders this much higher than when they hang. */
 const MODELLED_SHRUG = 9 * DEGREE;
@@ -42,6 +43,7 @@ export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
   const [left] = SIDES;
   const [thigh, shin] = [offsets[left.lowerLeg].length(), offsets[left.foot].length()];
   const ankle = at("leftFoot");
+  const hipRadius = at("hipSide").x - 0.003 * traits.height;
   const [hip, knee] = [at("leftUpperLeg"), at("leftLowerLeg")];
   return {
     offsets: Float64Array.from(offsets.flatMap((offset) => offset.toArray())),
@@ -59,7 +61,8 @@ export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
       ballZ: offsets[left.toes].z,
       tipZ: (at("toeTip").z - ankle.z) * 1.1,
     },
-    hipRadius: at("hipSide").x - 0.003 * traits.height,
+    hipRadius,
+    reaches: wornReaches(features, traits.height, hipRadius),
     chestRadius: at("chestSide").x,
     bellyDepth: at("belly").z,
     seatDepth: -at("seat").z,

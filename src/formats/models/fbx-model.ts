@@ -1,5 +1,6 @@
-import { Matrix4 } from "three";
+import { Matrix4, Vector3 } from "three";
 import { toLinear } from "../../core/colour.ts";
+import { clamp } from "../../core/math/scalar.ts";
 import { memo } from "../../core/memo.ts";
 import { bindPose, jointTree, parseFbx } from "../motion/fbx/joints.ts";
 import { arrayNamed, childNamed, type FbxRecord, propertiesOf } from "../motion/fbx/record.ts";
@@ -110,11 +111,18 @@ export function readFbxModel(bytes: Uint8Array, file: string, beside: PicturesBe
       );
     });
   });
-  const centimetres = propertiesOf(childNamed(root, "GlobalSettings")).get("UnitScaleFactor")?.[0] || 1;
+  const settings = propertiesOf(childNamed(root, "GlobalSettings"));
+  const [x, y, z] = ["Coord", "Up", "Front"].map((name, usual) =>
+    new Vector3().setComponent(
+      clamp(settings.get(`${name}Axis`)?.[0] ?? usual, 0, 2),
+      settings.get(`${name}AxisSign`)?.[0] ?? 1,
+    ),
+  );
   return {
     skeleton: skeletonOf(nodes.map(nameOf), parents, rest),
     surfaces,
-    metresPerUnit: centimetres / 100,
+    metresPerUnit: (settings.get("UnitScaleFactor")?.[0] || 1) / 100,
+    axes: new Matrix4().makeBasis(x, y, z).transpose().toArray(),
     missingPictures: [...missingPictures],
   };
 }

@@ -93,5 +93,5 @@ export async function readGltfModel(bytes: Uint8Array, file: string): Promise<So
       file,
     );
   });
-  return { skeleton, surfaces, metresPerUnit: 1, missingPictures: [] };
+  return { skeleton, surfaces, metresPerUnit: 1, axes: new Matrix4().toArray(), missingPictures: [] };
 }

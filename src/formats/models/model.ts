@@ -46,6 +46,8 @@ export interface SourceModel {
   readonly surfaces: readonly SourceSurface[];
   /** As the file states it, which may be wrong. */
   readonly metresPerUnit: number;
+  /** A 4 by 4 matrix, by columns, that turns the axes that the file states to Y up and +Z ahead. */
+  readonly axes: readonly number[];
   /** The pictures that the file names and does not hold. */
   readonly missingPictures: readonly string[];
 }

@@ -38,7 +38,7 @@ function merged(patches: readonly Patch[]): Patch {
 }
 
 /** Groups like colours, largest group first. */
-function groupsOf(patches: readonly Patch[], most: number): Patch[] {
+export function groupsOf(patches: readonly Patch[], most: number): Patch[] {
   const bins = new Map<string, Patch[]>();
   for (const patch of patches.filter(({ area }) => area > 0)) {
     const key = patch.colour.map((value) => Math.round(Math.sqrt(value) * 12)).join();
