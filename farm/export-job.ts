@@ -1,4 +1,5 @@
-import { extname, resolve } from "node:path";
+import { statfs } from "node:fs/promises";
+import { dirname, extname, resolve } from "node:path";
 import { Troupe } from "../src/archive/troupe.ts";
 import { FIRST_PLAIN_LEVEL } from "../src/character/person/kit-types.ts";
 import { InputError } from "../src/core/errors.ts";
@@ -9,8 +10,10 @@ import { secondsAt } from "../src/core/time.ts";
 import { csvOf } from "../src/export/csv.ts";
 import { glbOf } from "../src/export/glb.ts";
 import { recordMotion } from "../src/export/recording.ts";
+import { rigger } from "../src/export/rigging.ts";
 import { select } from "../src/export/selection.ts";
 import { loadSet } from "../src/scene/set.ts";
+import { exportUsd } from "./export-usd.ts";
 import type { Job } from "./job/job.ts";
 import { withArchive } from "./local.ts";
 import type { Listeners } from "./report.ts";
@@ -21,7 +24,7 @@ export const SKELETONS = ["humanoid", "source"] as const;
 export interface ExportChoices {
   /** IDs, in which a star matches anything. By default everyone. */
   readonly agents?: readonly string[];
-  /** For a GLB: the meshes' detail level, from 0 (full) to 4. By default 0 for up to 20 agents, and 2 for more. */
+  /** The meshes' detail level, from 0 (full) to 4. By default 0 for up to 20 agents, and 2 for more. */
   readonly level?: number;
   /** With `source`, a user's own rig keeps its joints. By default everyone has the `humanoid` skeleton. */
   readonly skeleton?: (typeof SKELETONS)[number];
@@ -38,6 +41,14 @@ const FEW_AGENTS = 20;
 const MOST_GLB_BYTES = 2 * 2 ** 30;
 const ROUGH_MESH_BYTES = [1.2e6, 7e5, 4e5, 2.5e5, 1.3e5];
 const ROUGH_KEY_BYTES = 400;
+const TEXT_GROWTH = 3;
+
+/** On the disk of the nearest folder above that exists. */
+async function freeBytesAt(path: string): Promise<number> {
+  const disk = await statfs(path).catch(() => undefined);
+  if (disk) return disk.bavail * disk.bsize;
+  return dirname(path) === path ? Number.POSITIVE_INFINITY : freeBytesAt(dirname(path));
+}
 
 export async function exportJob(
   job: Job,
@@ -46,11 +57,11 @@ export async function exportJob(
   listeners: Listeners,
 ): Promise<ExportResult> {
   const [file, format] = [resolve(output), extname(output).toLowerCase()];
-  if (format !== ".csv" && format !== ".glb")
+  if (![".csv", ".glb", ".usda"].includes(format))
     throw new InputError(
       { file: output },
       "Its ending does not name a format that can be exported.",
-      "Use .csv or .glb.",
+      "Use .csv, .glb or .usda.",
     );
   if (choices.level !== undefined && !(choices.level in ROUGH_MESH_BYTES))
     throw new InputError(undefined, `--level is ${choices.level}.`, `It must be from 0 to ${FIRST_PLAIN_LEVEL - 1}.`);
@@ -69,13 +80,20 @@ export async function exportJob(
     else {
       const level = choices.level ?? (count <= FEW_AGENTS ? 0 : 2);
       if (count === 0) throw new InputError(undefined, "The shot has no agents to export.", "Add a crowd.");
-      if (count * (ROUGH_MESH_BYTES[level] + ROUGH_KEY_BYTES * frames.length) > MOST_GLB_BYTES)
-        throw new InputError(
+      const bytes = count * (ROUGH_MESH_BYTES[level] + ROUGH_KEY_BYTES * frames.length);
+      const tooMuch = (what: string): InputError =>
+        new InputError(
           { file: output },
-          `${counted(count, "agent")} over ${counted(frames.length, "frame")} would make a GLB of more than 2 GB.`,
+          `${counted(count, "agent")} over ${counted(frames.length, "frame")} would make ${what}.`,
           "Export fewer with --agents or --frames, or raise --level.",
         );
-      await publish(file, await glbOf(await recordMotion(troupe, selection, times, level), times, level, kept));
+      if (format === ".usda") {
+        if (bytes * TEXT_GROWTH > (await freeBytesAt(file)))
+          throw tooMuch(`about ${Math.ceil((bytes * TEXT_GROWTH) / 2 ** 30)} GB of USD, more than the disk has free`);
+        const { origin, fps, camera } = job.staging;
+        await exportUsd(file, troupe, selection, { origin, fps, camera, frames, level, rig: rigger(level, kept) });
+      } else if (bytes > MOST_GLB_BYTES) throw tooMuch("a GLB of more than 2 GB");
+      else await publish(file, await glbOf(await recordMotion(troupe, selection, times, level), times, level, kept));
     }
     return { file, agents: count, frames: frames.length };
   });

@@ -17,7 +17,7 @@ export interface RenderOptions extends JobOptions, FarmOptions, Listeners {
 }
 
 export type ArchiveOptions = Pick<JobOptions, "out" | "frames" | "batchSize"> & Listeners;
-export type ExportOptions = Pick<JobOptions, "out" | "frames"> & ExportChoices & Listeners;
+export type ExportOptions = Pick<JobOptions, "out" | "frames" | "batchSize"> & ExportChoices & Listeners;
 
 export interface ArchiveResult {
   readonly shot: string;
@@ -86,5 +86,5 @@ export async function renderShot(loaded: LoadedShot, options: RenderOptions, dra
 }
 
 export async function exportShot(loaded: LoadedShot, file: string, options: ExportOptions): Promise<ExportResult> {
-  return exportJob((await prepared(loaded, { ...options, movie: false })).job, file, options, options);
+  return exportJob((await prepared(loaded, { ...options, movie: false, format: "png" })).job, file, options, options);
 }

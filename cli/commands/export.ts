@@ -6,6 +6,7 @@ import { loadShot } from "../../src/shot/load.ts";
 import {
   addExamples,
   addPluginOption,
+  batchSizeOption,
   commaList,
   framesOption,
   jsonOption,
@@ -29,14 +30,14 @@ async function exportCrowd(file: string, flags: ExportOptions & { output: string
 export function addExport(program: Command): void {
   const command = program
     .command("export")
-    .description("write the crowd's paths as CSV, or its people and motion as GLB")
+    .description("write the crowd's paths as CSV, or its people and motion as GLB or USD")
     .argument("<shot>")
-    .requiredOption("-o, --output <file>", "a .csv or .glb file")
+    .requiredOption("-o, --output <file>", "a .csv, .glb or .usda file")
     .option("--agents <ids>", "only these, such as pair/0,commuters/*", commaList)
     .addOption(framesOption())
     .option(
       "--level <number>",
-      "a GLB's detail, from 0 (full) to 4 (default: 0 for up to 20 agents, else 2)",
+      "the meshes' detail, from 0 (full) to 4 (default: 0 for up to 20 agents, else 2)",
       wholeNumber,
     )
     .addOption(
@@ -44,11 +45,13 @@ export function addExport(program: Command): void {
         .choices(SKELETONS)
         .default("humanoid"),
     )
+    .addOption(batchSizeOption())
     .addOption(outOption())
     .addOption(jsonOption())
     .action(exportCrowd);
   addExamples(addPluginOption(command), [
     "export plaza.yaml -o paths.csv",
+    "export plaza.yaml -o usd/plaza.usda",
     "export plaza.yaml -o pair.glb --agents 'pair/*' --frames 1001-1048",
   ]);
 }

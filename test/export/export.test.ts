@@ -87,7 +87,7 @@ test("a GLB's joints are where the renderer poses them, from time 0 at the first
 });
 
 test("an unknown format or agent is refused", async () => {
-  await expect(exported("a.obj")).rejects.toThrow(/Use \.csv or \.glb/);
+  await expect(exported("a.obj")).rejects.toThrow(/Use \.csv, \.glb or \.usda/);
   await expect(exported("a.csv", { agents: ["piar/*"] })).rejects.toThrow(
     /No agent matches "piar\/\*"\. Did you mean "pair\/\*"\?/,
   );

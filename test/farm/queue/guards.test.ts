@@ -63,7 +63,7 @@ describe("a worker refuses", () => {
     return { job, file, roots, admit: () => admitJob({ file }, roots) };
   }
 
-  test("a job file whose name, keys or reuse would lead elsewhere", async () => {
+  test("a job file whose name, keys, layers, plate or reuse would lead elsewhere", async () => {
     await expect((await stored()).admit()).resolves.toMatchObject({ name: "shot" });
     const set = [{ asset: { name: "a.glb", hash: "../../x", content: "" }, roles: [] }];
     for (const changes of [
@@ -72,11 +72,15 @@ describe("a worker refuses", () => {
       { archiveKey: "../x" },
       { windows: ["../x", 1] },
       { staging: { ...base.staging, set } },
+      { layers: { "x/../../y": ["one"] } },
+      { staging: { ...base.staging, output: { ...base.staging.output, format: "png/../../x" } } },
     ])
       await expect((await stored(changes)).admit(), Object.keys(changes)[0]).rejects.toThrow(
         /not a job that crowdfarm wrote/,
       );
     await expect((await stored({ reuse: scratch() })).admit()).rejects.toThrow(OUTSIDE);
+    const plate = { kind: "sequence", file: join(scratch(), "bg.####.png"), offset: 0 };
+    await expect((await stored({ plate })).admit()).rejects.toThrow(OUTSIDE);
   });
 
   test("a job file that is cut off, altered or of another version", async () => {
@@ -103,6 +107,7 @@ describe("a worker refuses", () => {
       layout.frames,
       layout.frame(1002),
       layout.receipt(1002),
+      layout.sidecar(1002),
       layout.part(1002, 1),
       layout.snapshot("0a"),
     ];
