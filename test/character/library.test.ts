@@ -16,7 +16,10 @@ import { differences, draw } from "../support/drawing.ts";
 import { crowdfarm, hashesIn, outside, scratch, write, writeShot } from "../support/workspace.ts";
 
 const castOf = (cast) => ({ crowds: { all: { cast, place: { points: [[0, 0]] } } } });
-const badge = (background) => sharp({ create: { width: 16, height: 16, channels: 3, background } }).png().toBuffer();
+const badge = (background) =>
+  sharp({ create: { width: 16, height: 16, channels: 3, background } })
+    .png()
+    .toBuffer();
 
 /** Publishes a character from a shot of its own, and gives its features too. */
 async function publish(folder, name, character, options = {}) {
@@ -25,7 +28,8 @@ async function publish(folder, name, character, options = {}) {
   const result = await publishSubject(join(folder, "library"), subject, name, { thumbnail: false, ...options });
   return { ...result, features: subject.features };
 }
-const oneOf = async (folder, character) => peopleOf(await castingFor({ characters: { it: character } }, folder), 1, "it")[0];
+const oneOf = async (folder, character) =>
+  peopleOf(await castingFor({ characters: { it: character } }, folder), 1, "it")[0];
 
 describe("a snapshot", () => {
   test("gives the same people whatever is added later", async () => {
@@ -46,7 +50,11 @@ describe("a snapshot", () => {
     const after = peopleOf(await withTables(later, {}, folder), 2000);
     expect(after).not.toEqual(before);
     expect(JSON.parse((await kit("--json")).stdout)).toMatchObject({ snapshot: 2, added: true });
-    const frozen = await withTables(later, { everyone: { snapshot: 1 }, characters: { a: { snapshot: "latest" } } }, folder);
+    const frozen = await withTables(
+      later,
+      { everyone: { snapshot: 1 }, characters: { a: { snapshot: "latest" } } },
+      folder,
+    );
     expect(peopleOf(frozen, 2000)).toEqual(before);
     expect(peopleOf(frozen, 2000, "a")).toEqual(after);
   });
@@ -77,7 +85,13 @@ describe("a snapshot", () => {
 describe("a published character", () => {
   test("is the same person in any shot, under any tables", async () => {
     const folder = scratch();
-    const kinds = [{}, { wardrobe: "supporter", top: "jersey" }, { top: "dress", tier: 3 }, { type: "robot" }, { hair: "bald" }];
+    const kinds = [
+      {},
+      { wardrobe: "supporter", top: "jersey" },
+      { top: "dress", tier: 3 },
+      { type: "robot" },
+      { hair: "bald" },
+    ];
     const published = [];
     for (const [seed, kind] of kinds.entries()) published.push(await publish(folder, `p${seed}`, { seed, ...kind }));
     const tables = { wardrobes: { city: { mouth: "whistle", topPattern: "dots" } }, face: { noseWidth: [1, 1] } };
@@ -111,13 +125,25 @@ describe("a published character", () => {
     const decals = { top: { back: { text: 9 } } };
     const fan = (await publish(folder, "fan", { seed: 2, top: "jersey", topPattern: "plain", decals })).features;
     const swapped = await oneOf(folder, { from: "clerk", top: "fan@1" });
-    const tops = (person) => Object.entries(person).filter(([key]) => /^top|^inner|^decal/.test(key)).sort();
+    const tops = (person) =>
+      Object.entries(person)
+        .filter(([key]) => /^top|^inner|^decal/.test(key))
+        .sort();
     expect(tops(swapped)).toEqual(tops(fan));
     expect(changedKeys(features, swapped).filter((key) => !/^top|^inner|^decal/.test(key))).toEqual([]);
     expect(changedKeys(features, await oneOf(folder, { from: "clerk", head: "fan" }))).toContain("face.noseWidth");
-    expect(await oneOf(folder, { from: "clerk", tier: 4 })).toMatchObject({ hair: "swept-back", top: "shirt", glasses: expect.any(String) });
+    expect(await oneOf(folder, { from: "clerk", tier: 4 })).toMatchObject({
+      hair: "swept-back",
+      top: "shirt",
+      glasses: expect.any(String),
+    });
     const cold = await oneOf(folder, { from: "clerk", wardrobe: "winter" });
-    expect(cold).toMatchObject({ coat: expect.any(String), skin: features.skin, hair: "crop", height: features.height });
+    expect(cold).toMatchObject({
+      coat: expect.any(String),
+      skin: features.skin,
+      hair: "crop",
+      height: features.height,
+    });
   });
 
   test("brings its pictures, and notices when one is damaged", async () => {
@@ -134,7 +160,10 @@ describe("a published character", () => {
   test("may be a user's own model, which still varies", async (context) => {
     const [folder, file] = [scratch(), outside(context, "data/characters/khronos-riggedfigure.glb")];
     await publish(folder, "dummy", { file });
-    const [direct, stored] = [await castingFor({ characters: { dummy: { file } } }), await castingFor(castOf("dummy"), folder)];
+    const [direct, stored] = [
+      await castingFor({ characters: { dummy: { file } } }),
+      await castingFor(castOf("dummy"), folder),
+    ];
     expect(peopleOf(stored, 5, "dummy")).toEqual(peopleOf(direct, 5, "dummy"));
     expect(Object.values(stored.own)[0].asset.content).toEqual(readFileSync(file));
   });
@@ -149,7 +178,8 @@ test("several who publish at once get different versions", async () => {
 
 test("a published garment can be an entry of a table, and pinning it keeps its wearers", async () => {
   const folder = scratch();
-  const shirt = (topColor) => publish(folder, "strip", { top: "jersey", topColor, topPattern: "plain" }, { only: ["top"] });
+  const shirt = (topColor) =>
+    publish(folder, "strip", { top: "jersey", topColor, topPattern: "plain" }, { only: ["top"] });
   const wearers = async (name) =>
     peopleOf(await withTables({ wardrobes: { city: { top: { [name]: 3 } } } }, {}, folder), 300).flatMap((person, i) =>
       /^#00(aa00|00aa)$/.test(person.topColor) ? [[i, person.top, person.topColor, person.topPattern]] : [],
@@ -200,9 +230,24 @@ test("the kit command publishes an agent, and lists, shows, draws and exports th
     expect(status, stderr).toBe(0);
     return stdout;
   };
-  const shot = { seed: 3, crowds: { pair: { cast: "summer", place: { points: [[0, 0], [1, 0]] } } } };
+  const shot = {
+    seed: 3,
+    crowds: {
+      pair: {
+        cast: "summer",
+        place: {
+          points: [
+            [0, 0],
+            [1, 0],
+          ],
+        },
+      },
+    },
+  };
   const features = featuresOf(await castingFor(shot, folder), 3, "pair/1", "summer");
-  expect(await kit("publish", "pair/1", "--shot", "shot.yaml", "--as", "extra", "--note", "Approved")).toMatch(/^extra@1: body, head/);
+  expect(await kit("publish", "pair/1", "--shot", "shot.yaml", "--as", "extra", "--note", "Approved")).toMatch(
+    /^extra@1: body, head/,
+  );
   expect((await sharp(join(folder, "library/characters/extra/v001/thumbnail.png")).metadata()).height).toBe(384);
   expect(await kit("list")).toMatch(/extra +1 +\w+, \d+, [\d.]+ m +Approved/);
 
@@ -211,14 +256,33 @@ test("the kit command publishes an agent, and lists, shows, draws and exports th
   expect(parts).toContainEqual(expect.objectContaining({ zone: "top", part: features.top }));
   expect(mesh.at(-1).triangles).toBeLessThan(mesh[0].triangles / 10);
 
-  await kit("sheet", "extra", "--set", "top=tee", "--set", "topColor=#00c000", "--turn", "0,180", "--size", "200", "-o", "a.png");
+  await kit(
+    "sheet",
+    "extra",
+    "--set",
+    "top=tee",
+    "--set",
+    "topColor=#00c000",
+    "--turn",
+    "0,180",
+    "--size",
+    "200",
+    "-o",
+    "a.png",
+  );
   const { data, info } = await sharp(join(folder, "a.png")).raw().toBuffer({ resolveWithObject: true });
   for (const across of [0.25, 0.75]) {
-    const column = Array.from({ length: info.height }, (_, y) => (y * info.width + Math.round(across * info.width)) * 3);
+    const column = Array.from(
+      { length: info.height },
+      (_, y) => (y * info.width + Math.round(across * info.width)) * 3,
+    );
     expect(column.filter((at) => data[at + 1] > 1.6 * Math.max(data[at], data[at + 2])).length).toBeGreaterThan(10);
   }
 
   await kit("export", "extra", "-o", "extra.glb", "--level", "3");
   expect((await validateBytes(new Uint8Array(readFileSync(join(folder, "extra.glb"))))).issues.numErrors).toBe(0);
-  expect(await crowdfarm(["kit", "show", "exrta"], { cwd: folder })).toMatchObject({ status: 2, stderr: expect.stringMatching(/"extra"/) });
+  expect(await crowdfarm(["kit", "show", "exrta"], { cwd: folder })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/"extra"/),
+  });
 });

@@ -10,7 +10,9 @@ import { castingFor, changedKeys, peopleOf, withTables } from "../support/castin
 
 const WARDROBES = ["city", "business", "winter", "summer", "supporter"];
 const [bodies, , { wardrobes }] = DEFAULT_FILES.map((file) => parse(readFileSync(file, "utf8")));
-const casting = await castingFor({ characters: Object.fromEntries(WARDROBES.map((name) => [name, { wardrobe: name }])) });
+const casting = await castingFor({
+  characters: Object.fromEntries(WARDROBES.map((name) => [name, { wardrobe: name }])),
+});
 const people = peopleOf(casting, 10_000);
 const aged = (from, to) => (person) => person.age >= from && person.age < to + 1;
 
@@ -44,7 +46,11 @@ describe("10,000 seeds", () => {
     ["marks", (person) => person.group === "a", a.marks],
     ["hair", (person) => woman(person) && aged(18, 59)(person) && person.group !== "e", common.hair.female],
     ["hair", (person) => woman(person) && person.group === "e", e.hair.female],
-    ["facialHair", (person) => !woman(person) && person.age >= 20 && person.group !== "c", common.facialHair["male 20+"]],
+    [
+      "facialHair",
+      (person) => !woman(person) && person.age >= 20 && person.group !== "c",
+      common.facialHair["male 20+"],
+    ],
     ["brows", woman, common.brows.female],
     ["top", (person) => !woman(person) && person.age < 18, city.top["0-17"]],
     ["bottom", (person) => !woman(person) && person.age < 18, city.bottom["0-17"]],
@@ -53,12 +59,16 @@ describe("10,000 seeds", () => {
     ["rightHand", aged(13, 64), city.rightHand["13-64"]],
   ])("match the weights of %s", (feature, among, table) => {
     const values = people.filter(among).map((person) => person[feature] ?? "none");
-    expect(surprise(values, Object.fromEntries(Object.entries(table).filter(([, weight]) => weight)))).toBeLessThan(3.3);
+    expect(surprise(values, Object.fromEntries(Object.entries(table).filter(([, weight]) => weight)))).toBeLessThan(
+      3.3,
+    );
   });
 
   test("match the weights of ages, and would not match slightly different ones", () => {
     const table = bodies.populations.default.age;
-    const bands = people.map((person) => Object.keys(table).find((band) => aged(...band.split("-").map(Number))(person)));
+    const bands = people.map((person) =>
+      Object.keys(table).find((band) => aged(...band.split("-").map(Number))(person)),
+    );
     expect(surprise(bands, table)).toBeLessThan(3.3);
     expect(surprise(bands, { ...table, "20-34": 28 })).toBeGreaterThan(3.3);
   });
@@ -91,7 +101,9 @@ test.each(WARDROBES)("in the %s wardrobe everyone is dressed, and no rule of the
       worn.every(({ zone, excludes = [] }) => !excludes.some((word) => words(zone).includes(word))),
       person.age >= 18 || !(words().includes("adult") || person.tattoo),
       Object.entries(person).every(([key, value]) =>
-        key.endsWith("Pattern") ? PATTERNS.includes(value) : !/Color|Trim|skin|eyes/.test(key) || /^#\w{6}$/.test(value),
+        key.endsWith("Pattern")
+          ? PATTERNS.includes(value)
+          : !/Color|Trim|skin|eyes/.test(key) || /^#\w{6}$/.test(value),
       ),
     ];
     if (!right.every(Boolean)) faults.push(person);
@@ -126,7 +138,10 @@ describe("a new entry", () => {
   });
 
   test("of clothes is no part of what an archive reads", async () => {
-    const other = await withTables({ wardrobes: { city: { top: { only: "polo" } } } }, { everyone: { hat: "cap", tier: 3 } });
+    const other = await withTables(
+      { wardrobes: { city: { top: { only: "polo" } } } },
+      { everyone: { hat: "cap", tier: 3 } },
+    );
     expect(hashData(physiquesOf(other))).toBe(hashData(physiquesOf(await castingFor())));
     expect(new Set(peopleOf(other, 100).map(({ top, hat }) => `${top} ${hat}`))).toEqual(new Set(["polo cap"]));
   });
@@ -135,7 +150,10 @@ describe("a new entry", () => {
 test("a part that requires another brings it along, or is not worn", async () => {
   const tables = { parts: { "suit-jacket": { requires: "eyewear" }, satchel: { requires: ["long-hair"] } } };
   const after = peopleOf(await withTables(tables), 3000);
-  const [suits, satchels] = [after.filter(({ top }) => top === "suit-jacket"), after.filter(({ bag }) => bag === "satchel")];
+  const [suits, satchels] = [
+    after.filter(({ top }) => top === "suit-jacket"),
+    after.filter(({ bag }) => bag === "satchel"),
+  ];
   expect(suits.length).toBe(people.slice(0, 3000).filter(({ top }) => top === "suit-jacket").length);
   expect(suits.every(({ glasses }) => glasses)).toBe(true);
   expect(new Set(satchels.map(({ hair }) => hair))).toEqual(new Set(["long", "braid", "ponytail"]));
@@ -145,7 +163,9 @@ test("neighbours in a stand never share a rare part, though by chance they would
   const pairs = async (rarity) => {
     const cast = await withTables({ parts: { hoodie: { rarity } } });
     const hooded = (row, seat) => featuresOf(cast, 7, `fans/${row}-${seat}`, null).top === "hoodie";
-    const seats = Array.from({ length: 1600 }, (_, i) => [1 + Math.floor(i / 40), 1 + (i % 40)]).filter((at) => hooded(...at));
+    const seats = Array.from({ length: 1600 }, (_, i) => [1 + Math.floor(i / 40), 1 + (i % 40)]).filter((at) =>
+      hooded(...at),
+    );
     expect(seats.length).toBeGreaterThan(80);
     return seats.filter(([row, seat]) => hooded(row, seat + 1) || hooded(row + 1, seat)).length;
   };
@@ -164,13 +184,15 @@ test("a higher tier keeps all that a lower one revealed, and moves only along ch
       const before = byTier[tier - 1][i];
       const changed = changedKeys(before, after);
       const shown = changed.filter((key) => !before[key] && !key.endsWith("Color"));
-      const linked = (key) => bodies.tiers.chains[key]?.some((chain) => chain.join().includes(`${before[key]},${after[key]}`));
+      const linked = (key) =>
+        bodies.tiers.chains[key]?.some((chain) => chain.join().includes(`${before[key]},${after[key]}`));
       if (shown.length > 1 || changed.some((key) => before[key] && !linked(key))) faults.push([before, after]);
       if (tier === 1) firsts.add(shown[0]);
     }
   expect(faults).toEqual([]);
   expect([...firsts]).toEqual(expect.arrayContaining(["tattoo", "ears", "glasses", "facialHair"]));
-  for (const person of byTier[5]) expect(person.ears && person.glasses && (person.age < 18 || person.tattoo)).toBeTruthy();
+  for (const person of byTier[5])
+    expect(person.ears && person.glasses && (person.age < 18 || person.tattoo)).toBeTruthy();
   expect(byTier[5].filter(({ hair }) => ["buzz", "crop", "bob"].includes(hair))).toEqual([]);
 });
 
@@ -178,7 +200,8 @@ test("supporters wear the shot's colours, and only its squad's names", async () 
   const team = { color: "#123456", trim: "#fedcba", pattern: "stripes", squad: { 7: "Łącki", 10: "Ünal" } };
   const fans = peopleOf(await castingFor({ characters: { fan: { wardrobe: "supporter", team } } }), 500, "fan");
   const shirts = fans.filter(({ top }) => top === "jersey");
-  const prints = (all) => all.map((fan) => ["back", "shoulders"].map((at) => JSON.parse(fan[`decal.top.${at}`] ?? "{}").text));
+  const prints = (all) =>
+    all.map((fan) => ["back", "shoulders"].map((at) => JSON.parse(fan[`decal.top.${at}`] ?? "{}").text));
   expect(new Set(shirts.map((fan) => `${fan.topColor} ${fan.topPattern} ${fan.topTrim}`))).toEqual(
     new Set(["#123456 stripes #fedcba", "#fedcba stripes #123456"]),
   );
@@ -187,8 +210,19 @@ test("supporters wear the shot's colours, and only its squad's names", async () 
 });
 
 test("what a character or an edit states is kept, and the rest yields to it", async () => {
-  const hero = { seed: 4, sex: "female", age: 30, group: "e", hat: "cap", top: "dress", topColor: "#AA5533", eyes: "blue" };
-  const cast = await castingFor({ characters: { hero, capped: { group: "e", hat: "cap" }, tot: { age: 6, bottom: "cutoffs" } } });
+  const hero = {
+    seed: 4,
+    sex: "female",
+    age: 30,
+    group: "e",
+    hat: "cap",
+    top: "dress",
+    topColor: "#AA5533",
+    eyes: "blue",
+  };
+  const cast = await castingFor({
+    characters: { hero, capped: { group: "e", hat: "cap" }, tot: { age: 6, bottom: "cutoffs" } },
+  });
   const [one, other] = peopleOf(cast, 2, "hero");
   expect(one).toEqual(other);
   expect(one).toMatchObject({ hat: "cap", top: "dress", topColor: "#aa5533", age: "30" });
@@ -205,7 +239,8 @@ test("a crowd can cast a wardrobe, a population or robots by name", async () => 
     everyone: { wardrobe: "summer" },
     crowds: { all: { cast: ["business", "winter", "children", "robot"], place: { points: [[0, 0]] } } },
   });
-  for (const { age, shoes } of peopleOf(cast, 100, "business")) expect(age >= 22 && /oxfords|brogues/.test(shoes)).toBe(true);
+  for (const { age, shoes } of peopleOf(cast, 100, "business"))
+    expect(age >= 22 && /oxfords|brogues/.test(shoes)).toBe(true);
   for (const { age, coat } of peopleOf(cast, 100, "children")) expect(age < 13 && !coat).toBe(true);
   expect(peopleOf(cast, 100, "winter").filter(({ coat }) => !coat)).toEqual([]);
   expect(peopleOf(cast, 1, "robot")[0]).toMatchObject({ type: "robot", skin: expect.stringMatching(/^#/) });
