@@ -1,6 +1,6 @@
 // Step one of the kit: from a seed to a flat map of strings.
 import { type Address, below } from "../../core/random.ts";
-import { type Features, OWN } from "../features.ts";
+import { type Features, OWN, type Stature } from "../features.ts";
 import { modelFeatures } from "../own/casting.ts";
 import { CHOICES, DYES, dyesOf, entryOf, type Limits, NONE, STEERING, type Tables } from "../tables/tables.ts";
 import { type Book, bookOf, keyOf, type Option, SLOT } from "./book.ts";
@@ -46,14 +46,19 @@ function slidersOf(book: Book, head: string): readonly Slider[] {
 const isRare = (option: Option | undefined): boolean => option !== undefined && option.rarity > 1;
 
 /** A rare part stays only if it was this person's first choice, and is the first choice of none of their rivals. */
-function yielding(brief: Brief, seed: Address, rivals: () => readonly Address[]): Fitting {
-  const chooseFor = (address: Address, barred?: (option: Option) => boolean): Fitting =>
-    choose(brief, address, drawStature(address, brief.role.physique), barred);
-  const first = chooseFor(seed);
+function yielding(brief: Brief, seed: Address, stature: Stature, rivals: () => readonly Address[]): Fitting {
+  const first = choose(brief, seed, stature);
   if (!first.chosen.some(isRare)) return first;
-  const taken = rivals().flatMap((rival) => chooseFor(rival).chosen.filter(isRare));
-  const kept = first.chosen.filter((option) => isRare(option) && !taken.includes(option));
-  return chooseFor(seed, (option) => isRare(option) && !kept.includes(option));
+  const taken = rivals().flatMap((rival) =>
+    choose(brief, rival, drawStature(rival, brief.role.physique)).chosen.filter(isRare),
+  );
+  if (!taken.some((option) => first.chosen.includes(option))) return first;
+  return choose(
+    brief,
+    seed,
+    stature,
+    (option) => isRare(option) && (taken.includes(option) || !first.chosen.includes(option)),
+  );
 }
 
 /** Writes what a part stands for. Gives the stated dyes, with a published part's own wherever the role has none. */
@@ -91,7 +96,7 @@ export function drawFeatures(
   if (briefs.get(role)?.book !== book) briefs.set(role, briefOf(book, role));
   const brief = briefs.get(role) as Brief;
   const stature = drawStature(seed, role.physique);
-  const fitting = rivals ? yielding(brief, seed, rivals) : choose(brief, seed, stature);
+  const fitting = rivals ? yielding(brief, seed, stature, rivals) : choose(brief, seed, stature);
   if (role.tier > 0) evolve(fitting, role.tier, (slot) => role.settled.includes(CHOICES[slot]));
   const nameIn = (slot: number): string => fitting.chosen[slot]?.name ?? NONE;
 

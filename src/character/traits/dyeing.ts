@@ -21,7 +21,7 @@ const ZONE_DYES: (number[] | undefined)[] = FEATURES.map((name) =>
 /** A value for each slot, or none. */
 export type Dyes = (string | undefined)[];
 
-function draw(fitting: Fitting, dyes: Dyes, address: Address, page: Page | undefined, exact: boolean): Dyes[number] {
+function draw(fitting: Fitting, dyes: Dyes, address: Address, page: Page, exact: boolean): Dyes[number] {
   const option = race(address, fitting.entries(page));
   if (!option || option.name === NONE) return undefined;
   const { name } = option;
@@ -38,7 +38,8 @@ export function dye(fitting: Fitting, stated: Readonly<Dyes>, features: Record<s
   const settle = (slot: number, exact = false): Dyes[number] => {
     const given = stated[slot];
     if (given === NONE) return undefined;
-    dyes[slot] ??= given ?? draw(fitting, dyes, addressOf(seed, slot), fitting.pageOf(slot), exact);
+    const page = fitting.pageOf(slot);
+    dyes[slot] ??= given ?? (page && draw(fitting, dyes, addressOf(seed, slot), page, exact));
     return dyes[slot];
   };
   const write = (slot: number): Dyes[number] => {

@@ -4,7 +4,7 @@ import type { CharacterSpec } from "../../shot/schema/characters.ts";
 import { type Choice, weightsOf } from "../../shot/schema/values.ts";
 import { PATTERNS, ZONES } from "../catalogue.ts";
 import { OWN, statureOf } from "../features.ts";
-import { type Components, componentOf, featuresIn } from "../library/components.ts";
+import { type Components, featuresIn } from "../library/components.ts";
 import type { CastModel } from "../own/casting.ts";
 import { FACE_SLIDERS, PROPORTIONS } from "../person/targets.ts";
 import {
@@ -18,12 +18,11 @@ import {
   type Table,
   type Tables,
 } from "../tables/tables.ts";
-import { bookOf, SLOT } from "./book.ts";
 import type { Role } from "./role.ts";
 import { characterAddress, type Physique } from "./stature.ts";
+import { stillStated } from "./swapping.ts";
 
 const SLIDERS = ["muscle", ...Object.keys(PROPORTIONS)];
-const CLOTHING: readonly string[] = ZONES.slice(ZONES.indexOf("top"));
 
 /** The name under which the tables list one component of a published character. */
 export const componentName = (reference: string, zone: string): string => `${reference}/${zone}`;
@@ -60,33 +59,6 @@ function demographicsOf(tables: Tables, population: string): Physique {
   return { sexes: weightsOf(sex as Choice), ages: weightsOf(age as Choice), growth: tables.growth };
 }
 
-/** The role's stated values, without those that what is newly said takes the place of. */
-function yielded(role: Role, said: Record<string, string>, redrawn: readonly string[], tables: Tables) {
-  const book = bookOf(tables);
-  const optionsIn = (values: Role["stated"]) =>
-    ZONES.flatMap((zone) => (values[zone] ? book.option(SLOT[zone], values[zone]) : []));
-  const incoming = optionsIn(said);
-  const clashing = optionsIn(role.stated).filter((old) =>
-    incoming.some((part) => part.slot !== old.slot && book.clash(old, part)),
-  );
-  const gone = [
-    ...clashing.map(({ slot }) => CHOICES[slot]),
-    // A published garment brings its own colours and decals.
-    ...ZONES.filter((zone) => said[zone] && entryOf(tables.parts, said[zone])?.published),
-    ...("wardrobe" in said || redrawn.includes("wardrobe")
-      ? CLOTHING.filter((zone) => !role.settled.includes(zone))
-      : []),
-  ];
-  const fresh = [...redrawn, ...Object.keys(said)];
-  return Object.entries(role.stated).filter(([key, value]) => {
-    const zone = componentOf(key);
-    if (gone.includes(zone) && (key === zone || !role.settled.includes(key))) return false;
-    if (key === "blend") return !fresh.includes("group");
-    if (key.startsWith("face.") && !role.settled.includes(key)) return !fresh.includes("head");
-    return !redrawn.includes(key) && !(value === NONE && fresh.includes(zone) && !role.settled.includes(key));
-  });
-}
-
 /** `spec` has been checked, and names its pictures by their hashes. */
 export function restate(role: Role, spec: CharacterSpec, tables: Tables): Role {
   const [said, choices] = [{} as Record<string, string>, {} as Record<string, Table>];
@@ -115,7 +87,7 @@ export function restate(role: Role, spec: CharacterSpec, tables: Tables): Role {
       ...(population && demographicsOf(tables, population)),
       ...defined({ address: seed === undefined ? undefined : characterAddress(seed), sex, age, height, bmi }),
     },
-    stated: { ...Object.fromEntries(yielded(role, said, Object.keys(choices), tables)), ...said },
+    stated: { ...stillStated(role, said, Object.keys(choices), tables), ...said },
     settled: [...new Set([...role.settled, ...Object.keys(said)])],
     choices: { ...role.choices, ...choices },
     squad: { ...role.squad, ...defined({ players: shirts, badge, font }) },

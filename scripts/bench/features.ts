@@ -1,0 +1,16 @@
+import { castingOf } from "../../farm/job/casting.ts";
+import { featuresOf } from "../../src/archive/casting.ts";
+import { seatToken } from "../../src/scene/neighbours.ts";
+import { benchShot } from "./scenes.ts";
+
+const [ROWS, SEATS] = [200, 500];
+
+/** Seed to strings, for a full stand, in which rare parts must look at their neighbours. */
+export async function benchFeatures(): Promise<void> {
+  const casting = await castingOf(await benchShot("features", {}));
+  const startedAt = performance.now();
+  for (let row = 1; row <= ROWS; row++)
+    for (let seat = 1; seat <= SEATS; seat++) featuresOf(casting, 1, `fans/${seatToken(row, seat)}`, null);
+  const microseconds = ((performance.now() - startedAt) * 1000) / (ROWS * SEATS);
+  console.log(`features: ${microseconds.toFixed(1)} microseconds a person, for ${ROWS * SEATS} people`);
+}

@@ -1,0 +1,37 @@
+import { ZONES } from "../catalogue.ts";
+import type { Features } from "../features.ts";
+import { componentOf } from "../library/components.ts";
+import { entryOf, NONE, type Tables } from "../tables/tables.ts";
+import { bookOf, type Option, SLOT } from "./book.ts";
+import type { Role } from "./role.ts";
+
+const CLOTHING = ZONES.slice(ZONES.indexOf("top"));
+
+/** The zones whose parts come off to make way for what is newly said. */
+function vacated({ stated, settled }: Role, said: Features, fresh: readonly string[], tables: Tables): string[] {
+  const book = bookOf(tables);
+  const partIn = (values: Features, zone: string): Option => book.option(SLOT[zone], values[zone] ?? NONE);
+  return ZONES.filter(
+    (zone) =>
+      ZONES.some((other) => other !== zone && book.clash(partIn(stated, zone), partIn(said, other))) ||
+      entryOf(tables.parts, said[zone] ?? NONE)?.published ||
+      (fresh.includes("wardrobe") && CLOTHING.includes(zone) && !settled.includes(zone)),
+  );
+}
+
+/** A role's stated values, but for those that give way to the values `said` and the features now to be `redrawn`. */
+export function stillStated(role: Role, said: Features, redrawn: readonly string[], tables: Tables): Features {
+  const fresh = [...redrawn, ...Object.keys(said)];
+  const gone = vacated(role, said, fresh, tables);
+  const stays = ([key, value]: [string, string]): boolean => {
+    if (redrawn.includes(key) || gone.includes(key)) return false;
+    if (role.settled.includes(key)) return true;
+    // The rest are a published character's. Each goes with what it belongs to.
+    const component = componentOf(key);
+    if (key === "blend") return !fresh.includes("group");
+    if (component === "head" && fresh.includes("head"))
+      return !key.startsWith("face.") && !entryOf(tables.parts, said.head ?? NONE)?.published;
+    return !gone.includes(component) && !(value === NONE && fresh.includes(component));
+  };
+  return Object.fromEntries(Object.entries(role.stated).filter(stays));
+}
