@@ -70,9 +70,10 @@ function putOn(
   features: Record<string, string>,
 ): Brief["stated"] {
   const dyes = [...stated];
+  if (published && zone === "head" && !stated[SLOT.marks]) delete features.marks;
   for (const [key, value] of Object.entries(ware))
     if (DYES.includes(key)) dyes[SLOT[key]] ??= value;
-    else features[key] = value;
+    else if (key !== "marks" || !stated[SLOT.marks]) features[key] = value;
   if (published && zone !== "head") for (const key of dyesOf(zone)) dyes[SLOT[key]] ??= NONE;
   return dyes;
 }
@@ -113,12 +114,11 @@ export function drawFeatures(
     features[name] = HUNDREDTHS[Math.round(100 * (1 + middle + reach * peaked(shape, key)))];
 
   let { stated } = brief;
+  for (const slot of SHOWN) if (nameIn(slot) !== NONE) features[CHOICES[slot]] = nameIn(slot);
   for (const slot of SHOWN) {
-    const name = nameIn(slot);
-    if (name === NONE) continue;
-    features[CHOICES[slot]] = name;
-    if (Object.hasOwn(wares, name) && book.tables.parts[name]?.zones.includes(CHOICES[slot]))
-      stated = putOn(wares[name], CHOICES[slot], book.tables.parts[name].published, stated, features);
+    const part = Object.hasOwn(wares, nameIn(slot)) ? entryOf(tables.parts, nameIn(slot)) : undefined;
+    if (part?.zones.includes(CHOICES[slot]))
+      stated = putOn(wares[nameIn(slot)], CHOICES[slot], part.published, stated, features);
   }
   dye(fitting, stated, features);
 
