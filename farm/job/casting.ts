@@ -13,7 +13,7 @@ import type { KeyPath } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
 import type { CharacterSpec } from "../../src/shot/schema/characters.ts";
 import { weightsOf } from "../../src/shot/schema/values.ts";
-import { withPictures } from "../kit/pictures.ts";
+import { withDecals } from "../kit/decals.ts";
 import { Stock } from "../kit/stock.ts";
 
 /** What a shot says of a character, and where. */
@@ -71,7 +71,7 @@ async function stocked(loaded: LoadedShot, stock: Stock, { spec, path }: Stateme
       );
     for (const [zone, component] of Object.entries(entry.components)) stock.take(zone, component);
   }
-  return { spec: await withPictures(loaded, spec, path, stock.images), path };
+  return { spec: await withDecals(loaded, spec, path, stock.images), path };
 }
 
 /** The part of a job that says who its people are, checked. A shot that the program has made may bring its own. */
@@ -116,5 +116,5 @@ export async function castingOf(loaded: LoadedShot & { readonly casting?: Castin
   }
   for (const { spec, path } of edits) checkCharacter(spec, tables[roles[EVERYONE].tables], path, errorAt);
   const { images, own, wares } = stock;
-  return { characters: shot.characters, roles, tables, images, own, wares, warnings: stock.brought.warnings };
+  return { roles, tables, images, own, wares, warnings: stock.brought.warnings };
 }

@@ -1,12 +1,10 @@
 import { ClipShelf, type ClipSources } from "../../src/animate/shelf.ts";
 import { type ClipUse, isLayer } from "../../src/animate/timeline/program.ts";
 import { naturalSpeed } from "../../src/animate/timeline/timeline.ts";
-import { personSeed } from "../../src/character/cast.ts";
-import { loadBodyTables } from "../../src/character/kit/store.ts";
-import { personOf } from "../../src/character/person/person.ts";
-import { drawTraits } from "../../src/character/traits/traits.ts";
+import { featuresOf } from "../../src/archive/casting.ts";
 import type { Script, Surroundings } from "../../src/direct/direct.ts";
 import { weightsOf } from "../../src/shot/schema/values.ts";
+import { personFor } from "./people.ts";
 
 /** The clips whose own travel sets somebody's speed. They are the only ones that the simulation reads. */
 export function drivingClips({ crowds }: Pick<Script, "crowds">): ClipUse[] {
@@ -22,10 +20,9 @@ export function drivingClips({ crowds }: Pick<Script, "crowds">): ClipUse[] {
 export async function clipSpeedsOf(script: Script, clips: ClipSources): Promise<Surroundings["clipSpeed"]> {
   const { casting, seed } = script;
   if (!casting) return () => 0;
-  const [shelf, tables] = [await ClipShelf.load(clips, drivingClips(script)), await loadBodyTables()];
+  const [shelf, personOf] = [await ClipShelf.load(clips, drivingClips(script)), await personFor(casting)];
   return (cue, id, character) => {
-    const given = character === null ? {} : casting.characters[character];
-    const { leg } = personOf(tables, drawTraits(personSeed(seed, id, given), given)).anatomy;
+    const { leg } = personOf(featuresOf(casting, seed, id, character)).anatomy;
     return naturalSpeed(shelf.get(cue, false).clip, leg) * (cue.speed ?? 1);
   };
 }

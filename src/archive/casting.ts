@@ -6,12 +6,12 @@ import type { Role } from "../character/traits/role.ts";
 import { personAddress } from "../character/traits/stature.ts";
 import { memo } from "../core/memo.ts";
 import { betterNeighbours } from "../scene/neighbours.ts";
-import type { CharacterSpec, Dress } from "../shot/schema/characters.ts";
+import type { Dress } from "../shot/schema/characters.ts";
 import type { Recast } from "../shot/schema/edits.ts";
 
 /** What an archive's references to people are looked up in. It is plain data. */
 export interface Casting extends Cast {
-  readonly characters: Readonly<Record<string, CharacterSpec>>;
+  /** About users' own models. */
   readonly warnings?: readonly string[];
 }
 

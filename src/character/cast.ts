@@ -1,6 +1,4 @@
-import { type Address, below } from "../core/random.ts";
 import type { Asset } from "../core/storage/assets.ts";
-import type { CharacterSpec } from "../shot/schema/characters.ts";
 import type { OwnCasting } from "./own/casting.ts";
 import type { Tables } from "./tables/tables.ts";
 import type { Role, Wares } from "./traits/role.ts";
@@ -26,9 +24,4 @@ export type Physiques = Readonly<Record<string, Physique>>;
 /** All of a cast that can move anyone, and so all of it that belongs in an archive's key. No clothes are in it. */
 export function physiquesOf({ roles }: Pick<Cast, "roles">): Physiques {
   return Object.fromEntries(Object.entries(roles).map(([name, { physique }]) => [name, physique]));
-}
-
-/** The seed of the person who plays an agent. A character with a seed of its own is the same person everywhere. */
-export function personSeed(shotSeed: number, agentId: string, character: CharacterSpec): Address {
-  return character.seed === undefined ? below(below(shotSeed, "person"), agentId) : below(character.seed, "character");
 }

@@ -93,6 +93,7 @@ test.each([
   [{ decals: { top: { front: { text: "A" } } } }, /No place on a top is called "front"/],
   [{ decals: { top: { back: {} } } }, /either text or image/],
   [{ decals: { top: { back: { image: "shot.yaml" } } } }, /shot\.yaml is not a whole picture/],
+  [{ team: { squad: { 7: "山田" } } }, /The fonts have no "山"/],
   [{ team: { pattern: "spots" } }, /"spots" is not a choice of teamPattern/],
   [{ team: { squad: { seven: "A" } } }, /"seven" is not a shirt number/],
   [{ snapshot: 2 }, /has no snapshot 2/],

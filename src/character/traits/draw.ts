@@ -127,6 +127,7 @@ export function drawFeatures(
     features["decal.top.leftChest"] = JSON.stringify({ image: role.squad.badge });
   for (const [key, value] of brief.others)
     if (value === NONE) delete features[key];
-    else if (!key.startsWith("decal.") || features[key.split(".")[1]]) features[key] = value;
+    else if (!key.startsWith("decal.") || features[key.split(".")[1]] || key.startsWith("decal.top."))
+      features[key] = value;
   return features;
 }

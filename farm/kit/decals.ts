@@ -1,12 +1,13 @@
 import sharp from "sharp";
+import { missingLetters } from "../../src/character/kit/textures/glyphs.ts";
 import type { Asset } from "../../src/core/storage/assets.ts";
 import type { KeyPath } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
 import type { CharacterSpec } from "../../src/shot/schema/characters.ts";
 import { assetNamed } from "../job/inputs.ts";
 
-/** Reads a character's pictures into `images`, and gives the character with their hashes in place of their names. */
-export async function withPictures(
+/** Checks a character's lettering and reads its pictures into `images`. The result names them by their hashes. */
+export async function withDecals(
   loaded: LoadedShot,
   given: CharacterSpec,
   path: KeyPath,
@@ -17,15 +18,26 @@ export async function withPictures(
     try {
       if (!images[asset.hash]) await sharp(asset.content).resize(8, 8).raw().toBuffer();
     } catch {
-      throw loaded.errorAt([...path, ...keys], `${name} is not a whole picture.`, "Save it as PNG, JPEG or WebP.");
+      throw loaded.errorAt([...path, ...keys], `${name} is not a whole picture.`, "Save it as PNG, JPEG, WebP or SVG.");
     }
     images[asset.hash] = asset;
     return asset.hash;
   };
+  const checkLetters = (text: string | number | undefined, ...keys: string[]): void => {
+    const [letter] = text === undefined ? [] : missingLetters(String(text));
+    if (letter)
+      throw loaded.errorAt(
+        [...path, ...keys],
+        `The fonts have no "${letter}".`,
+        "Use Latin letters, or a picture of the text.",
+      );
+  };
   const spec = structuredClone(given);
+  for (const [number, name] of Object.entries(spec.team?.squad ?? {})) checkLetters(name, "team", "squad", number);
   if (spec.team?.badge) spec.team.badge = await read(spec.team.badge, "team", "badge");
   for (const [zone, places] of Object.entries(spec.decals ?? {}))
     for (const [place, decal] of Object.entries(places))
       if (decal.image) decal.image = await read(decal.image, "decals", zone, place, "image");
+      else checkLetters(decal.text, "decals", zone, place, "text");
   return spec;
 }
