@@ -51,7 +51,9 @@ wardrobes:
       bare-legged, sleeveless: none
       0-17: { none: 85, puffer: 9, parka: 4, gilet: 2 }
       smart: { none: 76, overcoat: 15, raincoat: 9 }
-      else: { none: 78, puffer: 6, parka: 5, raincoat: 4, overcoat: 3, gilet: 3, hi-vis: 1 }
+      dress, skirt, blouse: { none: 82, puffer: 4, parka: 4, raincoat: 5, overcoat: 5 }
+      60+: { none: 72, puffer: 6, parka: 5, raincoat: 7, overcoat: 6, gilet: 4 }
+      else: { none: 78, puffer: 6, parka: 5, raincoat: 4, overcoat: 3, gilet: 3, hi-vis: 1.5 }
     hat:
       hi-vis: { none: 1, hard-hat: 1 }
       male 60+: { none: 78, flat-cap: 14, fedora: 8, cap: 4 }
@@ -69,6 +71,7 @@ wardrobes:
       female: { none: 62, studs: 24, hoops: 11, headphones: 3 }
       13-39: { none: 91, headphones: 6, studs: 3 }
     bag:
+      hi-vis: { none: 4, backpack: 1 }
       0-17: { none: 6, backpack: 4 }
       female: { none: 56, satchel: 32, backpack: 12 }
       60+, suit-jacket: { none: 9, satchel: 1 }
