@@ -1,4 +1,3 @@
-import { extname } from "node:path";
 import { InputError } from "../../src/core/errors.ts";
 import type { ExportResult } from "../export-job.ts";
 import { exportShot } from "../operations.ts";
@@ -14,8 +13,6 @@ export async function exportSubjects(
   file: string,
   { level, play }: { level?: number; play?: string },
 ): Promise<ExportResult> {
-  if (extname(file).toLowerCase() !== ".glb")
-    throw new InputError({ file }, "People are exported as GLB.", "End the name with .glb.");
   const casting = await lineUp(subjects);
   const names = subjects.map(({ label }) =>
     label

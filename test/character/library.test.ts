@@ -78,7 +78,9 @@ describe("a snapshot", () => {
   test("of shot format 1 gives the people that it always gave", async () => {
     const characters = { fan: { wardrobe: "supporter", tier: 2 }, cold: { wardrobe: "winter" } };
     const cast = await castingFor({ characters });
-    expect(hashData([null, "fan", "cold"].map((name) => peopleOf(cast, 300, name)))).toBe("GOLDEN");
+    expect(hashData([null, "fan", "cold"].map((name) => peopleOf(cast, 300, name)))).toBe(
+      "62ad86e6d1871326b6f54f57335e0eb4",
+    );
   });
 });
 

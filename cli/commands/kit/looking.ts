@@ -9,11 +9,27 @@ import { subjectsOf } from "../../../farm/kit/subjects.ts";
 import { InputError } from "../../../src/core/errors.ts";
 import { publish } from "../../../src/core/storage/files.ts";
 import { counted } from "../../../src/core/text.ts";
+import { mannequinGlb } from "../../../src/export/mannequin.ts";
 import { QUALITIES } from "../../../src/render/staging.ts";
 import { addExamples, jsonOption, wholeNumber } from "../../options.ts";
 import { interruption, say, withProgress } from "../../terminal.ts";
 import { addPeopleOptions, addSeedOption, commaList, type PeopleFlags, seedList, WHO } from "./options.ts";
 import { sayTable } from "./table.ts";
+
+function outputFile(name: string, ending: string, what: string): string {
+  if (extname(name).toLowerCase() === ending) return resolve(name);
+  throw new InputError(
+    { file: name },
+    `${what} is a ${ending.slice(1).toUpperCase()} file.`,
+    `End its name with ${ending}.`,
+  );
+}
+
+async function mannequin({ output, json }: { output: string; json?: boolean }): Promise<void> {
+  const file = outputFile(output, ".glb", "The mannequin");
+  await publish(file, await mannequinGlb());
+  say(json ? JSON.stringify({ file }) : file);
+}
 
 async function show(who: string, flags: PeopleFlags & { step?: Step }): Promise<void> {
   const [subject] = await subjectsOf(await openSource(flags), { who: [who], seeds: [flags.seed ?? 1], set: flags.set });
@@ -34,9 +50,7 @@ async function sheet(
   who: string[],
   flags: PeopleFlags & SheetOptions & { output: string; each?: string },
 ): Promise<void> {
-  const file = resolve(flags.output);
-  if (extname(file).toLowerCase() !== ".png")
-    throw new InputError({ file: flags.output }, "A contact sheet is a PNG file.", "End its name with .png.");
+  const file = outputFile(flags.output, ".png", "A contact sheet");
   const seeds = flags.seeds ?? seedList(flags.each ? "1" : who.length > 1 ? "1-6" : "1-24");
   const subjects = await subjectsOf(await openSource(flags), { ...flags, who, seeds });
   const png = await withProgress("sheet", interruption(), (listeners) =>
@@ -49,7 +63,7 @@ async function sheet(
 
 async function exportPeople(who: string[], flags: PeopleFlags & { output: string; level?: number; play?: string }) {
   const subjects = await subjectsOf(await openSource(flags), { who, seeds: [flags.seed ?? 1], set: flags.set });
-  const result = await exportSubjects(subjects, flags.output, flags);
+  const result = await exportSubjects(subjects, outputFile(flags.output, ".glb", "An exported person"), flags);
   say(flags.json ? JSON.stringify(result) : `${counted(result.agents, "person", "people")}\n  ${result.file}`);
 }
 
@@ -101,4 +115,10 @@ export function addLookingCommands(kit: Command): void {
     .addOption(jsonOption())
     .action(exportPeople);
   addExamples(model, ["kit export mayor@2 -o mayor.glb"]);
+  kit
+    .command("mannequin")
+    .description("write the body that your own parts are modelled on")
+    .option("-o, --output <file>", "a .glb file", "out/mannequin.glb")
+    .addOption(jsonOption())
+    .action(mannequin);
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { retargetRule } from "./motion.ts";
-import { modelKeys } from "./own.ts";
+import { modelKeys, ownKeys } from "./own.ts";
 import { between, choice, colour, fileName, name, named, oneOrMore, section, seed } from "./values.ts";
 
 const slider = (what: string) => between(-1, 1).describe(`${what}, from -1 to 1.`);
@@ -116,4 +116,5 @@ export const castingKeys = {
     .optional()
     .describe("Defaults for every agent and character."),
   characters: named(character),
+  ...ownKeys,
 };
