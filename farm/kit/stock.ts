@@ -77,7 +77,13 @@ export class Stock {
     const rules = component.rules ?? entryOf(this.kit, base) ?? { tags: [], excludes: [], requires: [] };
     this.take(zone, component);
     this.wares[name] = component.features;
-    this.parts[name] = { ...rules, zones: [zone], tags: [...rules.tags, base], rarity: 1, published: true };
+    this.parts[name] = {
+      ...rules,
+      zones: [zone],
+      tags: [...rules.tags, base],
+      rarity: 1,
+      published: !component.undyed,
+    };
     return this.parts[name];
   }
 

@@ -86,36 +86,43 @@ async function variationsOf(stock: Stock, each: string | undefined): Promise<[la
   return values.map((value) => [value, { [each]: value }]);
 }
 
+/** The casting of the shot with just that character, and `keys` from the command line laid over it. */
+function castAlone(loaded: LoadedShot, name: string, spec: CharacterSpec, keys: object): Promise<Casting> {
+  const errorAt: LoadedShot["errorAt"] = (path, problem, remedy) =>
+    path[0] === "characters" && (path[2] in keys || !entryOf(loaded.shot.characters, name))
+      ? new InputError(undefined, problem, remedy)
+      : loaded.errorAt(path, problem, remedy);
+  const characters = { [name]: checked({ ...spec, ...keys }) };
+  return castingOf({ ...loaded, errorAt, shot: { ...loaded.shot, characters, crowds: {}, edits: [] } });
+}
+
+/** `bare` is the zone of a user's own part that was asked for alone, and so keeps nothing of its wearer's. */
+function seeded(casting: Casting, name: string, seed: number | undefined, bare: string | undefined) {
+  const role = roleOf(casting, name);
+  const physique = seed === undefined ? role.physique : { ...role.physique, address: characterAddress(seed) };
+  const { features, components } = subjectOf({ ...casting, roles: { [name]: { ...role, physique } } }, 0, "", name);
+  const { sexes: _, ages: __, growth: ___, ...varied } = role.physique;
+  const body = varied.model && seed !== undefined ? { ...components.body, varied } : components.body;
+  const part = bare && { [bare]: { ...components[bare], features: { [bare]: features[bare] }, undyed: true } };
+  return { features, components: { ...components, body, ...part } };
+}
+
 export async function subjectsOf(loaded: LoadedShot, { who, seeds, set, each }: Asked): Promise<Subject[]> {
   const stock = await Stock.of(loaded);
   const ids = who.filter((name) => name.includes("/"));
-  if (ids.length > 0 && (each || Object.keys(set ?? {}).length > 0))
+  if (ids.length > 0 && (each || set))
     throw new InputError(undefined, "An agent is shown as its shot has it.", "Publish it, and then change it by name.");
   const subjects = await agentsOf(loaded, ids);
   for (const name of who.length === 0 ? [""] : who.filter((name) => !ids.includes(name)))
     for (const [value, keys] of await variationsOf(stock, each)) {
       const { spec, zone } = await specOf(loaded, stock, name);
-      const errorAt: LoadedShot["errorAt"] = (path, problem, remedy) =>
-        path[0] === "characters" && (path[2] in { ...set, ...keys } || !entryOf(loaded.shot.characters, name))
-          ? new InputError(undefined, problem, remedy)
-          : loaded.errorAt(path, problem, remedy);
-      const characters = { [name]: checked({ ...spec, ...set, ...keys }) };
-      const casting = await castingOf({
-        ...loaded,
-        errorAt,
-        shot: { ...loaded.shot, characters, crowds: {}, edits: [] },
-      });
-      const role = roleOf(casting, name);
-      for (const seed of role.physique.address === undefined ? seeds : [undefined]) {
+      const casting = await castAlone(loaded, name, spec, { ...set, ...keys });
+      const bare = zone && !set && !each && !stock.parts[name].published ? zone : undefined;
+      for (const seed of roleOf(casting, name).physique.address === undefined ? seeds : [undefined]) {
         if (subjects.length === MOST_SUBJECTS)
           throw new InputError(undefined, `That is more than ${MOST_SUBJECTS} people.`, "Ask for fewer seeds.");
-        const physique = { ...role.physique, address: role.physique.address ?? characterAddress(seed as number) };
-        const seeded = { ...casting, roles: { [name]: { ...role, physique } } };
         const label = [name, value, seed].filter((word) => word !== undefined && word !== "").join(" ");
-        const { features, components } = subjectOf(seeded, 0, "", name);
-        const { sexes: _, ages: __, growth: ___, ...varied } = role.physique;
-        const body = varied.model && seed !== undefined ? { ...components.body, varied } : components.body;
-        subjects.push({ label, zone, features, components: { ...components, body } });
+        subjects.push({ label, zone, ...seeded(casting, name, seed, bare) });
       }
     }
   return subjects;

@@ -1,5 +1,6 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { NodeIO } from "@gltf-transform/core";
 import { validateBytes } from "gltf-validator";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
@@ -14,6 +15,8 @@ import { hashData } from "../../src/core/storage/hash.ts";
 import { castingFor, changedKeys, peopleOf, withTables } from "../support/casting.ts";
 import { differences, draw } from "../support/drawing.ts";
 import { crowdfarm, hashesIn, outside, scratch, write, writeShot } from "../support/workspace.ts";
+
+import { blocks, paintedDocument } from "./own/figure.ts";
 
 const castOf = (cast) => ({ crowds: { all: { cast, place: { points: [[0, 0]] } } } });
 const badge = (background) =>
@@ -192,6 +195,30 @@ test("a published garment can be an entry of a table, and pinning it keeps its w
   await shirt("#0000aa");
   expect(await wearers("strip@1")).toEqual(first);
   expect(await wearers("strip")).toEqual(first.map(([i]) => [i, "jersey", "#0000aa", undefined]));
+});
+
+test("a user's own part keeps its rules and its wearers' colours when it is published", async () => {
+  const folder = scratch();
+  const { document, scene, meshOf } = await paintedDocument();
+  const crown = blocks([{ centre: [0, 1.75, 0.03], size: [0.2, 0.12, 0.22], paint: "shirt" }]);
+  scene.addChild(document.createNode().setMesh(meshOf(crown)));
+  write(folder, "helm.glb", await new NodeIO().writeBinary(document));
+  const wardrobes = { city: { hat: { helm: 40 } } };
+  const parts = { helm: { file: "helm.glb", zone: "hat", dye: "paints" } };
+  const tables = { wardrobes, parts: { helm: { excludes: "long-hair" } } };
+  const direct = peopleOf(await withTables(tables, { parts }, folder), 200);
+  const wearers = direct.filter(({ hat }) => hat?.startsWith("own:"));
+  expect(new Set(wearers.map(({ hatColor }) => hatColor)).size).toBeGreaterThan(15);
+  expect(wearers.filter(({ hair }) => hair === "ponytail")).toEqual([]);
+
+  const published = await crowdfarm(["kit", "publish", "helm", "--shot", "shot.yaml", "--no-thumbnail"], {
+    cwd: folder,
+  });
+  expect(published).toMatchObject({ status: 0, stdout: expect.stringMatching(/^helm@1: hat\n/) });
+  rmSync(join(folder, "helm.glb"));
+  const stored = await withTables({ wardrobes }, {}, folder);
+  expect(peopleOf(stored, 200)).toEqual(direct);
+  expect(Object.keys(stored.own)).toEqual([wearers[0].hat.slice("own:".length)]);
 });
 
 test("republishing one garment redraws only its wearers' tiles, and leaves the archive's bytes alone", async () => {

@@ -16,6 +16,8 @@ export interface Component extends Partial<Belongings> {
   readonly features: Features;
   /** Of a part that is not the kit's own. */
   readonly rules?: PartRules;
+  /** It is a user's own part alone, and takes each wearer's colours. */
+  readonly undyed?: boolean;
   /** The body's: the seed of its pace, and of whatever a shot has redrawn. */
   readonly address?: Address;
   readonly retarget?: CharacterSpec["retarget"];
