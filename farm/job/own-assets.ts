@@ -63,7 +63,7 @@ function partAt({ errorAt }: LoadedShot, name: string, { zone, socket, dye, cove
 /** Opens the models and parts that a shot names, so that a fault in any of them is found before work begins. */
 export async function ownAssetsOf(loaded: LoadedShot): Promise<OwnCasting & { readonly warnings: readonly string[] }> {
   const [own, models, warnings] = [{} as Record<string, OwnSource>, {} as Record<string, CastModel>, [] as string[]];
-  for (const [name, character] of Object.entries(loaded.shot.characters as Record<string, ModelKeys>)) {
+  for (const [name, character] of Object.entries(loaded.shot.characters)) {
     if (character.file === undefined) {
       const stray = (["joints", "hide", "vary"] as const).find((key) => character[key] !== undefined);
       if (!stray) continue;
@@ -78,7 +78,7 @@ export async function ownAssetsOf(loaded: LoadedShot): Promise<OwnCasting & { re
     warnings.push(...[...doubts, ...outline.doubts].map((doubt) => `The character "${name}": ${doubt}`));
   }
   const ownParts: Record<string, OwnCasting["ownParts"][string]> = {};
-  for (const [name, keys] of Object.entries((loaded.shot as { parts?: Record<string, PartKeys> }).parts ?? {})) {
+  for (const [name, keys] of Object.entries(loaded.shot.parts)) {
     const [doubts, part] = [[] as string[], partAt(loaded, name, keys)];
     const source = { ...(await sourceAt(loaded, ["parts", name], keys, doubts)), part };
     ownParts[name] = { hash: await keyOfPart(source), zone: part.zone };

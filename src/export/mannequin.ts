@@ -5,6 +5,7 @@ import { pointsOf } from "../character/kit/modelling/shape.ts";
 import { SOCKETS, socketOf } from "../character/kit/modelling/sockets.ts";
 import { skinShape } from "../character/kit/parts/head.ts";
 import { MANNEQUIN } from "../character/own/parts/design.ts";
+import { headless } from "../character/own/parts/neck.ts";
 import { mannequinLift } from "../character/own/parts/tying.ts";
 import { accessor } from "./glb-mesh.ts";
 
@@ -16,8 +17,9 @@ export function mannequinGlb(): Promise<Uint8Array> {
   const [scene, lift] = [document.createScene(MANNEQUIN), mannequinLift()];
   document.getRoot().setDefaultScene(scene);
   const material = document.createMaterial(MANNEQUIN).setBaseColorFactor([0.5, 0.5, 0.5, 1]).setMetallicFactor(0);
+  const body = new Set(headless());
   for (const name of ["body", "head"]) {
-    const faces = skinShape().filter(({ panel }) => panel === name);
+    const faces = skinShape().filter((face) => body.has(face) === (name === "body"));
     const points = pointsOf(faces);
     const numbers = new Map(points.map((point, number) => [point, number]));
     const corners = faces.flatMap((face) => face.corners.map((point) => numbers.get(point) as number));

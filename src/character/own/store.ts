@@ -14,6 +14,7 @@ import { type OwnCasting, type OwnSource, partKey } from "./casting.ts";
 import { dyeingsOf } from "./dyeing.ts";
 import type { OwnModel, OwnOutline, OwnSkeleton } from "./model-types.ts";
 import { type PartSource, partDesign, partSheets } from "./parts/design.ts";
+import { headCover } from "./parts/neck.ts";
 import { reachesOfPart } from "./parts/reach.ts";
 import { BARE_TEXTURE } from "./person.ts";
 
@@ -88,6 +89,7 @@ export function packedOwnPart(own: Sources, key: string): Promise<Uint8Array> {
   return cached("own", ["own part", key], async () => {
     const source = sourceOf(own, key) as PartSource;
     const design = await partDesign(await readSource(source), source, key);
-    return bakePart(source.part.zone, design, async (name) => unpack(await packedOwnTexture(own, name)));
+    const part = await bakePart(source.part.zone, design, async (name) => unpack(await packedOwnTexture(own, name)));
+    return source.part.zone === "head" ? { ...part, cover: headCover() } : part;
   });
 }

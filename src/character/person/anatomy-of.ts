@@ -12,6 +12,16 @@ import { wornReaches } from "./reaches.ts";
 /** The body is modelled with its arms out, and so with its shoulders this much higher than when they hang. */
 const MODELLED_SHRUG = 9 * DEGREE;
 
+/** Metres that a coat adds to an adult's hips and chest, so that hands hang clear of it. */
+const COAT_BULK: Readonly<Record<string, readonly [hips: number, chest: number]>> = {
+  overcoat: [0.035, 0.015],
+  raincoat: [0.035, 0.015],
+  parka: [0.035, 0.015],
+  puffer: [0.025, 0.03],
+  gilet: [0.025, 0.015],
+};
+const [OTHER_COAT_BULK, SKIRT_BULK] = [[0.015, 0.015], 0.02] as const;
+
 /** Reads the joints of a body that stands in the data's A-pose, and relates that pose to the T-pose. */
 export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
   const traits = statureOf(features);
@@ -44,6 +54,11 @@ export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
   const [thigh, shin] = [offsets[left.lowerLeg].length(), offsets[left.foot].length()];
   const ankle = at("leftFoot");
   const hipRadius = at("hipSide").x - 0.003 * traits.height;
+  const wearsSkirt = [PARTS.bottom[features.bottom], PARTS.top[features.top]].some((part) =>
+    part?.tags.some((tag) => tag === "skirt" || tag === "dress"),
+  );
+  const [onHips, onChest] = features.coat === undefined ? [0, 0] : (COAT_BULK[features.coat] ?? OTHER_COAT_BULK);
+  const size = traits.height / 1.72;
   const [hip, knee] = [at("leftUpperLeg"), at("leftLowerLeg")];
   return {
     offsets: Float64Array.from(offsets.flatMap((offset) => offset.toArray())),
@@ -61,15 +76,13 @@ export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
       ballZ: offsets[left.toes].z,
       tipZ: (at("toeTip").z - ankle.z) * 1.1,
     },
-    hipRadius,
+    hipRadius: hipRadius + size * Math.max(onHips, wearsSkirt ? SKIRT_BULK : 0),
     reaches: wornReaches(features, traits.height, hipRadius),
-    chestRadius: at("chestSide").x,
+    chestRadius: at("chestSide").x + size * onChest,
     bellyDepth: at("belly").z,
     seatDepth: -at("seat").z,
     thighRadius: at("thighFront").z - (hip.z + knee.z) / 2,
     ageYears: traits.age,
-    wearsSkirt: [PARTS.bottom[features.bottom], PARTS.top[features.top]].some((part) =>
-      part?.tags.some((tag) => tag === "skirt" || tag === "dress"),
-    ),
+    wearsSkirt,
   };
 }

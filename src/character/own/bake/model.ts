@@ -12,6 +12,7 @@ import { DYE } from "../dyeing.ts";
 import type { OwnModel, OwnSkeleton } from "../model-types.ts";
 import { driversOf, packWeights, skinOf } from "./body/drivers.ts";
 import { findRig } from "./body/find-rig.ts";
+import { relaxFingers } from "./body/fingers.ts";
 import { hostsOf, measure } from "./body/measure.ts";
 import { stand } from "./body/stand.ts";
 import { farLevels } from "./far-levels.ts";
@@ -73,10 +74,12 @@ export async function bakeModel(whole: SourceModel, options: OwnSource): Promise
     visible.filter((surface) => !loose.includes(surface)),
     file,
   );
-  const drivers = driversOf(skeleton, rig, restPose(skeleton).positions);
-  const skin = skinOf(soup, drivers);
+  const { positions } = restPose(skeleton);
+  const drivers = driversOf(skeleton, rig, positions);
+  const skin = skinOf(soup, drivers, rig, positions);
   const { pose, height } = stand(source, rig, soup, skin, doubts, fail);
   const anatomy = measure(rig, pose.positions, soup, skin, height);
+  relaxFingers(skeleton, rig, pose, anatomy, soup);
 
   const [layout, facets] = [layoutOf(soup), await facetsOf(soup, file)];
   const { palette, dyeOf, regionsOf } = dyesOf(soup, skin, facets);

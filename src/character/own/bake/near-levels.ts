@@ -72,7 +72,10 @@ export function nearLevel(source: LevelSource, errorMetres: number): BakedLevel 
     cutout: cutoff !== undefined && colourMap !== undefined,
     twoSided,
   }));
-  const names = kinds.map(({ sheet, cutout, twoSided }) => [cutout, sheet, twoSided].join());
+  // An export gives each piece one roughness, so plain colours share a piece only if they share that.
+  const names = kinds.map(({ sheet, cutout, twoSided }, i) =>
+    [cutout, sheet, twoSided, soup.materials[i].roughness, soup.materials[i].metal].join(),
+  );
   const [origins, indices] = [[] as number[], [] as number[]];
   // Sorted, the opaque pieces come first.
   const pieces = [...new Set(names)].sort().flatMap((name): OwnPiece[] => {

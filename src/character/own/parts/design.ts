@@ -24,6 +24,7 @@ import { facetsOf } from "../bake/look/facets.ts";
 import { layoutOf, type Sheet } from "../bake/look/sheets.ts";
 import { type Soup, shown, soupOf } from "../bake/soup.ts";
 import type { OwnPart, OwnSource } from "../casting.ts";
+import { NECK_PANEL, neckStump } from "./neck.ts";
 import { panelsOf } from "./panels.ts";
 import { mannequinLift, tiedFor } from "./tying.ts";
 
@@ -120,13 +121,17 @@ export async function partDesign(model: SourceModel, source: PartSource, hash: s
   const lining = covers ? liningOf(faces) : new Set();
   const shape = faces.map((face) => (lining.has(face) ? { ...face, panel: `${face.panel} lining` } : face));
   return {
-    shape: socket ? onSocket(shape, socket) : tiedFor(zone, shape),
-    panels: Object.fromEntries(
-      Object.entries(panels).flatMap(([name, panel]) => [
+    shape: [
+      ...(socket ? onSocket(shape, socket) : tiedFor(zone, shape)),
+      ...(zone === "head" ? neckStump("neck") : []),
+    ],
+    panels: Object.fromEntries([
+      ...Object.entries(panels).flatMap(([name, panel]) => [
         [name, { ...panel, covers: covers && !panel.cutout, takesDecals: true }],
         [`${name} lining`, panel],
       ]),
-    ),
+      ["neck", NECK_PANEL],
+    ]),
     color: "#ffffff",
     rulers: zone === "shoes" ? "foot" : undefined,
     onBareSkin: zone === "bag" || zone === "scarf",

@@ -1,8 +1,8 @@
 // Hands each of a file's joints, and so its weights, to the humanoid joint that it moves with.
 import { Line3, Vector3 } from "three";
-import { clamp, upTo } from "../../../../core/math/scalar.ts";
+import { clamp, smoothstep, upTo } from "../../../../core/math/scalar.ts";
 import type { SourceSkeleton } from "../../../../formats/motion/take.ts";
-import { JOINT, JOINT_COUNT, PARENTS } from "../../../../rig/humanoid.ts";
+import { JOINT, JOINT_COUNT, PARENTS, SIDES } from "../../../../rig/humanoid.ts";
 import type { Rig } from "../../../../rig/recognise.ts";
 import { lineage } from "../../../../rig/source.ts";
 import { helperOf, SKIN_JOINTS } from "../../../../rig/twist.ts";
@@ -70,14 +70,26 @@ export interface Skin {
   readonly weights: Uint8Array;
 }
 
-/** A soup's weights on `SKIN_JOINTS`. */
-export function skinOf(soup: Soup, drivers: readonly Driver[]): Skin {
+/** A soup's weights on `SKIN_JOINTS`. An upper arm with no twist joint is given one, or a raised arm would wring it. */
+export function skinOf(soup: Soup, drivers: readonly Driver[], rig: Rig, places: readonly Vector3[]): Skin {
+  const stiff = SIDES.map(({ upperArm }) => upperArm).filter(
+    (arm) => !drivers.some(({ joint, twist }) => joint === arm && twist > 0),
+  );
+  const addedTwist = (arm: number, vertex: number): number => {
+    const bone = new Line3(places[rig.joints[arm]], places[rig.joints[arm + 1]]);
+    return smoothstep(
+      0.8,
+      0.1,
+      bone.closestPointToPointParameter(new Vector3().fromArray(soup.positions, vertex * 3), false),
+    );
+  };
   const [joints, weights] = [new Uint8Array(soup.joints.length), new Uint8Array(soup.joints.length)];
   const sums = new Float64Array(SKIN_JOINTS.length);
   for (let vertex = 0; vertex * 4 < joints.length; vertex++) {
     sums.fill(0);
     for (let at = vertex * 4; at < vertex * 4 + 4; at++) {
-      const { joint, twist } = drivers[soup.joints[at]];
+      const { joint, twist: own } = drivers[soup.joints[at]];
+      const twist = stiff.includes(joint) ? addedTwist(joint, vertex) : own;
       sums[joint] += soup.weights[at] * (1 - twist);
       if (twist > 0) sums[helperOf(joint)] += soup.weights[at] * twist;
     }
