@@ -1,30 +1,59 @@
-import { clipHash, loadClip } from "../../src/animate/clip-store.ts";
+import { existsSync } from "node:fs";
+import { parse } from "node:path";
+import { loadClip } from "../../src/animate/clip-store.ts";
 import { REGISTERED_FILTERS } from "../../src/animate/filters/registry.ts";
 import { BUILT_IN } from "../../src/animate/library/built-in.ts";
 import { sourceOf } from "../../src/animate/shelf.ts";
 import { isLayer, useKey } from "../../src/animate/timeline/program.ts";
 import type { Casting } from "../../src/archive/casting.ts";
+import { samplesOf, windowsFor } from "../../src/archive/read.ts";
 import { physiquesOf } from "../../src/character/cast.ts";
 import { InputError } from "../../src/core/errors.ts";
-import { byContent } from "../../src/core/storage/assets.ts";
+import type { Asset } from "../../src/core/storage/assets.ts";
 import { hashData } from "../../src/core/storage/hash.ts";
-import { codeHash } from "../../src/core/system/product.ts";
+import { secondsAt } from "../../src/core/time.ts";
 import type { DirectedAgent } from "../../src/direct/agent.ts";
 import type { Script } from "../../src/direct/direct.ts";
+import { checkGoals } from "../../src/direct/goals.ts";
+import { cueOf } from "../../src/direct/triggers/cues.ts";
+import { isTimed } from "../../src/direct/triggers/firings.ts";
+import { firstCrossing } from "../../src/scene/regions.ts";
 import { checkChoice } from "../../src/shot/checks/values.ts";
-import type { LoadedShot } from "../../src/shot/load.ts";
+import type { KeyPath } from "../../src/shot/explain.ts";
+import { type ErrorAt, framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { drivingClips } from "./clip-speed.ts";
-import type { Inputs } from "./inputs.ts";
+import { assetNamed, type Inputs, readAssetFile } from "./inputs.ts";
 import { placingOf } from "./placing.ts";
-import { muster } from "./simulate.ts";
+import { scriptKey } from "./recordings.ts";
+import { withScenery } from "./scenery.ts";
+import { muster, samplesToRecord } from "./simulate.ts";
+
+function checkPolygon(
+  corners: readonly (readonly number[])[] | undefined,
+  kind: string,
+  path: KeyPath,
+  errorAt: ErrorAt,
+): void {
+  const crossing = corners ? firstCrossing(corners) : -1;
+  if (crossing >= 0)
+    throw errorAt(
+      [...path, crossing],
+      `The ${kind}'s edge from this corner crosses another of its edges.`,
+      "List the corners in order around it.",
+    );
+}
 
 function checkNames({ shot, errorAt }: LoadedShot): void {
+  for (const [index, corners] of shot.obstacles.entries())
+    checkPolygon(corners, "obstacle", ["set", "obstacles", index], errorAt);
   const clips = [...new Set([...BUILT_IN.keys(), ...Object.keys(shot.clips)])];
   for (const [name, crowd] of Object.entries(shot.crowds)) {
     if (crowd.play !== undefined) checkChoice(crowd.play, clips, "clip", ["crowds", name, "play"], errorAt);
     for (const list of ["timeline", "triggers"] as const)
       for (const [index, { play }] of crowd[list].entries())
-        checkChoice(play, clips, "clip", ["crowds", name, list, index, "play"], errorAt);
+        if (play !== undefined) checkChoice(play, clips, "clip", ["crowds", name, list, index, "play"], errorAt);
+    for (const [index, { when }] of crowd.triggers.entries())
+      checkPolygon(when.enter, "region", ["crowds", name, "triggers", index, "when", "enter"], errorAt);
     for (const [index, { use }] of crowd.filters.entries())
       if (use !== undefined && !REGISTERED_FILTERS.has(use))
         throw errorAt(
@@ -33,17 +62,6 @@ function checkNames({ shot, errorAt }: LoadedShot): void {
           "Load its module with --plugin, or call registerFilter first.",
         );
   }
-}
-
-/** Hashes what decides who goes where and plays what by name. Clothes, clips' contents and the camera are not in it. */
-function archiveKeyOf(script: Script, { clips }: Inputs, batchSize: number): string {
-  const driving = drivingClips(script).map((use) => clipHash(sourceOf(clips, use)));
-  return hashData([
-    codeHash("paths"),
-    byContent({ ...script, crowds: Object.entries(script.crowds) }),
-    driving,
-    batchSize,
-  ]);
 }
 
 /** Imports each clip as the agents use it, and says where a clip and a crowd do not suit each other. */
@@ -88,6 +106,9 @@ async function checkUses(
   return warnings;
 }
 
+/** Where a shot's frozen paths lie, if it has any: `plaza.frozen.json` for `plaza.yaml`. */
+export const frozenFileOf = ({ file, fileNamed }: LoadedShot): string => fileNamed(`${parse(file).name}.frozen.json`);
+
 export interface Directing {
   readonly script: Script;
   readonly archiveKey: string;
@@ -107,6 +128,9 @@ export async function directingOf(
   const set = inputs.set
     .map(({ asset, roles }) => ({ asset, roles: roles.filter((role) => role === "ground" || role === "obstacle") }))
     .filter(({ roles }) => roles.length > 0);
+  const [imports, frozen] = [[] as [string, Asset][], frozenFileOf(loaded)];
+  for (const [name, crowd] of Object.entries(crowds))
+    if (crowd.import) imports.push([name, await assetNamed(loaded, crowd.import, ["crowds", name, "import"])]);
   const script: Script = {
     seed,
     origin,
@@ -119,18 +143,29 @@ export async function directingOf(
     obstacles,
     set,
     placing: await placingOf(loaded, inputs),
+    imports,
+    frozen: existsSync(frozen) ? await readAssetFile(frozen) : undefined,
   };
-  const { agents, warnings } = await muster(script, inputs.clips, loaded.errorAt);
-  const unavoided = Object.keys(crowds)
-    .filter((crowd) => crowds[crowd].move?.avoid)
-    .map(
-      (crowd) =>
-        `The crowd "${crowd}" asks to avoid others, but agents keep to their lines and may pass through each other.`,
-    );
+  const mustered = await muster(script, inputs.clips, loaded.errorAt);
+  const { agents, parts } = mustered;
+  const times = framesOf(loaded.shot.frames, loaded.shot, (problem, remedy) =>
+    loaded.errorAt(["frames"], problem, remedy),
+  ).map((frame) => secondsAt(script, frame));
+  samplesToRecord(script, mustered, samplesOf(windowsFor(times[0], times[times.length - 1])), loaded.errorAt);
+  const unreached = await withScenery(script, mustered, (scenery) =>
+    checkGoals(crowds, parts, scenery, loaded.errorAt),
+  );
+  // What a trigger will play is checked now, though only the simulation can say whether it fires.
+  const sensing = parts.flatMap(({ agent, crowd, address }) => {
+    const cues = crowd.triggers.flatMap((trigger) => (isTimed(trigger) ? [] : (cueOf(trigger, address) ?? [])));
+    return cues.length > 0
+      ? { ...agent, program: { ...agent.program, cues: cues.map((cue) => ({ ...cue, start: 0 })) } }
+      : [];
+  });
   return {
     script,
     agents,
-    archiveKey: archiveKeyOf(script, inputs, batchSize),
-    warnings: [...warnings, ...(await checkUses(loaded, inputs, agents)), ...unavoided],
+    archiveKey: hashData([scriptKey(script, inputs.clips), batchSize]),
+    warnings: [...mustered.warnings, ...unreached, ...(await checkUses(loaded, inputs, [...agents, ...sensing]))],
   };
 }

@@ -1,53 +1,163 @@
+// From a script to everyone's final track: place, direct, simulate, edit, mend.
+import { SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
 import type { ClipSources } from "../../src/animate/shelf.ts";
 import { LIMITS } from "../../src/core/limits.ts";
+import { counted } from "../../src/core/text.ts";
+import { samplesToMend } from "../../src/direct/afterwards/mend.ts";
+import { type Mending, mendCrowds } from "../../src/direct/afterwards/pass.ts";
+import { type Mend, mended } from "../../src/direct/afterwards/shifts.ts";
 import type { DirectedAgent, Samples, Stage } from "../../src/direct/agent.ts";
 import { direct, type Script } from "../../src/direct/direct.ts";
-import { applyEdits } from "../../src/direct/edits.ts";
+import { needsRecording, played, record } from "../../src/direct/dynamics/recording.ts";
+import { applyEdits, samplesRead } from "../../src/direct/edits.ts";
+import type { Part } from "../../src/direct/part.ts";
 import { bakePath, type Path } from "../../src/scene/path.ts";
 import { loadSet } from "../../src/scene/set.ts";
 import type { ErrorAt } from "../../src/shot/load.ts";
 import { clipSpeedsOf } from "./clip-speed.ts";
 import { placeAgents } from "./placing.ts";
+import { cachedRecording } from "./recordings.ts";
+import { withScenery } from "./scenery.ts";
+
+export interface Muster {
+  readonly stage: Stage;
+  /** Before edits. */
+  readonly parts: readonly Part[];
+  readonly agents: readonly DirectedAgent[];
+  readonly warnings: readonly string[];
+}
+
+/** Notes take 12 to 20 bytes for each, all in memory. */
+const MOST_STEERED_SAMPLES = 600e6;
 
 export function bakePaths({ paths }: Script, errorAt: ErrorAt): Record<string, Path> {
   return Object.fromEntries(Object.entries(paths).map(([name, spec]) => [name, bakePath(name, spec, errorAt)]));
 }
 
-/** Places, directs and edits a shot's agents, without running the simulation. */
-export async function muster(
-  script: Script,
-  clips: ClipSources,
-  errorAt: ErrorAt,
-): Promise<{ agents: DirectedAgent[]; warnings: string[] }> {
+/** Applies the edits, and then the mends that were frozen with a path. */
+function edited(parts: readonly Part[], { edits }: Script, stage: Stage): ReturnType<typeof applyEdits> {
+  const { agents, warnings } = applyEdits(
+    parts.map(({ agent }) => agent),
+    edits,
+    stage,
+  );
+  const mends = new Map(parts.flatMap(({ agent, frozen }) => (frozen?.mend ? [[agent.id, frozen.mend] as const] : [])));
+  return {
+    warnings,
+    agents: agents.map((agent) =>
+      mends.has(agent.id) ? mended(agent, mends.get(agent.id) as Mend, stage.ground) : agent,
+    ),
+  };
+}
+
+async function musterAfresh(script: Script, clips: ClipSources, errorAt: ErrorAt): Promise<Muster> {
   const paths = bakePaths(script, errorAt);
-  const { ground } = await loadSet(script.set);
-  const stage: Stage = { seed: script.seed, clock: script, paths, ground };
+  const stage: Stage = { seed: script.seed, clock: script, paths, ground: (await loadSet(script.set)).ground };
   const placed = await placeAgents(script, stage, errorAt);
-  const cast = direct(script, placed.agents, { ...stage, clipSpeed: await clipSpeedsOf(script, clips) });
-  const directed = applyEdits(cast, script.edits, stage);
-  const overworked = directed.agents.find(({ program }) => program.overrides.length > LIMITS.keyedJoints);
+  const { parts, ...directed } = await direct(script, placed.agents, {
+    ...stage,
+    clipSpeed: await clipSpeedsOf(script, clips),
+  });
+  const { agents, warnings } = edited(parts, script, stage);
+  const overworked = agents.find(({ program }) => program.overrides.length > LIMITS.keyedJoints);
   if (overworked)
     throw errorAt(
       ["edits"],
       `The edits give ${overworked.id} more than ${LIMITS.keyedJoints} keyed joints.`,
       "Put each joint's keys in one list.",
     );
-  const watched = new Set(
-    directed.agents.flatMap(({ program: { filters } }) =>
-      filters.flatMap(({ look }) => (typeof look === "string" ? [look] : [])),
-    ),
-  );
-  for (const { id } of directed.agents) watched.delete(id);
+  const watched = watchedIn(script, agents);
+  for (const { id } of watched.size > 0 ? agents : []) watched.delete(id);
   const unseen = [...watched].map((id) => `A filter looks at ${id}, but no agent has that ID.`);
-  return { agents: directed.agents, warnings: [...placed.warnings, ...directed.warnings, ...unseen] };
+  return { stage, parts, agents, warnings: [...placed.warnings, ...directed.warnings, ...warnings, ...unseen] };
+}
+
+/** The IDs of those whom anyone may look at. */
+export function watchedIn({ crowds }: Script, agents: readonly DirectedAgent[]): Set<string> {
+  const lookers = [
+    ...Object.values(crowds).flatMap(({ triggers }) => triggers),
+    ...agents.flatMap(({ program }) => program.filters),
+  ];
+  return new Set(lookers.flatMap(({ look }) => (typeof look === "string" ? [look] : [])));
+}
+
+const musters = new WeakMap<Script, Muster>();
+
+/** Places, directs and edits a shot's agents, without running the simulation. A job does this once in each process. */
+export async function muster(script: Script, clips: ClipSources, errorAt: ErrorAt): Promise<Muster> {
+  if (!musters.has(script)) musters.set(script, await musterAfresh(script, clips, errorAt));
+  return musters.get(script) as Muster;
+}
+
+const asksToMend = ({ crowds }: Script): boolean => Object.values(crowds).some(({ mend }) => mend !== undefined);
+
+/** The samples that the simulation must cover for those final ones. More than it can hold are refused. */
+export function samplesToRecord(script: Script, { parts, stage }: Muster, wanted: Samples, errorAt: ErrorAt): Samples {
+  const [first, last] = samplesRead(script.edits, stage, asksToMend(script) ? samplesToMend(wanted) : wanted);
+  // A mended track reads one sample more at each end.
+  const samples = [Math.min(Math.floor(first), 0) - 1, Math.max(Math.ceil(last), 0) + 1] as const;
+  const movers = parts.filter(({ steered, agent }) => steered || agent.program.pace).length;
+  if (
+    movers * (samples[1] - samples[0]) > MOST_STEERED_SAMPLES &&
+    (asksToMend(script) || needsRecording(parts, samples))
+  )
+    throw errorAt(
+      ["frames"],
+      `${counted(movers, "mover")} over ${counted(Math.round((samples[1] - samples[0]) / SAMPLES_A_SECOND), "second")} are more than one simulation can hold.`,
+      "Put the origin nearer to the cut, or split the shot.",
+    );
+  return samples;
+}
+
+/** Where edits or mends have moved the frozen, as further people for newcomers to avoid. */
+function phantomsOf({ parts }: Muster, script: Script, stage: Stage): Part[] {
+  const frozen = parts.filter((part) => part.frozen);
+  if (frozen.length === 0) return [];
+  const [unmoved, crowd] = [new Set(frozen.map(({ agent }) => agent.trace)), { ...frozen[0].crowd, triggers: [] }];
+  return edited(frozen, script, stage)
+    .agents.filter(({ trace }) => !unmoved.has(trace))
+    .map((agent) => ({
+      ...frozen[0],
+      crowd,
+      agent: { ...agent, id: `\0${agent.id}` },
+      steered: false,
+      frozen: undefined,
+      firings: [],
+    }));
+}
+
+export interface Simulation extends Mending {
+  /** Before edits, and good for the samples `recorded`. */
+  readonly parts: readonly Part[];
+  readonly recorded: Samples;
+  readonly warnings: readonly string[];
 }
 
 /** Everyone's final program and track, which is good for those samples. */
-export function simulate(
+export async function simulate(
   script: Script,
   clips: ClipSources,
-  _samples: Samples,
+  wanted: Samples,
   errorAt: ErrorAt,
-): Promise<{ agents: DirectedAgent[]; warnings: string[] }> {
-  return muster(script, clips, errorAt);
+): Promise<Simulation> {
+  const mustered = await muster(script, clips, errorAt);
+  const [{ stage, warnings }, recorded] = [mustered, samplesToRecord(script, mustered, wanted, errorAt)];
+  let { parts, agents } = mustered;
+  if (needsRecording(parts, recorded)) {
+    const phantoms = phantomsOf(mustered, script, stage);
+    const recording = await cachedRecording(script, clips, recorded, (samples) =>
+      withScenery(script, mustered, (scenery) => record([...mustered.parts, ...phantoms], scenery, samples)),
+    );
+    parts = played(parts, recording, recorded[1]);
+    agents = edited(parts, script, stage).agents;
+  }
+  if (!asksToMend(script)) return { parts, recorded, agents, warnings, mends: new Map(), unmended: [] };
+  return {
+    parts,
+    recorded,
+    warnings,
+    ...(await withScenery(script, mustered, ({ navigator }) =>
+      mendCrowds(agents, script.crowds, wanted, stage, navigator?.walls),
+    )),
+  };
 }

@@ -5,13 +5,18 @@ import { readIfThere } from "../core/storage/files.ts";
 import { hashBytes } from "../core/storage/hash.ts";
 import { BatchCurves } from "./batch-curves.ts";
 import { readSections } from "./container.ts";
-import { type AgentTable, type ArchiveIndex, type Windows, windowAt } from "./records.ts";
+import { type AgentTable, type ArchiveIndex, WINDOW_SAMPLES, type Windows, windowAt } from "./records.ts";
 import { decodeWindow } from "./window-codec.ts";
 import { INDEX_FILE } from "./write.ts";
 
 /** The windows that posing reads between two times. The extra second is for the shutter and for smoothing filters. */
 export function windowsFor(fromSeconds: number, toSeconds: number): Windows {
   return [windowAt(fromSeconds - REACH_SECONDS - 1), windowAt(toSeconds + REACH_SECONDS + 1)];
+}
+
+/** The samples that archiving those windows reads. They include the origin, from which steps are counted. */
+export function samplesOf([first, last]: Windows): [first: number, last: number] {
+  return [Math.min(first, 0) * WINDOW_SAMPLES, (Math.max(last, 0) + 1) * WINDOW_SAMPLES];
 }
 
 export async function readIndex(folder: string): Promise<ArchiveIndex> {

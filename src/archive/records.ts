@@ -51,4 +51,6 @@ export interface ArchiveIndex {
   readonly windows: Windows;
   readonly uses: readonly ClipUse[];
   readonly batches: readonly BatchEntry[];
+  /** The collisions that were to be mended and could not be, the worst first. */
+  readonly unmended: readonly { readonly a: string; readonly b: string; readonly seconds: number }[];
 }

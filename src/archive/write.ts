@@ -137,7 +137,7 @@ export function encodeBatch(agents: readonly ArchivedAgent[], windows: Windows):
 /** Lists the batches by what each can be seen in, and then removes those of any earlier archive. */
 export async function writeIndex(
   folder: string,
-  facts: Pick<ArchiveIndex, "key" | "seed" | "windows">,
+  facts: Pick<ArchiveIndex, "key" | "seed" | "windows" | "unmended">,
   batchCount: number,
   put: (file: string, content: Uint8Array) => Promise<void> = publish,
 ): Promise<void> {

@@ -1,23 +1,19 @@
-import { type Cue, isLayer, type Program } from "../animate/timeline/program.ts";
-import { type Cast, EVERYONE, type Physiques } from "../character/cast.ts";
-import { drawStature, paceOf, personAddress } from "../character/traits/stature.ts";
-import type { Keys } from "../core/math/keys.ts";
-import { DEGREE } from "../core/math/scalar.ts";
-import { below, chooseAt, randomAt } from "../core/random.ts";
-import { secondsAt } from "../core/time.ts";
+import type { Cue } from "../animate/timeline/program.ts";
+import type { Cast, Physiques } from "../character/cast.ts";
+import { type Asset, readAsset } from "../core/storage/assets.ts";
+import { counted } from "../core/text.ts";
 import type { PlacingInputs } from "../populate/inputs.ts";
 import type { PlacedAgent } from "../populate/populate.ts";
-import { OWN_FLOOR } from "../scene/ground.ts";
-import { locateOnPath } from "../scene/path.ts";
-import { headingTo, spotOf } from "../scene/places.ts";
 import type { SetSource } from "../scene/set.ts";
-
-import type { Crowd, Move } from "../shot/schema/crowds.ts";
-import { weightsOf } from "../shot/schema/values.ts";
 import type { Shot } from "../shot/shot.ts";
-import type { DirectedAgent, Stage } from "./agent.ts";
-import { cuesOf } from "./cues.ts";
-import { type Route, traceRoute } from "./route.ts";
+import { crowdOf } from "./afterwards/pass.ts";
+import type { Stage } from "./agent.ts";
+import { emitted } from "./entrances/emitters.ts";
+import type { Entrant } from "./entrances/entrant.ts";
+import { type FrozenPath, readFrozen, trackOf } from "./entrances/frozen.ts";
+import { importPaths } from "./entrances/imported.ts";
+import { type Part, partOf } from "./part.ts";
+import { replay } from "./tracks/codec.ts";
 
 /** All that directing reads of a shot. It has no camera and no cut, so neither can move anyone. */
 export interface Script extends Pick<Shot, "seed" | "origin" | "fps" | "paths" | "crowds" | "edits" | "obstacles"> {
@@ -27,6 +23,9 @@ export interface Script extends Pick<Shot, "seed" | "origin" | "fps" | "paths" |
   /** The set's files that are stood on or walked around. */
   readonly set: readonly SetSource[];
   readonly placing: PlacingInputs;
+  /** Crowds, each with its CSV of paths. */
+  readonly imports: readonly (readonly [string, Asset])[];
+  readonly frozen?: Asset;
 }
 
 export interface Surroundings extends Stage {
@@ -34,96 +33,44 @@ export interface Surroundings extends Stage {
   clipSpeed(cue: Cue, id: string, character: string | null): number;
 }
 
-/** Walking turns to running near 2.1 m/s in an adult who is comfortable at 1.34. */
-const RUNNING_OVER_WALKING = 1.6;
-const RUNNING_CLIPS = ["run", "jog"];
-const JOGGING_OVER_WALKING = 1.9;
-
-function headingOf(agent: PlacedAgent, { face, place }: Crowd, paths: Surroundings["paths"], seed: number): number {
-  if (agent.heading !== undefined) return agent.heading;
-  if (face !== undefined) return typeof face === "number" ? face * DEGREE : headingTo(agent, spotOf(face));
-  if (place.path) return locateOnPath(paths[place.path], agent.x, agent.z).heading;
-  return place.points ? 0 : 2 * Math.PI * randomAt(below(seed, "facing"), agent.id);
-}
-
-function wayOf(agent: PlacedAgent, { heading, follow, seek }: Move, paths: Surroundings["paths"]): Partial<Route> {
-  if (follow) {
-    const { along, lane, heading: onwards } = locateOnPath(paths[follow], agent.x, agent.z);
-    return { heading: onwards, follow: { path: follow, along, lane } };
-  }
-  if (!seek) return heading === undefined ? {} : { heading: heading * DEGREE };
-  const goal = spotOf(seek);
-  const distance = Math.hypot(goal.x - agent.x, goal.z - agent.z);
-  return distance > 0 ? { heading: headingTo(agent, goal), distance } : { distance };
-}
-
-function speedsOf(
-  script: Script,
-  { speed }: Move,
-  clip: string,
-  pace: { walk: number; run: number },
-  ofClip: () => number,
-): Keys {
-  const metres = (given: number | "walk" | "run"): number => (typeof given === "number" ? given : pace[given]);
-  if (Array.isArray(speed)) return speed.map((key) => [secondsAt(script, key.frame), metres(key.speed)]);
-  if (speed === undefined)
-    return [[0, clip === "jog" ? pace.walk * JOGGING_OVER_WALKING : pace[clip === "run" ? "run" : "walk"]]];
-  return [[0, speed === "clip" ? ofClip() : metres(speed)]];
-}
-
-function directAgent(
-  script: Script,
-  agent: PlacedAgent,
-  { paths, clipSpeed }: Surroundings,
-): { id: string; character: string | null; program: Program; route: Route } {
-  const { id, x, y, z } = agent;
-  const own = script.crowds[agent.crowd];
-  const crowd = { ...own, cast: agent.cast ?? own.cast, play: agent.play ?? own.play };
-  const address = below(below(script.seed, "direct"), id);
-  const character = crowd.cast === undefined ? null : chooseAt(address, "cast", weightsOf(crowd.cast));
-  const standing: Route = {
-    start: { x, y, z },
-    heading: headingOf(agent, crowd, paths, script.seed),
-  };
-  const { move, vary, filters } = crowd;
-  const cues = cuesOf(crowd, move ? "walk" : agent.seat ? "sit" : "idle", script, address);
-  if (!move)
-    return { id, character, route: standing, program: { cues, seat: agent.seat, vary, filters, overrides: [] } };
-
-  const physique = script.physiques[character ?? EVERYONE];
-  const seed = personAddress(physique, script.seed, id);
-  const pace = paceOf(seed, drawStature(seed, physique));
-  const opening = cues.findLast((cue) => cue.start === undefined && !isLayer(cue)) as Cue;
-  const speeds = speedsOf(script, move, opening.clip, pace, () => clipSpeed(opening, id, character));
-  const [slowest, fastest] = [Math.min, Math.max].map((pick) => pick(...speeds.map(([, speed]) => speed)));
-  const threshold = RUNNING_OVER_WALKING * pace.walk;
-  const runs = RUNNING_CLIPS.includes(opening.clip) || slowest > threshold;
-  if (runs && crowd.play === undefined) cues[0] = { clip: "run" };
-  const comfortable = typeof move.speed !== "number" && !Array.isArray(move.speed);
+function frozenPart(part: Part, frozen: FrozenPath): Part {
+  const { agent } = part;
+  const program = { ...agent.program, pace: frozen.pace ?? agent.program.pace };
+  const trace = replay(trackOf(frozen), frozen.samples[0]);
+  const moves = part.steered || part.route.speeds !== undefined;
   return {
-    id,
-    character,
-    route: {
-      ...standing,
-      ...wayOf(agent, move, paths),
-      speeds,
-      comfortable,
-      paced: move.speed === undefined && move.follow !== undefined && paths[move.follow].speeds !== undefined,
-      runsAbove: runs ? Math.min(threshold, 0.7 * fastest) : threshold,
-    },
-    program: { cues, pace: runs ? "run" : "walk", vary, filters, overrides: [] },
+    ...part,
+    frozen,
+    steered: moves,
+    agent: { ...agent, program, trace, start: frozen.start, present: frozen.present, locked: true },
   };
 }
 
-/** Decides who each agent is, where it goes and what it plays. */
-export function direct(script: Script, placed: readonly PlacedAgent[], surroundings: Surroundings): DirectedAgent[] {
-  return placed.map((each) => {
-    const { route, ...agent } = directAgent(script, each, surroundings);
-    return {
-      ...agent,
-      start: { ...route.start, heading: route.heading },
-      trace: (first, last) =>
-        traceRoute(route, surroundings.paths, each.seat ? OWN_FLOOR : surroundings.ground, first, last),
-    };
+/** Decides who is in the shot and what each sets out to do. Someone frozen stays, even if their place has been erased. */
+export async function direct(
+  script: Script,
+  placed: readonly PlacedAgent[],
+  stage: Surroundings,
+): Promise<{ parts: Part[]; warnings: string[] }> {
+  const lists: (readonly Entrant[])[] = [placed];
+  for (const [name, { emit, move }] of Object.entries(script.crowds))
+    if (emit) lists.push(emitted(name, emit, move, script.seed, script));
+  for (const [name, asset] of script.imports) lists.push(importPaths(name, await readAsset(asset), asset.name, stage));
+  const entrants = lists.flat();
+  if (!script.frozen) return { parts: entrants.map((entrant) => partOf(script, entrant, stage)), warnings: [] };
+
+  const frozen = readFrozen(await readAsset(script.frozen), script.frozen.name, script);
+  const known = new Set(entrants.map(({ id }) => id));
+  const lost = [...frozen]
+    .filter(([id]) => !known.has(id))
+    .map(([id, { start }]) => ({ ...start, id, crowd: crowdOf(id) }));
+  const orphans = lost.filter(({ crowd }) => !Object.hasOwn(script.crowds, crowd));
+  const parts = [...entrants, ...lost.filter(({ crowd }) => Object.hasOwn(script.crowds, crowd))].map((entrant) => {
+    const path = frozen.get(entrant.id);
+    return path
+      ? frozenPart(partOf(script, { ...entrant, ...path.start }, stage), path)
+      : partOf(script, entrant, stage);
   });
+  const warning = `${counted(orphans.length, "frozen path")} such as ${orphans[0]?.id} went with a crowd that the shot no longer has. \`crowdfarm freeze --thaw\` removes them.`;
+  return { parts, warnings: orphans.length > 0 ? [warning] : [] };
 }

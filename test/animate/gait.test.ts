@@ -64,12 +64,11 @@ test("stride and cadence share a change of speed equally, and 1.34 m/s is about 
 });
 
 test("a skirt shortens the step, and a character's own rule does too", async () => {
-  const woman = { sex: "female", height: 1.65, outfit: "fitted-tee" };
+  const woman = { sex: "female", height: 1.65, top: "fitted-tee", bottom: "jeans" };
   const usual = await strideOf(woman, { speed: 1.2 });
-  expect((await strideOf({ ...woman, outfit: "blouse-and-skirt" }, { speed: 1.2 })).stride / usual.stride).toBeCloseTo(
-    0.9,
-    1,
-  );
+  expect(
+    (await strideOf({ ...woman, top: "blouse", bottom: "pencil-skirt" }, { speed: 1.2 })).stride / usual.stride,
+  ).toBeCloseTo(0.9, 1);
   expect(
     (await strideOf({ ...woman, retarget: [{ scale: { stride: 0.6 }, weight: 0.5 }] }, { speed: 1.2 })).stride /
       usual.stride,

@@ -122,7 +122,7 @@ test("another clip, garment, colour, camera or sun leaves the archive's bytes al
   expect(
     await archived(
       "walk-brisk",
-      { outfit: "suit", topColor: "#112233" },
+      { top: "suit-jacket", topColor: "#112233" },
       { camera: { focalLength: 80 }, look: { sun: { azimuth: 3 } } },
     ),
   ).toEqual(first);

@@ -41,7 +41,7 @@ test("followers keep their own lanes, each at the stated speed", async () => {
   const points = radii.map((radius) => [radius * Math.cos(0.3), radius * Math.sin(0.3)]);
   const stage = await rehearse({
     paths: { arc: QUARTER },
-    crowds: { a: { place: { points }, move: { follow: "arc", speed: 1.5 } } },
+    crowds: { a: { place: { points }, move: { follow: "arc", speed: 1.5, avoid: false } } },
   });
   for (const [i, radius] of radii.entries()) {
     const { place, heading } = await stage.at(`a/${i}`, 4);
@@ -63,7 +63,7 @@ test("heading 90 walks along +X, and was doing so before the origin", async () =
 test("a seeker goes straight to the goal, and stands there", async () => {
   const stage = await rehearse({
     frames: "1001-1241",
-    crowds: { a: { place: { points: [[0, 0]] }, move: { seek: [3, 4], speed: 1 } } },
+    crowds: { a: { place: { points: [[0, 0]] }, move: { seek: [3, 4], speed: 1, avoid: false } } },
   });
   expect((await stage.at("a/0", 2.5)).place.distanceTo({ x: 1.5, y: 0, z: 2 })).toBeLessThan(0.002);
   for (const seconds of [7, 10])
@@ -137,7 +137,7 @@ test("every lane takes a sharp corner forwards, at its speed, turning gently", a
             [2, -0.9],
           ],
         },
-        move: { follow: "corner", speed: 1.2 },
+        move: { follow: "corner", speed: 1.2, avoid: false },
       },
     },
   });

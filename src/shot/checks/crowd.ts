@@ -4,6 +4,7 @@ import type { ErrorAt } from "../load.ts";
 import type { Crowd } from "../schema/crowds.ts";
 import type { FilterSpec } from "../schema/motion.ts";
 import type { Shot } from "../shot.ts";
+import { checkEntrances, checkMove, checkTrigger } from "./moves.ts";
 import { checkPlacing } from "./placing.ts";
 import { checkChoice, checkRising } from "./values.ts";
 
@@ -27,12 +28,13 @@ function checkFilters(filters: readonly FilterSpec[], path: KeyPath, errorAt: Er
 
 /** A layer shows until it has faded out. Any other entry adds to the mix only while it fades in. */
 function checkOverlap({ fps }: Shot, { timeline, triggers }: Crowd, path: KeyPath, errorAt: ErrorAt): void {
-  const spans = [...timeline, ...triggers.map((trigger) => ({ ...trigger, frame: trigger.when.frame }))].map(
-    ({ frame = -Number.MAX_VALUE, until = Number.MAX_VALUE, fade = 0.5, mask, add, weight = 1 }) => [
-      frame,
-      (mask || add || weight < 1 ? until : frame) + (fade * fps[0]) / fps[1],
-    ],
-  );
+  const spans = [
+    ...timeline,
+    ...triggers.filter(({ play }) => play).map((trigger) => ({ ...trigger, frame: trigger.when.frame })),
+  ].map(({ frame = -Number.MAX_VALUE, until = Number.MAX_VALUE, fade = 0.5, mask, add, weight = 1 }) => [
+    frame,
+    (mask || add || weight < 1 ? until : frame) + (fade * fps[0]) / fps[1],
+  ]);
   if (spans.some(([start]) => spans.filter(([from, to]) => from <= start && start < to).length > LIMITS.entriesAtOnce))
     throw errorAt(
       path,
@@ -46,20 +48,10 @@ export function checkCrowd(shot: Shot, name: string, errorAt: ErrorAt): void {
   // JavaScript lists such keys by their value, and the order of crowds decides who owns a site.
   if (/^(0|[1-9]\d*)$/.test(name))
     throw errorAt(path, `A crowd's name cannot be a bare number.`, `Call it "crowd ${name}", say.`);
-  checkPlacing(shot, crowd, [...path, "place"], errorAt);
-  if (crowd.cast) checkChoice(crowd.cast, Object.keys(shot.characters), "character", [...path, "cast"], errorAt);
-  const { move } = crowd;
-  if (move) {
-    if ([move.heading, move.follow, move.seek].filter((way) => way !== undefined).length > 1)
-      throw errorAt([...path, "move"], "A crowd moves in one way.", "Keep one of heading, follow and seek.");
-    if (move.follow) checkChoice(move.follow, Object.keys(shot.paths), "path", [...path, "move", "follow"], errorAt);
-    if (Array.isArray(move.speed))
-      checkRising(
-        move.speed.map(({ frame }) => frame),
-        [...path, "move", "speed"],
-        errorAt,
-      );
-  }
+  if (checkEntrances(shot, crowd, path, errorAt)) checkPlacing(shot, crowd, [...path, "place"], errorAt);
+  if (crowd.move) checkMove(shot, crowd.move, [...path, "move"], errorAt);
+  for (const [index, trigger] of crowd.triggers.entries())
+    checkTrigger(shot, crowd, trigger, [...path, "triggers", index], errorAt);
   for (const list of ["timeline", "triggers"] as const)
     crowd[list].forEach((entry, index) => {
       const start = "when" in entry ? entry.when.frame : entry.frame;

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
-import { filter, playback, timelineEntry } from "./motion.ts";
+import { filter, timelineEntry } from "./motion.ts";
+import { move, trigger } from "./moves.ts";
 import { placing } from "./placing.ts";
-import { between, choice, degrees, frame, name, oneOrMore, place, section } from "./values.ts";
+import { between, choice, degrees, fileName, frame, oneOrMore, place, section } from "./values.ts";
 
 export const path = section({
   points: z
     .array(place)
-    .min(2, "A path needs two points or more.\nAdd one.")
+
     .describe("The curve passes through these."),
   width: oneOrMore(between(0, 1000)).default(2).describe("Metres: one width, or one for each point."),
   speed: oneOrMore(between(0.05, 12))
@@ -23,32 +24,34 @@ export const path = section({
 });
 export type PathSpec = z.infer<typeof path>;
 
-const pace = z.union([between(0, 12), z.enum(["walk", "run"])]);
+const emitter = section({
+  at: z.union([place, z.array(place).min(2)]).describe("A place, or the points of a line."),
+  radius: between(0, 1000).optional().describe("Metres of scatter. By default 1 round a place, and 0 along a line."),
+  rate: between(0.001, 1000).describe("People a second."),
+  from: frame.optional().describe("The frame at which it starts. By default the origin."),
+  until: frame.optional().describe("The frame at which it stops."),
+  count: z.int().min(0).max(LIMITS.agents).optional().describe("How many it emits in all."),
+});
+export type Emitter = z.infer<typeof emitter>;
 
-const move = section({
-  heading: degrees.describe("Walks straight on."),
-  follow: name.describe("Walks along that path, each in their own lane."),
-  seek: place.describe("Walks straight there, and stops."),
-  speed: z
-    .union([
-      between(0, 12),
-      z.enum(["walk", "run", "clip"]),
-      z
-        .array(section({ frame, speed: pace }))
-        .min(1)
-        .max(LIMITS.entries),
-    ])
-    .describe("Metres a second, a pace, or keys. By default each body's own walking pace."),
-  avoid: z.boolean(),
-}).partial();
-export type Move = z.infer<typeof move>;
+const exit = z.union([place, section({ at: place, radius: between(0.1, 1000).optional() })]);
 
-export const trigger = section({ when: section({ frame }), play: choice, ...playback.shape });
+const mending = section({
+  within: between(0.01, 3).describe("The most metres by which anyone is moved."),
+  lock: oneOrMore(z.string()).optional().describe("IDs to leave alone, in which a star matches anything."),
+});
 
 export const crowd = section({
-  place: placing,
+  place: placing.prefault({}),
+  emit: emitter.optional().describe("Lets people in over time."),
+  exits: z.array(exit).max(LIMITS.entries).default([]).describe("Whoever reaches one leaves the shot."),
+  import: fileName.optional().describe("A CSV of paths, with the columns agent, frame, x and z."),
   cast: choice.optional().describe("Characters by name. By default everyone is a different person."),
   move: move.optional(),
+  mend: z
+    .union([mending.shape.within, mending])
+    .optional()
+    .describe("Mends collisions afterwards, moving nobody by more than this many metres."),
   face: z.union([degrees, place]).optional().describe("A heading, or a place to face."),
   play: choice.optional().describe("Clips by name. By default movers walk and the rest idle."),
   vary: between(0, 2).default(1).describe("How much agents differ in mirror, tempo and amplitude."),

@@ -1,9 +1,9 @@
-import { CURVE, CURVE_COUNT, partOf, SAMPLES_A_SECOND, type Trace } from "../animate/curves.ts";
-import { type Keys, smoothAt } from "../core/math/keys.ts";
-import { clamp, lerp, smoothstep, unwrapAngle, upTo } from "../core/math/scalar.ts";
-import { DEEPEST_STEP_METRES, type Ground } from "../scene/ground.ts";
-import { type Path, placeOnPath, valueAlong, widthAt } from "../scene/path.ts";
-import { headingTo, type Spot } from "../scene/places.ts";
+import { CURVE, CURVE_COUNT, partOf, SAMPLES_A_SECOND, type Trace } from "../../animate/curves.ts";
+import { type Keys, smoothAt } from "../../core/math/keys.ts";
+import { clamp, lerp, smoothstep, unwrapAngle, upTo } from "../../core/math/scalar.ts";
+import { DEEPEST_STEP_METRES, type Ground } from "../../scene/ground.ts";
+import { type Path, placeOnPath, valueAlong, widthAt } from "../../scene/path.ts";
+import { headingTo, type Spot } from "../../scene/places.ts";
 
 /** Where one agent goes, as plain data. */
 export interface Route {
@@ -24,7 +24,7 @@ export interface Route {
 
 const BRAKING = 0.9;
 const STEP_SECONDS = 1 / SAMPLES_A_SECOND;
-const SLOPE_SPAN_METRES = 1.1;
+export const SLOPE_SPAN_METRES = 1.1;
 const SLOPE_LAG_SECONDS = 0.35;
 
 /** The place on the ground plan for each value of a parameter that is 0 at the start, and grows about as distance does. */
@@ -56,7 +56,7 @@ function advance(line: (u: number) => Spot, u: number, metres: number): number {
 }
 
 /** People take stairs at about 0.5 m/s and 90 steps a minute. A stated speed gives way only to stairs. */
-function slowing(slope: number, comfortable: boolean): number {
+export function slowing(slope: number, comfortable: boolean): number {
   return 1 / (1 + (comfortable ? 5 * slope * slope : 6.5 * Math.max(0, Math.abs(slope) - 0.33)));
 }
 

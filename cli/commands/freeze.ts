@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import { type FreezeOptions, freezeShot } from "../../farm/freeze.ts";
+import { counted } from "../../src/core/text.ts";
+import { loadShot } from "../../src/shot/load.ts";
+import { addExamples, addPluginOption, framesOption, jsonOption } from "../options.ts";
+import { say, warn } from "../terminal.ts";
+
+async function freeze(file: string, flags: FreezeOptions & { json?: boolean }): Promise<void> {
+  const loaded = await loadShot(file);
+  const result = await freezeShot(loaded, { ...flags, onWarning: warn });
+  const frozen = result.frozen > 0 ? `${counted(result.frozen, "path")} frozen\n  ${result.file}` : "nothing is frozen";
+  say(flags.json ? JSON.stringify(result) : `${loaded.shot.name}: ${frozen}`);
+}
+
+export function addFreeze(program: Command): void {
+  const command = program
+    .command("freeze")
+    .description("store approved paths beside a shot, so that no later change moves them")
+    .argument("<shot>")
+    .option("--agents <ids>", "only these, such as pair/0,commuters/*", (text: string) =>
+      text.split(",").map((id) => id.trim()),
+    )
+    .option("--thaw", "hand them back to the simulation")
+    .addOption(framesOption())
+    .addOption(jsonOption())
+    .action(freeze);
+  addExamples(addPluginOption(command), ["freeze plaza.yaml", "freeze plaza.yaml --agents 'commuters/*' --thaw"]);
+}

@@ -1,0 +1,100 @@
+// Stores approved paths beside a shot, or takes them away again.
+
+import { rm } from "node:fs/promises";
+import { samplesOf } from "../src/archive/read.ts";
+import { InputError } from "../src/core/errors.ts";
+import { idMatcher } from "../src/core/id-patterns.ts";
+import { publish, readIfThere } from "../src/core/storage/files.ts";
+import { suggest } from "../src/core/suggest.ts";
+import { crowdOf, unmendedWarnings } from "../src/direct/afterwards/pass.ts";
+import { type FrozenPath, frozenText, readFrozen, trackOf, withTrack } from "../src/direct/entrances/frozen.ts";
+import { encodeTrack, replay } from "../src/direct/tracks/codec.ts";
+import type { LoadedShot } from "../src/shot/load.ts";
+import { frozenFileOf } from "./job/directing.ts";
+import { simulate } from "./job/simulate.ts";
+import { prepared } from "./operations.ts";
+import type { Listeners } from "./report.ts";
+import { framesOfJob } from "./tasks/task.ts";
+
+export interface FreezeOptions extends Listeners {
+  /** IDs, in which a star matches anything. By default everyone. */
+  readonly agents?: readonly string[];
+  /** In place of the shot's cut. */
+  readonly frames?: string | number;
+  /** Hands them back to the simulation instead. */
+  readonly thaw?: boolean;
+}
+
+export interface FreezeResult {
+  readonly file: string;
+  /** How many were frozen or thawed now, and how many are frozen in all. */
+  readonly agents: number;
+  readonly frozen: number;
+}
+
+function chosenFrom(
+  ids: readonly string[],
+  patterns: readonly string[] | undefined,
+  kind: string,
+): (id: string) => boolean {
+  const idle = patterns?.find((pattern) => !ids.some(idMatcher([pattern])));
+  if (idle !== undefined)
+    throw new InputError(
+      undefined,
+      `No ${kind} matches "${idle}".`,
+      suggest(idle, new Set(ids.map((id) => `${crowdOf(id)}/*`))),
+    );
+  return idMatcher(patterns ?? ["*"]);
+}
+
+/** Freezes from the origin to a few seconds beyond each end of the cut. Freezing again only ever lengthens a path. */
+export async function freezeShot(loaded: LoadedShot, options: FreezeOptions = {}): Promise<FreezeResult> {
+  const file = frozenFileOf(loaded);
+  const stored = options.thaw && !options.agents ? undefined : await readIfThere(file);
+  const paths = new Map<string, FrozenPath>(stored ? readFrozen(stored, file, loaded.shot) : []);
+  let agents = 0;
+  if (options.thaw) {
+    const chosen = chosenFrom([...paths.keys()], options.agents, "frozen agent");
+    for (const id of [...paths.keys()].filter(chosen)) agents += Number(paths.delete(id));
+  } else {
+    const { job } = await prepared(loaded, options);
+    const { parts, recorded, mends, unmended } = await simulate(
+      job.script,
+      job.staging.clips,
+      samplesOf(job.windows),
+      loaded.errorAt,
+    );
+    const frames = framesOfJob(job);
+    for (const warning of unmendedWarnings(unmended, job.script, frames[0], frames[frames.length - 1]))
+      options.onWarning?.(warning);
+    const chosen = chosenFrom(
+      parts.map(({ agent }) => agent.id),
+      options.agents,
+      "agent",
+    );
+    for (const { agent, frozen, arrived } of parts.filter((part) => chosen(part.agent.id))) {
+      const [was, { id, start, present, program }] = [frozen?.samples ?? [0, 0], agent];
+      agents++;
+      if (frozen && was[0] <= recorded[0] && was[1] >= recorded[1]) continue;
+      const samples: [number, number] = [Math.min(was[0], recorded[0]), Math.max(was[1], recorded[1])];
+      const trace = agent.trace(...samples);
+      if (frozen) {
+        const kept = replay(trackOf(frozen), was[0])(was[0], was[1]);
+        for (const [curve, values] of kept.curves.entries()) trace.curves[curve].set(values, was[0] - samples[0]);
+        trace.running.set(kept.running, was[0] - samples[0]);
+      }
+      const mend = frozen?.mend ?? mends.get(id);
+      paths.set(id, {
+        samples,
+        start,
+        pace: program.pace,
+        present: present && [present[0], present[1]],
+        arrived,
+        mend: mend && { first: mend.first, millimetres: [...mend.millimetres] },
+        ...withTrack(encodeTrack(trace)),
+      });
+    }
+  }
+  await (paths.size > 0 ? publish(file, frozenText(paths, loaded.shot)) : rm(file, { force: true }));
+  return { file, agents, frozen: paths.size };
+}

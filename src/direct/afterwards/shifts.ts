@@ -1,0 +1,57 @@
+// A mend is a shift on the ground plan that changes smoothly with time: a cubic B-spline, which never goes further
+// than its furthest knot.
+import { CURVE } from "../../animate/curves.ts";
+import { smoothstep } from "../../core/math/scalar.ts";
+import type { Ground } from "../../scene/ground.ts";
+import type { DirectedAgent } from "../agent.ts";
+import { rateAt } from "../tracks/gait.ts";
+
+export const KNOT_SAMPLES = 8;
+
+export interface Mend {
+  /** The number of its first knot, counted from the origin. Beyond its ends the shift is 0. */
+  readonly first: number;
+  /** x and z of each knot. */
+  readonly millimetres: readonly number[];
+}
+
+/** The weight that a knot has at that many knots' distance. */
+export function basis(distance: number): number {
+  const d = Math.abs(distance);
+  return d < 1 ? 2 / 3 - d * d + (d * d * d) / 2 : d < 2 ? ((2 - d) * (2 - d) * (2 - d)) / 6 : 0;
+}
+
+/** One axis of the shift at a place among the knots, which is counted from the first. */
+export function shiftAt(knots: ArrayLike<number>, place: number, axis: number): number {
+  let sum = 0;
+  for (let knot = Math.max(0, Math.floor(place) - 1); knot < place + 2 && 2 * knot < knots.length; knot++)
+    sum += knots[2 * knot + axis] * basis(place - knot);
+  return sum;
+}
+
+/** The agent on its shifted track. Its heading and gait follow the change, so that it walks there and does not slide. */
+export function mended(agent: DirectedAgent, { first: knot, millimetres }: Mend, ground: Ground): DirectedAgent {
+  return {
+    ...agent,
+    simulated: true,
+    trace(first, last) {
+      const { curves, running } = agent.trace(first - 1, last + 1);
+      const [xs, ys, zs] = curves;
+      const [oldX, oldZ] = [xs.slice(), zs.slice()];
+      for (let i = 0; i < xs.length; i++) {
+        const place = (first - 1 + i) / KNOT_SAMPLES - knot;
+        xs[i] += shiftAt(millimetres, place, 0) / 1000;
+        zs[i] += shiftAt(millimetres, place, 1) / 1000;
+        if (!ground.level && (xs[i] !== oldX[i] || zs[i] !== oldZ[i])) ys[i] = ground.heightAt(xs[i], zs[i], ys[i]);
+      }
+      for (let i = 1; i < xs.length - 1; i++) {
+        const [wasX, wasZ, x, z] = [rateAt(oldX, i), rateAt(oldZ, i), rateAt(xs, i), rateAt(zs, i)];
+        const [was, speed] = [Math.hypot(wasX, wasZ), Math.hypot(x, z)];
+        curves[CURVE.heading][i] +=
+          smoothstep(0.2, 0.8, Math.min(was, speed)) * Math.atan2(x * wasZ - z * wasX, x * wasX + z * wasZ);
+        curves[CURVE.effort][i] = Math.max(0, curves[CURVE.effort][i] + speed - was);
+      }
+      return { curves: curves.map((curve) => curve.subarray(1, -1)), running: running.subarray(1, -1) };
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// Companions: two to four who keep one pace, and walk abreast where there is room (Moussaid et al. 2010).
+import { clamp, upTo } from "../../../core/math/scalar.ts";
+import { type Address, chooseAt, randomAt } from "../../../core/random.ts";
+import type { Move } from "../../../shot/schema/moves.ts";
+import { STATE, type World } from "../world.ts";
+
+/** Placed agents become companions only if they start this near each other. */
+const ACQUAINTED_METRES = 1.7;
+const ABREAST_METRES = [0, 0, 0.66, 0.62, 0.54];
+const COMMONNESS = [0, 0, 6, 3, 1.5];
+
+export function groupSizeAt(groups: NonNullable<Move["groups"]>, address: Address): number {
+  const sizes = typeof groups === "boolean" ? [2, 4] : [groups].flat();
+  const allowed = upTo(5).filter((size) => size >= Math.min(...sizes) && size <= Math.max(...sizes));
+  return Number(chooseAt(address, "group", Object.fromEntries(allowed.map((size) => [size, COMMONNESS[size]]))));
+}
+
+/** Emitted parties stay as they came. Others are gathered round their nearest neighbours, in a seeded order. */
+export function formGroups(world: World): number[][] {
+  const { parts, grid, x, z } = world;
+  const sociable = upTo(world.count).filter(
+    (agent) => parts[agent].crowd.move?.groups && parts[agent].steered && !parts[agent].frozen,
+  );
+  const [parties, free] = [
+    new Map<string, number[]>(),
+    new Set(sociable.filter((agent) => parts[agent].due === undefined)),
+  ];
+  for (const agent of sociable) {
+    const { party } = parts[agent];
+    if (party) parties.set(party, [...(parties.get(party) ?? []), agent]);
+  }
+  const groups = [...parties.values()];
+  const rank = (agent: number): number => randomAt(parts[agent].address, "host");
+  for (const host of [...free].sort((a, b) => rank(a) - rank(b))) {
+    if (!free.has(host)) continue;
+    const { crowd, address } = parts[host];
+    const [members, size] = [[host], groupSizeAt(crowd.move?.groups ?? true, address)];
+    const away = (other: number): number => world.distance(other, x[host], z[host]);
+    for (const other of [...grid.found.subarray(0, grid.gather(host, ACQUAINTED_METRES))].sort(
+      (a, b) => away(a) - away(b),
+    )) {
+      const near = members.every((member) => world.distance(member, x[other], z[other]) < ACQUAINTED_METRES);
+      const seen =
+        world.stage.navigator?.walls.clear(x[host], world.y[host], z[host], x[other], world.y[other], z[other]) ?? true;
+      if (members.length < size && free.has(other) && parts[other].crowd === crowd && near && seen) members.push(other);
+    }
+    if (members.length < 2) continue;
+    for (const member of members) free.delete(member);
+    groups.push(members);
+  }
+  return groups;
+}
+
+/** Replaces the members' wishes with the first one's way, the slowest one's pace, and a pull to their place in the row. */
+export function keepTogether(world: World, group: readonly number[], density: Float64Array): void {
+  const { x, z, wishX, wishZ, state } = world;
+  const members = group.filter((agent) => state[agent] >= STATE.resting);
+  if (members.length < 2) return;
+  const [host] = members;
+  if (state[host] !== STATE.walking) {
+    for (const agent of members.slice(1)) {
+      world.rest(agent);
+      world.arrived[agent] = world.arrived[host];
+      if (world.speed(agent) === 0 && wishX[host] === 0 && wishZ[host] === 0)
+        world.face(agent, Math.atan2(x[host] - x[agent], z[host] - z[agent]));
+    }
+    return;
+  }
+  const mean = (values: Float64Array): number =>
+    members.reduce((sum, agent) => sum + values[agent], 0) / members.length;
+  const wished = (agent: number): number => Math.hypot(wishX[agent], wishZ[agent]);
+  const [aheadX, aheadZ, midX, midZ] = [wishX[host] / wished(host), wishZ[host] / wished(host), mean(x), mean(z)];
+  const pace = Math.min(
+    wished(host),
+    ...members.map((agent) => Math.max(state[agent] === STATE.walking ? wished(agent) : 0, 0.75 * wished(host))),
+  );
+  const across = (agent: number): number => (x[agent] - midX) * aheadZ - (z[agent] - midZ) * aheadX;
+  const walls = world.stage.navigator?.walls;
+  const row = clamp(1.8 - 1.2 * density[host], 0.3, 1);
+  for (const [place, agent] of members.toSorted((a, b) => across(a) - across(b)).entries()) {
+    const [y, behind] = [world.y[agent], (midX - x[agent]) * aheadX + (midZ - z[agent]) * aheadZ];
+    // Someone whose way is barred falls in behind the first.
+    if (
+      agent !== host &&
+      walls?.clear(x[agent], y, z[agent], x[agent] + 1.5 * aheadX, y, z[agent] + 1.5 * aheadZ) === false
+    ) {
+      world.walk(agent, x[host] - x[agent] + 0.3 * aheadX, z[host] - z[agent] + 0.3 * aheadZ, pace);
+      continue;
+    }
+    const left = 0.8 * row * ((place - (members.length - 1) / 2) * ABREAST_METRES[members.length] - across(agent));
+    const on = pace * clamp(1 + behind * (0.6 * row + 0.8 * Math.abs(behind)), 0.1, 1.35);
+    world.walk(agent, on * aheadX + left * aheadZ, on * aheadZ - left * aheadX, Math.hypot(on, left));
+  }
+}

@@ -1,0 +1,144 @@
+// Goals that are directions: straight on, along a path, after someone, away from something, or with the flock.
+import { clamp } from "../../../core/math/scalar.ts";
+import { randomAt } from "../../../core/random.ts";
+import { locateOnPath, type Path, placeOnPath, valueAlong, widthAt } from "../../../scene/path.ts";
+import { LAG_SECONDS } from "../steering/avoidance.ts";
+import { STATE, type Subject, type World } from "../world.ts";
+import { Course } from "./course.ts";
+import { approaching, type Goal, type Walker } from "./goal.ts";
+
+/** With no heading, keeps whichever way it is going. */
+export function straight(walker: Walker, heading?: number): Goal {
+  const { world, agent } = walker;
+  const course = new Course(world, agent);
+  return () => {
+    course.along(Math.sin(heading ?? world.heading[agent]), Math.cos(heading ?? world.heading[agent]));
+    world.walk(agent, course.x, course.z, walker.speed());
+  };
+}
+
+/** Keeps track of how far along a path an agent is, and how far to its left, also where the path crosses itself. */
+export class Bearings {
+  along: number;
+  lane: number;
+
+  constructor(
+    private readonly path: Path,
+    private readonly world: World,
+    private readonly agent: number,
+  ) {
+    const known = world.step === 0 ? world.parts[agent].route.follow : undefined;
+    const { along, lane } =
+      known && world.stage.paths[known.path] === path ? known : locateOnPath(path, world.x[agent], world.z[agent]);
+    this.along = along;
+    this.lane = lane;
+  }
+
+  update(): void {
+    const { path, world, agent } = this;
+    for (let round = 0; round < 2; round++) {
+      const centre = placeOnPath(path, this.along, 0);
+      const left = placeOnPath(path, this.along, 1);
+      const dx = world.x[agent] - centre.x;
+      const dz = world.z[agent] - centre.z;
+      this.lane = dx * (left.x - centre.x) + dz * (left.z - centre.z);
+      this.along += dz * (left.x - centre.x) - dx * (left.z - centre.z);
+    }
+  }
+}
+
+const RETURNING_METRES = 3;
+
+/** Keeps a lane, as a share of the path's width. Someone who is pushed well out of theirs takes up the new one. */
+export function follow(walker: Walker, path: Path, paced: boolean): Goal {
+  const { world, agent } = walker;
+  const [course, at, { direction }] = [new Course(world, agent), new Bearings(path, world, agent), world];
+  let share = clamp(at.lane / widthAt(path, at.along), -0.5, 0.5);
+  const ahead = (metres: number): { x: number; z: number } => {
+    const along = at.along + direction * metres;
+    return placeOnPath(path, along, share * widthAt(path, along));
+  };
+  return () => {
+    at.update();
+    const [width, lead] = [widthAt(path, at.along), (LAG_SECONDS + 0.05) * world.speed(agent)];
+    share = clamp(clamp(share, (at.lane - 0.3) / width, (at.lane + 0.3) / width), -0.5, 0.5);
+    const [from, to] = [ahead(lead - 0.15), ahead(lead + 0.15)];
+    const scale = 1 / (Math.hypot(to.x - from.x, to.z - from.z) + 1e-9);
+    const [x, z] = [(to.x - from.x) * scale, (to.z - from.z) * scale];
+    const left = direction * clamp((share * width - at.lane) / RETURNING_METRES, -1, 1);
+    course.along(x + left * z, z - left * x, ahead);
+    const speed =
+      paced && path.speeds
+        ? valueAlong(path, path.speeds, at.along + direction * lead) * world.ease[agent]
+        : walker.speed();
+    world.walk(agent, course.x, course.z, speed);
+    if (!path.closed && at.along >= path.length) world.arrived[agent] = 1;
+  };
+}
+
+/** Trails a leader, each at a distance of their own, and hurries to keep up. */
+export function trail(walker: Walker, leader: Subject, followers: number): Goal {
+  const { world, agent } = walker;
+  const course = new Course(world, agent);
+  const gap = 1 + 0.75 * Math.sqrt((followers - 1) * randomAt(world.parts[agent].address, "gap"));
+  return () => {
+    const [spot, other] = [leader.spot(), leader.agent as number];
+    if (!spot) return world.rest(agent);
+    const [dx, dz] = [spot.x - world.x[agent], spot.z - world.z[agent]];
+    const metres = Math.hypot(dx, dz) + 1e-9;
+    const away = (world.vx[other] * dx + world.vz[other] * dz) / metres;
+    const speed = Math.min(walker.speed() * (walker.comfortable ? 1.3 : 1), away + 0.7 * (metres - gap));
+    const blocked = world.speed(other) === 0 && metres < 2 * gap && world.speed(agent) < 0.2 && world.step > 0;
+    if (blocked || speed < (world.state[agent] === STATE.walking ? 0.25 : 0.5)) return world.rest(agent);
+    if (metres > 3) course.along(dx, dz, () => spot);
+    world.walk(agent, metres > 3 ? course.x : dx, metres > 3 ? course.z : dz, speed);
+  };
+}
+
+export function flee(walker: Walker, threat: Subject, beyond: number): Goal {
+  const { world, agent } = walker;
+  const course = new Course(world, agent);
+  // Nobody runs exactly along the radius, and nobody stops exactly on the circle.
+  const [veer, nerve] = ["veer", "nerve"].map((purpose) => randomAt(world.parts[agent].address, purpose));
+  return () => {
+    const [spot, fleeing] = [threat.spot(), world.state[agent] === STATE.walking];
+    const left = spot ? beyond * (fleeing ? 1.1 + 0.3 * nerve : 1) - world.distance(agent, spot.x, spot.z) : 0;
+    if (!spot || left <= 0) {
+      if (fleeing) world.arrived[agent] = 1;
+      return world.rest(agent);
+    }
+    const heading = Math.atan2(world.x[agent] - spot.x, world.z[agent] - spot.z) + 0.4 * (veer - 0.5);
+    course.along(Math.sin(heading), Math.cos(heading));
+    world.walk(
+      agent,
+      course.x,
+      course.z,
+      fleeing ? Math.min(walker.speed(), 0.4 + approaching(walker, left)) : walker.speed(),
+    );
+  };
+}
+
+const FLOCK_METRES = 5;
+
+/** Bends a goal's wish towards the way and the middle of the agent's neighbours in its crowd (Reynolds 1987). */
+export function flocking({ world, agent }: Walker, goal: Goal): Goal {
+  const { x, z, vx, vz, wishX, wishZ, grid, parts } = world;
+  return () => {
+    goal();
+    if (world.state[agent] !== STATE.walking) return;
+    let [count, wayX, wayZ, midX, midZ] = [0, 0, 0, 0, 0];
+    for (let k = grid.gather(agent, FLOCK_METRES) - 1; k >= 0; k--) {
+      const other = grid.found[k];
+      if (parts[other].crowd !== parts[agent].crowd) continue;
+      count++;
+      wayX += vx[other];
+      wayZ += vz[other];
+      midX += x[other] - x[agent];
+      midZ += z[other] - z[agent];
+    }
+    if (count === 0) return;
+    const speed = Math.hypot(wishX[agent], wishZ[agent]);
+    const [toX, toZ] = [wishX[agent] + (wayX + 0.25 * midX) / count, wishZ[agent] + (wayZ + 0.25 * midZ) / count];
+    world.walk(agent, toX, toZ, clamp(Math.hypot(toX, toZ) / 2, 0.8 * speed, 1.2 * speed));
+  };
+}

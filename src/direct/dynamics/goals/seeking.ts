@@ -1,0 +1,112 @@
+// Goals that are places: one to reach, the nearest exit, or one after another at random.
+import { DEGREE, lerp } from "../../../core/math/scalar.ts";
+import { below, randomAt } from "../../../core/random.ts";
+import { floorUnder } from "../../../scene/ground.ts";
+import type { Point } from "../../../scene/navigation/navigator.ts";
+import { headingTo, type Spot, spotOf } from "../../../scene/places.ts";
+import { exitsOf } from "../../part.ts";
+import { STATE, TICK_SECONDS } from "../world.ts";
+import { Course, lengthOf } from "./course.ts";
+import { approaching, type Goal, isThere, type Walker } from "./goal.ts";
+
+/** A goal that many may share. They gather round it in a disc. */
+export interface Destination extends Point {
+  arrivals: number;
+}
+
+/** The disc's radius is this times the root of those in it, which gives about 1.5 people a square metre. */
+const GATHERING_METRES = 0.46;
+const PATIENCE_SECONDS = 1;
+
+export function seek(walker: Walker, destination: Destination): Goal {
+  const { world, agent } = walker;
+  const [course, { face }] = [new Course(world, agent), world.parts[agent].crowd];
+  const hasArrived = (other: number): boolean => world.arrived[other] === 1;
+  let held = 0;
+  return () => {
+    if (world.arrived[agent]) {
+      world.rest(agent);
+      if (face !== undefined && world.speed(agent) === 0)
+        world.face(agent, typeof face === "number" ? face * DEGREE : headingTo(course.here, spotOf(face)));
+      return;
+    }
+    course.toward(destination);
+    const left = course.left - GATHERING_METRES * Math.sqrt(destination.arrivals);
+    const speed = walker.speed();
+    held = world.speed(agent) < 0.25 * Math.min(1, speed) ? held + TICK_SECONDS : 0;
+    const nearly =
+      held > PATIENCE_SECONDS &&
+      world.distance(agent, destination.x, destination.z) < 1.5 + Math.sqrt(destination.arrivals);
+    if (isThere(walker, left) || (nearly && (course.left < 1.2 || world.grid.some(agent, 1, hasArrived)))) {
+      world.rest(agent, Math.max(left, 0));
+      world.arrived[agent] = 1;
+      destination.arrivals++;
+    } else world.walk(agent, course.x, course.z, Math.min(speed, approaching(walker, left)));
+  };
+}
+
+/** Makes for the exit that is the shortest walk away. */
+export function leave(walker: Walker): Goal {
+  const { world, agent } = walker;
+  const [course, { ground, navigator }] = [new Course(world, agent), world.stage];
+  let [chosen, shortest] = [course.here, Number.POSITIVE_INFINITY];
+  for (const exit of exitsOf(world.parts[agent].crowd)) {
+    const [{ here }, point] = [course, { ...exit, y: floorUnder(ground, exit) }];
+    if (lengthOf(here, [point]) >= shortest) continue;
+    const { corners, reaches } = navigator?.wayBetween(here, point) ?? { corners: [point], reaches: true };
+    const metres = lengthOf(here, corners) + (reaches ? 0 : 1e6);
+    if (metres < shortest) [chosen, shortest] = [point, metres];
+  }
+  return () => {
+    course.toward(chosen);
+    if (isThere(walker, course.left)) world.rest(agent);
+    else world.walk(agent, course.x, course.z, walker.speed());
+  };
+}
+
+const STROLLING = 0.75;
+const TRIES = 8;
+
+/** Strolls from place to place in sight of each other, and pauses at half of them. */
+export function wander(walker: Walker, radius: number): Goal {
+  const { world, agent } = walker;
+  const course = new Course(world, agent);
+  const [home, address] = [course.here, below(below(world.parts[agent].address, "wander"), world.direction)];
+  let [leg, pause, deadline, target] = [0, 0, 0, undefined as Spot | undefined];
+  const choose = (): Spot | undefined => {
+    const [{ here }, own] = [course, below(address, leg++)];
+    const onwards = world.heading[agent] + (world.direction < 0 ? Math.PI : 0);
+    for (let attempt = 0; attempt < TRIES; attempt++) {
+      // Later tries may turn further, and the first leg goes the way that they face.
+      const heading =
+        onwards + (leg === 1 && attempt === 0 ? 0 : (2 * randomAt(own, attempt) - 1) * lerp(1, 4, attempt / TRIES));
+      const metres = Math.min(radius, 15) * lerp(0.4, 1, randomAt(own, TRIES + attempt));
+      const spot = { x: here.x + metres * Math.sin(heading), z: here.z + metres * Math.cos(heading) };
+      if (lengthOf(home, [spot]) > radius) continue;
+      if (world.stage.navigator?.walls.clear(here.x, here.y, here.z, spot.x, here.y, spot.z) === false) continue;
+      deadline = 4 + 4 * metres;
+      return spot;
+    }
+    return lengthOf(home, [here]) > radius ? home : undefined;
+  };
+  return () => {
+    pause -= TICK_SECONDS;
+    deadline -= TICK_SECONDS;
+    if (pause <= 0) target ??= choose();
+    if (!target) return world.rest(agent);
+    const [left, speed] = [
+      world.distance(agent, target.x, target.z),
+      walker.speed() * (walker.comfortable ? STROLLING : 1),
+    ];
+    const stops = randomAt(below(address, leg), "stops") < 0.5;
+    world.walk(
+      agent,
+      target.x - world.x[agent],
+      target.z - world.z[agent],
+      stops ? Math.min(speed, approaching(walker, left)) : speed,
+    );
+    if (left > Math.min(radius / 4, stops ? 0.5 : 1) && deadline > 0) return;
+    target = undefined;
+    if (stops && world.state[agent] === STATE.walking) pause = lerp(2, 7, randomAt(below(address, leg), "pause"));
+  };
+}

@@ -1,0 +1,121 @@
+// The one sequential step of a shot. It leaves plain data, which can be cached.
+import { type Presence, partOf, SAMPLES_A_SECOND } from "../../animate/curves.ts";
+import { upTo } from "../../core/math/scalar.ts";
+import type { Samples } from "../agent.ts";
+import { inZOrder } from "../batching.ts";
+import type { Part } from "../part.ts";
+import { encodeTrack, replay } from "../tracks/codec.ts";
+import { withFirings } from "../triggers/cues.ts";
+import { type Firing, isTimed } from "../triggers/firings.ts";
+import { finish, MARGIN_AHEAD_SAMPLES, MARGIN_SAMPLES } from "./finish.ts";
+import { Run } from "./run.ts";
+import type { Scenery } from "./world.ts";
+
+interface Recorded {
+  /** Its number among `tracks`, if it was steered. */
+  readonly track?: number;
+  readonly appeared?: number;
+  readonly left?: number;
+  readonly arrived?: number;
+  readonly firings?: readonly Firing[];
+}
+
+export interface Recording {
+  readonly samples: Samples;
+  readonly agents: readonly (readonly [id: string, Recorded])[];
+  readonly tracks: readonly Uint8Array[];
+}
+
+/** Later than any frame. */
+const NEVER_SECONDS = 1e6;
+const PAUSE_MILLISECONDS = 200;
+
+const isOpen = ({ steered, frozen }: Part, [first, last]: Samples): boolean =>
+  steered && (!frozen || first < frozen.samples[0] || last > frozen.samples[1]);
+
+/** Whether anything about those samples is left for a simulation to decide. */
+export function needsRecording(parts: readonly Part[], samples: Samples): boolean {
+  return parts.some((part) => isOpen(part, samples) || !part.crowd.triggers.every(isTimed));
+}
+
+function presenceOf({ agent, due, frozen }: Part, { appeared, left }: Recorded): Presence | undefined {
+  const [from, until] = agent.present ?? [null, null];
+  const waits = frozen ? from === NEVER_SECONDS : due !== undefined;
+  const present = [waits ? (appeared ?? NEVER_SECONDS) : from, left ?? until] as const;
+  return present[0] === null && present[1] === null ? undefined : present;
+}
+
+/** Simulates those samples, which include the origin. Now and then it lets the process attend to other things. */
+export async function record(given: readonly Part[], stage: Scenery, [first, last]: Samples): Promise<Recording> {
+  const parts = inZOrder(given, ({ agent }) => agent);
+  const [back, on] = [
+    MARGIN_SAMPLES - first,
+    last + (parts.some(({ due }) => due !== undefined) ? MARGIN_AHEAD_SAMPLES : MARGIN_SAMPLES),
+  ];
+  const future = new Run(parts, stage, on);
+  const past = new Run(parts, stage, back, future);
+  let pausedAt = performance.now();
+  const pause = async (): Promise<void> => {
+    await new Promise(setImmediate);
+    pausedAt = performance.now();
+  };
+  for (const [run, steps] of [
+    [future, on],
+    [past, future.noted.length > 0 ? back : 0],
+  ] as const)
+    for (let step = 0; step < steps; step++) {
+      run.advance();
+      if (performance.now() - pausedAt > PAUSE_MILLISECONDS) await pause();
+    }
+  const rows = [...past.rows.slice(1).reverse(), ...future.rows];
+  const [{ noted, width, comings, arrivals, senses }, tracks, agents] = [
+    future,
+    [] as Uint8Array[],
+    [] as [string, Recorded][],
+  ];
+  const notes = upTo(width).map(() => new Float64Array(rows.length));
+  for (const [agent, part] of parts.entries()) {
+    const firings = senses?.firings[agent].length ? senses.firings[agent] : undefined;
+    const recorded = {
+      appeared: comings.appeared[agent],
+      left: comings.left[agent],
+      arrived: arrivals[agent],
+      firings,
+    };
+    const steered = noted[tracks.length] === agent;
+    if (steered || firings) agents.push([part.agent.id, { ...recorded, track: steered ? tracks.length : undefined }]);
+    if (!steered) continue;
+    for (let i = 0, at = tracks.length * width; i < rows.length; i++)
+      for (let k = 0; k < width; k++) notes[k][i] = rows[i][at + k];
+    const trace = finish(part, notes, -back, presenceOf(part, recorded), stage.ground);
+    tracks.push(encodeTrack(partOf(trace, back + first, back + last)));
+    if (performance.now() - pausedAt > PAUSE_MILLISECONDS) await pause();
+  }
+  return { samples: [first, last], agents, tracks };
+}
+
+/** The parts as they were played. What happened after the sample `last` is left out, so a longer recording serves as well. */
+export function played(parts: readonly Part[], { samples, agents, tracks }: Recording, last: number): Part[] {
+  const byId = new Map(agents);
+  const by = (seconds: number | undefined): number | undefined =>
+    seconds !== undefined && seconds <= last / SAMPLES_A_SECOND ? seconds : undefined;
+  return parts.map((part) => {
+    const recorded = byId.get(part.agent.id);
+    if (!recorded) return part;
+    const firings = (recorded.firings ?? [])
+      .filter(({ start }) => by(start) !== undefined)
+      .map((firing) => ({ ...firing, end: by(firing.end) }));
+    const agent = {
+      ...part.agent,
+      simulated: true,
+      program: withFirings(part.agent.program, part.crowd.triggers, firings, part.address),
+    };
+    if (recorded.track === undefined) return { ...part, agent };
+    const present = presenceOf(part, { appeared: by(recorded.appeared), left: by(recorded.left) });
+    return {
+      ...part,
+      arrived: part.frozen?.arrived ?? by(recorded.arrived),
+      agent: { ...agent, present, trace: replay(tracks[recorded.track], samples[0]) },
+    };
+  });
+}

@@ -1,0 +1,137 @@
+// Walkers foresee how near they will pass each other, and ease aside by what is lacking. As in Karamouzas, Skinner and
+// Guy 2014, what counts is the time to a collision and not the distance.
+import { STATE, STEP_SECONDS, type World } from "../world.ts";
+import { MOST_NEIGHBOURS, type Neighbours } from "./neighbours.ts";
+
+/** Between centres: the room that people like to pass with, what they accept in a crush, and touching. */
+const EASY_METRES = 0.68;
+const TIGHT_METRES = 0.5;
+export const TOUCHING_METRES = 0.42;
+const HORIZON_SECONDS = 3;
+/** Two who meet head on both keep right. */
+const KEEP_RIGHT_METRES = 0.1;
+const SIDESTEP = 6;
+const BRAKE = 0.1;
+const ELBOW = 9;
+const WALL_ROOM_METRES = 0.25;
+
+const RELAXING_SECONDS = 0.5;
+const SMOOTHING_SECONDS = 0.18;
+/** Metres a second squared. Runners may use more. */
+const MOST_ACCELERATION = 2.1;
+
+/** How long a walker takes to answer a new wish. Goals look this far ahead. */
+export const LAG_SECONDS = 0.58;
+
+export class Avoidance {
+  private readonly ax: Float64Array;
+  private readonly az: Float64Array;
+  private forceX = 0;
+  private forceZ = 0;
+
+  constructor(
+    private readonly world: World,
+    private readonly neighbours: Neighbours,
+    private readonly density: Float64Array,
+  ) {
+    this.ax = new Float64Array(world.count);
+    this.az = new Float64Array(world.count);
+  }
+
+  private avoidPeople(agent: number): void {
+    const { x, z, vx, vz, state, group } = this.world;
+    const { lists, counts } = this.neighbours;
+    const room = Math.max(TIGHT_METRES, Math.min(EASY_METRES, EASY_METRES + 0.08 - 0.04 * this.density[agent]));
+    let forceX = 0;
+    let forceZ = 0;
+    for (let at = agent * MOST_NEIGHBOURS, end = at + counts[agent]; at < end; at++) {
+      const other = lists[at];
+      const dx = x[agent] - x[other];
+      const dz = z[agent] - z[other];
+      const squared = dx * dx + dz * dz;
+      const share = state[other] === STATE.walking ? 1 : 1.6;
+      if (squared < room * room) {
+        const apart = Math.sqrt(squared) + 1e-9;
+        const push = (ELBOW * (room - apart) ** 2) / (room - TOUCHING_METRES + 0.15) / apart;
+        forceX += push * dx;
+        forceZ += push * dz;
+      }
+      const ux = vx[agent] - vx[other];
+      const uz = vz[agent] - vz[other];
+      const closing = -(dx * ux + dz * uz);
+      const rate = ux * ux + uz * uz + 1e-3;
+      if (closing <= 0 || closing > HORIZON_SECONDS * rate || (group[agent] >= 0 && group[agent] === group[other]))
+        continue;
+      const seconds = closing / rate;
+      const speed = Math.sqrt(rate);
+      // How far to the right of the other this one will pass.
+      const miss = (dz * ux - dx * uz) / speed;
+      if (Math.abs(miss) >= room) continue;
+      const lacking = room - Math.abs(miss);
+      const side = Math.max(-1, Math.min(1, (miss + KEEP_RIGHT_METRES) / 0.05));
+      const fading = (1 - seconds / HORIZON_SECONDS) * Math.min(1, 5 * seconds);
+      const aside = (share * SIDESTEP * side * lacking * fading * Math.min(1, speed)) / (seconds + 0.4) / speed;
+      forceX -= aside * uz;
+      forceZ += aside * ux;
+      if (Math.abs(miss) >= TIGHT_METRES) continue;
+      const depth = Math.sqrt(TIGHT_METRES * TIGHT_METRES - miss * miss);
+      const impact = Math.max(0, seconds - depth / speed);
+      if (impact > 1) continue;
+      const brake = (share * BRAKE * (1 - impact) * depth) / TIGHT_METRES / (impact + 0.3);
+      forceX -= brake * ux;
+      forceZ -= brake * uz;
+    }
+    this.forceX += forceX;
+    this.forceZ += forceZ;
+  }
+
+  /** Only the nearest wall pushes, since a navmesh may cut one wall into any number of pieces. */
+  private avoidWalls(agent: number): void {
+    const { x, y, z, vx, vz, stage } = this.world;
+    const walls = stage.navigator?.walls;
+    if (!walls) return;
+    let nearest = 1;
+    let awayX = 0;
+    let awayZ = 0;
+    for (const wall of walls.near(x[agent], z[agent])) {
+      const metres = walls.measure(wall, x[agent], y[agent], z[agent]);
+      if (metres >= nearest || walls.side < 0 || metres < 1e-6) continue;
+      nearest = metres;
+      awayX = walls.awayX / metres;
+      awayZ = walls.awayZ / metres;
+    }
+    const closing = -(vx[agent] * awayX + vz[agent] * awayZ);
+    const push = 5 * Math.max(0, WALL_ROOM_METRES - nearest) + 4 * Math.max(0, closing - 1.4 * nearest);
+    this.forceX += push * awayX;
+    this.forceZ += push * awayZ;
+  }
+
+  /** Works out a walker's acceleration from everyone's present places and velocities. */
+  steer(agent: number): void {
+    const { vx, vz, wishX, wishZ } = this.world;
+    this.forceX = (wishX[agent] - vx[agent]) / RELAXING_SECONDS;
+    this.forceZ = (wishZ[agent] - vz[agent]) / RELAXING_SECONDS;
+    this.avoidPeople(agent);
+    this.avoidWalls(agent);
+    const most =
+      MOST_ACCELERATION * Math.max(1, (wishX[agent] * wishX[agent] + wishZ[agent] * wishZ[agent]) ** 0.25 / 1.3);
+    const scale = Math.min(1, most / (Math.sqrt(this.forceX * this.forceX + this.forceZ * this.forceZ) + 1e-12));
+    this.ax[agent] += ((this.forceX * scale - this.ax[agent]) * STEP_SECONDS) / SMOOTHING_SECONDS;
+    this.az[agent] += ((this.forceZ * scale - this.az[agent]) * STEP_SECONDS) / SMOOTHING_SECONDS;
+  }
+
+  accelerate(agent: number): void {
+    const { world, ax, az } = this;
+    const { vx, vz } = world;
+    if (world.state[agent] === STATE.walking) {
+      vx[agent] += ax[agent] * STEP_SECONDS;
+      vz[agent] += az[agent] * STEP_SECONDS;
+      return;
+    }
+    const kept = Math.max(0, 1 - (world.braking[agent] * STEP_SECONDS) / (world.speed(agent) + 1e-12));
+    vx[agent] *= kept;
+    vz[agent] *= kept;
+    ax[agent] = 0;
+    az[agent] = 0;
+  }
+}

@@ -1,0 +1,45 @@
+import type { World } from "../world.ts";
+
+export const MOST_NEIGHBOURS = 12;
+/** Neighbours are ranked by how near they will be this much later, if that is nearer than now. */
+const FORESIGHT_SECONDS = 0.8;
+
+/** Whom each walker watches until the next tick. */
+export class Neighbours {
+  /** `MOST_NEIGHBOURS` for each agent, the most pressing first. */
+  readonly lists: Int32Array;
+  readonly counts: Uint8Array;
+  private readonly ranks = new Float64Array(MOST_NEIGHBOURS);
+
+  constructor(private readonly world: World) {
+    this.lists = new Int32Array(world.count * MOST_NEIGHBOURS);
+    this.counts = new Uint8Array(world.count);
+  }
+
+  /** Lists the most pressing of those whom the grid has found. */
+  list(agent: number, found: number): void {
+    const { lists, ranks } = this;
+    const { x, z, vx, vz, grid } = this.world;
+    const base = agent * MOST_NEIGHBOURS;
+    let count = 0;
+    for (let k = 0; k < found; k++) {
+      const other = grid.found[k];
+      const dx = x[other] - x[agent];
+      const dz = z[other] - z[agent];
+      const now = dx * dx + dz * dz;
+      const soon =
+        (dx + (vx[other] - vx[agent]) * FORESIGHT_SECONDS) ** 2 +
+        (dz + (vz[other] - vz[agent]) * FORESIGHT_SECONDS) ** 2;
+      const rank = Math.min(now, 0.8 * soon + 0.2 * now);
+      if (count === MOST_NEIGHBOURS && rank >= ranks[count - 1]) continue;
+      let at = count < MOST_NEIGHBOURS ? count++ : count - 1;
+      for (; at > 0 && ranks[at - 1] > rank; at--) {
+        ranks[at] = ranks[at - 1];
+        lists[base + at] = lists[base + at - 1];
+      }
+      ranks[at] = rank;
+      lists[base + at] = other;
+    }
+    this.counts[agent] = count;
+  }
+}

@@ -1,0 +1,68 @@
+// A vehicle's whole motion is known, so a walker tries velocities against it and takes the nearest that is safe.
+import { distanceFrom, type Footprint } from "../../../scene/navigation/vehicles.ts";
+import { STATE, STEPS_A_TICK, TICK_SECONDS, type World } from "../world.ts";
+import { LAG_SECONDS } from "./avoidance.ts";
+
+const TICKS_AHEAD = 24;
+const ROOM_METRES = 0.9;
+const HURRY = 2;
+const DIRECTIONS = 12;
+
+export function isInTheWay({ stage, y }: World, agent: number, vehicle: number, { low, high }: Footprint): boolean {
+  return stage.vehicles[vehicle].solid && low < y[agent] + 1.8 && high > y[agent] + 0.2;
+}
+
+/** How much room would be lacking over the next seconds, if the agent took up that velocity. */
+function riskOf(world: World, agent: number, vehicles: readonly number[], wishX: number, wishZ: number): number {
+  let risk = 0;
+  for (let tick = 1; tick <= TICKS_AHEAD; tick++) {
+    const seconds = tick * TICK_SECONDS;
+    const coasting = LAG_SECONDS * (1 - Math.exp(-seconds / LAG_SECONDS));
+    const x = world.x[agent] + wishX * (seconds - coasting) + world.vx[agent] * coasting;
+    const z = world.z[agent] + wishZ * (seconds - coasting) + world.vz[agent] * coasting;
+    const [boxes, before] = [world.footprintsIn(tick * STEPS_A_TICK), world.footprintsIn((tick - 1) * STEPS_A_TICK)];
+    for (const vehicle of vehicles) {
+      const box = boxes[vehicle];
+      // One that stands is only passed, and needs less room.
+      const room = box.x === before[vehicle].x && box.z === before[vehicle].z ? ROOM_METRES / 2 : ROOM_METRES;
+      if (isInTheWay(world, agent, vehicle, box)) risk += Math.max(0, room - distanceFrom(box, x, z)) / (1 + seconds);
+    }
+  }
+  return risk;
+}
+
+/** The vehicles that will come within an agent's reach. */
+function vehiclesNear(world: World, agent: number): number[] {
+  const near: number[] = [];
+  for (let vehicle = 0; vehicle < world.stage.vehicles.length; vehicle++)
+    for (let tick = 0; tick <= TICKS_AHEAD && near.at(-1) !== vehicle; tick += 2) {
+      const metres = distanceFrom(world.footprintsIn(tick * STEPS_A_TICK)[vehicle], world.x[agent], world.z[agent]);
+      if (metres < 3 + Math.max(HURRY, world.speed(agent)) * tick * TICK_SECONDS) near.push(vehicle);
+    }
+  return near;
+}
+
+/** Changes a wish that would bring its agent into a vehicle. Someone at rest steps out of the way. */
+export function mindTraffic(world: World, agent: number): void {
+  const vehicles = vehiclesNear(world, agent);
+  const walking = world.state[agent] === STATE.walking;
+  const [wishX, wishZ] = walking ? [world.wishX[agent], world.wishZ[agent]] : [0, 0];
+  if (vehicles.length === 0 || riskOf(world, agent, vehicles, wishX, wishZ) < (walking ? 1e-9 : 0.3)) return;
+  const [wished, onwards] = [Math.hypot(wishX, wishZ), walking ? Math.atan2(wishX, wishZ) : world.heading[agent]];
+  const [x, y, z] = [world.x[agent], world.y[agent], world.z[agent]];
+  let best = { cost: Number.POSITIVE_INFINITY, x: 0, z: 0 };
+  const consider = (heading: number, speed: number): void => {
+    const [tryX, tryZ] = [speed * Math.sin(heading), speed * Math.cos(heading)];
+    // Staying near the present velocity keeps someone to the choice that they made a moment ago.
+    let cost =
+      Math.hypot(tryX - wishX, tryZ - wishZ) + 0.6 * Math.hypot(tryX - world.vx[agent], tryZ - world.vz[agent]);
+    if (cost >= best.cost) return;
+    if (world.stage.navigator?.walls.clear(x, y, z, x + tryX, y, z + tryZ) === false) cost += 3;
+    cost += 4 * riskOf(world, agent, vehicles, tryX, tryZ);
+    if (cost < best.cost) best = { cost, x: tryX, z: tryZ };
+  };
+  for (const share of [0, 0.35, 0.7, 1.2]) consider(onwards, share * wished);
+  for (const speed of [Math.max(wished, 0.8), Math.max(1.2 * wished, HURRY)])
+    for (let turn = 0; turn < DIRECTIONS; turn++) consider(onwards + (2 * Math.PI * turn) / DIRECTIONS, speed);
+  world.walk(agent, best.x, best.z, Math.hypot(best.x, best.z));
+}

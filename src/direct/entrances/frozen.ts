@@ -1,0 +1,74 @@
+// The file of approved paths that lies beside a shot. It is JSON with a line for each agent, so that it can be diffed.
+import { crc32 } from "node:zlib";
+import { z } from "zod";
+import { InputError } from "../../core/errors.ts";
+import { decodeText } from "../../core/text.ts";
+import type { Clock } from "../../core/time.ts";
+
+const FROZEN_VERSION = 1;
+
+const time = z.number().nullable();
+const frozenPath = z.object({
+  /** The first and last sample of `track`, which is the path before any edit. */
+  samples: z.tuple([z.int().max(0), z.int().min(0)]),
+  start: z.object({ x: z.number(), y: z.number().optional(), z: z.number(), heading: z.number() }),
+  pace: z.enum(["walk", "run"]).optional(),
+  present: z.tuple([time, time]).optional(),
+  arrived: z.number().optional(),
+  /** What the pass afterwards added, after the edits. */
+  mend: z.object({ first: z.int(), millimetres: z.array(z.int()) }).optional(),
+  track: z.string(),
+  checksum: z.int(),
+});
+export type FrozenPath = z.infer<typeof frozenPath>;
+export type FrozenPaths = ReadonlyMap<string, FrozenPath>;
+
+const frozenFile = z.object({
+  version: z.literal(FROZEN_VERSION),
+  origin: z.int(),
+  fps: z.tuple([z.number(), z.number()]),
+  agents: z.record(z.string(), frozenPath),
+});
+
+export const trackOf = ({ track }: FrozenPath): Uint8Array => Buffer.from(track, "base64");
+
+export function withTrack(bytes: Uint8Array): Pick<FrozenPath, "track" | "checksum"> {
+  const track = Buffer.from(bytes).toString("base64");
+  return { track, checksum: crc32(track) };
+}
+
+export function readFrozen(bytes: Uint8Array, file: string, clock: Clock): FrozenPaths {
+  const damaged = (how: string): InputError =>
+    new InputError({ file }, `These frozen paths are damaged: ${how}.`, "Restore the file, or remove it to thaw them.");
+  let data: { version?: unknown } | null;
+  try {
+    data = JSON.parse(decodeText(bytes));
+  } catch {
+    throw damaged("the file is not whole JSON");
+  }
+  if (typeof data?.version === "number" && data.version > FROZEN_VERSION)
+    throw new InputError(
+      { file },
+      `These frozen paths have format ${data.version}, and this crowdfarm reads format ${FROZEN_VERSION}.`,
+      "Update crowdfarm.",
+    );
+  const { data: frozen, error } = frozenFile.safeParse(data);
+  if (!frozen) throw damaged(`${error.issues[0].path.join(".") || "the file"} is not as it was written`);
+  if (frozen.origin !== clock.origin || String(frozen.fps) !== String(clock.fps))
+    throw new InputError(
+      { file },
+      `These paths were frozen with the origin at ${frozen.origin} and ${frozen.fps[0]}/${frozen.fps[1]} frames a second, and the shot's have changed.`,
+      "Change them back, or remove the file to thaw the paths.",
+    );
+  const paths = new Map(Object.entries(frozen.agents));
+  for (const [id, { track, checksum }] of paths)
+    if (crc32(track) !== checksum) throw damaged(`the path of ${id} has been altered`);
+  return paths;
+}
+
+export function frozenText(paths: FrozenPaths, { origin, fps }: Clock): string {
+  const lines = [...paths]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([id, path]) => `${JSON.stringify(id)}:${JSON.stringify(frozenPath.parse(path))}`);
+  return `{"version":${FROZEN_VERSION},"origin":${origin},"fps":[${fps}],"agents":{\n${lines.join(",\n")}\n}}\n`;
+}

@@ -1,0 +1,75 @@
+// When triggers fire for one agent, and for how long.
+import { lerp, upTo, wrap } from "../../core/math/scalar.ts";
+import { type Address, below, randomAt } from "../../core/random.ts";
+import { type Clock, secondsAt } from "../../core/time.ts";
+import { headingTo, type Spot, spotOf } from "../../scene/places.ts";
+import type { Trigger } from "../../shot/schema/moves.ts";
+
+export interface Firing {
+  /** Its number among the crowd's. */
+  readonly trigger: number;
+  /** Seconds from the origin, after the agent's delay. */
+  readonly start: number;
+  end?: number;
+}
+
+/** How long a trigger lasts that must end, but has neither `for` nor a condition that ends. */
+export const BRIEF_SECONDS = 2;
+const WAVE_METRES_A_SECOND = 12;
+
+/** Whether the shot alone says when it fires. Any other waits on the simulation. */
+export const isTimed = ({ when }: Trigger): boolean => when.frame !== undefined || when.wave !== undefined;
+
+/** The agent's delay in seconds, or nothing if it does not react. Neither depends on what the trigger does, or on other conditions. */
+export function delayOf(triggers: readonly Trigger[], number: number, agent: Address): number | undefined {
+  const { when, probability = 1, delay = 0 } = triggers[number];
+  if (probability === 1 && typeof delay === "number") return delay;
+  const condition = JSON.stringify(when);
+  const twins = triggers.filter((other, i) => i < number && JSON.stringify(other.when) === condition).length;
+  const address = below(below(agent, condition), twins);
+  if (randomAt(address, "reacts") > probability) return undefined;
+  return typeof delay === "number" ? delay : lerp(delay[0], delay[1], randomAt(address, "delay"));
+}
+
+/** Nothing if it would have ended before it began. `lasts` is for a trigger that returns and has no `for`. */
+export function firingAt(
+  trigger: Trigger,
+  number: number,
+  seconds: number,
+  clock: Clock,
+  lasts?: number,
+): Firing | undefined {
+  const span = trigger.for ?? (trigger.mode === "return" && trigger.until === undefined ? lasts : undefined);
+  const ends = [
+    span === undefined ? [] : seconds + span,
+    trigger.until === undefined ? [] : secondsAt(clock, trigger.until),
+  ].flat();
+  const end = ends.length > 0 ? Math.min(...ends) : undefined;
+  return end !== undefined && end <= seconds ? undefined : { trigger: number, start: seconds, end };
+}
+
+/** A wave reaches someone by where they stand at the origin. One that runs round has a front like a clock's hand. */
+function waveTimes(wave: NonNullable<Trigger["when"]["wave"]>, at: Spot, clock: Clock): number[] {
+  const { frame = clock.origin, speed = WAVE_METRES_A_SECOND, laps = 1, reverse } = wave;
+  const from = spotOf(wave.from);
+  const after = (metres: number): number => secondsAt(clock, frame) + Math.round((1000 * metres) / speed) / 1000;
+  if (!wave.around) return [after(Math.hypot(at.x - from.x, at.z - from.z))];
+  const centre = spotOf(wave.around);
+  const angle = wrap((reverse ? -1 : 1) * (headingTo(centre, from) - headingTo(centre, at)), 2 * Math.PI);
+  return upTo(laps).map((lap) => after((angle + 2 * Math.PI * lap) * Math.hypot(from.x - centre.x, from.z - centre.z)));
+}
+
+export function timedFirings(triggers: readonly Trigger[], agent: Address, at: Spot, clock: Clock): Firing[] {
+  return triggers.flatMap((trigger, number) => {
+    const delay = isTimed(trigger) ? delayOf(triggers, number, agent) : undefined;
+    if (delay === undefined) return [];
+    const { frame = 0, wave } = trigger.when;
+    const times = wave ? waveTimes(wave, at, clock) : [secondsAt(clock, frame)];
+    return times.flatMap((seconds) => firingAt(trigger, number, seconds + delay, clock, BRIEF_SECONDS) ?? []);
+  });
+}
+
+/** When a firing's goal, gaze and attributes end. Its clip may end otherwise, by playing through. */
+export function effectsEnd({ mode }: Trigger, { start, end }: Firing): number | undefined {
+  return end ?? (mode === "once" ? start + BRIEF_SECONDS : undefined);
+}

@@ -1,0 +1,164 @@
+// Bakes where people can walk, with Recast: the set's floors, less a body's radius from every wall, drop and obstacle.
+import * as recast from "recast-navigation";
+import { WorkError } from "../../core/errors.ts";
+import { upTo } from "../../core/math/scalar.ts";
+import { WALL } from "./walls.ts";
+
+/** Least x, y and z, then greatest. */
+export type Extent = readonly [readonly [number, number, number], readonly [number, number, number]];
+
+export interface BakedNavmesh {
+  /** Detour's own format. */
+  readonly data: Uint8Array;
+  /** The edges of the walkable floor, by `WALL`. */
+  readonly walls: Float32Array;
+}
+
+const FINEST_CELL_METRES = 0.1;
+const MOST_CELLS_ACROSS = 1600;
+const CELL_HEIGHT_METRES = 0.05;
+const BODY = { radius: 0.2, height: 1.7, climb: 0.4, slopeDegrees: 50 };
+const NO_INDEX = 0xffff;
+
+function rasterise(
+  context: recast.RecastBuildContext,
+  field: recast.RecastHeightfield,
+  positions: Float32Array,
+  walkable: boolean,
+  climb: number,
+): void {
+  const count = positions.length / 9;
+  if (count === 0) return;
+  const [points, corners, areas] = [
+    new recast.VerticesArray(),
+    new recast.TrianglesArray(),
+    new recast.TriangleAreasArray(),
+  ];
+  points.copy(positions);
+  corners.copy(Int32Array.from({ length: 3 * count }, (_, i) => i));
+  const level = Math.cos((BODY.slopeDegrees * Math.PI) / 180);
+  // Either way up, as the ground is found.
+  areas.copy(
+    Uint8Array.from({ length: count }, (_, triangle) => {
+      const [ux, uy, uz, vx, vy, vz] = upTo(6).map(
+        (k) => positions[9 * triangle + 3 + k] - positions[9 * triangle + (k % 3)],
+      );
+      const up = uz * vx - ux * vz;
+      const gentle = Math.abs(up) > level * Math.hypot(uy * vz - uz * vy, up, ux * vy - uy * vx);
+      return walkable && gentle ? recast.Recast.RC_WALKABLE_AREA : 0;
+    }),
+  );
+  recast.rasterizeTriangles(context, points, 3 * count, corners, areas, count, field, climb);
+  for (const array of [points, corners, areas]) array.destroy();
+}
+
+/** The polygons' outer edges, but for those along the rim, beyond which the ground goes on. */
+function wallsOf(mesh: recast.RecastPolyMesh, [low, high]: Extent): Float32Array {
+  const [walls, most, cell] = [[] as number[], mesh.nvp(), mesh.cs()];
+  const pointOf = (index: number): number[] =>
+    upTo(3).map((axis) => low[axis] + mesh.verts(3 * index + axis) * (axis === 1 ? mesh.ch() : cell));
+  const rim = BODY.radius + 4 * cell;
+  for (let polygon = 0; polygon < mesh.npolys(); polygon++) {
+    const corners = upTo(most)
+      .map((k) => mesh.polys(2 * most * polygon + k))
+      .filter((index) => index !== NO_INDEX)
+      .map(pointOf);
+    corners.forEach((a, k) => {
+      const b = corners[(k + 1) % corners.length];
+      const onRim = [0, 2].some(
+        (axis) => Math.max(a[axis], b[axis]) < low[axis] + rim || Math.min(a[axis], b[axis]) > high[axis] - rim,
+      );
+      const length = Math.hypot(b[0] - a[0], b[2] - a[2]);
+      if (onRim || length === 0 || mesh.polys(2 * most * polygon + most + k) !== NO_INDEX) return;
+      const wall = {
+        x: a[0],
+        y: a[1],
+        z: a[2],
+        alongX: (b[0] - a[0]) / length,
+        alongZ: (b[2] - a[2]) / length,
+        length,
+        rise: b[1] - a[1],
+      };
+      const at = walls.length;
+      for (const [key, value] of Object.entries(wall)) walls[at + WALL[key as keyof typeof wall]] = value;
+    });
+  }
+  return Float32Array.from(walls);
+}
+
+/** `floors` may be stood on where they are level enough, and `blocks` never. Both hold three points for each triangle. */
+export async function bakeNavmesh(
+  floors: readonly Float32Array[],
+  blocks: readonly Float32Array[],
+  extent: Extent,
+): Promise<BakedNavmesh> {
+  await recast.init();
+  const [low, high] = extent.map((corner): [number, number, number] => [...corner]);
+  const cell = Math.max(FINEST_CELL_METRES, Math.sqrt((high[0] - low[0]) * (high[2] - low[2])) / MOST_CELLS_ACROSS);
+  const rung = Math.max(CELL_HEIGHT_METRES, (high[1] - low[1]) / 8000);
+  const [height, climb, radius] = [
+    Math.ceil(BODY.height / rung),
+    Math.ceil(Math.max(BODY.climb, cell) / rung),
+    Math.max(1, Math.round(BODY.radius / cell)),
+  ];
+  const [context, field, compact] = [
+    new recast.RecastBuildContext(),
+    recast.allocHeightfield(),
+    recast.allocCompactHeightfield(),
+  ];
+  const [contours, mesh, detail] = [recast.allocContourSet(), recast.allocPolyMesh(), recast.allocPolyMeshDetail()];
+  const must = (done: unknown): void => {
+    if (!done)
+      throw new WorkError(
+        "The set is too intricate to find routes in.",
+        "Give a simpler file the roles ground and obstacle.",
+      );
+  };
+  try {
+    const grid = recast.calcGridSize(low, high, cell);
+    must(recast.createHeightfield(context, field, grid.width, grid.height, low, high, cell, rung));
+    for (const positions of floors) rasterise(context, field, positions, true, climb);
+    recast.filterLowHangingWalkableObstacles(context, climb, field);
+    for (const positions of blocks) rasterise(context, field, positions, false, 1);
+    recast.filterLedgeSpans(context, height, climb, field);
+    recast.filterWalkableLowHeightSpans(context, height, field);
+    must(recast.buildCompactHeightfield(context, height, climb, field, compact));
+    must(recast.erodeWalkableArea(context, radius, compact));
+    must(recast.buildDistanceField(context, compact) && recast.buildRegions(context, compact, 0, 16, 400));
+    must(
+      recast.buildContours(
+        context,
+        compact,
+        1,
+        Math.ceil(8 / cell),
+        contours,
+        recast.Recast.RC_CONTOUR_TESS_WALL_EDGES,
+      ),
+    );
+    must(recast.buildPolyMesh(context, contours, 6, mesh));
+    must(recast.buildPolyMeshDetail(context, mesh, compact, Math.max(1, 6 * cell), 0.25, detail));
+    for (let polygon = 0; polygon < mesh.npolys(); polygon++) mesh.setFlags(polygon, 1);
+    const settings = new recast.NavMeshCreateParams();
+    settings.setPolyMeshCreateParams(mesh);
+    settings.setPolyMeshDetailCreateParams(detail);
+    settings.setWalkableHeight(BODY.height);
+    settings.setWalkableRadius(BODY.radius);
+    settings.setWalkableClimb(BODY.climb);
+    settings.setCellSize(cell);
+    settings.setCellHeight(rung);
+    settings.setBuildBvTree(true);
+    const [made, navmesh] = [recast.createNavMeshData(settings), new recast.NavMesh()];
+    settings.destroy();
+    must(made.success && navmesh.initSolo(made.navMeshData));
+    const data = recast.exportNavMesh(navmesh);
+    navmesh.destroy();
+    return { data, walls: wallsOf(mesh, extent) };
+  } finally {
+    context.destroy();
+    recast.freeHeightfield(field);
+    recast.freeCompactHeightfield(compact);
+    recast.freeContourSet(contours);
+    recast.freePolyMesh(mesh);
+    recast.freePolyMeshDetail(detail);
+  }
+}
