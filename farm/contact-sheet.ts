@@ -1,19 +1,20 @@
 // One picture of a clip: a row for each of three unlike bodies, and a column for each of eight moments.
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { type Clip, channelAt, PELVIS } from "../src/animate/clip.ts";
 import { DEGREE, upTo } from "../src/core/math/scalar.ts";
 import { publish } from "../src/core/storage/files.ts";
-import { loadShot } from "../src/shot/load.ts";
 import type { ImportOptions } from "../src/shot/schema/motion.ts";
 import { Layout } from "./job/layout.ts";
+import { withMadeShot } from "./kit/made-shot.ts";
 import { renderShot } from "./operations.ts";
 
 /** Trousers show the knees, and nothing hides the arms. */
 const UNCLUTTERED = {
   top: "tee",
   bottom: "jeans",
+  shoes: "trainers",
+  topPattern: "plain",
   coat: "none",
   hat: "none",
   bag: "none",
@@ -79,7 +80,6 @@ function sheetShot(file: string, options: ImportOptions, clip: Clip) {
     }),
   );
   return {
-    version: 1,
     name: "sheet",
     frames: FRAME,
     resolution: `${MOMENTS * CELL_PIXELS.wide}x${bodies.length * CELL_PIXELS.high}`,
@@ -103,13 +103,8 @@ export async function writeContactSheet(
   clip: Clip,
   signal?: AbortSignal,
 ): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), "crowdfarm-sheet-"));
-  try {
-    const shot = join(folder, "sheet.yaml");
-    await writeFile(shot, JSON.stringify(sheetShot(file, options, clip)));
-    await renderShot(await loadShot(shot), { out: folder, movie: false, farm: "", signal });
+  await withMadeShot(sheetShot(file, options, clip), async (loaded, folder) => {
+    await renderShot(loaded, { out: folder, movie: false, farm: "", signal });
     await publish(output, await readFile(new Layout(folder, "sheet").frame(FRAME)));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

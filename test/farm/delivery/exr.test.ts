@@ -123,14 +123,16 @@ describe.skipIf(!hasOiio)("as OpenImageIO reads a frame", () => {
       "pixel data origin": "x=-24, y=-14",
       "full/display size": "192 x 108",
       PixelAspectRatio: "1.5",
-      FramesPerSecond: expect.stringMatching(/^30000\/1001/),
+
       "smpte:TimeCode": expect.stringMatching(/^01:01:00[:;]02/),
       nominalFocalLength: "40",
     });
-    const [toCamera, toNdc] = [header.worldtocamera, header.worldtoscreen ?? header.worldToNDC].map((text) =>
+    // OpenImageIO's two readers of EXR name these differently.
+    expect(header.framesPerSecond ?? header.FramesPerSecond).toMatch(/^30000\/1001/);
+    const [toCamera, toNdc] = [header.worldToCamera ?? header.worldtocamera, header.worldToNDC].map((text) =>
       text.split(", ").map(Number),
     );
-    const covered = [...planes.A.keys()].filter((pixel) => planes.A[pixel] === 1);
+    const covered = [...planes.A.keys()].filter((pixel) => planes.Z[pixel] > 0);
     expect(covered.length).toBeGreaterThan(300);
     for (const pixel of covered) {
       const point = [...[..."XYZ"].map((axis) => planes[`position.${axis}`][pixel]), 1];
@@ -138,16 +140,20 @@ describe.skipIf(!hasOiio)("as OpenImageIO reads a frame", () => {
       const [x, y] = [192, 108].map((size, side) => (size * times(toNdc, side)) / times(toNdc, 3));
       expect(
         Math.max(Math.abs(x + 24 - (pixel % width) - 0.5), Math.abs(y + 14 - Math.floor(pixel / width) - 0.5)),
-      ).toBeLessThan(0.51);
+      ).toBeLessThan(0.1);
       expect(times(toCamera, 2)).toBeCloseTo(planes.Z[pixel], 2);
     }
   });
 
   test("ACEScg is the same light in other primaries", async () => {
-    const [{ planes }, aces] = [await whole(), await read(trio({ ...EXR, colorSpace: "acescg" }))];
+    const [{ planes }, aces] = [
+      await whole(),
+      await read(trio({ ...EXR, channels: [...CHANNELS], colorSpace: "acescg" })),
+    ];
     expect(aces.header.chromaticities).toMatch(/^0.713, 0.293, 0.165/);
     const red = planes.R.map((value, i) => 0.6131 * value + 0.3395 * planes.G[i] + 0.0474 * planes.B[i]);
-    expect([worst(aces.planes.R, red) < 0.002, worst(aces.planes.R, planes.R) > 0.01]).toEqual([true, true]);
+    expect(worst(aces.planes.R, red)).toBeLessThan(0.002);
+    expect(worst(aces.planes.R, planes.R)).toBeGreaterThan(0.01);
   });
 
   test("layers hold each other out, and add up to the whole picture", async () => {
