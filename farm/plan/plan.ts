@@ -10,6 +10,7 @@ import { randomAt } from "../../src/core/random.ts";
 import { publish } from "../../src/core/storage/files.ts";
 import { counted } from "../../src/core/text.ts";
 import { parseFrames, secondsAt } from "../../src/core/time.ts";
+import { collisionsOf } from "../../src/direct/afterwards/collisions.ts";
 import type { DirectedAgent, Samples } from "../../src/direct/agent.ts";
 import { standGlb } from "../../src/populate/seats/stand-mesh.ts";
 import { cameraAt } from "../../src/scene/camera.ts";
@@ -104,7 +105,16 @@ export async function planShot(loaded: LoadedShot, options: PlanOptions): Promis
     const crowd = walker.id.slice(0, walker.id.indexOf("/"));
     if (!crowds.get(crowd)?.push(walker)) crowds.set(crowd, [walker]);
   }
-  const collisions: PlanResult["collisions"] = [];
+  const drawn = new Set(walkers.map(({ id }) => id));
+  const collisions = collisionsOf(simulated.agents, [first, last])
+    .filter(({ a, b }) => drawn.has(a) || drawn.has(b))
+    .map(({ a, b, seconds, x, z }) => ({
+      agents: [a, b].sort(),
+      frame: Math.round(shot.origin + (seconds * shot.fps[0]) / shot.fps[1]),
+      x: Math.round(x * 100) / 100,
+      z: Math.round(z * 100) / 100,
+    }))
+    .sort((a, b) => a.frame - b.frame);
   const { camera, set } = job.staging;
   const survey: Survey = {
     title: `${shot.name} at frame ${frame}, with paths from ${from} to ${to}`,

@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { exportCrowd, loadShot } from "../../index.ts";
 import { place, places, rectangle } from "../support/placing.ts";
 import { angleBetween, profileGlb, rehearse } from "../support/rehearsal.ts";
-import { scratch, write } from "../support/workspace.ts";
+import { scratch, write, writeShot } from "../support/workspace.ts";
 
 const WALKER = { place: { points: [[0, 0]] }, move: { heading: 0, speed: 1.2, avoid: false } };
 const ROW = { place: { points: places("0 0, 2 0, 4 0") } };
@@ -36,6 +39,22 @@ test("edits choose by ID, pattern and region, in order, and copies have IDs of t
   const stage = await rehearse({ crowds: { a: ROW }, edits });
   expect(stage.ids.toSorted()).toEqual(["a/0", "a/0+back", "a/0+back+copy", "a/2", "a/2+back"]);
   expect(whereabouts(await stage.at("a/0+back+copy", 0))).toEqual(near(1, -3, 0, 1));
+});
+
+test("an agent that is hidden from a frame on is in no later frame of an export", async () => {
+  const folder = scratch();
+  const edits = [
+    { agents: "a/0", hide: true, frame: 1003 },
+    { agents: "a/1", hide: true, until: 1003 },
+    { agents: "a/2", hide: true },
+  ];
+  const shot = await loadShot(writeShot(folder, { frames: "1001-1004", crowds: { a: ROW }, edits }));
+  const { file } = await exportCrowd(shot, join(folder, "a.csv"), { out: join(folder, "out") });
+  expect(
+    readFileSync(file, "utf8")
+      .match(/^a\/\d,\d+/gm)
+      .sort(),
+  ).toEqual(["a/0,1001", "a/0,1002", "a/1,1003", "a/1,1004"]);
 });
 
 test("a turn takes the whole path with it, about the start or a given centre", async () => {

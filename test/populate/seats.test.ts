@@ -110,3 +110,25 @@ test("in a stand of 20,000, people of every height sit on their seats", async ()
   }
   expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(0.5);
 });
+
+test("a wave gets each side of a bowl to its feet in turn, and lets it sit again", async () => {
+  const wave = { from: [0, -9], around: [0, 0], speed: 7 };
+  const stage = await rehearse({
+    frames: "1001-1300",
+    paths: { front: { points: places("0 -8, 8 0, 0 8, -8 0"), closed: true } },
+    crowds: {
+      fans: {
+        place: { tiers: { along: "front", rows: 2 }, count: 12 },
+        triggers: [{ when: { wave }, play: "cheer", mode: "return", for: 1.5 }],
+      },
+    },
+  });
+  for (const id of stage.ids) {
+    const { place: spot } = await stage.at(id, 0);
+    const reached = (((Math.atan2(spot.x, -spot.z) + 2 * Math.PI) % (2 * Math.PI)) * 9) / 7;
+    const head = async (seconds) => (await stage.at(id, Math.max(0, reached + seconds))).joints.head.y;
+    const { height } = stage.actorOf(id).body.anatomy;
+    expect((await head(1)) - (await head(-0.2))).toBeGreaterThan(0.05 * height);
+    expect(await head(3)).toBeCloseTo(await head(-0.2), 1);
+  }
+});
