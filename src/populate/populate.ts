@@ -31,14 +31,13 @@ export interface PlacingScript extends Pick<Shot, "seed" | "crowds" | "obstacles
 
 const WAYS_OF_SITTING = { sit: 3, "sit-back": 4, "sit-forward": 2 };
 
-function checkOutlines({ crowds, obstacles, edits }: PlacingScript, errorAt: ErrorAt): void {
+function checkOutlines({ crowds, edits }: PlacingScript, errorAt: ErrorAt): void {
   const check = (corners: readonly (readonly number[])[], what: string, path: KeyPath): void => {
     const crossing = firstCrossing(corners);
     if (crossing < 0) return;
     const problem = `${what} crosses itself: the edge from this corner crosses another.`;
     throw errorAt([...path, crossing], problem, "List the corners in order around it.");
   };
-  for (const [i, corners] of obstacles.entries()) check(corners, `Obstacle ${i + 1}`, ["set", "obstacles", i]);
   for (const [i, { region }] of edits.entries())
     if (Array.isArray(region)) check(region, `The region of edit ${i + 1}`, ["edits", i, "region"]);
   for (const [name, { place }] of Object.entries(crowds)) {

@@ -123,7 +123,7 @@ const BOW_TIE = places("0 0, 4 4, 4 0, 0 4");
 test.each([
   [{ area: BOW_TIE, count: 3 }, {}, 'The area of the crowd "a" crosses itself'],
   [{ area: SQUARE, holes: [BOW_TIE], count: 3 }, {}, 'Hole 1 of the crowd "a" crosses itself'],
-  [{ area: SQUARE, count: 3 }, { set: { obstacles: [BOW_TIE] } }, "Obstacle 1 crosses itself"],
+  [{ area: SQUARE, count: 3 }, { set: { obstacles: [BOW_TIE] } }, /shot.yaml:20:9 .*obstacle.*crosses/i],
   [{ path: "dot", count: 3 }, { paths: { dot: { points: places("1 1, 1 1") } } }, 'The path "dot"'],
   [{ path: "dot", count: 3 }, { paths: { dot: { points: [[1, 1]] } } }, 'The path "dot"'],
   [{ area: SQUARE, count: 3, image: "shot.yaml" }, {}, "cannot be read as a picture"],
