@@ -100,6 +100,7 @@ wardrobes:
       jacket: { plain: 8, checks: 1 }
       tee, loose-tee, fitted-tee, polo, sweater: { plain: 14, hoops: 1.4, broad-hoops: 0.6, sleeves: 0.5 }
     topTrim:
+      female suit-jacket: innerColor
       suit-jacket: ties
       patterned dark: light-trim
       patterned: dark-trim
@@ -140,7 +141,7 @@ wardrobes:
     scarfColor: { wool: 3, everyday: 1 }
     scarfPattern: { plain: 4, checks: 1, broad-hoops: 0.7 }
     scarfTrim: *contrast
-    glovesColor: { leather: 1, wool: 1 }
+    glovesColor: { leather: 2, cloth: 2, wool: 1 }
     glassesColor: frames
     earsColor:
       headphones: { "#1d1e20": 3, "#d5d4d0": 1 }
@@ -217,7 +218,9 @@ wardrobes:
       female: { trousers: 3, a-line-skirt: 3, long-skirt: 3, shorts: 1.5 }
       60+: { trousers: 3, shorts: 2 }
       else: { shorts: 7, jeans: 2, trousers: 1 }
-    shoes: { trainers: 8, brogues: 1 }
+    shoes:
+      0-17, bare-legged: trainers
+      else: { trainers: 4, brogues: 1 }
     coat: none
     hat:
       female: { none: 80, sun-hat: 13, cap: 7 }
