@@ -69,7 +69,7 @@ groups:
       18-54: { none: 90, band: 4, compass: 3, waves: 3 }
     hair:
       female 0-17: { ponytail: 6, long: 5, braid: 4, bob: 3 }
-      female 60+: { bob: 6, crop: 3, fringe: 1.5, side-bob: 1, ponytail: 1, tousled: 1 }
+      female 60+: { bob: 6, crop: 3, side-bob: 1, ponytail: 1.5, tousled: 1.5 }
       female: { long: 5, ponytail: 5, bob: 3, braid: 2, side-bob: 0.8, crop: 0.7, fringe: 0.4 }
       0-17: { crop: 5, tousled: 6, buzz: 2, fringe: 1, swept-back: 1 }
       18-39: { crop: 5, tousled: 5, swept-back: 4, buzz: 2.5, none: 0.5, fringe: 0.3, ponytail: 0.3 }

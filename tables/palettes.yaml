@@ -6,7 +6,7 @@ palettes:
   hazel-eyes: "#6b4c28..#77683a"
   green-eyes: "#55683f..#647a58"
   grey-eyes: "#6c767c..#858d90"
-  blue-eyes: "#4c6c8f..#7393b0"
+  blue-eyes: "#506a85..#7790a6"
 
   everyday:
     "#e3e1dc": 3

@@ -9,6 +9,7 @@ wardrobes:
       else: { relaxed: 7, smart: 3 }
     top:
       female 0-12: { tee: 3, sweater: 2, hoodie: 2, dress: 2, loose-tee: 1 }
+      0-12: { tee: 4, hoodie: 3, sweater: 2, loose-tee: 1, jersey: 1, polo: 0.5 }
       0-17: { tee: 3, hoodie: 3.5, loose-tee: 2, sweater: 1.5, jersey: 0.7, polo: 0.5, jacket: 0.5 }
       female smart: { blouse: 5, suit-jacket: 1, dress: 2, roll-neck: 1.5, shirt: 1 }
       smart: { suit-jacket: 5, shirt: 4, roll-neck: 0.7, sweater: 1 }

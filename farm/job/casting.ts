@@ -116,5 +116,5 @@ export async function castingOf(loaded: LoadedShot & { readonly casting?: Castin
   }
   for (const { spec, path } of edits) checkCharacter(spec, tables[roles[EVERYONE].tables], path, errorAt);
   const { images, own, wares } = stock;
-  return { characters: {}, roles, tables, images, own, wares, warnings: stock.brought.warnings };
+  return { roles, tables, images, own, wares, warnings: stock.brought.warnings };
 }

@@ -16,7 +16,6 @@ export async function lineUp(subjects: readonly Pick<Subject, "components">[]): 
     publishedRole(anyone, { ...components, body: { ...components.body, varied: undefined } }),
   ]);
   return {
-    characters: {},
     roles: { [EVERYONE]: anyone, ...Object.fromEntries(roles) },
     tables: { default: tables },
     images: Object.assign({}, ...all.map(({ images }) => images)),

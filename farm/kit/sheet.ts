@@ -16,7 +16,7 @@ import type { Subject } from "./subjects.ts";
 const FRAMINGS = {
   full: (_: number, tallest: number) => ({ span: 1.16 * tallest, centre: 0.52 * tallest, wide: 0.56 }),
   bust: (height: number) => ({ span: 0.62 * height, centre: 0.76 * height, wide: 0.75 }),
-  face: (height: number) => ({ span: 0.3 + 0.08 * height, centre: 0.985 * height - 0.11, wide: 0.85 }),
+  face: (height: number) => ({ span: 0.33 + 0.08 * height, centre: 0.985 * height - 0.13, wide: 0.95 }),
 };
 export type View = keyof typeof FRAMINGS;
 export const VIEWS = Object.keys(FRAMINGS) as View[];

@@ -11,7 +11,6 @@ import type { Recast } from "../shot/schema/edits.ts";
 
 /** What an archive's references to people are looked up in. It is plain data. */
 export interface Casting extends Cast {
-  readonly characters: Record<string, object>;
   /** About users' own models. */
   readonly warnings?: readonly string[];
 }

@@ -19,7 +19,7 @@ import { replay } from "./tracks/codec.ts";
 export interface Script extends Pick<Shot, "seed" | "origin" | "fps" | "paths" | "crowds" | "edits" | "obstacles"> {
   readonly physiques: Physiques;
   /** Whole people, only where `speed: clip` needs the length of their legs. */
-  readonly casting?: Cast & Pick<Shot, "characters">;
+  readonly casting?: Cast;
   /** The set's files that are stood on or walked around. */
   readonly set: readonly SetSource[];
   readonly placing: PlacingInputs;

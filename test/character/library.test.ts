@@ -82,7 +82,7 @@ describe("a snapshot", () => {
     const characters = { fan: { wardrobe: "supporter", tier: 2 }, cold: { wardrobe: "winter" } };
     const cast = await castingFor({ characters });
     expect(hashData([null, "fan", "cold"].map((name) => peopleOf(cast, 300, name)))).toBe(
-      "62ad86e6d1871326b6f54f57335e0eb4",
+      "0bb488bead70f8ae6466f6b8409d8d80",
     );
   });
 });

@@ -52,7 +52,7 @@ describe("10,000 seeds", () => {
       common.facialHair["male 20+"],
     ],
     ["brows", woman, common.brows.female],
-    ["top", (person) => !woman(person) && person.age < 18, city.top["0-17"]],
+    ["top", aged(13, 17), city.top["0-17"]],
     ["bottom", (person) => !woman(person) && person.age < 18, city.bottom["0-17"]],
     ["topPattern", (person) => person.top === "blouse", { ...city.topPattern.blouse, plain: 0, none: 8 }],
     ["glasses", aged(18, 49), city.glasses.else],

@@ -98,6 +98,7 @@ export const character = section({
   ...dressKeys,
   decals: z.record(z.string(), z.record(z.string(), decal)).describe("By zone, and then by place."),
   team,
+  print: choice.describe("`player` puts a number and name from the squad on the top."),
   ...modelKeys,
   retarget: z.array(retargetRule).describe("Corrections that this body adds to every clip."),
   outfit: z.string(),
