@@ -40,7 +40,7 @@ const HELD = { ...all("phone cup flag", "prop"), ...all("briefcase shopping-bag"
 export const PARTS: Readonly<Record<Zone, Readonly<Record<string, Listing>>>> = {
   hair: {
     ...all("crop tousled swept-back fringe buzz", "short-hair"),
-    ...all("bob side-bob", "medium-hair"),
+    ...all("bob side-bob", "medium-hair over-the-eye"),
     ...all("long braid ponytail", "long-hair"),
     afro: tagged("big-hair"),
   },
@@ -82,7 +82,7 @@ export const PARTS: Readonly<Record<Zone, Readonly<Record<string, Listing>>>> = 
   },
   scarf: all("scarf snood", "warm", { excludes: ["hooded"] }),
   gloves: all("gloves", "warm"),
-  glasses: all("round-glasses square-glasses sunglasses", "eyewear"),
+  glasses: all("round-glasses square-glasses sunglasses", "eyewear", { excludes: ["over-the-eye"] }),
   ears: {
     ...all("studs hoops", "earrings"),
     headphones: tagged("over-ear", { excludes: ["hat", "big-hair"] }),

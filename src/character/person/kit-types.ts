@@ -153,6 +153,8 @@ export interface Part {
   readonly color?: string;
   readonly trim?: string;
   readonly cover?: Cover;
+  /** Like the cover's thickness, but with collars and hoods. Long hair lies on it. */
+  readonly bulk?: Uint8Array;
   /** For hair: how far it hides each of the body's points, from 0 to 255. */
   readonly scalp?: Uint8Array;
 }

@@ -3,7 +3,7 @@ import type { Features } from "../features.ts";
 import { ownHashOf } from "../own/casting.ts";
 import type { OwnOutline } from "../own/model-types.ts";
 import { ownAnatomy, ownMesh } from "../own/person.ts";
-import type { Traits } from "../traits/traits.ts";
+
 import { anatomyOf } from "./anatomy-of.ts";
 import { type Figure, figureOf } from "./figure.ts";
 import type { BodyTables } from "./kit-types.ts";
@@ -13,23 +13,18 @@ import type { PersonMesh } from "./mesh-types.ts";
 /** Someone who can be posed. Their mesh is built only when, and only as finely as, they are seen. */
 export interface Person {
   readonly features: Features;
-  readonly traits: Traits;
+
   /** None for a user's own model. */
   readonly figure?: Figure;
   readonly anatomy: Anatomy;
 }
 
 /** `outlineOf` is asked only about a user's own model. */
-export function personOf(
-  tables: BodyTables,
-  given: Features | Traits,
-  outlineOf?: (hash: string) => OwnOutline,
-): Person {
-  const [features, traits] = [given as Features, given as Traits];
+export function personOf(tables: BodyTables, features: Features, outlineOf?: (hash: string) => OwnOutline): Person {
   const model = ownHashOf(features.type);
-  if (model && outlineOf) return { features, traits, anatomy: ownAnatomy(outlineOf(model), features) };
+  if (model && outlineOf) return { features, anatomy: ownAnatomy(outlineOf(model), features) };
   const figure = figureOf(tables, features);
-  return { features, traits, figure, anatomy: anatomyOf(figure, features) };
+  return { features, figure, anatomy: anatomyOf(figure, features) };
 }
 
 /** The paths of all that a person's mesh is made from. */

@@ -5,7 +5,7 @@ import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { once } from "../../../core/memo.ts";
 import { BODY_POINTS } from "../../data/base-mesh.ts";
 import type { Cover } from "../../person/kit-types.ts";
-import { basePoints, formOf, skinNormals } from "../modelling/mannequin.ts";
+import { basePoints, boneAt, formOf, skinNormals } from "../modelling/mannequin.ts";
 import { meanOf, piecesOf, pointsOf, rimsOf, type Shape, treeOf, xyz } from "../modelling/shape.ts";
 
 /** Off every axis, so that no ray runs along a seam. Real garments have cracks and overlaps, so three rays vote. */
@@ -71,7 +71,28 @@ function specksIn(covered: Float32Array): number[] {
   });
 }
 
-export function coverOf(shape: Shape): Cover {
+/** Spreads each height to the points around it, falling by that much for each metre. */
+const heaped = (millimetres: Float32Array, slope: number): Uint8Array =>
+  Uint8Array.from(
+    spread(
+      millimetres.map((value) => -value),
+      1000 * slope,
+    ),
+    (value) => -value,
+  );
+
+/** Millimetres from the skin of the neck and shoulders to the outside of a part, collar and hood included. */
+export function bulkOf(shape: Shape): Uint8Array {
+  const [tree, shoulder, bulk] = [treeOf(shape), boneAt("upperarm01.L"), new Float32Array(BODY_POINTS)];
+  for (const [{ at, tie }, normal] of skinNormals())
+    if (at.y > shoulder.y - 0.3 && at.y < shoulder.y + 0.17 && Math.abs(at.x) < shoulder.x - 0.03)
+      bulk[tie[0][0]] =
+        1000 * Math.max(0, ...tree.raycast(new Ray(at, normal), DoubleSide, 0, 0.07).map(({ distance }) => distance));
+  return heaped(bulk, 0.4);
+}
+
+/** Past the hem, the room that it leaves grows by `slope` metres for each one. */
+export function coverOf(shape: Shape, slope: number): Cover {
   const [isInside, tree] = [insideOf(shape), treeOf(shape)];
   const [metresIn, room, thickness] = [0, FAR_MILLIMETRES, 0].map((value) => new Float32Array(BODY_POINTS).fill(value));
   for (const [point, normal] of skinNormals()) {
@@ -93,13 +114,7 @@ export function coverOf(shape: Shape): Cover {
     depth: Uint8Array.from(metresIn, (metres, point) =>
       clamp((255 * metres) / (0.03 + 0.002 * Math.min(room[point], 45)), 0, 255),
     ),
-    room: Uint8Array.from(spread(room, 450)),
-    thickness: Uint8Array.from(
-      spread(
-        thickness.map((value) => -value),
-        150,
-      ),
-      (value) => -value,
-    ),
+    room: Uint8Array.from(spread(room, 1000 * slope)),
+    thickness: heaped(thickness, 0.15),
   };
 }

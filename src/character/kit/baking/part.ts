@@ -16,13 +16,14 @@ import { frameRulers, RULERS, spansOf } from "../modelling/rulers.ts";
 import { type Face, type Pair, type Point, type Shape, treeOf } from "../modelling/shape.ts";
 import { nearestOn } from "../modelling/ties.ts";
 import type { Design } from "../parts/design.ts";
-import { skullCentre } from "../parts/hats.ts";
+import { onSkull, skullCentre } from "../parts/hats.ts";
 import { skinShape } from "../parts/head.ts";
-import { coverOf } from "./cover.ts";
+import { bulkOf, coverOf } from "./cover.ts";
 import { bakeLevel, type Footing, type LevelPlan, verticesOf } from "./levels.ts";
 import { opennessOf } from "./occlusion.ts";
 import { woven } from "./weave.ts";
 
+const BULKY = ["top", "coat", "scarf"];
 const LIFTS: Readonly<Record<string, number>> = { top: 0.15, coat: 0.25, hair: 0.3, hat: 0.4, scarf: 0.4, bag: 0.4 };
 
 /** One channel of a texture at the centre of a face, and towards each corner. */
@@ -48,16 +49,19 @@ function usualShade(faces: Shape, { finish }: Pick<Panel, "finish">, texture: Ki
 function footingOf(point: Point, { onBareSkin }: Design): Footing {
   const own = skinNormals().get(point);
   if (own) return { under: point.tie[0][0], metres: 0, up: own };
-  const { at, corners } = nearestOn(formOf("body"), point.at);
+  // What is on the head is measured straight out from the skull, since round the ears the skin faces every way.
+  const onHead = point.at.y > skullCentre().y - 0.05 && point.at.distanceTo(skullCentre()) < 0.25;
+  const { at, corners } = nearestOn(
+    formOf("body"),
+    onHead ? onSkull(point.at.clone().sub(skullCentre()), 0) : point.at,
+  );
   const [under] = corners.reduce((a, b) => (b[1] > a[1] ? b : a));
-  // Round the ears the skin faces every way.
-  const up =
-    at.y > skullCentre().y - 0.06
-      ? point.at.clone().sub(skullCentre())
-      : corners.reduce(
-          (sum, [corner, share]) => sum.addScaledVector(skinNormals().get(corner) as Vector3, share),
-          new Vector3(),
-        );
+  const up = onHead
+    ? point.at.clone().sub(skullCentre())
+    : corners.reduce(
+        (sum, [corner, share]) => sum.addScaledVector(skinNormals().get(corner) as Vector3, share),
+        new Vector3(),
+      );
   return {
     under: under.tie[0][0],
     metres: onBareSkin ? 0.003 : point.at.clone().sub(at).dot(up.normalize()),
@@ -74,7 +78,7 @@ function scalpUnder(solid: Shape | undefined): Uint8Array {
       if (share === 0 || scalp[tie[0][0]] > 0) continue;
       const outwards = at.clone().sub(skullCentre()).normalize();
       const hidden = tree?.raycastFirst(new Ray(at.clone().addScaledVector(outwards, -0.004), outwards), DoubleSide);
-      scalp[tie[0][0]] = share * (hidden ? 255 : tree ? 1 : 190);
+      scalp[tie[0][0]] = share * (hidden ? 255 : tree ? 1 : 225);
     }
   return scalp;
 }
@@ -129,7 +133,8 @@ export async function bakePart(
     spans: spansOf(rulerPoints, mannequin()),
     color: design.color,
     trim: design.trim,
-    cover: clipping.length > 0 ? coverOf(clipping) : undefined,
+    cover: clipping.length > 0 ? coverOf(clipping, zone === "hat" ? 0.25 : 0.35) : undefined,
+    bulk: BULKY.includes(zone) ? bulkOf(shape) : undefined,
     scalp:
       zone === "hair" ? scalpUnder(designs[0].texture.startsWith("fuzz/") ? undefined : solidOver(235)) : undefined,
   };

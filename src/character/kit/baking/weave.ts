@@ -1,4 +1,4 @@
-import { mean } from "../../../core/math/scalar.ts";
+import { lerp, mean, smoothstep } from "../../../core/math/scalar.ts";
 import { SLEEVE_METRES } from "../../person/patterns.ts";
 import { boneAt, shareOf } from "../modelling/mannequin.ts";
 import { islandsOf, type Pair, type Point, pointsOf, type Shape } from "../modelling/shape.ts";
@@ -8,7 +8,8 @@ import { ARM_JOINTS, alongArm } from "../modelling/tailoring.ts";
 export function woven(shape: Shape): Shape {
   const hips = boneAt("upperleg01.L").y;
   const onTrunk = ({ at }: Point): Pair => [
-    at.y < hips - 0.1 ? at.x * 1.2 : 0.5 * at.x + 0.085 * Math.atan2(at.x, Math.abs(at.z - 0.015) + 0.01),
+    0.4 * at.x +
+      lerp(0.1, 0.15, smoothstep(hips + 0.1, hips - 0.2, at.y)) * Math.atan2(at.x, 1.5 * Math.abs(at.z - 0.015) + 0.01),
     at.y - hips - 0.1,
   ];
   const onSleeve = ({ at }: Point): Pair => {

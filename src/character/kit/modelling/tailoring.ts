@@ -200,7 +200,7 @@ export function collarOn(garment: Shape, panel: string, profile: readonly Pair[]
 /** The place on a garment that is seen at x and y from in front, or for `side` -1 from behind. */
 export function seenOn(garment: Shape, x: number, y: number, side = 1): Vector3 {
   const hit = treeFor(garment).raycastFirst(new Ray(xyz(x, y, side), xyz(0, 0, -side)), DoubleSide);
-  return hit?.point ?? nearestOn(garment, xyz(x, y, 0.1 * side)).at;
+  return hit && hit.point.z * side > -0.01 ? hit.point : nearestOn(garment, xyz(x, y, 0.1 * side)).at;
 }
 
 /** Sews what has been laid on a garment to it. */

@@ -1,8 +1,8 @@
 import { smoothstep } from "../../../core/math/scalar.ts";
-import { boneAt } from "../modelling/mannequin.ts";
-import { banded, inPanel, meanOf, piecesOf, pointsOf, type Shape, withPoints } from "../modelling/shape.ts";
+import { boneAt, formOf } from "../modelling/mannequin.ts";
+import { banded, meanOf, piecesOf, pointsOf, type Shape, withPoints } from "../modelling/shape.ts";
 import { above, inflated, skirtFrom } from "../modelling/tailoring.ts";
-import { hangingSkin } from "../modelling/ties.ts";
+import { hangingSkin, tieAt } from "../modelling/ties.ts";
 import { type Design, type Designs, fabric } from "./design.ts";
 import { bottomOf, fittedShape } from "./fitted.ts";
 
@@ -17,15 +17,25 @@ function shorts(trousers: Shape): Shape {
   return inflated(above(trousers, knee + 0.06), ({ y }) => 0.008 * smoothstep(knee + 0.3, knee + 0.08, y));
 }
 
+/**
+ * The data ties its skirt to a shape of its own, which a heavy body pushes through any top, and leaves the middle of
+ * it on the hips, where it would hang as a spike.
+ */
+function rehung(skirt: Shape): Shape {
+  const hip = boneAt("upperleg01.L").y;
+  return withPoints(skirt, ({ at, tie, skin }) => ({
+    at,
+    tie: at.y > hip - 0.03 ? tieAt(formOf("tights"), at) : tie,
+    skin: hangingSkin(at, skin),
+  }));
+}
+
 async function skirt(hemBelowHips: number, flare: number): Promise<Design> {
   const hip = boneAt("upperleg01.L").y;
-  const yoke = above(await bottomOf(SKIRT), hip + 0.07);
+  const yoke = above(rehung(await bottomOf(SKIRT)), hip - 0.035);
   return {
-    shape: inPanel(
-      [...yoke, ...skirtFrom(yoke, "main", { hem: hip - hemBelowHips, ease: 0.01, flare, folds: 0.012 })],
-      "main",
-    ),
-    panels: { main: fabric("swatch/folds") },
+    shape: [...yoke, ...skirtFrom(yoke, "skirt", { hem: hip - hemBelowHips, ease: 0.01, flare, folds: 0.014 })],
+    panels: { main: fabric("swatch/plain"), skirt: fabric("swatch/folds") },
   };
 }
 
@@ -36,10 +46,8 @@ export const BOTTOMS: Designs = {
   trousers: () => plain("male_elegantsuit01"),
   leggings: () => plain("female_sportsuit01"),
   shorts: () => plain("male_casualsuit02", shorts),
-  // The data leaves the middle of this skirt on the hips, where it would hang as a spike.
-  "pencil-skirt": () =>
-    plain(SKIRT, (shape) => withPoints(shape, (point) => ({ ...point, skin: hangingSkin(point.at, point.skin) }))),
-  "a-line-skirt": () => skirt(0.36, 0.2),
+  "pencil-skirt": () => plain(SKIRT, rehung),
+  "a-line-skirt": () => skirt(0.36, 0.22),
   "long-skirt": () => skirt(0.64, 0.11),
 };
 

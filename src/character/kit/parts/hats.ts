@@ -129,7 +129,7 @@ function beanie(bobble: boolean): Design {
   });
 }
 
-/** A crown with upright sides, and a band round it. */
+/** A crown with a band round it. One with a dent has upright sides. */
 function blocked(set: Set, height: number, dent: number): Shape {
   const top = onCrown(set, 0, 1, height).y;
   const dome = crown(
@@ -137,15 +137,24 @@ function blocked(set: Set, height: number, dent: number): Shape {
     () => 0.009,
     (at, v, u) => {
       const rim = onCrown(set, u, 0, 0.009);
-      const inwards = v < 0.5 ? 0.26 * v : lerp(0.13, 1, ((v - 0.5) * 2) ** 1.4);
+      if (dent === 0)
+        return at.add(
+          at
+            .clone()
+            .sub(skullCentre())
+            .setLength(height * smoothstep(0, 0.5, v)),
+        );
+      const inwards = v < 0.5 ? 0.5 * v * v : lerp(0.125, 1, ((v - 0.5) * 2) ** 1.25);
       at.copy(rim)
         .lerp(skullCentre(), inwards)
-        .setY(lerp(rim.y, top, Math.sin((Math.min(1, v / 0.62) * Math.PI) / 2)));
+        .setY(lerp(rim.y, top, Math.sin((Math.min(1, v / 0.72) * Math.PI) / 2)));
       at.x *= 1 - 8 * dent * smoothstep(0, 0.08, at.z - skullCentre().z) * smoothstep(0.1, 0.5, v);
       return at.setY(at.y - dent * smoothstep(0.04, 0, Math.abs(at.x)) * smoothstep(0.55, 0.75, v));
     },
   );
-  return dome.map((face) => (Math.max(...face.uvs.map(([, v]) => v)) < 0.11 ? { ...face, panel: "band" } : face));
+  return dome.map((face) =>
+    Math.max(...face.uvs.map(([, v]) => v)) < (dent === 0 ? 0.21 : 0.11) ? { ...face, panel: "band" } : face,
+  );
 }
 
 function brimmed(
@@ -188,7 +197,7 @@ export const HATS: Designs = {
   "flat-cap": flatCap,
   beanie: () => beanie(false),
   "bobble-hat": () => beanie(true),
-  fedora: () => brimmed("felt", 0.034, 0.018, (z) => [0.048, 0.004 - 0.014 * z], "#1f1d1c"),
-  "sun-hat": () => brimmed("straw", 0.016, 0, (_, u) => [0.085, -0.03 + 0.005 * Math.sin(u * 10 * Math.PI)], "#3a3230"),
+  fedora: () => brimmed("felt", 0.02, 0.013, (z) => [0.048, 0.004 - 0.014 * z], "#1f1d1c"),
+  "sun-hat": () => brimmed("straw", 0.008, 0, (_, u) => [0.085, -0.03 + 0.005 * Math.sin(u * 10 * Math.PI)], "#3a3230"),
   "hard-hat": hardHat,
 };

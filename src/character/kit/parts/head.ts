@@ -125,7 +125,7 @@ export const HAIR: Designs = {
     },
     (asset) => cards(`hair/${asset}`, "hair"),
   ),
-  buzz: () => shells("fuzz/buzz", scalpShare, [0.0015, 0.004], SCALP_METRES, 4),
+  buzz: () => shells("fuzz/buzz", scalpShare, [0.0012, 0.003], SCALP_METRES, 4),
 };
 
 /** Stubble has no mesh: like the roots of these, it is a pattern on the skin. */
@@ -136,7 +136,7 @@ export const FACIAL_HAIR: Designs = Object.fromEntries(
       shells(
         `fuzz/${name}`,
         BEARDS[name],
-        name === "beard" ? [0.002, 0.005, 0.009] : [0.002, 0.0045],
+        name === "beard" ? [0.002, 0.0045, 0.007] : [0.002, 0.0045],
         [FACE_METRES, FACE_METRES],
         LAST_LEVEL_WITH_EYES,
       ),

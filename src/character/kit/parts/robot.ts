@@ -2,7 +2,7 @@
 import { Matrix4, type Vector3 } from "three";
 import { clamp, lerp, smoothstep } from "../../../core/math/scalar.ts";
 import { JOINT, type JointName } from "../../../rig/humanoid.ts";
-import { bonePoints } from "../../data/base-mesh.ts";
+import { BODY_POINTS, bonePoints } from "../../data/base-mesh.ts";
 import { boneAt, mannequin } from "../modelling/mannequin.ts";
 import { flipped, moved, type Shape, withPoints, xyz } from "../modelling/shape.ts";
 import { block } from "../modelling/solids.ts";
@@ -46,6 +46,8 @@ function casing(
   });
 }
 
+const skinHeights = (): Float32Array => mannequin().filter((_, i) => i % 3 === 1 && i < BODY_POINTS * 3);
+
 const ball = (bone: string, radius: number): Shape => block("joint", boneAt(bone), xyz(radius, radius, radius), 1, 12);
 
 function limbs(side: "left" | "right"): Shape {
@@ -79,7 +81,7 @@ function limbs(side: "left" | "right"): Shape {
       from,
       to,
     );
-  const sole = Math.min(...mannequin().filter((_, i) => i % 3 === 1)) - 0.01;
+  const sole = Math.min(...skinHeights()) - 0.01;
   const [heel, toes] = [boneAt("foot.L"), boneAt("toe3-1.L")];
   const boot = (centre: Vector3, radii: Vector3): Shape =>
     sided(block("shell", centre.setY(sole + radii.y), radii, 0.3, 12));
@@ -113,7 +115,7 @@ function limbs(side: "left" | "right"): Shape {
     ...mounted(
       [
         ...ball(ankle, 0.036),
-        ...boot(xyz(heel.x, 0, (heel.z + toes.z) / 2 - 0.032), xyz(0.048, 0.032, (toes.z - heel.z) / 2 + 0.034)),
+        ...boot(xyz(heel.x, 0, (heel.z + toes.z) / 2 - 0.032), xyz(0.048, 0.036, (toes.z - heel.z) / 2 + 0.034)),
       ],
       `${side}Foot`,
       ankle,
@@ -131,11 +133,7 @@ function trunk(): Shape {
   });
   const ring = (y: number, wide: number): Shape =>
     block("joint", xyz(0, hips.y + y, 0.01), xyz(wide, 0.042, 0.078), 0.6, 12);
-  const crown = Math.max(
-    ...mannequin()
-      .subarray(0, 13380 * 3)
-      .filter((_, i) => i % 3 === 1),
-  );
+  const crown = Math.max(...skinHeights());
   const skull = moved(block("shell", xyz(0, crown - 0.108, eye.z - 0.068), xyz(0.08, 0.108, 0.098), 0.65, 24), (at) =>
     at.setX(at.x * lerp(1, 0.78, smoothstep(eye.y - 0.01, eye.y - 0.11, at.y))),
   );

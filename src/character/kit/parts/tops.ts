@@ -19,6 +19,7 @@ import {
   buttonsOn,
   clearOf,
   collarOn,
+  girthAt,
   inflated,
   ironed,
   neckline,
@@ -27,7 +28,7 @@ import {
   sewnOn,
   skirtFrom,
 } from "../modelling/tailoring.ts";
-import { tieAt, tiedTo } from "../modelling/ties.ts";
+import { skinAt, tieAt, tiedTo } from "../modelling/ties.ts";
 import { type Design, type Designs, fabric, hard, soft } from "./design.ts";
 import { topOf } from "./fitted.ts";
 
@@ -50,13 +51,17 @@ function lengthened(top: Shape): Shape {
   const longer = moved(top, (at) =>
     Math.abs(at.x) > 0.25 ? at : at.setY(at.y - (hem - wanted) * smoothstep(hem + 0.24, hem, at.y)),
   );
-  return withPoints(
-    clearOf(longer, formOf("tights"), 0.011, ({ x, y }) => Number(Math.abs(x) < 0.25) * smoothstep(hem + 0.12, hem, y)),
-    (point) =>
-      Math.abs(point.at.x) < 0.25 && point.at.y < hem + 0.15
-        ? { ...point, tie: tieAt(formOf("tights"), point.at) }
-        : point,
-  );
+  const girth = girthAt(wanted + 0.02);
+  return withPoints(longer, (point) => {
+    const { x, y, z } = point.at;
+    if (Math.abs(x) > 0.25 || y > hem + 0.15) return point;
+    // The hem stands clear of the hips, as a tape round them would.
+    const spread = Math.max(1, (girth(Math.atan2(x, z)) + 0.013) / Math.hypot(x, z));
+    const at = xyz(x, 0, z)
+      .multiplyScalar(lerp(1, spread, smoothstep(wanted + 0.16, wanted + 0.02, y)))
+      .setY(y);
+    return { at, tie: tieAt(formOf("tights"), at), skin: skinAt(formOf("tights"), at) };
+  });
 }
 
 async function plain(source: string): Promise<Design> {
@@ -190,13 +195,12 @@ async function rollNeck(): Promise<Design> {
     [0.002, 0.004],
     [-0.005, 0.025],
     [-0.008, 0.045],
-    [-0.014, 0.046],
-    [-0.02, 0.03],
+    [-0.012, 0.047],
   ];
-  const neck = tiedTo(clearOf(collarOn(body, "neck", profile), formOf("body"), 0.004), formOf("body"));
+  const neck = tiedTo(clearOf(collarOn(body, "neck", profile), formOf("body"), 0.006), formOf("body"));
   return {
     shape: [...body, ...neck],
-    panels: { main: fabric(`cloth/${SWEATER}`), neck: soft("ribs", "own", { twoSided: true }) },
+    panels: { main: fabric(`cloth/${SWEATER}`), neck: soft("ribs", "own", { twoSided: true, covers: true }) },
   };
 }
 

@@ -32,10 +32,13 @@ export function fuzzTexture(name: string): KitTexture {
   const texture = new Uint8ClampedArray(TEXELS * 4);
   for (let texel = 0; texel < TEXELS; texel++) {
     const [u, v] = [(texel % TEXTURE_SIZE) / TEXTURE_SIZE, texel / TEXELS];
-    const strand = grain(1, u + 0.006 * grain(2, u, v, 40, 40), v, 300, name === "buzz" ? 220 : 70);
+    const strand = grain(1, u + 0.006 * grain(2, u, v, 40, 40), v, 300, name === "buzz" ? 300 : 100);
     const share = shareAt((u - 0.5) * wide, (0.5 - v) * tall);
     texture.fill(128 * (1 + 0.45 * grain(3, u, v, 260, 80)), texel * 4, texel * 4 + 3);
-    texture[texel * 4 + 3] = 255 * Math.min(1, 4 * share) * clamp(2.2 * strand + 2.2 * share - 1.55, 0, 1);
+    texture[texel * 4 + 3] =
+      255 *
+      Math.min(1, 4 * share) *
+      clamp(name === "buzz" ? 0.5 * strand + 1.3 * share - 0.6 : 1.1 * strand + 1.5 * share - 0.95, 0, 1);
   }
   return textureOf(texture, () => [1, 0.75, 0, 0]);
 }

@@ -13,10 +13,10 @@ import {
 } from "../kit-types.ts";
 import { pointNormals } from "../normals.ts";
 
-/** The covers that a part lies under, and those that it lies on. */
+/** The covers that a part lies under, and the thicknesses that it lies on. */
 export interface Layers {
   readonly under: readonly Cover[];
-  readonly on: readonly Cover[];
+  readonly on: readonly Uint8Array[];
 }
 
 export interface Fitted {
@@ -93,7 +93,7 @@ function roundOff(normals: Float32Array, points: Float32Array, { landmarks }: Fi
 }
 
 /** Millimetres kept between a layer and the one over it, at its hem and well inside. They bend a little differently. */
-const GAPS = { skin: [0, 13], hair: [3, 7], cloth: [5, 16] } as const;
+const GAPS = { skin: [0, 13], hair: [4, 8], cloth: [6, 18] } as const;
 
 /** Draws in what lies under other parts, and raises what lies on them. */
 function layer(
@@ -106,9 +106,13 @@ function layer(
   const [atHem, inside] = GAPS[zone === "skin" || zone === "hair" ? zone : "cloth"];
   const coarse = Math.min(28, 800 * error);
   for (let point = 0; point < depths.length; point++) {
-    const [beneath, height, deep] = [level.under[point], level.heights[point], smoothstep(0, 230, depths[point])];
+    const [beneath, height, deep] = [
+      level.under[point],
+      level.heights[point],
+      smoothstep(0, zone === "skin" ? 200 : 110, depths[point]),
+    ];
     let wanted = height;
-    for (const { thickness } of on) if (thickness[beneath] > 0) wanted = Math.max(wanted, thickness[beneath] + 3);
+    for (const thickness of on) if (thickness[beneath] > 0) wanted = Math.max(wanted, thickness[beneath] + 3);
     if (zone === "skin") wanted = -deep * (inside + coarse);
     else
       for (const { room } of under)

@@ -20,7 +20,7 @@ const UNDER: Readonly<Record<string, readonly string[]>> = {
   hair: ["hat"],
 };
 const ON: Readonly<Record<string, readonly string[]>> = {
-  hair: ["top", "coat"],
+  hair: ["top", "coat", "scarf"],
   scarf: ["top", "coat"],
   bag: ["bottom", "top", "coat"],
 };
@@ -36,12 +36,17 @@ export function buildMesh(kit: Kit, features: Features, figure: Figure, level: n
   const among = (zones: readonly string[] = []): [Worn, Part][] =>
     all.filter(([{ zone }, { cover }]) => cover && zones.includes(zone));
   const coversOf = (parts: [Worn, Part][]): Cover[] => parts.map(([, { cover }]) => cover as Cover);
+  const thicknessesUnder = (zone: string): Uint8Array[] =>
+    all.flatMap(
+      ([other, { bulk, cover }]) =>
+        (ON[zone]?.includes(other.zone) && (zone === "hair" ? bulk : cover?.thickness)) || [],
+    );
   const [hair, ownHead] = [all.find(([{ zone }]) => zone === "hair"), all.some(([{ zone }]) => zone === "head")];
   const dressed = all
     .filter(([, part]) => part.levels[level].indices.length > 0)
     .map(([worn, part]): Dressed => {
       const [over, isSkin] = [among(UNDER[worn.zone]), worn.zone === "skin"];
-      const layers = { under: coversOf(over), on: coversOf(among(ON[worn.zone])) };
+      const layers = { under: coversOf(over), on: thicknessesUnder(worn.zone) };
       return {
         worn,
         part,

@@ -1,5 +1,5 @@
 import { type Body, bodyOf } from "../../../animate/retargeting.ts";
-import { type Features, statureOf } from "../../../character/features.ts";
+import { statureOf } from "../../../character/features.ts";
 import { ownHashOf } from "../../../character/own/casting.ts";
 import type { OwnOutline } from "../../../character/own/model-types.ts";
 import type { BodyTables } from "../../../character/person/kit-types.ts";
@@ -51,16 +51,11 @@ export class People {
       this.extras.clear();
       this.verticesKept = 0;
     }
-    const recipes = newRecipes.map(([number, recipe]) => ({
-      number,
-      ...recipe,
-      features: ("features" in recipe ? recipe.features : (recipe as { traits?: unknown }).traits) as Features,
-    }));
     await this.kit.load([
       "tables",
-      ...recipes.flatMap(({ features }) => ownHashOf(features.type) ?? []).map((hash) => `model/${hash}`),
+      ...newRecipes.flatMap(([, { features }]) => ownHashOf(features.type) ?? []).map((hash) => `model/${hash}`),
     ]);
-    for (const { number, features, retarget } of recipes) {
+    for (const [number, { features, retarget }] of newRecipes) {
       const person = personOf(
         this.kit.get("tables") as BodyTables,
         features,
