@@ -20,7 +20,7 @@ import {
   xyz,
 } from "./shape.ts";
 import { block, gridOf, sheet, TURN } from "./solids.ts";
-import { hangingSkin, nearestOn, skinAt, tieAt, tiedTo, treeFor } from "./ties.ts";
+import { atTheHips, hangingSkin, nearestOn, skinAt, tieAt, tiedTo, treeFor } from "./ties.ts";
 
 export const ARM_JOINTS: readonly number[] = SIDES.flatMap(({ upperArm, lowerArm, hand }, side) => [
   upperArm,
@@ -137,7 +137,8 @@ export function skirtFrom(garment: Shape, panel: string, { hem, ease, flare, fol
       const at = xyz(Math.sin(bearing), 0, Math.cos(bearing))
         .multiplyScalar(radii[k] + wave)
         .add(xyz(0, y, HIPS_Z));
-      const tie = tieAt(formOf(y > boneAt("upperleg01.L").y + 0.02 ? "tights" : "skirt"), at);
+      const tie =
+        y > boneAt("upperleg01.L").y - 0.045 ? atTheHips({ at, skin: from.skin }).tie : tieAt(formOf("skirt"), at);
       return {
         at,
         tie,
@@ -180,7 +181,7 @@ export function collarOn(garment: Shape, panel: string, profile: readonly Pair[]
   const cloth = sheet(panel, [28, profile.length - 1], (u, v) => {
     const [out, up] = profile[Math.round(v * (profile.length - 1))];
     // The fall of an open collar is cut away, to make its points.
-    const open = gap === 0 ? 0 : gap + 0.45 * smoothstep(0.5, 1, v);
+    const open = gap === 0 ? 0 : gap + 0.45 * smoothstep(0.5, 1, v) + 0.4 * smoothstep(0.4, 0, v);
     const at = line(lerp(open, TURN - open, u));
     const front = gap === 0 ? 0 : smoothstep(0.2, 0, Math.min(u, 1 - u));
     at.addScaledVector(at.clone().sub(middle).setY(0).normalize(), out * (1 + 0.3 * front));
@@ -205,10 +206,10 @@ export function seenOn(garment: Shape, x: number, y: number, side = 1): Vector3 
 
 /** Sews what has been laid on a garment to it. */
 export function sewnOn(garment: Shape, shape: Shape): Shape {
-  const waist = boneAt("upperleg01.L").y + 0.02;
+  const waist = boneAt("upperleg01.L").y - 0.045;
   return withPoints(shape, ({ at }) => ({
     at,
-    tie: tieAt(formOf(at.y > waist ? "tights" : "skirt"), at),
+    tie: at.y > waist ? atTheHips({ at, skin: [] }).tie : tieAt(formOf("skirt"), at),
     skin: skinAt(garment, at),
   }));
 }

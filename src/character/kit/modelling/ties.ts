@@ -79,3 +79,13 @@ export function hangingSkin(at: Vector3, above: Mix): Mix {
     4,
   );
 }
+
+/** A point of a hem or a waistband. Those of every garment share their ties, above the fold of the belly, so that they move together. */
+export function atTheHips({ at, skin }: Pick<Point, "at" | "skin">): Point {
+  const lifted = at.clone().setY(Math.max(at.y, boneAt("upperleg01.L").y + 0.06));
+  return {
+    at,
+    tie: tieAt(formOf("tights"), lifted),
+    skin: hangingSkin(at, at.y < lifted.y ? skinAt(formOf("tights"), lifted) : skin),
+  };
+}

@@ -1,8 +1,8 @@
 import { smoothstep } from "../../../core/math/scalar.ts";
-import { boneAt, formOf } from "../modelling/mannequin.ts";
+import { boneAt } from "../modelling/mannequin.ts";
 import { banded, meanOf, piecesOf, pointsOf, type Shape, withPoints } from "../modelling/shape.ts";
 import { above, inflated, skirtFrom } from "../modelling/tailoring.ts";
-import { hangingSkin, tieAt } from "../modelling/ties.ts";
+import { atTheHips, hangingSkin } from "../modelling/ties.ts";
 import { type Design, type Designs, fabric } from "./design.ts";
 import { bottomOf, fittedShape } from "./fitted.ts";
 
@@ -23,11 +23,9 @@ function shorts(trousers: Shape): Shape {
  */
 function rehung(skirt: Shape): Shape {
   const hip = boneAt("upperleg01.L").y;
-  return withPoints(skirt, ({ at, tie, skin }) => ({
-    at,
-    tie: at.y > hip - 0.03 ? tieAt(formOf("tights"), at) : tie,
-    skin: hangingSkin(at, skin),
-  }));
+  return withPoints(skirt, (point) =>
+    point.at.y > hip - 0.045 ? atTheHips(point) : { ...point, skin: hangingSkin(point.at, point.skin) },
+  );
 }
 
 async function skirt(hemBelowHips: number, flare: number): Promise<Design> {

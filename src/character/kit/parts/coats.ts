@@ -18,7 +18,7 @@ import {
 import { nearestOn } from "../modelling/ties.ts";
 import { type Design, type Designs, fabric, hard, soft } from "./design.ts";
 import { topOf } from "./fitted.ts";
-import { hoodOn, SWEATER, sleeveless } from "./tops.ts";
+import { hoodOn, lengthened, SWEATER, sleeveless } from "./tops.ts";
 
 const FALLING_COLLAR: readonly Pair[] = [
   [0.003, -0.008],
@@ -31,9 +31,9 @@ const FALLING_COLLAR: readonly Pair[] = [
 const STANDING_COLLAR: readonly Pair[] = [
   [0.008, -0.01],
   [0.012, 0.012],
-  [0.01, 0.04],
-  [0.003, 0.048],
-  [-0.003, 0.038],
+  [0.012, 0.032],
+  [0.005, 0.04],
+  [-0.002, 0.03],
   [-0.003, -0.004],
 ];
 
@@ -42,7 +42,7 @@ const hips = (): number => boneAt("upperleg01.L").y;
 /** Less is added at the cuffs and the neck, where it would gape. */
 async function roomy(metres: number): Promise<Shape> {
   const neck = boneAt("neck01");
-  return inflated(ironed(await topOf(SWEATER), 6), (at) => {
+  return inflated(ironed(lengthened(await topOf(SWEATER)), 6), (at) => {
     const cuff = Math.abs(at.x) > 0.28 ? smoothstep(0.3, 0.48, alongArm(at).along) : 0;
     return metres * lerp(1, 0.35, Math.max(cuff, smoothstep(0.17, 0.07, at.distanceTo(neck))));
   });
@@ -131,7 +131,7 @@ async function quilted(sleeves: boolean): Promise<Design> {
   return {
     shape: [
       ...coat,
-      ...collarOn(coat, "extra", STANDING_COLLAR, 0.03),
+      ...collarOn(coat, "extra", STANDING_COLLAR),
       ...sewnOn(coat, fastening(coat, "zip", 0.009, hips() - 0.045)),
     ],
     panels: {

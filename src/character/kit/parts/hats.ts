@@ -164,7 +164,7 @@ function brimmed(
   reachAt: (z: number, u: number) => Pair,
   trim: string,
 ): Design {
-  const set: Set = [0.22, -0.02];
+  const set: Set = [0.16, -0.08];
   const band = fabric("swatch/plain", { dye: "trim", patterned: false });
   return hat(
     [...blocked(set, height, dent), ...brim(set, 0.009, 1, reachAt)],

@@ -6,6 +6,7 @@ import {
   moved,
   type Pair,
   piecesOf,
+  pointsOf,
   rimsOf,
   type Shape,
   split,
@@ -28,7 +29,7 @@ import {
   sewnOn,
   skirtFrom,
 } from "../modelling/tailoring.ts";
-import { skinAt, tieAt, tiedTo } from "../modelling/ties.ts";
+import { atTheHips, skinAt, tiedTo } from "../modelling/ties.ts";
 import { type Design, type Designs, fabric, hard, soft } from "./design.ts";
 import { topOf } from "./fitted.ts";
 
@@ -45,22 +46,23 @@ export const SHIRT_COLLAR: readonly Pair[] = [
 ];
 
 /** The data cut each top for one pair of trousers. This lets its hem down far enough to cover any waistband. */
-function lengthened(top: Shape): Shape {
-  const [hem, wanted] = [Math.min(...rimsOf(top).map((rim) => meanOf(rim).y)), boneAt("upperleg01.L").y + 0.005];
-  if (hem < wanted) return top;
+export function lengthened(top: Shape): Shape {
+  const lowestOn = (side: number): number =>
+    Math.min(...pointsOf(top).flatMap(({ at }) => (Math.abs(at.x) < 0.1 && at.z * side > 0 ? at.y : [])));
+  const [hem, wanted] = [Math.max(lowestOn(1), lowestOn(-1)), boneAt("upperleg01.L").y + 0.008];
   const longer = moved(top, (at) =>
-    Math.abs(at.x) > 0.25 ? at : at.setY(at.y - (hem - wanted) * smoothstep(hem + 0.24, hem, at.y)),
+    Math.abs(at.x) > 0.25 ? at : at.setY(at.y - Math.max(0, hem - wanted) * smoothstep(hem + 0.24, hem, at.y)),
   );
   const girth = girthAt(wanted + 0.02);
   return withPoints(longer, (point) => {
     const { x, y, z } = point.at;
-    if (Math.abs(x) > 0.25 || y > hem + 0.15) return point;
+    if (Math.abs(x) > 0.25 || y > Math.max(hem, wanted) + 0.2) return point;
     // The hem stands clear of the hips, as a tape round them would.
-    const spread = Math.max(1, (girth(Math.atan2(x, z)) + 0.013) / Math.hypot(x, z));
+    const spread = Math.max(1, (girth(Math.atan2(x, z)) + 0.016) / Math.hypot(x, z));
     const at = xyz(x, 0, z)
       .multiplyScalar(lerp(1, spread, smoothstep(wanted + 0.16, wanted + 0.02, y)))
       .setY(y);
-    return { at, tie: tieAt(formOf("tights"), at), skin: skinAt(formOf("tights"), at) };
+    return atTheHips({ at, skin: skinAt(formOf("tights"), at) });
   });
 }
 
@@ -97,7 +99,7 @@ export function hoodOn(garment: Shape, panel: string): Shape {
 }
 
 async function hoodie(): Promise<Design> {
-  const body = inflated(ironed(await topOf(SWEATER), 4), () => 0.004);
+  const body = inflated(ironed(lengthened(await topOf(SWEATER)), 4), () => 0.004);
   const [hip, neck] = [boneAt("upperleg01.L").y, neckline(body)(0).y];
   const pocket = patchOn(
     body,
@@ -139,7 +141,7 @@ async function polo(): Promise<Design> {
 }
 
 async function jersey(): Promise<Design> {
-  const body = await topOf(LOOSE_TEE);
+  const body = lengthened(await topOf(LOOSE_TEE));
   const cuff = Math.max(
     ...rimsOf(body)
       .map((rim) => meanOf(rim))
@@ -189,7 +191,7 @@ async function dress(hemBelowHips: number, flare: number, sleeves: boolean): Pro
 }
 
 async function rollNeck(): Promise<Design> {
-  const body = await topOf(SWEATER);
+  const body = lengthened(await topOf(SWEATER));
   const profile: Pair[] = [
     [0.005, -0.008],
     [0.002, 0.004],

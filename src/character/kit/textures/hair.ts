@@ -1,5 +1,5 @@
 import { luminance } from "../../../core/colour.ts";
-import { clamp } from "../../../core/math/scalar.ts";
+import { clamp, smoothstep } from "../../../core/math/scalar.ts";
 import { BEARDS, FACE_METRES, scalpShare } from "../../person/face-marks.ts";
 import { TEXTURE_SIZE } from "../../person/kit-types.ts";
 import type { KitTexture } from "../../person/mesh-types.ts";
@@ -19,7 +19,13 @@ export async function strandTexture(asset: string): Promise<KitTexture> {
   const texture = new Uint8ClampedArray(TEXELS * 4);
   for (let at = 0; at < texture.length; at += 4) {
     texture.fill(128 * ((luminance(photo.subarray(at, at + 3)) + 0.004) / mean) ** contrast, at, at + 3);
-    texture[at + 3] = photo[at + 3] * 255;
+    // A soft edge would show as bands of a few samples each, so it is made to follow the strands.
+    const alpha = photo[at + 3];
+    texture[at + 3] =
+      255 *
+      (contrast > 0
+        ? smoothstep(0.2, 0.8, alpha + 2.4 * alpha * (1 - alpha) * clamp(texture[at] / 128 - 0.9, -0.5, 0.5))
+        : alpha);
   }
   bleed(texture, (texel) => photo[texel * 4 + 3] > 0.3);
   return textureOf(texture, () => SURFACE);

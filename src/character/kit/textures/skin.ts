@@ -75,7 +75,7 @@ async function paintEye(texture: Uint8ClampedArray): Promise<void> {
     // The upper lid shades the eye, which is too fine a thing for a shadow map.
     const lidded = lerp(0.5, 1, smoothstep(-0.006, 0.001, y)) * lerp(1, 0.65, smoothstep(0.007, 0.013, Math.abs(x)));
     texture.set(
-      [...colour.map((value) => 128 * lidded * lerp(value / 0.5, luminance(colour) / 0.24, iris)), 255 * iris],
+      [...colour.map((value) => 128 * lidded * lerp(value / 0.5, luminance(colour) / 0.34, iris)), 255 * iris],
       (row * TEXTURE_SIZE + column) * 4,
     );
   }
