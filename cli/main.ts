@@ -8,6 +8,7 @@ import { addConform } from "./commands/conform.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addExport } from "./commands/export.ts";
 import { addFarm } from "./commands/farm.ts";
+import { addFreeze } from "./commands/freeze.ts";
 import { addInit } from "./commands/init.ts";
 import { addInspect } from "./commands/inspect.ts";
 import { addKit } from "./commands/kit.ts";
@@ -28,6 +29,7 @@ const program = new Command("crowdfarm")
 addInit(program);
 addCheck(program);
 addPlan(program);
+addFreeze(program);
 addRender(program);
 addArchive(program);
 addExport(program);

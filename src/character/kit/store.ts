@@ -45,4 +45,3 @@ export function packedBuiltIn(path: string, images: Images): Promise<Uint8Array>
   const [kind, ...words] = path.split("/");
   return cached("kit", path, () => BAKERS[kind](words, images));
 }
-export { loadBodyTables } from "./body-store.ts";

@@ -9,7 +9,8 @@ import { upTo } from "../../../src/core/math/scalar.ts";
 import { meshOf, someone } from "../../support/people.ts";
 
 const heightsOf = ({ positions }) => positions.filter((_, i) => i % 3 === 1).sort();
-const between = (min, max) => fc.integer({ min: min * 100, max: max * 100 }).map((hundredths) => hundredths / 100);
+const between = (min, max) =>
+  fc.integer({ min: Math.round(min * 100), max: Math.round(max * 100) }).map((hundredths) => hundredths / 100);
 
 test.each([
   [5, 1.08, "trainers"],

@@ -24,7 +24,9 @@ function best(score: (at: Vector3) => number): Point {
     .reduce((a, b) => (score(b.at) > score(a.at) ? b : a));
 }
 
-const nearest = (to: Vector3): Point => best((at) => -at.distanceToSquared(to));
+/** A place on the midline gets a point on it. */
+const nearest = (to: Vector3): Point =>
+  best((at) => (to.x === 0 && Math.abs(at.x) > 0.001 ? -9 : -at.distanceToSquared(to)));
 const upright = ({ tie }: Point, joint: number): Socket => ({
   tie,
   joint,

@@ -14,7 +14,7 @@ export type Kit = <T>(path: string) => T;
 
 /** The zones whose parts hide each zone's, and those that it rests on. */
 const UNDER: Readonly<Record<string, readonly string[]>> = {
-  skin: ["shoes", "gloves", "bottom", "top", "coat", "hat"],
+  skin: ["shoes", "gloves", "bottom", "top", "coat", "hat", "head"],
   bottom: ["top", "coat"],
   top: ["coat"],
   hair: ["hat"],
