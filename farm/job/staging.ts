@@ -1,5 +1,6 @@
 import type { Casting } from "../../src/archive/casting.ts";
 import { InputError } from "../../src/core/errors.ts";
+import { suggest } from "../../src/core/suggest.ts";
 import { MOST_LAMP_MAPS } from "../../src/render/request.ts";
 import type { Staging } from "../../src/render/staging.ts";
 import { loadEnvironment } from "../../src/scene/look/environment.ts";
@@ -9,12 +10,13 @@ import { loadSetMesh } from "../../src/scene/set-mesh.ts";
 import type { KeyPath } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
 import { environmentOf } from "../../src/shot/schema/look.ts";
+import { listOf } from "../../src/shot/schema/values.ts";
 import { readYaml } from "../../src/shot/yaml-file.ts";
 import { type Inputs, readAssetFile } from "./inputs.ts";
 
 /** Checks what the schema cannot, and reads the environment. A look in a file of its own names files from there. */
 async function checkedEnvironment({
-  shot: { look },
+  shot: { look, crowds },
   lookFile,
   placeOf,
   fileNamed,
@@ -28,6 +30,15 @@ async function checkedEnvironment({
         "The light's target is its own position.",
         "Move one of them.",
       );
+  // A look in a file of its own serves many shots, so it may name crowds that this one lacks.
+  for (const [i, { crowd }] of own ? [] : look.materials.entries())
+    for (const name of listOf(crowd))
+      if (!Object.hasOwn(crowds, name))
+        throw new InputError(
+          place("materials", i, "crowd"),
+          `No crowd is called "${name}".`,
+          suggest(name, Object.keys(crowds)),
+        );
   const maps = look.lights.reduce((sum, light) => sum + mapCountOf(light), 0);
   if (maps > MOST_LAMP_MAPS)
     throw new InputError(

@@ -10,8 +10,8 @@ import { SKIN_JOINTS } from "../../src/rig/twist.ts";
 import { rehearse } from "../support/rehearsal.ts";
 
 const EXTREMES = {
-  toddler: { age: 3, height: 0.85, bmi: 25, hair: "afro", outfit: "jacket" },
-  heavy: { sex: "female", age: 60, height: 1.4, bmi: 50, hips: 1, hair: "long", outfit: "blouse-and-skirt" },
+  toddler: { age: 3, height: 0.85, bmi: 25, hair: "afro", top: "jacket" },
+  heavy: { sex: "female", age: 60, height: 1.4, bmi: 50, hips: 1, hair: "long", top: "blouse", bottom: "pencil-skirt" },
   lanky: {
     sex: "male",
     age: 25,
@@ -21,7 +21,7 @@ const EXTREMES = {
     legLength: 1,
     neck: 1,
     hair: "braid",
-    outfit: "jacket",
+    top: "jacket",
   },
   stocky: {
     sex: "male",
@@ -32,7 +32,7 @@ const EXTREMES = {
     legLength: -1,
     shoulders: 1,
     hair: "ponytail",
-    outfit: "jacket",
+    top: "jacket",
   },
 };
 

@@ -70,7 +70,7 @@ test("`final` sums passes over the shutter, so a runner is smeared along their w
       .map(({ x }) => x);
     return Math.max(...head) - Math.min(...head);
   };
-  // Eight passes span seven eighths of half a frame.
+  // The outermost samples are too faint to count on, so the streak is a little under half a frame long.
   expect(Math.abs((await headWidth("final")) - (await headWidth("preview")) - (6 / 12) * (7 / 8) * 51.2)).toBeLessThan(
     4,
   );

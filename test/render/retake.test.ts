@@ -3,8 +3,13 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { upTo } from "../../src/core/math/scalar.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
+import { tileRectangle } from "../../src/render/plan/tiles.ts";
+import { CHANNELS } from "../../src/shot/schema/output.ts";
 import { draw } from "../support/drawing.ts";
+import { filmDrawer, plannerOf } from "../support/film.ts";
+import { cardsGlb, greyHdr } from "../support/props.ts";
 import { PLAIN_CAST, profileGlb, STAIRS } from "../support/rehearsal.ts";
 import { builtInBvh, hashesIn, outside, scratch, write } from "../support/workspace.ts";
 
@@ -79,6 +84,11 @@ const CHANGES = {
       agents: "few/0",
       joints: [{ joint: "leftUpperArm", keys: [{ frame: 1001, rotate: [0, 0, 90 * u] }] }],
     }),
+  decal: (shot, u) => Object.assign(shot.characters.lead, { decals: { top: { chest: { text: Math.floor(99 * u) } } } }),
+  pattern: (shot, u) =>
+    Object.assign(shot.characters.lead, { topPattern: u < 0.5 ? "hoops" : "checks", topTrim: "#ff00ff" }),
+  material: (shot, u) =>
+    Object.assign(shot.look, { materials: [{ crowd: u < 0.5 ? "few" : "walkers", color: "#20ff40" }] }),
   filter: (shot, u) => Object.assign(shot.crowds.few, { filters: [{ look: [20 * u - 10, 8] }] }),
   paint: (shot, u) => shot.crowds.painted.place.paint.push({ stroke: [[20 * u - 10, -5]], radius: 2, density: 0.5 }),
   erase: (shot, u) => shot.crowds.painted.place.paint.push({ stroke: [[20 * u - 10, -10]], radius: 4, erase: true }),
@@ -91,8 +101,9 @@ const CHANGES = {
   cut: (shot, u) => Object.assign(shot, { frames: `${1000 + Math.floor(u * 3)}-1004x2` }),
 };
 
-test("after random changes of every kind, updated frames equal fresh ones byte for byte", async () => {
-  const kinds = Object.keys(CHANGES);
+/** Makes the changes in a random order, and returns how many of the renders after them drew only some tiles. */
+async function checkRetakes(changes, begin, runs, options = {}) {
+  const kinds = Object.keys(changes);
   const orders = fc.shuffledSubarray(kinds, { minLength: kinds.length });
   const amounts = fc.array(fc.noBias(fc.integer({ min: 0, max: 999 })), {
     minLength: kinds.length,
@@ -101,20 +112,123 @@ test("after random changes of every kind, updated frames equal fresh ones byte f
   let partial = 0;
   await fc.assert(
     fc.asyncProperty(orders, amounts, async (order, us) => {
-      const [shot, { folder, out }] = [base(), project()];
-      await draw(shot, { folder, out });
+      const { folder, out } = project();
+      const shot = await begin(folder);
+      await draw(shot, { ...options, folder, out });
       for (const [i, kind] of order.entries()) {
-        await CHANGES[kind](shot, us[i] / 1000, folder);
-        const [updated, fresh] = [await draw(shot, { folder, out }), await draw(shot, { folder })];
+        await changes[kind](shot, us[i] / 1000, folder);
+        const [updated, fresh] = [
+          await draw(shot, { ...options, folder, out }),
+          await draw(shot, { ...options, folder }),
+        ];
         expect(updated.hashes(), `after ${order.slice(0, i + 1)}`).toMatchObject(fresh.hashes());
         if (updated.tiles.rendered > 0 && updated.tiles.rendered < updated.tiles.total) partial++;
       }
     }),
-    { seed: 3, numRuns: Number(process.env.CROWDFARM_TEST_RUNS ?? 2), endOnFailure: true },
+    { seed: 3, numRuns: Number(process.env.CROWDFARM_TEST_RUNS ?? runs), endOnFailure: true },
   );
+  return partial;
+}
+
+test("after random changes of every kind, updated frames equal fresh ones byte for byte", async () => {
   // Redrawing everything would also give the right bytes.
-  expect(partial).toBeGreaterThan(kinds.length);
+  expect(await checkRetakes(CHANGES, base, 2)).toBeGreaterThan(Object.keys(CHANGES).length);
 }, 1_800_000);
+
+/** A few people spread over a wide picture, with a moving lens, lamps, a moving node and a holdout that catches. */
+async function film(folder, output = {}) {
+  const { painted: _, ...crowds } = base().crowds;
+  write(
+    folder,
+    "wall.glb",
+    await cardsGlb({ at: [5, 0.5, 3], size: [2, 1] }, { at: [-6, 0.1, 3], size: [4, 4], flat: true }),
+  );
+  write(folder, "van.glb", await cardsGlb({ at: [0, 1, 0], size: [1, 2], velocity: [9, 0, 0] }));
+  const keys = [1001, 1005].map((frame) => ({ frame, position: [0.2 * (frame - 1003), 4, 13] }));
+  const lights = [
+    { position: [9, 5, -3], target: [4, 0, 1], angle: 100 },
+    { position: [-7, 3, 5], intensity: 9 },
+  ];
+  return {
+    ...base(),
+    frames: "1003",
+    resolution: "515x131",
+    camera: { target: [0, 0.5, 0], focalLength: 24, fStop: 0.5, focus: 1.5, keys },
+    look: { ...base().look, lights },
+    set: {
+      files: [
+        { file: "wall.glb", roles: ["holdout", "shadow"] },
+        { file: "van.glb", roles: ["visible", "shadow"] },
+      ],
+    },
+    crowds,
+    output,
+  };
+}
+
+const { clip, character, offset, hide } = CHANGES;
+const AGENT_CHANGES = { clip, character, offset, hide };
+
+test("so do final frames, with blur, depth of field, lights and holdouts", async () => {
+  const changes = {
+    ...AGENT_CHANGES,
+    lamp: (shot, u) => Object.assign(shot.look.lights[0], { position: [20 * u - 10, 2 + 4 * u, -3] }),
+    environment: (shot, u, folder) => {
+      write(
+        folder,
+        "sky.hdr",
+        greyHdr((column, row) => (column === Math.floor(128 * u) && row === 22 ? 2000 : 0.5)),
+      );
+      shot.look.environment = "sky.hdr";
+    },
+  };
+  expect(await checkRetakes(changes, film, 1, { quality: "final" })).toBeGreaterThanOrEqual(3);
+}, 1_800_000);
+
+test("so do EXR frames, with every channel and a layer", async () => {
+  const changes = {
+    ...AGENT_CHANGES,
+    overscan: (shot, u) => Object.assign(shot.camera, { overscan: 0.1 * u }),
+    timecode: (shot, u) => Object.assign(shot, { timecode: `0${Math.floor(u * 9)}:00:00:00` }),
+    space: (shot) => Object.assign(shot.output, { colorSpace: "acescg" }),
+    layer: (shot) => Object.assign(shot.output, { layers: { near: ["few", "walkers"] } }),
+  };
+  const output = () => ({ format: "exr", transparent: true, channels: [...CHANNELS], layers: { near: "few" } });
+  expect(await checkRetakes(changes, (folder) => film(folder, output()), 1)).toBeGreaterThanOrEqual(3);
+}, 1_800_000);
+
+test("each tile of a final frame, drawn alone, is that of the whole frame", async () => {
+  const folder = scratch();
+  const shot = { ...(await film(folder)), clips: {}, resolution: "256x128" };
+  shot.crowds = {
+    a: {
+      cast: "extra",
+      place: {
+        area: [
+          [-9, -6],
+          [9, -6],
+          [9, 9],
+          [-9, 9],
+        ],
+        count: 24,
+      },
+      move: { heading: 60, speed: 5, avoid: false },
+    },
+  };
+  const files = Object.fromEntries(["wall.glb", "van.glb"].map((name) => [name, readFileSync(join(folder, name))]));
+  const planner = await plannerOf(shot, { files, quality: "final", format: "exr", proxy: true });
+  const [plan, { grid }] = [await planner.plan(1003), planner];
+  const { planes } = (await filmDrawer.draw(planner, plan, upTo(grid.count))).pixels;
+  expect(plan.agents.some(({ tiles }) => tiles.length < grid.count)).toBe(true);
+  for (const tile of upTo(grid.count)) {
+    const [left, top] = tileRectangle(grid, tile);
+    for (const [name, alone] of Object.entries((await filmDrawer.draw(planner, plan, [tile])).pixels.planes))
+      expect(
+        alone.findIndex((value, i) => value !== planes[name][(top + (i >> 6)) * grid.width + left + (i & 63)]),
+        `${name} of ${tile}`,
+      ).toBe(-1);
+  }
+});
 
 test.each(["draft", "final"])("a retake at %s quality equals a fresh render too", async (quality) => {
   const [shot, { folder, out }] = [{ ...base(), frames: "1003" }, project()];

@@ -10,7 +10,8 @@ export interface Exposure {
 }
 
 const SAMPLES = 4;
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+/** The golden share of a half turn, since a pair of points comes round again after one. */
+const GOLDEN_ANGLE = (Math.PI * (Math.sqrt(5) - 1)) / 2;
 export const MIDDLE: Exposure = { time: 0, lens: [0, 0], shift: [0, 0] };
 
 /** Points spread evenly over the unit disc, in opposite pairs, so that their mean is its middle. */

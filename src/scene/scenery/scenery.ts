@@ -53,9 +53,9 @@ function merge(parts: readonly (readonly [Primitive, Matrix4])[]): Omit<SetSurfa
 async function bake(asset: Asset, { positions, lowest }: SetMesh): Promise<Scenery> {
   const { document } = await readGltf(await readAsset(asset), asset.name);
   const [root, movers] = [document.getRoot(), moversOf(document, asset.name).map(({ node }) => node)];
-  const [standing, point] = [new Box3(), new Vector3()];
+  const [standing, point, floor] = [new Box3(), new Vector3(), Math.min(0, lowest)];
   for (let at = 0; at < positions.length; at += 3)
-    if (positions[at + 1] > lowest + STANDING_METRES) standing.expandByPoint(point.fromArray(positions, at));
+    if (positions[at + 1] > floor + STANDING_METRES) standing.expandByPoint(point.fromArray(positions, at));
   const centre = new Box3().setFromArray(positions).getCenter(new Vector3()).round();
   const used: Texture[] = [];
   const surfacesOf = (nodes: readonly Node[], matrixOf: (node: Node) => Matrix4): SetSurface[] => {
@@ -78,7 +78,7 @@ async function bake(asset: Asset, { positions, lowest }: SetMesh): Promise<Scene
     centre: centre.toArray(),
     surfaces: [...fixed, ...moving.flat()].filter(({ indices }) => indices.length > 0),
     pictures: await Promise.all(used.map((texture) => pictureOf(texture, asset.name))),
-    standing: standing.isEmpty() ? undefined : boundsOf(standing.expandByPoint(standing.min.clone().setY(lowest))),
+    standing: standing.isEmpty() ? undefined : boundsOf(standing.expandByPoint(standing.min.clone().setY(floor))),
     movers: moving.map((surfaces) =>
       boundsOf(
         surfaces.reduce(

@@ -56,7 +56,7 @@ export interface Scenery {
   readonly centre: readonly number[];
   readonly surfaces: readonly SetSurface[];
   readonly pictures: readonly SetPicture[];
-  /** Of what is still and stands clear of the file's floor, in the world. */
+  /** Of what is still and stands clear of the ground, in the world. */
   readonly standing?: Bounds;
   /** Each moving node's, in its own space. */
   readonly movers: readonly Bounds[];

@@ -135,16 +135,18 @@ void main() {
   ${sun === "none" ? "" : `shine(it, sunDirection, sunLight, ${sun === "shadowed" ? "sunlitAt(place, normal)" : "vec2(1.0)"});`}
   ${lamps.map((lamp, i) => shineLamp(lamp, i, hazy)).join("")}
   float contact = ${contact ? "contactAt(at, place, normal, depth, rays, from)" : "1.0"};
+  // With few samples it is too grainy for the colour, and serves only its own channel.
+  float touching = ${options.soft ? "contact" : "1.0"};
   float open = finish.z * ${shelter ? "shelterAt(place, normal)" : "1.0"};
   vec3 ambient = ambientOn(normal);
-  light += returnedOfSky(it, ambient, open * contact) + (kind == SET && !empty ? glowIn(words) : vec3(0.0));
+  light += returnedOfSky(it, ambient, open * touching) + (kind == SET && !empty ? glowIn(words) : vec3(0.0));
 
   bool solid = kind <= SET;
   colour = solid ? vec4(mix(light, hazeLight, hazeAt(depth)) + beams, 1.0) : vec4(0.0);
   ${transparent ? "" : "if (kind == SKY) colour = vec4(skyAt(-it.toEye) + beams, 1.0);"}
   // A plate has the set's own shadows, so a catcher takes only what the crowd takes away.
   float sky = brightness(ambient) * open;
-  float taken = (fallen.y - fallen.z + sky * (1.0 - contact)) / (fallen.y + sky + 1e-9);
+  float taken = (fallen.y - fallen.z + sky * (1.0 - touching)) / (fallen.y + sky + 1e-9);
   if (catching) colour.a = catchStrength * taken * (1.0 - hazeAt(depth));
   colour *= sampleShare;
 ${

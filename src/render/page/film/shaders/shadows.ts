@@ -91,7 +91,7 @@ ${upTo(MOST_CASCADES.film - 1)
   vec2 slope = (mat3(toSun) * normal).xy * (texelDepth / max(dot(normal, sunDirection), 0.015));
   Mapped map = Mapped(vec3((at.xy - cascade.yz) / texel, at.z - 3e-7), slope, texelDepth, cell * sunSoftness.x, sunSoftness.x);
   vec2 lit = litAt(map, sunSoftness.y / texelDepth, sunSoftness.z / texel);
-  return depth < cascade.x ? lit : vec2(1.0);
+  return dot(place, stillForward) < cascade.x ? lit : vec2(1.0);
 }
 
 /** Where the lamps' maps begin in the atlas, their size, and how many lie in a row. */

@@ -1,0 +1,78 @@
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import { renderShot } from "../../farm/operations.ts";
+import { Drawer } from "../../src/render/browser/drawer.ts";
+import type { Quality } from "../../src/render/staging.ts";
+import type { LoadedShot } from "../../src/shot/load.ts";
+import { treeMemory } from "./memory.ts";
+import { BENCH_FOLDER, squareShot } from "./scenes.ts";
+
+const MEMORY_INTERVAL_MILLISECONDS = 200;
+/** A job's first frames also cast everyone and build their meshes, which a long job does once. */
+const WARMING_FRAMES = 3;
+
+/** Seconds a frame, once the job is under way. */
+async function frameSeconds(loaded: LoadedShot, quality: Quality, frames: number, resolution: string): Promise<number> {
+  const [drawer, marks] = [new Drawer(), [] as number[]];
+  await renderShot(
+    loaded,
+    {
+      out: join(BENCH_FOLDER, quality),
+      frames: `1001-${1000 + WARMING_FRAMES + frames}`,
+      quality,
+      resolution,
+      force: true,
+      movie: false,
+      onProgress: ({ phase, done }) => {
+        if (phase === "frames") marks[done] ??= performance.now();
+      },
+    },
+    drawer,
+  ).finally(() => drawer.close());
+  return (marks[WARMING_FRAMES + frames] - marks[WARMING_FRAMES]) / frames / 1000;
+}
+
+/** The most that the command and its browser hold at once, while it renders one final frame. */
+function peakBytes({ file }: LoadedShot, resolution: string, format: string): Promise<number> {
+  const words = [
+    "render",
+    file,
+    "--frames",
+    "1001",
+    "--quality",
+    "final",
+    "--resolution",
+    resolution,
+    "--format",
+    format,
+  ];
+  const more = ["--out", join(BENCH_FOLDER, `large-${format}`), "--force", "--no-movie"];
+  const child = spawn(process.execPath, ["bin/crowdfarm.js", ...words, ...more], { stdio: "ignore" });
+  let peak = 0;
+  const watch = setInterval(() => {
+    peak = Math.max(peak, treeMemory(child.pid as number));
+  }, MEMORY_INTERVAL_MILLISECONDS);
+  return new Promise((resolve, reject) =>
+    child.on("close", (status) => {
+      clearInterval(watch);
+      if (status === 0) resolve(peak);
+      else reject(new Error(`The ${resolution} ${format} frame failed.`));
+    }),
+  );
+}
+
+/** What `final`, with its motion blur, costs beside `preview`, and the memory of a large frame. */
+export async function benchFinal(people = 2000, resolution = "1920x1080", large = "3840x2160"): Promise<void> {
+  const loaded = await squareShot(people);
+  const [preview, final] = [
+    await frameSeconds(loaded, "preview", 20, resolution),
+    await frameSeconds(loaded, "final", 4, resolution),
+  ];
+  console.log(`Final: ${people} people at ${resolution}`);
+  console.log(`  preview        ${preview.toFixed(2)} s a frame`);
+  console.log(`  final          ${final.toFixed(2)} s a frame, ${(final / preview).toFixed(1)} times as long`);
+  for (const format of ["png", "exr"])
+    console.log(
+      `  ${`${large} ${format}`.padEnd(15)}peak ${((await peakBytes(loaded, large, format)) / 1e9).toFixed(2)} GB`,
+    );
+}
