@@ -1,4 +1,5 @@
 // Runs a job's tasks on this machine, with no server.
+
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,6 +12,7 @@ import { checkFolder, removeDrafts, sweep } from "./job/housekeeping.ts";
 import { type Job, layoutOf } from "./job/job.ts";
 import { holdsLock, type Lock, whileLocked } from "./job/lock.ts";
 import { type Listeners, type RenderResult, resultOf } from "./report.ts";
+import { archiveWarnings } from "./tasks/archive-tasks.ts";
 import { FrameWork } from "./tasks/frame-tasks.ts";
 import { TaskRunner } from "./tasks/runner.ts";
 import { archivePhases, framesOfJob, type Phase, picturePhases, type Task } from "./tasks/task.ts";
@@ -73,8 +75,13 @@ async function runPhases(
   return totals;
 }
 
+export async function warnOfArchive(job: Job, { onWarning }: Listeners): Promise<void> {
+  for (const warning of await archiveWarnings(job, layoutOf(job).archive)) onWarning?.(warning);
+}
+
 async function makeArchive(job: Job, listeners: Listeners, lock?: Lock): Promise<void> {
   await runPhases(new TaskRunner(job), await archivePhases(job), new Drawer(), undefined, listeners, lock);
+  await warnOfArchive(job, listeners);
 }
 
 export function archiveHere(job: Job, listeners: Listeners): Promise<void> {
@@ -88,7 +95,10 @@ export function archiveHere(job: Job, listeners: Listeners): Promise<void> {
 
 /** Hands `use` the job's archive: the output folder's if that is current, else a passing one. The folder is not touched. */
 export async function withArchive<T>(job: Job, listeners: Listeners, use: (folder: string) => Promise<T>): Promise<T> {
-  if ((await archivePhases(job)).length === 0) return use(layoutOf(job).archive);
+  if ((await archivePhases(job)).length === 0) {
+    await warnOfArchive(job, listeners);
+    return use(layoutOf(job).archive);
+  }
   const passing = { ...job, out: await mkdtemp(join(tmpdir(), "crowdfarm-")) };
   try {
     await makeArchive(passing, listeners);

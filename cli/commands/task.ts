@@ -2,10 +2,10 @@ import type { Command } from "commander";
 import { runTask } from "../../farm/schedulers/run-task.ts";
 import { counted } from "../../src/core/text.ts";
 import { addExamples, addPluginOption, wholeNumber } from "../options.ts";
-import { interruption, say } from "../terminal.ts";
+import { interruption, say, warn } from "../terminal.ts";
 
 async function task(jobFile: string, step: string, number: number): Promise<void> {
-  const { shot, tiles, renderer } = await runTask(jobFile, step, number, interruption());
+  const { shot, tiles, renderer } = await runTask(jobFile, step, number, { signal: interruption(), onWarning: warn });
   const outcome = step === "frames" ? `${counted(tiles, "tile")} drawn` : (renderer ?? "done");
   say(`${shot} ${step} ${number}: ${outcome}`);
 }

@@ -2,8 +2,8 @@ import type { Redis } from "ioredis";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import { checkFolder, removeDrafts } from "../job/housekeeping.ts";
 import { type Job, layoutsOf, writeJob } from "../job/job.ts";
-
 import { type HasEnded, holderOf, type Lock, whileLocked } from "../job/lock.ts";
+import { warnOfArchive } from "../local.ts";
 import { type Listeners, type RenderResult, resultOf } from "../report.ts";
 import { archivePhases, framesOfJob } from "../tasks/task.ts";
 import type { FarmChoices } from "./choices.ts";
@@ -82,6 +82,7 @@ export function renderOnFarm(
     const ticket = found ?? (await submit(redis, job, choices));
     if (choices.detach) return { ...resultOf(job, 0, undefined, startedAt), job: ticket.id };
     const { kind } = await follow(ledger, job, ticket, listeners, !found);
+    await warnOfArchive(job, listeners);
     return { ...resultOf(job, await ledger.tilesDrawn(ticket.id), kind, startedAt), job: ticket.id };
   });
 }

@@ -6,6 +6,8 @@ import { counted } from "../../src/core/text.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { type Job, readJob } from "../job/job.ts";
 import { holderOf } from "../job/lock.ts";
+import { warnOfArchive } from "../local.ts";
+import type { Listeners } from "../report.ts";
 import { TaskRunner } from "../tasks/runner.ts";
 import { checkOneRenderer, chooseRenderer, chosenRenderer } from "./renderer-choice.ts";
 import { type Step, stepsOf } from "./steps.ts";
@@ -41,21 +43,23 @@ export async function runTask(
   jobFile: string,
   step: string,
   number: number,
-  signal?: AbortSignal,
+  listeners: Listeners = {},
 ): Promise<TaskOutcome> {
   const job = await openJob(jobFile);
   const task = taskOf(job, step, number);
   const [runner, drawer] = [new TaskRunner(job), new Drawer()];
   // No process lives as long as the job, so none holds the lock. The job gives way to any other that takes it.
   const mayPublish = async (): Promise<void> => {
-    signal?.throwIfAborted();
+    listeners.signal?.throwIfAborted();
     if (!existsSync(jobFile) || ((await holderOf(job))?.job ?? job.id) !== job.id)
       throw new WorkError(`A later job has taken over ${job.out}.`, "Cancel this one, or choose another --out.");
   };
   try {
     await mayPublish();
-    if (task.kind === "renderer")
+    if (task.kind === "renderer") {
+      await warnOfArchive(job, listeners);
       return { shot: job.name, tiles: 0, renderer: await chooseRenderer(job, runner.sequences, drawer) };
+    }
     if (task.kind === "movie") await checkOneRenderer(job);
     const renderer = task.kind === "frames" ? await chosenRenderer(job) : undefined;
     const { tiles } = await runner.run(task, { drawer, renderer, mayPublish });

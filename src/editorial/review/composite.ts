@@ -25,19 +25,22 @@ async function shownPng(bytes: Buffer): Promise<Float32Array> {
 
 /** Overscan is left out. */
 async function shownExr(bytes: Buffer, display: Display): Promise<Float32Array> {
-  const { attributes, raster, unpacked } = openExr(bytes);
+  const { attributes, raster, unpack } = openExr(bytes);
   const [left, top] = numbersOf(attributes.dataWindow).map((corner) => -corner);
   const [width, height] = [raster.width - 2 * left, raster.height - 2 * top];
   const starts = [..."RGBA"].map((letter) => raster.channels.find(({ name }) => name === letter)?.start as number);
   const rgba = new Float32Array(width * height * 4);
-  let lines: Buffer | undefined;
-  for (let y = 0; y < height; y++) {
-    const line = (y + top) % BLOCK_LINES;
-    if (!lines || line === 0) lines = await unpacked(Math.floor((y + top) / BLOCK_LINES));
-    for (const [k, start] of starts.entries())
-      for (let x = 0; x < width; x++)
-        rgba[(y * width + x) * 4 + k] = fromHalf(lines.readUInt16LE(line * raster.lineBytes + start + (x + left) * 2));
-  }
+  const take = (block: number, raw: Buffer): void => {
+    const view = new DataView(raw.buffer, raw.byteOffset, raw.length);
+    for (let line = 0; line < raster.linesIn(block); line++) {
+      const y = block * BLOCK_LINES + line - top;
+      for (let k = 0; k < 4 && y >= 0 && y < height; k++) {
+        const first = line * raster.lineBytes + starts[k] + left * 2;
+        for (let x = 0; x < width; x++) rgba[(y * width + x) * 4 + k] = fromHalf(view.getUint16(first + x * 2, true));
+      }
+    }
+  };
+  for (const block of upTo(raster.blockCount)) await unpack(block, (raw) => take(block, raw));
   convertColours(rgba, 4, conversion(numbersOf(attributes.chromaticities), PRIMARIES.rec709));
   for (let at = 0; at < rgba.length; at += 4) {
     for (let k = 0; k < 3; k++) rgba[at + k] = rgba[at + 3] > 0 ? Math.max(0, rgba[at + k]) / rgba[at + 3] : 0;

@@ -7,7 +7,8 @@ const SMALLEST_NORMAL = 2 ** -14;
 
 /** The nearest half's bits. three's own conversion cuts digits off, which darkens. What is too large stays finite. */
 export function toHalf(value: number): number {
-  const [sign, size] = [value < 0 ? 0x8000 : 0, Math.min(Math.abs(value), LARGEST)];
+  const sign = value < 0 ? 0x8000 : 0;
+  const size = Math.min(Math.abs(value), LARGEST);
   if (!(size >= SMALLEST_NORMAL)) return sign | Math.round(size * 2 ** 24);
   float[0] = size;
   return sign | ((bits[0] - 0x38000000 + 0xfff + ((bits[0] >>> 13) & 1)) >>> 13);

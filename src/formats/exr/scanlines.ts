@@ -1,6 +1,5 @@
 // OpenEXR in scanlines with ZIP compression. A block is 16 lines, each of which holds one channel after another.
-import { promisify } from "node:util";
-import { deflate, inflate } from "node:zlib";
+
 import {
   type Attributes,
   channelList,
@@ -11,11 +10,10 @@ import {
   integers,
   numbersOf,
 } from "./header.ts";
+import { unpackBlock } from "./zip.ts";
 
 export const BLOCK_LINES = 16;
 const ZIP = 3;
-/** As in the OpenEXR library. */
-const ZIP_LEVEL = 4;
 
 /** Where each channel lies in a line. */
 export class Raster {
@@ -47,49 +45,6 @@ export class Raster {
   }
 }
 
-/** Four differences of nothing. Most of a matte is empty, and is passed over a word at a time. */
-const LEVEL_WORD = 0x80808080;
-
-const wordsIn = (bytes: Buffer): Uint32Array => new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
-
-/** Even bytes go before odd ones, and each is stored as its difference from the last, plus 128. */
-function shuffled(raw: Buffer): Buffer {
-  const [out, words, half] = [Buffer.alloc(raw.length, 128), wordsIn(raw), raw.length / 2];
-  for (let word = 0; word * 2 < half; word++) {
-    if (words[word] === 0 && words[word - 1] === 0) continue;
-    for (let i = word * 2; i < word * 2 + 2 && i < half; i++) {
-      out[i] = raw[2 * i] - (i > 0 ? raw[2 * i - 2] : 128) + 128;
-      out[half + i] = raw[2 * i + 1] - raw[2 * i - 1] + 128;
-    }
-  }
-  out[half] = raw[1] - raw[raw.length - 2] + 128;
-  return out;
-}
-
-function unshuffled(steps: Buffer): Buffer {
-  const [raw, words, half] = [Buffer.alloc(steps.length), wordsIn(steps), steps.length / 2];
-  let value = 128;
-  for (let word = 0; word * 4 < steps.length; word++) {
-    if (value === 0 && words[word] === LEVEL_WORD) continue;
-    for (let i = word * 4; i < word * 4 + 4 && i < steps.length; i++) {
-      value = (value + steps[i] - 128) & 255;
-      raw[i < half ? 2 * i : 2 * (i - half) + 1] = value;
-    }
-  }
-  return raw;
-}
-
-/** A block that ZIP would not shrink is stored as it is. */
-export async function packBlock(raw: Buffer): Promise<Buffer> {
-  const packed = await promisify(deflate)(shuffled(raw), { level: ZIP_LEVEL, chunkSize: 2 ** 18 });
-  return packed.length < raw.length ? Buffer.from(packed) : raw;
-}
-
-async function unpackBlock(packed: Buffer, bytes: number): Promise<Buffer> {
-  if (packed.length === bytes) return packed;
-  return unshuffled(await promisify(inflate)(packed, { maxOutputLength: bytes, chunkSize: bytes + 4096 }));
-}
-
 /** The data window begins at `left` and `top`, counted from the corner of the display window. */
 export function encodeExr(
   raster: Raster,
@@ -118,7 +73,8 @@ export interface ExrFile {
   readonly attributes: Attributes;
   readonly raster: Raster;
   packed(block: number): Buffer;
-  unpacked(block: number): Promise<Buffer>;
+  /** The bytes are only lent. */
+  unpack<T>(block: number, use: (raw: Buffer) => T): Promise<T>;
 }
 
 /** Opens a file that `encodeExr` wrote, and that is known to be whole. */
@@ -134,6 +90,6 @@ export function openExr(file: Buffer): ExrFile {
     attributes,
     raster,
     packed,
-    unpacked: (block) => unpackBlock(packed(block), raster.linesIn(block) * raster.lineBytes),
+    unpack: (block, use) => unpackBlock(packed(block), raster.linesIn(block) * raster.lineBytes, use),
   };
 }

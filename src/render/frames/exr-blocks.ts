@@ -3,7 +3,8 @@ import PQueue from "p-queue";
 import { upTo } from "../../core/math/scalar.ts";
 import { matteChannels } from "../../formats/exr/cryptomatte.ts";
 import { fromHalf, toHalf } from "../../formats/exr/half.ts";
-import { BLOCK_LINES, type ExrFile, packBlock, Raster } from "../../formats/exr/scanlines.ts";
+import { BLOCK_LINES, type ExrFile, Raster } from "../../formats/exr/scanlines.ts";
+import { packBlock, withBuffer } from "../../formats/exr/zip.ts";
 import { conversion, PRIMARIES } from "../../formats/primaries.ts";
 import type { Rectangle } from "../request.ts";
 import { MATTES, Ranking } from "./mattes.ts";
@@ -76,25 +77,26 @@ export function exrBlocks(
     const crosses = ([, from, , height]: Rectangle): boolean => top >= from && top < from + height;
     const whole = kept.find(({ rectangles }) => rectangles.some((each) => crosses(each) && each[2] === raster.width));
     if (whole) return whole.file.packed(block);
-    const raw = Buffer.alloc(lines * raster.lineBytes);
-    for (const { file, rectangles } of kept) {
-      const old = rectangles.some(crosses) ? await file.unpacked(block) : undefined;
-      for (const [left, , width] of rectangles.filter(crosses))
-        for (let line = 0; line < raw.length; line += raster.lineBytes)
-          for (const { start, size } of raster.channels) {
-            const at = line + start + left * size;
-            old?.copy(raw, at, at, at + width * size);
-          }
-    }
-    const view = new DataView(raw.buffer, raw.byteOffset, raw.length);
-    let first = 0;
-    for (const rectangle of drawn?.rectangles ?? []) {
-      const [left, from, width, height] = rectangle;
-      for (let line = 0; crosses(rectangle) && line < lines; line++)
-        writeRun?.(view, line * raster.lineBytes, left, first + (top + line - from) * width, width);
-      first += width * height;
-    }
-    return packBlock(raw);
+    return withBuffer(lines * raster.lineBytes, 0, async (raw) => {
+      for (const { file, rectangles } of kept.filter((source) => source.rectangles.some(crosses)))
+        await file.unpack(block, (old) => {
+          for (const [left, , width] of rectangles.filter(crosses))
+            for (let line = 0; line < raw.length; line += raster.lineBytes)
+              for (const { start, size } of raster.channels) {
+                const at = line + start + left * size;
+                old.copy(raw, at, at, at + width * size);
+              }
+        });
+      const view = new DataView(raw.buffer, raw.byteOffset, raw.length);
+      let first = 0;
+      for (const rectangle of drawn?.rectangles ?? []) {
+        const [left, from, width, height] = rectangle;
+        for (let line = 0; crosses(rectangle) && line < lines; line++)
+          writeRun?.(view, line * raster.lineBytes, left, first + (top + line - from) * width, width);
+        first += width * height;
+      }
+      return packBlock(raw);
+    });
   };
   return new PQueue({ concurrency: BLOCKS_AT_ONCE }).addAll(
     upTo(raster.blockCount).map((block) => () => blockAt(block)),

@@ -3,7 +3,8 @@ import { randomAt } from "../../../src/core/random.ts";
 import { matteId } from "../../../src/formats/exr/cryptomatte.ts";
 import { fromHalf, toHalf } from "../../../src/formats/exr/half.ts";
 import { decodeHeader, floats, integers } from "../../../src/formats/exr/header.ts";
-import { encodeExr, openExr, packBlock, Raster } from "../../../src/formats/exr/scanlines.ts";
+import { encodeExr, openExr, Raster } from "../../../src/formats/exr/scanlines.ts";
+import { packBlock } from "../../../src/formats/exr/zip.ts";
 import { Ranking } from "../../../src/render/frames/mattes.ts";
 import { channelsOf, hasOiio } from "../../support/oiio.ts";
 import { scratch, write } from "../../support/workspace.ts";
@@ -46,7 +47,8 @@ test("a pixel's ranks fall, join repeats, and keep the whole share when there ar
 // Odd sizes leave floats off their alignment and a last block short; noise does not compress, and is stored as it is.
 test.skipIf(!hasOiio).each([
   ["sparse", 37, 21, (n) => (n % 11 === 3 ? n / 8 : 0)],
-  ["empty", 64, 16, () => 0],
+  ["blank", 64, 16, () => 0],
+  ["full", 37, 21, (n) => 1 + n / 512],
   ["noisy", 3, 1, (n) => fromHalf(Math.floor(randomAt(1, String(n), "noise") * 0x7000))],
 ])("OpenImageIO and our reader both get back a %s picture", async (_, width, height, valueAt) => {
   const raster = new Raster(width, height, [
@@ -74,7 +76,9 @@ test.skipIf(!hasOiio).each([
   const bytes = encodeExr(raster, [-2, -5], attributes, await Promise.all(blocks.map(packBlock)));
   const { planes } = channelsOf(write(scratch(), "a.exr", bytes));
   expect([[...planes.A], [...planes.Z]]).toEqual([values, values.map((value) => value * 3)]);
-  expect(await Promise.all(blocks.map((_, block) => openExr(bytes).unpacked(block)))).toEqual(blocks);
+  expect(
+    await Promise.all(blocks.map((_, block) => openExr(bytes).unpack(block, (lent) => Buffer.from(lent)))),
+  ).toEqual(blocks);
   for (let length = 0; length < decodeHeader(bytes).end; length++)
     expect(decodeHeader(bytes.subarray(0, length))).toBeUndefined();
 });
