@@ -4,9 +4,11 @@ import { NodeIO } from "@gltf-transform/core";
 import { validateBytes } from "gltf-validator";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
+import { castingOf } from "../../farm/job/casting.ts";
 import { publishSubject } from "../../farm/kit/publish.ts";
 import { openSource } from "../../farm/kit/source.ts";
 import { subjectsOf } from "../../farm/kit/subjects.ts";
+import { watchShots } from "../../farm/watch.ts";
 import { featuresOf } from "../../src/archive/casting.ts";
 import { addVersion } from "../../src/character/library/folder.ts";
 import { writeSnapshot } from "../../src/character/library/snapshots.ts";
@@ -14,7 +16,7 @@ import { defaultTables } from "../../src/character/tables/load.ts";
 import { hashData } from "../../src/core/storage/hash.ts";
 import { castingFor, changedKeys, peopleOf, withTables } from "../support/casting.ts";
 import { differences, draw } from "../support/drawing.ts";
-import { crowdfarm, hashesIn, outside, scratch, write, writeShot } from "../support/workspace.ts";
+import { crowdfarm, hashesIn, outside, scratch, until, write, writeShot } from "../support/workspace.ts";
 
 import { blocks, paintedDocument } from "./own/figure.ts";
 
@@ -172,6 +174,23 @@ describe("a published character", () => {
     expect(peopleOf(stored, 5, "dummy")).toEqual(peopleOf(direct, 5, "dummy"));
     expect(Object.values(stored.own)[0].asset.content).toEqual(readFileSync(file));
   });
+});
+
+test("a watcher sees a new version arrive", async () => {
+  const [folder, stop, seen] = [scratch(), new AbortController(), []];
+  await publish(folder, "mayor", { seed: 1, top: "tee" });
+  const watching = watchShots([writeShot(folder, castOf("mayor"))], {
+    render: async (loaded) => void seen.push(peopleOf(await castingOf(loaded), 1, "mayor")[0].top),
+    onError: (error) => seen.push(error),
+    onIdle() {},
+    signal: stop.signal,
+  });
+  await until(() => seen.length > 0, "the first render");
+  await publish(folder, "mayor", { seed: 1, top: "polo" });
+  await until(() => seen.includes("polo"), "the second render");
+  stop.abort();
+  await watching;
+  expect(new Set(seen)).toEqual(new Set(["tee", "polo"]));
 });
 
 test("several who publish at once get different versions", async () => {

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { parse } from "yaml";
 import type { Source } from "../../../farm/kit/source.ts";
 import { parseFrames } from "../../../src/core/time.ts";
+import { seed } from "../../../src/shot/schema/values.ts";
 import { wholeNumber } from "../../options.ts";
 
 export interface PeopleFlags extends Source {
@@ -18,6 +19,11 @@ export function seedList(text: string): number[] {
   const seeds = parseFrames(text);
   if ("problem" in seeds || seeds[0] < 0) throw new InvalidArgumentError("Write seeds as in 1-100, or 3,7,20-24.");
   return seeds;
+}
+
+function oneSeed(text: string): number {
+  if (seed.safeParse(wholeNumber(text)).success) return Number(text);
+  throw new InvalidArgumentError(`It must be at most ${seed.maxValue}.`);
 }
 
 function withKey(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
@@ -45,4 +51,4 @@ export function addPeopleOptions(command: Command): Command {
 }
 
 export const addSeedOption = (command: Command): Command =>
-  command.option("--seed <number>", "for someone with no seed of their own (default: 1)", wholeNumber);
+  command.option("--seed <number>", "for someone with no seed of their own (default: 1)", oneSeed);
