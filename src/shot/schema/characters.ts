@@ -101,9 +101,6 @@ export const character = section({
   print: choice.describe("`player` puts a number and name from the squad on the top."),
   ...modelKeys,
   retarget: z.array(retargetRule).describe("Corrections that this body adds to every clip."),
-  outfit: z.string(),
-  pattern: z.string(),
-  shoeColor: colour,
 }).partial();
 
 export type CharacterSpec = z.infer<typeof character>;
