@@ -84,7 +84,7 @@ describe("a snapshot", () => {
     const characters = { fan: { wardrobe: "supporter", tier: 2 }, cold: { wardrobe: "winter" } };
     const cast = await castingFor({ characters });
     expect(hashData([null, "fan", "cold"].map((name) => peopleOf(cast, 300, name)))).toBe(
-      "0bb488bead70f8ae6466f6b8409d8d80",
+      "db750fb45b9c90e8c75fd852473ce573",
     );
   });
 });

@@ -16,6 +16,9 @@ const casting = await castingFor({
 const people = peopleOf(casting, 10_000);
 const aged = (from, to) => (person) => person.age >= from && person.age < to + 1;
 
+/** The kit keeps glasses off those whose hair would cross them. */
+const seesClearly = ({ hair }) => !PARTS.hair[hair]?.tags.includes("over-the-eye");
+
 /** Chi-squared as a normal deviate, by Wilson and Hilferty's cube root. Chance passes 3.3 once in 2,000 times. */
 function surprise(values, table) {
   const weights = Object.entries(table).map(([name, weight]) => [name, weight / (bodies.parts[name]?.rarity ?? 1)]);
@@ -55,7 +58,7 @@ describe("10,000 seeds", () => {
     ["top", aged(13, 17), city.top["0-17"]],
     ["bottom", (person) => !woman(person) && person.age < 18, city.bottom["0-17"]],
     ["topPattern", (person) => person.top === "blouse", { ...city.topPattern.blouse, plain: 0, none: 8 }],
-    ["glasses", aged(18, 49), city.glasses.else],
+    ["glasses", (person) => aged(18, 49)(person) && seesClearly(person), city.glasses.else],
     ["rightHand", aged(13, 64), city.rightHand["13-64"]],
   ])("match the weights of %s", (feature, among, table) => {
     const values = people.filter(among).map((person) => person[feature] ?? "none");
@@ -154,7 +157,9 @@ test("a part that requires another brings it along, or is not worn", async () =>
     after.filter(({ top }) => top === "suit-jacket"),
     after.filter(({ bag }) => bag === "satchel"),
   ];
-  expect(suits.length).toBe(people.slice(0, 3000).filter(({ top }) => top === "suit-jacket").length);
+  expect(suits.length).toBe(
+    people.slice(0, 3000).filter((person) => person.top === "suit-jacket" && seesClearly(person)).length,
+  );
   expect(suits.every(({ glasses }) => glasses)).toBe(true);
   expect(new Set(satchels.map(({ hair }) => hair))).toEqual(new Set(["long", "braid", "ponytail"]));
 });
@@ -192,7 +197,9 @@ test("a higher tier keeps all that a lower one revealed, and moves only along ch
   expect(faults).toEqual([]);
   expect([...firsts]).toEqual(expect.arrayContaining(["tattoo", "ears", "glasses", "facialHair"]));
   for (const person of byTier[5])
-    expect(person.ears && person.glasses && (person.age < 18 || person.tattoo)).toBeTruthy();
+    expect(
+      person.ears && Boolean(person.glasses) === seesClearly(person) && (person.age < 18 || person.tattoo),
+    ).toBeTruthy();
   expect(byTier[5].filter(({ hair }) => ["buzz", "crop", "bob"].includes(hair))).toEqual([]);
 });
 

@@ -5,11 +5,11 @@ import { modelFeatures } from "../own/casting.ts";
 import { CHOICES, DYES, dyesOf, entryOf, type Limits, NONE, STEERING, type Tables } from "../tables/tables.ts";
 import { type Book, bookOf, keyOf, type Option, SLOT } from "./book.ts";
 import { type Brief, briefOf, choose } from "./choosing.ts";
-import { dye } from "./dyeing.ts";
+import { dye } from "./dyes/dyeing.ts";
+import { peaked } from "./dyes/shades.ts";
+import { printPlayer } from "./dyes/squad.ts";
 import type { Fitting } from "./fitting.ts";
 import type { Role, Wares } from "./role.ts";
-import { peaked } from "./shades.ts";
-import { printPlayer } from "./squad.ts";
 import { drawStature } from "./stature.ts";
 import { evolve } from "./tiers.ts";
 

@@ -1,7 +1,7 @@
 import type { CharacterSpec } from "../../shot/schema/characters.ts";
 import type { Features } from "../features.ts";
 import type { Table } from "../tables/tables.ts";
-import type { Squad } from "./squad.ts";
+import type { Squad } from "./dyes/squad.ts";
 import type { Physique } from "./stature.ts";
 
 /** A character with its names and files looked up. It is plain data. */

@@ -4,7 +4,7 @@ import { formatPath, type KeyPath } from "../../../shot/explain.ts";
 import type { ErrorAt } from "../../../shot/load.ts";
 import { MARKS, PATTERNS, TATTOOS } from "../../catalogue.ts";
 import { SEXES } from "../../person/targets.ts";
-import { SHADE } from "../../traits/shades.ts";
+import { SHADE } from "../../traits/dyes/shades.ts";
 import { DYE_WORDS, parseAges, parseCondition } from "../conditions.ts";
 import { ONLY } from "../extend.ts";
 import { word } from "../schema.ts";

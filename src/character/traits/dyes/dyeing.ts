@@ -1,11 +1,11 @@
 // Colours and patterns, which follow once every part is chosen.
-import { smoothstep } from "../../core/math/scalar.ts";
-import { type Address, bellAt, below } from "../../core/random.ts";
-import { ZONES } from "../catalogue.ts";
-import { DYE_WORDS } from "../tables/conditions.ts";
-import { BODY_DYES, dyesOf, NONE, TEAM_DYES } from "../tables/tables.ts";
-import { FEATURES, type Page, SLOT } from "./book.ts";
-import { addressOf, type Fitting, race } from "./fitting.ts";
+import { smoothstep } from "../../../core/math/scalar.ts";
+import { type Address, bellAt, below } from "../../../core/random.ts";
+import { ZONES } from "../../catalogue.ts";
+import { DYE_WORDS } from "../../tables/conditions.ts";
+import { BODY_DYES, dyesOf, NONE, TEAM_DYES } from "../../tables/tables.ts";
+import { FEATURES, type Page, SLOT } from "../book.ts";
+import { addressOf, type Fitting, race } from "../fitting.ts";
 import { drawShade, lightnessOf, towards } from "./shades.ts";
 
 const GREY_HAIR = "#9a9793";

@@ -1,6 +1,6 @@
 // Colours are varied as sRGB bytes, which is near enough to how the eye spaces them, and needs no powers.
-import { memo } from "../../core/memo.ts";
-import { type Address, below } from "../../core/random.ts";
+import { memo } from "../../../core/memo.ts";
+import { type Address, below } from "../../../core/random.ts";
 
 /** `#rrggbb`, or two of them parted by `..` for anything between. */
 export const SHADE = /^#[0-9a-fA-F]{6}(\.\.#[0-9a-fA-F]{6})?$/;

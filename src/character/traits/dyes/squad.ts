@@ -1,5 +1,5 @@
-import { type Address, chooseAt } from "../../core/random.ts";
-import type { Decal, FONTS } from "../features.ts";
+import { type Address, chooseAt } from "../../../core/random.ts";
+import type { Decal, FONTS } from "../../features.ts";
 import { lightnessOf } from "./shades.ts";
 
 /** What is printed on supporters' shirts. */
