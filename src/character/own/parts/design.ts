@@ -72,8 +72,8 @@ function checkPlace(shape: Shape, { asset, part }: PartSource): void {
     throw new InputError(
       { file: asset.name },
       part.socket
-        ? `It reaches ${metres.toPrecision(2)} m from its socket.`
-        : `It lies ${metres.toPrecision(2)} m off the mannequin.`,
+        ? `It reaches ${+metres.toPrecision(2)} m from its socket.`
+        : `It lies ${+metres.toPrecision(2)} m off the mannequin.`,
       part.socket
         ? "Model it about the origin, in metres."
         : "Model it on the file from `crowdfarm kit mannequin`, or give it a `socket`.",
