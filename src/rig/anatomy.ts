@@ -25,6 +25,8 @@ export interface Anatomy {
   readonly wearsSkirt: boolean;
   /** For each joint, the radius of a sphere about it, or 0. They hold what a plain body's bounds do not, such as a hat. */
   readonly reaches?: Float64Array;
+  /** For the left hand and the right: whether it holds something that would reach the ground from a hanging arm. */
+  readonly carries?: readonly boolean[];
   /** A user's model: `reaches` alone holds all of it, and it may be weighted to every skin joint. */
   readonly ownShape?: boolean;
 }

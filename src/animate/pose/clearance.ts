@@ -1,6 +1,6 @@
 // Corrections that keep flesh out of itself and out of the floor, for clips made on a body of another shape.
-import { invert, multiply, rotate, setBetween } from "../../core/math/quat.ts";
-import { lerp, smoothstep, softMax } from "../../core/math/scalar.ts";
+import { invert, multiply, rotate, setBetween, setTurn } from "../../core/math/quat.ts";
+import { clamp, lerp, smoothstep, softMax } from "../../core/math/scalar.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
 import { JOINT, SIDES } from "../../rig/humanoid.ts";
 import type { Body } from "../retargeting.ts";
@@ -26,6 +26,11 @@ function swingArm(pose: Pose, anatomy: Anatomy, side: number): void {
   chainJoints(pose, anatomy, upperArm + 1, hand + 1);
 }
 
+/** The leg that a person with this trunk would have. A toy's own is far shorter. */
+function legOfTrunk({ bindPositions }: Anatomy): number {
+  return (bindPositions[JOINT.leftUpperArm * 3 + 1] - bindPositions[JOINT.leftUpperLeg * 3 + 1]) / 0.58;
+}
+
 /** The trunk is taken as a column of oval section, from the middle of the thighs to the chest. */
 function clearTrunk(pose: Pose, { anatomy, clearance }: Body, side: number): void {
   const thickness = point[3];
@@ -33,7 +38,8 @@ function clearTrunk(pose: Pose, { anatomy, clearance }: Body, side: number): voi
   for (let axis = 0; axis < 3; axis++) push[axis] = point[axis] - pose.positions[axis];
   invert(turn, 0, pose.rotations, 0);
   rotate(push, 0, turn, 0, push, 0);
-  const height = (push[1] + offsets[1]) / leg;
+  const rise = push[1] + offsets[1];
+  const height = rise / (rise > 0 && anatomy.ownShape ? legOfTrunk(anatomy) : leg);
   const strength = clearance * smoothstep(-0.45, -0.25, height) * smoothstep(0.56, 0.4, height);
   if (strength === 0) return;
   const x = push[0];
@@ -58,9 +64,33 @@ function clearFloor(pose: Pose, anatomy: Anatomy, side: number, state: Float32Ar
   swingArm(pose, anatomy, side);
 }
 
+/** Radians above level that a carrying forearm is kept at. */
+const CARRYING_RISE = -0.1;
+
+/** Bends the elbow until the forearm is about level, which stands a spear upright and points a gun ahead. */
+function carry(pose: Pose, { anatomy, clearance }: Body, side: number): void {
+  const { upperArm, lowerArm, hand, sign } = SIDES[side];
+  const { rotations, local } = pose;
+  const q = lowerArm * 4;
+  const rise = Math.asin(
+    clamp(sign * 2 * (rotations[q] * rotations[q + 1] + rotations[q + 2] * rotations[q + 3]), -1, 1),
+  );
+  // A forearm that hangs behind the elbow has further to come.
+  const ahead = sign * 2 * (rotations[q] * rotations[q + 2] - rotations[q + 1] * rotations[q + 3]);
+  const behind = Math.max(0, -ahead) * smoothstep(-0.3, -0.7, rise);
+  const radians = clearance * (softMax(0, CARRYING_RISE - rise, 0.3) + 2 * behind);
+  setTurn(turn, 0, 1, -sign * radians);
+  multiply(local, q, turn, 0, local, q);
+  // A hanging arm is turned in, which would now put its load across the face.
+  setTurn(turn, 0, 0, -0.3 * Math.min(1, radians));
+  for (let joint = upperArm; joint <= lowerArm; joint++) multiply(local, joint * 4, local, joint * 4, turn, 0);
+  chainJoints(pose, anatomy, upperArm, hand + 1);
+}
+
 export function clearArm(pose: Pose, body: Body, side: number, state: Float32Array, at: number): void {
   const { lowerArm, hand, sign } = SIDES[side];
   const { anatomy } = body;
+  if (anatomy.carries?.[side]) carry(pose, body, side);
   for (let axis = 0; axis < 3; axis++) point[axis] = pose.positions[lowerArm * 3 + axis];
   point[3] = 0.035 * anatomy.leg;
   clearTrunk(pose, body, side);

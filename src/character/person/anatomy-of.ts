@@ -7,7 +7,7 @@ import { PARTS } from "../catalogue.ts";
 import { type Features, statureOf } from "../features.ts";
 import type { Figure } from "./figure.ts";
 import { LANDMARKS, type Landmark } from "./kit-types.ts";
-import { wornReaches } from "./reaches.ts";
+import { carriedBy, wornReaches } from "./reaches.ts";
 
 /** The body is modelled with its arms out, and so with its shoulders this much higher than when they hang. */
 const MODELLED_SHRUG = 9 * DEGREE;
@@ -78,6 +78,7 @@ export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
     },
     hipRadius: hipRadius + size * Math.max(onHips, wearsSkirt ? SKIRT_BULK : 0),
     reaches: wornReaches(features, traits.height, hipRadius),
+    carries: carriedBy(features),
     chestRadius: at("chestSide").x + size * onChest,
     bellyDepth: at("belly").z,
     seatDepth: -at("seat").z,

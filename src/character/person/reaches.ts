@@ -44,3 +44,13 @@ export function wornReaches(features: Features, height: number, hipRadius: numbe
     }
   return reaches;
 }
+
+/** From the mannequin's hanging wrist to just above the ground. */
+const LONGEST_HANGING_METRES = 0.75;
+
+/** Whether each hand holds a user's prop that is too long to hang. */
+export function carriedBy({ leftHand, rightHand }: Features): boolean[] | undefined {
+  const keys = [ownHashOf(leftHand), ownHashOf(rightHand)];
+  if (!keys.some(Boolean)) return undefined;
+  return keys.map((key = "") => reachesInKey(key).some(([, metres]) => metres > LONGEST_HANGING_METRES));
+}

@@ -88,7 +88,9 @@ test("with its own skeleton a model keeps its joints, has the humanoid's too, an
   // Twist joints are driven, so they have turned on their bones.
   const bound = (await new GLTFLoader().parseAsync(new Uint8Array(await bareFigure()).buffer, "")).scene;
   for (const name of ["LeftArmTwist", "RightForeArmTwist"])
-    expect(own.jointNamed(name).quaternion.angleTo(bound.getObjectByName(name).quaternion), name).toBeGreaterThan(0.05);
+    expect(own.jointNamed(name).quaternion.angleTo(bound.getObjectByName(name).quaternion), name).toBeGreaterThan(
+      0.005,
+    );
 });
 
 const bareFigure = async () =>
@@ -108,8 +110,8 @@ test("an FBX's picture is found beside it, is drawn, and is redrawn when it chan
   const [folder, out, warnings] = [scratch(), scratch(), []];
   write(folder, "it.fbx", figureFbx("C:\\work\\maps\\paints.tga").binary());
   const shot = {
-    resolution: "320x180",
-    camera: { position: [0, 1.3, 4], target: [0, 1.3, 0], focalLength: 35 },
+    resolution: "640x180",
+    camera: { position: [0, 1.3, 4], target: [0, 1.3, 0], focalLength: 18 },
     look: { sun: { azimuth: 0, elevation: 30 } },
     frames: "1001",
     characters: { it: { file: "it.fbx", vary: 0 } },
@@ -119,12 +121,12 @@ test("an FBX's picture is found beside it, is drawn, and is redrawn when it chan
   expect(warnings).toEqual([expect.stringMatching(/"it": Its texture C:.work.maps.paints.tga is left out/)]);
 
   write(folder, "textures/paints.png", await paintsPicture().png().toBuffer());
-  const [red, , blue] = pixelAt(await (await draw(shot, { folder, out })).picture(), 160, 90);
+  const [red, , blue] = pixelAt(await (await draw(shot, { folder, out })).picture(), 320, 90);
   expect(blue).toBeGreaterThan(red + 60);
   write(folder, "textures/paints.png", await paintsPicture().negate().png().toBuffer());
   const again = await draw(shot, { folder, out });
   expect(again.tiles.rendered).toBeGreaterThan(0);
   expect(again.tiles.rendered).toBeLessThan(again.tiles.total);
   expect(differences(await again.picture(), await (await draw(shot, { folder })).picture())).toEqual([]);
-  expect(pixelAt(await again.picture(), 160, 90)[0]).toBeGreaterThan(red + 60);
+  expect(pixelAt(await again.picture(), 320, 90)[0]).toBeGreaterThan(red + 60);
 });

@@ -3,7 +3,7 @@ import { InputError } from "../../../core/errors.ts";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
 import type { SourceModel } from "../../../formats/models/model.ts";
 import type { Fail } from "../../../rig/choose-limbs.ts";
-import { JOINTS } from "../../../rig/humanoid.ts";
+import { JOINTS, SIDES } from "../../../rig/humanoid.ts";
 import { reachesOf } from "../../../rig/reaches.ts";
 import { lineage, restPose } from "../../../rig/source.ts";
 import { FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES } from "../../person/kit-types.ts";
@@ -93,10 +93,14 @@ export async function bakeModel(whole: SourceModel, options: OwnSource): Promise
     [...soup.indices.subarray(facet * 3, facet * 3 + 3)].flatMap((vertex) => [
       ...layout.uvs.subarray(vertex * 2, vertex * 2 + 2),
     ]);
+  // The margin is for rounding, and for legs that are not quite alike.
+  const reaches = reachesOf(anatomy, levels).map((reach) => reach && reach + 0.005 * height);
+  const carries = SIDES.map(
+    ({ upperArm, hand }) => reaches[hand] > 0.9 * (anatomy.bindPositions[upperArm * 3 + 1] - anatomy.arm),
+  );
   return {
     model: {
-      // The margin is for rounding, and for legs that are not quite alike.
-      anatomy: { ...anatomy, reaches: reachesOf(anatomy, levels).map((reach) => reach && reach + 0.005 * height) },
+      anatomy: { ...anatomy, reaches, carries },
       recognisedBy: rig.by,
       joints: Object.fromEntries(
         JOINTS.flatMap((name, joint) => (rig.joints[joint] < 0 ? [] : [[name, skeleton.names[rig.joints[joint]]]])),

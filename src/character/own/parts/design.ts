@@ -26,15 +26,16 @@ import { type Soup, shown, soupOf } from "../bake/soup.ts";
 import type { OwnPart, OwnSource } from "../casting.ts";
 import { NECK_PANEL, neckStump } from "./neck.ts";
 import { panelsOf } from "./panels.ts";
-import { mannequinLift, tiedFor } from "./tying.ts";
+import { mannequinLift, skinGap, tiedFor } from "./tying.ts";
 
 /** The name of the mannequin's material, by which it is left out of a file that still holds it. */
 export const MANNEQUIN = "mannequin";
 
-export const MOST_PART_TRIANGLES = 100_000;
+const MOST_PART_TRIANGLES = 100_000;
 const COVERING = ["top", "bottom", "shoes", "coat", "hat", "gloves"];
 /** Metres: from the skin to the nearest tenth of a garment, and from a socket to the end of a prop. */
 const [FURTHEST_GARMENT, LONGEST_PROP] = [0.12, 6];
+const UNSEEN_LINING_METRES = 0.06;
 /** Faces that meet more sharply than this cosine keep their edge. */
 const CREASE = 0.95;
 
@@ -66,7 +67,7 @@ export async function partSheets(model: SourceModel, source: PartSource): Promis
 
 function checkPlace(shape: Shape, { asset, part }: PartSource): void {
   const points = pointsOf(shape).filter((_, i, { length }) => i % Math.ceil(length / 500) === 0);
-  const gaps = points.map(({ at }) => (part.socket ? at.length() : at.distanceTo(nearestOn(formOf("body"), at).at)));
+  const gaps = points.map(({ at }) => (part.socket ? at.length() : skinGap(at)));
   const metres = percentile(gaps, part.socket ? 1 : 0.1);
   if (metres > (part.socket ? LONGEST_PROP : FURTHEST_GARMENT))
     throw new InputError(
@@ -119,7 +120,11 @@ export async function partDesign(model: SourceModel, source: PartSource, hash: s
     .filter(({ corners }) => new Set(corners).size === 3);
   checkPlace(faces, source);
   const lining = covers ? liningOf(faces) : new Set();
-  const shape = faces.map((face) => (lining.has(face) ? { ...face, panel: `${face.panel} lining` } : face));
+  // A lining that lies on the skin cannot be seen, and would only come through its cloth.
+  const shape = faces.flatMap((face) => {
+    if (!lining.has(face)) return [face];
+    return skinGap(centreOf(face)) < UNSEEN_LINING_METRES ? [] : [{ ...face, panel: `${face.panel} lining` }];
+  });
   return {
     shape: [
       ...(socket ? onSocket(shape, socket) : tiedFor(zone, shape)),

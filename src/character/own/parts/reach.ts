@@ -3,10 +3,10 @@ import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { JOINTS, PARENTS } from "../../../rig/humanoid.ts";
 import { reachesOf } from "../../../rig/reaches.ts";
 import { BONE_OF_JOINT } from "../../data/bone-folding.ts";
-import { boneAt, formOf } from "../../kit/modelling/mannequin.ts";
+import { boneAt } from "../../kit/modelling/mannequin.ts";
 import { pointsOf, type Shape } from "../../kit/modelling/shape.ts";
-import { nearestOn } from "../../kit/modelling/ties.ts";
 import { packWeights } from "../bake/body/drivers.ts";
+import { skinGap } from "./tying.ts";
 
 /** A plain body's bounds leave room for clothes this thick. */
 const SNUG_METRES = 0.04;
@@ -20,7 +20,7 @@ export function reachesOfPart(shape: Shape): Float64Array {
       .sub(places[clamp(PARENTS[joint], 0, joint)])
       .toArray(),
   );
-  const points = pointsOf(shape).filter(({ at }) => at.distanceTo(nearestOn(formOf("body"), at).at) > SNUG_METRES);
+  const points = pointsOf(shape).filter(({ at }) => skinGap(at) > SNUG_METRES);
   const [joints, weights] = [new Uint8Array(points.length * 4), new Uint8Array(points.length * 4)];
   for (const [vertex, { skin }] of points.entries()) packWeights(joints, weights, vertex, skin);
   return reachesOf(

@@ -6,12 +6,15 @@ import { JOINT } from "../../../rig/humanoid.ts";
 import { boneAt, formOf, shareOf } from "../../kit/modelling/mannequin.ts";
 import { centreOf, mixOf, type Point, pointsOf, type Shape, withPoints } from "../../kit/modelling/shape.ts";
 import { socketOf } from "../../kit/modelling/sockets.ts";
-import { hangingSkin, rigid, skinAt, tieAt, tiedTo } from "../../kit/modelling/ties.ts";
+import { hangingSkin, nearestOn, rigid, skinAt, tieAt, tiedTo } from "../../kit/modelling/ties.ts";
 
 /** How far the mannequin is raised in its file, to stand on y = 0. */
 export const mannequinLift = once(
   () => -pointsOf(formOf("body")).reduce((low, { at }) => Math.min(low, at.y), Number.POSITIVE_INFINITY),
 );
+
+/** Metres from the mannequin. */
+export const skinGap = (at: Vector3): number => at.distanceTo(nearestOn(formOf("body"), at).at);
 
 const faces = (keep: (centre: Vector3, corners: readonly Point[]) => boolean): Shape =>
   formOf("body").filter((face) => keep(centreOf(face), face.corners));
@@ -24,7 +27,7 @@ const withoutArms = once(() => faces((_, corners) => corners.every((point) => sh
 const crown = once(() => faces(({ y }) => y > boneAt("eye.L").y + 0.035));
 
 /** Cloth that crosses from one leg to the other, well below the crotch, hangs round both. */
-export function isSkirted(shape: Shape): boolean {
+function isSkirted(shape: Shape): boolean {
   const below = boneAt("upperleg01.L").y - 0.2;
   return shape.some(
     ({ corners }) =>
