@@ -1,4 +1,6 @@
+import { benchFeatures } from "./features.ts";
 import { benchFrames } from "./frames.ts";
+import { benchPeople } from "./people.ts";
 import { benchPlace } from "./place.ts";
 import { benchPose } from "./pose.ts";
 import { benchRetake } from "./retake.ts";
@@ -8,6 +10,8 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   frames: benchFrames,
   retake: benchRetake,
   place: benchPlace,
+  features: benchFeatures,
+  people: benchPeople,
 };
 
 export async function main(names: readonly string[]): Promise<void> {

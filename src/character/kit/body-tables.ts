@@ -1,11 +1,13 @@
+import { MeshoptSimplifier } from "meshoptimizer";
 import { Vector3 } from "three";
 import { upTo } from "../../core/math/scalar.ts";
 import { JOINTS } from "../../rig/humanoid.ts";
 import { BODY_POINTS, baseFile, bonePoints, meanOfPoints } from "../data/base-mesh.ts";
 import { BONE_OF_JOINT } from "../data/bone-folding.ts";
 import { triangulate } from "../data/package-files.ts";
-import { type BodyTables, LANDMARKS, type Landmark, type MorphTable, STOUTNESS_GRID } from "../person/kit-types.ts";
-import { averageBuild, type Build, PROPORTIONS, SEXES, SHAPE_SETS } from "../person/targets.ts";
+import { type BodyTables, LANDMARKS, type Landmark, type MorphTable } from "../person/kit-types.ts";
+import { averageBuild, type Build, SEXES } from "../person/targets.ts";
+import { gaugeStoutness } from "../person/weighing.ts";
 
 import { bakeMorphTable, morphWhole } from "./morph-table.ts";
 
@@ -39,15 +41,16 @@ function landmarkPoints(): Record<Landmark, number[]> {
   } as Record<Landmark, number[]>;
 }
 
-function landmarkTable(points: Record<Landmark, number[]>): MorphTable {
+/** A table with one point for each group of base points, at their mean. */
+function tableOf(groups: readonly number[][]): MorphTable {
   const { base, offsets, rowCount } = bakeMorphTable();
   const width = rowCount * 3;
   const meanOffset = (members: number[], cell: number): number =>
     Math.round(members.reduce((sum, point) => sum + offsets[point * width + cell], 0) / members.length);
   return {
     rowCount,
-    base: Float32Array.from(LANDMARKS.flatMap((name) => meanOfPoints(base, points[name]).toArray())),
-    offsets: Int16Array.from(LANDMARKS.flatMap((name) => upTo(width).map((cell) => meanOffset(points[name], cell)))),
+    base: Float32Array.from(groups.flatMap((group) => meanOfPoints(base, group).toArray())),
+    offsets: Int16Array.from(groups.flatMap((group) => upTo(width).map((cell) => meanOffset(group, cell)))),
   };
 }
 
@@ -62,36 +65,33 @@ export function volumeOf(positions: Float32Array, triangles: readonly number[]):
   return sum / 6;
 }
 
-export function bakeBodyTables(): BodyTables {
-  const points = landmarkPoints();
-  const triangles = triangulate(baseFile()).points;
-  const along = (body: Float32Array, axis: number, from: Landmark, to: Landmark): number =>
-    body[points[to][0] * 3 + axis] - body[points[from][0] * 3 + axis];
-  const stoutness = (build: Build): number => {
-    const body = morphWhole(build, BODY_POINTS);
-    return Math.log(volumeOf(body, triangles) / along(body, 1, "sole", "crown") ** 3);
-  };
-  const { stage: stages, muscle: muscles, tall: talls, fat: fats } = STOUTNESS_GRID;
-  const grid = SEXES.flatMap((sex) =>
-    stages.flatMap((stage) =>
-      muscles.flatMap((muscle) =>
-        talls.flatMap((tall) => fats.map((fat) => averageBuild(sex, { stage, muscle, tall, fat }))),
-      ),
-    ),
+const GAUGE_TRIANGLES = 900;
+
+export async function bakeBodyTables(): Promise<BodyTables> {
+  await MeshoptSimplifier.ready;
+  const [landmarks, whole] = [landmarkPoints(), triangulate(baseFile()).points];
+  const [[crown], [sole]] = [landmarks.crown, landmarks.sole];
+  const heavy = morphWhole(averageBuild("female", { fat: 1.2 }), BODY_POINTS);
+  const [coarse] = MeshoptSimplifier.simplify(Uint32Array.from(whole), heavy, 3, GAUGE_TRIANGLES * 3, 1);
+  const left = [...coarse].filter(
+    (_, at) => upTo(3).reduce((sum, k) => sum + heavy[coarse[at - (at % 3) + k] * 3], 0) > 0,
   );
-  const shifts = SEXES.map((sex) => {
-    const shift = (changes: Partial<Build>): number =>
-      stoutness(averageBuild(sex, changes)) - stoutness(averageBuild(sex));
-    const sets = SHAPE_SETS.map((set) => [set, shift({ blend: SHAPE_SETS.map((other) => Number(other === set)) })]);
-    const sliders = Object.keys(PROPORTIONS).flatMap((name) => [
-      [`${name}+`, shift({ sliders: { [name]: 1 } })],
-      [`${name}-`, shift({ sliders: { [name]: -1 } })],
-    ]);
-    return [sex, Object.fromEntries([...sets, ...sliders])];
-  });
+  const points = [...new Set([crown, sole, ...left])];
+  const gauge = {
+    gauge: tableOf(points.map((point) => [point])),
+    gaugeTriangles: Uint16Array.from(left, (point) => points.indexOf(point)),
+  };
+  const factorOf = (build: Build): number => {
+    const body = morphWhole(build, BODY_POINTS);
+    return volumeOf(body, whole) / (body[crown * 3 + 1] - body[sole * 3 + 1]) ** 3 / gaugeStoutness(gauge, build);
+  };
+  const factors = SEXES.map((sex) => [
+    sex,
+    [-4.5, -2, 0, 1, 2, 3, 4.5].map((fat) => [fat, factorOf(averageBuild(sex, { fat, stage: 2.4, muscle: 0.2 }))]),
+  ]);
   return {
-    landmarks: landmarkTable(points),
-    stoutness: Float32Array.from(grid, stoutness),
-    stoutnessShifts: Object.fromEntries(shifts),
+    landmarks: tableOf(LANDMARKS.map((name) => landmarks[name])),
+    ...gauge,
+    gaugeFactors: Object.fromEntries(factors),
   };
 }

@@ -1,8 +1,9 @@
 import { linearAt } from "../../core/math/keys.ts";
-import { clamp, upTo } from "../../core/math/scalar.ts";
+import { clamp } from "../../core/math/scalar.ts";
 import { type Features, statureOf } from "../features.ts";
-import { type BodyTables, LANDMARKS, type Landmark, morphPoint, STOUTNESS_GRID } from "./kit-types.ts";
-import { type Build, FACE_SLIDERS, PROPORTIONS, SEXES, SHAPE_SETS, type Weights, weightsOf } from "./targets.ts";
+import { type BodyTables, LANDMARKS, type Landmark, morphPoint } from "./kit-types.ts";
+import { type Build, FACE_SLIDERS, PROPORTIONS, type Weights, weightsOf } from "./targets.ts";
+import { fatFor } from "./weighing.ts";
 
 /** A body of the asked height and BMI: a morphed point `p` of the base mesh stands at `p * scale + shift`. */
 export interface Figure {
@@ -25,12 +26,13 @@ const STAGE_BY_AGE = [
   [27, 2],
   [90, 3],
 ] as const;
-const KILOGRAMS_A_CUBIC_METRE = 1000;
+
 /** The rest of a difference in height is made by scaling, so that a tall person's head grows, but less than they do. */
 const HEIGHT_BY_TARGETS = 0.5;
 
 /** For each metre of the foot's length. Every shoe's sole is made this deep, so that no shoe alters a body. */
 const SOLE_DEPTH = 0.04;
+const FOOT_OVER_HEIGHT = 0.15;
 const ROBOT_SHOULDERS = 1.6;
 const FACE_KEYS = Object.keys(FACE_SLIDERS).map((name) => [name, `face.${name}`]);
 
@@ -43,42 +45,6 @@ function morphedHeight(tables: BodyTables, build: Build): number {
   morphPoint(ends, 0, tables.landmarks, AT.crown / 3, weights);
   morphPoint(ends, 3, tables.landmarks, AT.sole / 3, weights);
   return ends[1] - ends[4];
-}
-
-/** The two nodes of an axis around `value`, each with its share. */
-function around(nodes: readonly number[], value: number): [index: number, share: number][] {
-  const low = clamp(
-    nodes.findLastIndex((node) => node <= value),
-    0,
-    nodes.length - 2,
-  );
-  const u = clamp((value - nodes[low]) / (nodes[low + 1] - nodes[low]), 0, 1);
-  return [
-    [low, 1 - u],
-    [low + 1, u],
-  ];
-}
-
-function fatFor(tables: BodyTables, build: Build, bmi: number, height: number): number {
-  const { stage, muscle, tall, fat } = STOUTNESS_GRID;
-  const row = fat.map(() => 0);
-  for (const [s, stageShare] of around(stage, build.stage))
-    for (const [m, muscleShare] of around(muscle, build.muscle))
-      for (const [t, tallShare] of around(tall, build.tall)) {
-        const first =
-          (((SEXES.indexOf(build.sex) * stage.length + s) * muscle.length + m) * tall.length + t) * fat.length;
-        for (let f = 0; f < fat.length; f++)
-          row[f] += tables.stoutness[first + f] * stageShare * muscleShare * tallShare;
-      }
-  const shifts = tables.stoutnessShifts[build.sex];
-  let wanted = Math.log(bmi / (KILOGRAMS_A_CUBIC_METRE * height));
-  for (const set of upTo(3)) wanted -= shifts[SHAPE_SETS[set]] * build.blend[set];
-  for (const name in PROPORTIONS)
-    wanted -= shifts[name + (build.sliders[name] < 0 ? "-" : "+")] * Math.abs(build.sliders[name]);
-  return linearAt(
-    row.map((stoutness, f) => [stoutness, fat[f]]),
-    wanted,
-  );
 }
 
 function buildOf(tables: BodyTables, features: Features): Build {
@@ -98,12 +64,14 @@ function buildOf(tables: BodyTables, features: Features): Build {
   const natural = morphedHeight(tables, plain);
   const end = traits.height < natural ? -1 : 1;
   const reach = Math.abs(morphedHeight(tables, { ...plain, tall: end }) - natural);
-  const tall = clamp(
-    (HEIGHT_BY_TARGETS * (traits.height - natural)) / reach,
-    STOUTNESS_GRID.tall[0],
-    STOUTNESS_GRID.tall[2],
+  const tall = clamp((HEIGHT_BY_TARGETS * (traits.height - natural)) / reach, -0.6, 0.5);
+  const fat = fatFor(
+    tables,
+    { ...plain, tall },
+    traits.bmi,
+    traits.height,
+    traits.height * (1 - FOOT_OVER_HEIGHT * SOLE_DEPTH),
   );
-  const fat = fatFor(tables, { ...plain, tall }, traits.bmi, traits.height);
   for (const [name, key] of FACE_KEYS) sliders[name] = Number(features[key] ?? 0);
   sliders.headFat = clamp(sliders.headFat * 0.5 + (traits.bmi - 23) / 22, -0.5, 0.9);
   return { ...plain, tall, fat };

@@ -1,5 +1,6 @@
 // The flat arrays that Node bakes from the body data, and that the page turns into people.
 
+import type { Keys } from "../../core/math/keys.ts";
 import { JOINTS } from "../../rig/humanoid.ts";
 import type { Finish } from "./mesh-types.ts";
 import type { Weights } from "./targets.ts";
@@ -56,21 +57,14 @@ export const LANDMARKS = [
 ] as const;
 export type Landmark = (typeof LANDMARKS)[number];
 
-/** The axes of `BodyTables.stoutness`, after sex. */
-export const STOUTNESS_GRID = {
-  stage: [0.4, 1, 1.5, 2, 2.5, 3],
-  muscle: [-1, 0, 1],
-  tall: [-0.6, 0, 0.5],
-  fat: [-3, -1, 0, 0.35, 0.7, 1, 1.4, 2, 3],
-} as const;
-
 /** All that is needed to size a person and find their joints, with no mesh. */
 export interface BodyTables {
   readonly landmarks: MorphTable;
-  /** The logarithm of volume over height cubed, at each node of the grid. */
-  readonly stoutness: Float32Array;
-  /** What a shape set, or a slider at 1, adds to that logarithm: by sex, then name. */
-  readonly stoutnessShifts: Readonly<Record<string, Readonly<Record<string, number>>>>;
+  /** The left half of a very coarse body, by which a person is weighed. The crown and the sole are its first two points. */
+  readonly gauge: MorphTable;
+  readonly gaugeTriangles: Uint16Array;
+  /** The whole body's volume over the gauge's, by sex, against `fat`. */
+  readonly gaugeFactors: Readonly<Record<string, Keys>>;
 }
 
 /** The most that each detail level's surface strays from the full mesh. */

@@ -45,7 +45,11 @@ const FRAMES = once((): Record<string, Record<string, Frame>> => {
   return {
     top: trunk,
     coat: trunk,
-    body: trunk,
+    body: {
+      ...trunk,
+      chest: upright(0, shoulder.y - 0.045, 0.12, 0.22, 0.1),
+      back: upright(0, shoulder.y - 0.075, -0.09, 0.18, 0.12),
+    },
     bottom: paired("Thigh", upright(hip.x + 0.025, hip.y - 0.19, 0.07, 0.075, 0.07)),
     hat: { front: upright(0, eye.y + 0.068, eye.z, 0.075, 0.032) },
     skin: { forearm: onArm(elbow, wrist, 0.4, 0.062) },

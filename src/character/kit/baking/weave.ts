@@ -8,8 +8,9 @@ import { ARM_JOINTS, alongArm } from "../modelling/tailoring.ts";
 export function woven(shape: Shape): Shape {
   const hips = boneAt("upperleg01.L").y;
   const onTrunk = ({ at }: Point): Pair => [
-    0.4 * at.x +
-      lerp(0.1, 0.15, smoothstep(hips + 0.1, hips - 0.2, at.y)) * Math.atan2(at.x, 1.5 * Math.abs(at.z - 0.015) + 0.01),
+    0.5 * at.x +
+      lerp(0.085, 0.15, smoothstep(hips + 0.1, hips - 0.2, at.y)) *
+        Math.atan2(at.x, 0.6 * Math.abs(at.z - 0.015) + 0.07),
     at.y - hips - 0.1,
   ];
   const onSleeve = ({ at }: Point): Pair => {

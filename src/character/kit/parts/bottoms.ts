@@ -1,15 +1,27 @@
 import { smoothstep } from "../../../core/math/scalar.ts";
-import { boneAt } from "../modelling/mannequin.ts";
+import { boneAt, formOf } from "../modelling/mannequin.ts";
 import { banded, meanOf, piecesOf, pointsOf, type Shape, withPoints } from "../modelling/shape.ts";
 import { above, inflated, skirtFrom } from "../modelling/tailoring.ts";
-import { atTheHips, hangingSkin } from "../modelling/ties.ts";
+import { atTheHips, hangingSkin, tieAt } from "../modelling/ties.ts";
 import { type Design, type Designs, fabric } from "./design.ts";
 import { bottomOf, fittedShape } from "./fitted.ts";
 
 const SKIRT = "female_elegantsuit01";
 
+/** The data's waistbands only just meet its tops. This draws one up, so that no skin shows between any two. */
+function raised(bottom: Shape): Shape {
+  const hip = boneAt("upperleg01.L").y;
+  const top = Math.max(...pointsOf(bottom).flatMap(({ at }) => (Math.abs(at.x) < 0.03 && at.z > 0 ? at.y : [])));
+  return withPoints(bottom, (point) => {
+    const rise = Math.max(0, hip + 0.085 - top) * smoothstep(hip - 0.06, top, point.at.y);
+    if (rise < 0.002) return point;
+    const at = point.at.clone().setY(point.at.y + rise);
+    return { at, tie: tieAt(formOf("tights"), at), skin: point.skin };
+  });
+}
+
 async function plain(source: string, alter: (shape: Shape) => Shape = (shape) => shape): Promise<Design> {
-  return { shape: alter(await bottomOf(source)), panels: { main: fabric(`cloth/${source}`) } };
+  return { shape: alter(raised(await bottomOf(source))), panels: { main: fabric(`cloth/${source}`) } };
 }
 
 function shorts(trousers: Shape): Shape {

@@ -14,17 +14,18 @@ import { bleed, grain, meanColour, readPicture, sampleAt, TEXELS, textureOf, vis
 
 const BLUR_TEXELS = 9;
 
+/** Sums over a square, twice. Each pass keeps a running sum along the rows, and turns the picture on its side. */
 function blurred(values: Float32Array): Float32Array {
-  let result = values;
-  for (const step of [1, TEXTURE_SIZE, 1, TEXTURE_SIZE]) {
-    const last = result;
-    result = last.map((_, texel) => {
-      let sum = 0;
-      for (let k = -BLUR_TEXELS; k <= BLUR_TEXELS; k++) sum += last[texel + k * step] ?? 0;
-      return sum;
-    });
-  }
-  return result;
+  return upTo(4).reduce((last) => {
+    const result = new Float32Array(TEXELS);
+    for (let row = 0; row < TEXTURE_SIZE; row++)
+      for (let column = -BLUR_TEXELS, sum = 0; column < TEXTURE_SIZE; column++) {
+        if (column + BLUR_TEXELS < TEXTURE_SIZE) sum += last[row * TEXTURE_SIZE + column + BLUR_TEXELS];
+        if (column > BLUR_TEXELS) sum -= last[row * TEXTURE_SIZE + column - BLUR_TEXELS - 1];
+        if (column >= 0) result[column * TEXTURE_SIZE + row] = sum;
+      }
+    return result;
+  }, values);
 }
 
 /** The photograph over its own mean, with the broad light and shade of the texels that count divided out. */
@@ -37,9 +38,8 @@ async function unlit(name: string, counts: Float32Array): Promise<Float32Array> 
     counts,
   ].map(blurred);
   const usual = luminance(tone);
-  return photo.map(
-    (value, i) => (value / tone[i % 4]) * (weight[i >> 2] > 0 ? ((usual * weight[i >> 2]) / light[i >> 2]) ** 0.85 : 1),
-  );
+  const gains = weight.map((count, texel) => (count > 1 ? ((usual * count) / light[texel]) ** 0.85 : 1));
+  return photo.map((value, i) => (value / tone[i % 4]) * gains[i >> 2]);
 }
 
 /** 1 where the photograph shows bare skin, away from the seam with the body. */
@@ -81,21 +81,33 @@ async function paintEye(texture: Uint8ClampedArray): Promise<void> {
   }
 }
 
+/** For each texel of a head: where it lies in a photograph, how much of that it takes, and a mottling. */
+const headMap = once(() => {
+  const [texels, roughness] = [[] as number[][], new Float32Array(TEXELS)];
+  const faces = headFaces().map((face) => ({ ...face, uvs: face.uvs.map(headUv), source: face.uvs }));
+  visitTexels(faces, (texel, face, between) => {
+    const [x, y] = placeOf(face.weave, between);
+    texels.push([
+      texel,
+      ...placeOf((face as (typeof faces)[number]).source, between),
+      bareAt(x, y),
+      0.018 * (grain(1, x, y, 170, 170) + grain(2, x, y, 700, 700)),
+    ]);
+    roughness[texel] = 0.58 - 0.1 * smoothstep(0.05, 0.01, Math.abs(x)) * smoothstep(-0.09, -0.07, y);
+  });
+  return { texels, roughness };
+});
+
 /** A face, with the eye in a corner. `name` is one of the data's skins. */
 export async function headTexture(name: string): Promise<KitTexture> {
   const photo = await unlit(name, bareFace());
-  const [texture, roughness] = [new Uint8ClampedArray(TEXELS * 4), new Float32Array(TEXELS)];
-  const faces = headFaces().map((face) => ({ ...face, uvs: face.uvs.map(headUv), source: face.uvs }));
-  visitTexels(faces, (texel, face, between) => {
-    const [[u, v], [x, y]] = [placeOf((face as (typeof faces)[number]).source, between), placeOf(face.weave, between)];
-    const mottle = 0.018 * grain(1, x, y, 170, 170) + 0.018 * grain(2, x, y, 700, 700);
+  const [texture, { texels, roughness }] = [new Uint8ClampedArray(TEXELS * 4), headMap()];
+  for (const [texel, u, v, bare, mottle] of texels)
     for (let k = 0; k < 3; k++)
       texture[texel * 4 + k] =
         128 *
-        lerp(1, clamp(sampleAt(photo, u, v, k), 0.15, 1.5) ** 0.85, bareAt(x, y)) *
+        (bare > 0 ? lerp(1, clamp(sampleAt(photo, u, v, k), 0.15, 1.5) ** 0.85, bare) : 1) *
         (1 + mottle * (k === 0 ? 0.6 : 1.2));
-    roughness[texel] = 0.58 - 0.1 * smoothstep(0.05, 0.01, Math.abs(x)) * smoothstep(-0.09, -0.07, y);
-  });
   bleed(texture, (texel) => roughness[texel] > 0);
   await paintEye(texture);
   const inEye = (texel: number): boolean =>

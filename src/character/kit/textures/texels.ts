@@ -31,7 +31,8 @@ export function texelAt(u: number, v: number): number {
 
 /** One channel of a picture, between its texels. */
 export function sampleAt(picture: Float32Array, u: number, v: number, channel: number): number {
-  const [x, y] = [u, v].map((value) => clamp(value * TEXTURE_SIZE - 0.5, 0, TEXTURE_SIZE - 1.001));
+  const x = clamp(u * TEXTURE_SIZE - 0.5, 0, TEXTURE_SIZE - 1.001);
+  const y = clamp(v * TEXTURE_SIZE - 0.5, 0, TEXTURE_SIZE - 1.001);
   const at = (Math.floor(y) * TEXTURE_SIZE + Math.floor(x)) * 4 + channel;
   const row = (first: number): number => lerp(picture[first], picture[first + 4], x % 1);
   return lerp(row(at), row(at + TEXTURE_SIZE * 4), y % 1);

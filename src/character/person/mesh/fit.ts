@@ -93,7 +93,7 @@ function roundOff(normals: Float32Array, points: Float32Array, { landmarks }: Fi
 }
 
 /** Millimetres kept between a layer and the one over it, at its hem and well inside. They bend a little differently. */
-const GAPS = { skin: [0, 13], hair: [4, 8], cloth: [6, 18] } as const;
+const GAPS = { skin: [0, 13], hair: [5, 10], cloth: [6, 18] } as const;
 
 /** Draws in what lies under other parts, and raises what lies on them. */
 function layer(
@@ -102,13 +102,14 @@ function layer(
   { under, on }: Layers,
   error: number,
   scale: number,
+  heights: ArrayLike<number>,
 ): void {
   const [atHem, inside] = GAPS[zone === "skin" || zone === "hair" ? zone : "cloth"];
   const coarse = Math.min(28, 800 * error);
   for (let point = 0; point < depths.length; point++) {
     const [beneath, height, deep] = [
       level.under[point],
-      level.heights[point],
+      heights[point],
       smoothstep(0, zone === "skin" ? 200 : 110, depths[point]),
     ];
     let wanted = height;
@@ -121,6 +122,22 @@ function layer(
     for (let at = point * 3; at < point * 3 + 3; at++)
       points[at] += (level.ups[at] * (wanted - height) * scale) / 127_000;
   }
+}
+
+/** Hair is fitted more loosely than a hat, so under one its height over this very skull is measured. */
+function measuredHeights(
+  morphs: MorphTable,
+  { weights, scale, shift }: Figure,
+  { level, points }: Fitted,
+): Float32Array {
+  const skin = new Float64Array(3);
+  return Float32Array.from(level.under, (beneath, point) => {
+    morphPoint(skin, 0, morphs, beneath, weights);
+    let height = 0;
+    for (let axis = 0; axis < 3; axis++)
+      height += (points[point * 3 + axis] - skin[axis] * scale - shift[axis]) * level.ups[point * 3 + axis];
+    return (1000 * height) / 127 / Math.min(1, scale);
+  });
 }
 
 /** `without` names a panel's texture, to leave that panel out. */
@@ -166,7 +183,8 @@ export function fitPart(
     hiddenAt,
   };
   if (zone === "hair") roundOff(fitted.normals, points, figure);
+  const heights = zone === "hair" && layers.under.length > 0 ? measuredHeights(morphs, figure, fitted) : level.heights;
   if (layers.under.length + layers.on.length > 0)
-    layer(fitted, zone, layers, LEVEL_ERRORS_METRES[levelIndex], Math.min(1, figure.scale));
+    layer(fitted, zone, layers, LEVEL_ERRORS_METRES[levelIndex], Math.min(1, figure.scale), heights);
   return fitted;
 }
