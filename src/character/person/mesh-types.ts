@@ -61,7 +61,7 @@ export interface Piece extends Material {
 }
 
 /** Weave coordinates count this many steps across a pattern's tile. */
-export const WEAVE_STEPS = 1024;
+export const WEAVE_STEPS = 384;
 
 /** One person at one detail level, in the bind pose. The opaque pieces come first, and the cut-out ones after them. */
 export interface PersonMesh {

@@ -113,7 +113,9 @@ export function weightsOf({ sex, stage, blend, fat, muscle, tall, sliders }: Bui
   };
   // The weight targets alone reach a BMI of only 23: a heavy body is also a soft one.
   const softness = smoothstep(0, 1.3, fat) * (0.85 - 0.3 * Math.max(0, muscle) * smoothstep(3, 1, fat));
-  const [muscles, fats] = [thirds(muscle + (-1 - muscle) * softness), thirds(fat)];
+  // Nor can a very thin body be a muscular one.
+  const firmness = muscle > 0 ? muscle * smoothstep(-4, -1, fat) : muscle;
+  const [muscles, fats] = [thirds(firmness + (-1 - firmness) * softness), thirds(fat)];
   const younger = clamp(Math.floor(stage), 0, 2);
   for (const at of [younger, younger + 1]) {
     const share = 1 - Math.abs(stage - at);
