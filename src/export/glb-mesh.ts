@@ -1,6 +1,7 @@
 import type { Accessor, Document, Material, Mesh, TypedArray } from "@gltf-transform/core";
 import type { KitTexture, PersonMesh } from "../character/person/mesh-types.ts";
 import type { Sources } from "../character/store.ts";
+import { addMaps } from "./glb-maps.ts";
 import { type PlainMaterial, plainPieces } from "./plain-materials.ts";
 
 export { meshOfPerson } from "../character/store.ts";
@@ -56,7 +57,11 @@ export async function addMesh(
       { length: vertexCount * 4 },
       (_, i) => 65535 * (i % 4 === 3 ? 1 : factors[i - (i >> 2)]),
     );
-    if (!materials.has(material.key)) materials.set(material.key, await addMaterial(document, material));
+    if (!materials.has(material.key)) {
+      const added = await addMaterial(document, material);
+      await addMaps(document, added, piece.texture as string, textures.get(piece.texture));
+      materials.set(material.key, added);
+    }
     const primitive = document
       .createPrimitive()
       .setMaterial(materials.get(material.key) as Material)

@@ -21,11 +21,17 @@ beforeAll(async () => {
   const characters = Object.fromEntries(
     names.map((name) => [name, { ...PLAIN_CAST, ...THREE_BODIES[name], ...BARE, ...WORN }]),
   );
-  const crowds = Object.fromEntries(names.map((cast, i) => [cast, { cast, place: { points: [[i, 0]] } }]));
+  const crowds = Object.fromEntries(
+    names.map((cast, i) => [cast, { cast, place: { points: [[2 * i, 0]] }, move: { heading: 0 } }]),
+  );
   const stage = await rehearse({ parts: await writeWares(folder), characters, crowds }, { folder });
   for (const name of names) {
     const { person } = stage.actorOf(`${name}/0`);
-    dressed[name] = { anatomy: person.anatomy, mesh: await meshOfPerson(person, 1, stage.troupe.assets) };
+    dressed[name] = {
+      poses: await stage.over(`${name}/0`, 0, 1.2, 10),
+      anatomy: person.anatomy,
+      mesh: await meshOfPerson(person, 1, stage.troupe.assets),
+    };
   }
 });
 
@@ -81,6 +87,15 @@ test.each(Object.keys(THREE_BODIES))("a prop stays in the hand of the %s, and a 
     const firstMet = zonesAround(mesh, neck.clone().lerp(head, share), 8).map(([zone]) => zone);
     expect(firstMet.filter((zone) => zone !== "skin" && zone !== "head")).toEqual([]);
   }
+});
+
+test("an arm that holds a spear is carried level, and the other hangs", async () => {
+  for (const name of Object.keys(THREE_BODIES))
+    for (const { joints } of dressed[name].poses) {
+      const rise = (side) => joints[`${side}Hand`].clone().sub(joints[`${side}LowerArm`]).normalize().y;
+      expect(Math.abs(rise("right"))).toBeLessThan(0.4);
+      expect(rise("left")).toBeLessThan(-0.5);
+    }
 });
 
 test("the mannequin stands on the ground, with a node at each socket", async () => {

@@ -11,7 +11,7 @@ const SIZE = 1024;
 const HALF = SIZE / 2;
 
 /** What a normal map's tilt is stored at, so that the shader's gain brings it back. */
-const TILT_GAIN = 1 / 1.1;
+export const TILT_GAIN = 1 / 1.1;
 
 export async function bakeSheet({ material, high }: Sheet, file: string): Promise<KitTexture> {
   const open = (picture: Picture | undefined, size: number, opaque = true): Promise<Pixels> | undefined =>
