@@ -6,7 +6,8 @@ import { explainWriteError } from "../src/core/storage/files.ts";
 
 export const EXIT = { failed: 1, wrongInput: 2, interrupted: 130 } as const;
 
-const LABELS: Record<Progress["phase"], string> = {
+const LABELS: Record<Progress["phase"] | "export", string> = {
+  export: "export",
   simulate: "",
   batch: "archive",
   index: "",
