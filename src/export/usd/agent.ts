@@ -1,6 +1,6 @@
 // An agent in its batch's layer: its place, skeleton, motion and box. Its body is a payload.
 import { Box3, Matrix4, Vector3 } from "three";
-import { type KeyedJoint, posed } from "../glb-joints.ts";
+import { humanoidJoints, type KeyedJoint, posed } from "../glb-joints.ts";
 import type { Recording } from "../recording.ts";
 import { assetPath, list, matrix, prim, primName, quaternion, quoted, sampled, schemas, tuple } from "./usda.ts";
 
@@ -56,15 +56,16 @@ function motionPrim(joints: readonly KeyedJoint[], paths: string, frames: readon
 
 /** `path` is the agent's own, and `body` the file that holds its meshes. */
 export function agentPrim(
-  { actor, places, facings, present }: Recording,
+  recording: Recording,
   joints: readonly KeyedJoint[],
   frames: readonly number[],
   path: string,
   body: string,
 ): string {
-  const { height } = actor.body.anatomy;
+  const { actor, places, facings, present } = recording;
+ const [{ height }, humanoid] = [actor.body.anatomy, humanoidJoints(recording)];
   const boxes = frames.map((_, key) => {
-    const box = new Box3().setFromPoints(posed(joints, key).map(({ place }) => place));
+    const box = new Box3().setFromPoints(posed(humanoid, key).map(({ place }) => place));
     box.expandByScalar(FLESH * height).max.y += SKULL * height;
     return box;
   });

@@ -98,7 +98,7 @@ export function bodyLayer(
 ): string {
   const seen = new Map([["materials", 1]]);
   const names = pieces.map(({ piece }) => {
-    const plain = primName(piece.part.replaceAll("-", "_"));
+    const plain = primName(`${piece.zone}_${piece.part}`.replaceAll("-", "_"));
     const count = seen.set(plain, (seen.get(plain) ?? 0) + 1).get(plain);
     return count === 1 ? plain : `${plain}__${count}`;
   });
