@@ -10,7 +10,7 @@ import { cameraAt, project } from "../../src/scene/camera.ts";
 import { loadShot } from "../../src/shot/load.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
 import { hasUsd, readStage, usdTool } from "../support/usd.ts";
-import { scratch, write, writeShot } from "../support/workspace.ts";
+import { outside, scratch, write, writeShot } from "../support/workspace.ts";
 
 const ODD = '1 "odd" \\ é';
 const SHOT = {
@@ -53,8 +53,8 @@ const usual = once(async () => {
 });
 
 /** The GLB's top nodes, at the same frame. */
-async function glbAgents() {
-  const root = (await new NodeIO().readBinary(readFileSync((await exported("a.glb")).file))).getRoot();
+async function glbAgents(options = {}, shot = SHOT) {
+  const root = (await new NodeIO().readBinary(readFileSync((await exported("a.glb", options, shot)).file))).getRoot();
   for (const channel of root.listAnimations()[0].listChannels()) {
     const setter = { rotation: "setRotation", translation: "setTranslation" }[channel.getTargetPath()];
     channel.getTargetNode()[setter](channel.getSampler().getOutput().getElement(KEY, []));
@@ -117,6 +117,28 @@ describe.skipIf(!hasUsd)("as Pixar's tools read it", () => {
       expect([purposes, shaders]).toEqual([["render"], ["UsdPreviewSurface"]]);
       expect(Math.max(...box.flat().map((value, i) => Math.abs(value - skin.flat()[i])))).toBeLessThan(0.3);
     }
+  });
+
+  test("a user's rig keeps its own joints, and moves as in the GLB", async (context) => {
+    const characters = { it: { file: outside(context, "data/characters/khronos-cesiumman.glb") } };
+    const [shot, options] = [
+      { ...SHOT, characters },
+      { skeleton: "source", agents: ["pair/0"] },
+    ];
+    const { file } = await exported("a.usda", options, shot);
+    const [{ joints, skin }, [top]] = [readStage(file, 1001 + KEY).agents["pair/0"], await glbAgents(options, shot)];
+    expect(Object.keys(joints)).toEqual(expect.arrayContaining(["Skeleton_torso_joint_1", "leftHand"]));
+    for (const [i, corner] of skinBounds(top.listChildren().find((node) => node.getSkin())).entries())
+      expect(corner.distanceTo(new Vector3(...skin[i]))).toBeLessThan(0.001);
+  });
+
+  test("an agent is invisible until it is emitted", async () => {
+    const crowds = {
+      late: { cast: "it", emit: { at: [0, 0], rate: 100, from: 1005, count: 1 }, move: { heading: 0 } },
+    };
+    const { file } = await exported("a.usda", {}, { ...SHOT, crowds });
+    const seenAt = (frame) => Object.values(readStage(file, frame).agents).map(({ visible }) => visible);
+    expect([seenAt(1004), seenAt(1007)]).toEqual([[false], [true]]);
   });
 
   test("its camera puts a point within 0.1 pixel of the renderer's", async () => {
