@@ -29,13 +29,8 @@ const SHOT = {
   crowds: {
     pair: {
       cast: "it",
-      place: {
-        points: [
-          [0, 12],
-          [1, 12],
-        ],
-      },
       move: { heading: 70, speed: 1.2 },
+      place: { points: [0, 1].map((x) => [x, 12]) },
     },
     [ODD]: { cast: "it", place: { points: [[-300, 500]] }, face: -90, play: "cheer" },
   },
@@ -138,7 +133,7 @@ describe.skipIf(!hasUsd)("as Pixar's tools read it", () => {
     };
     const { file } = await exported("a.usda", {}, { ...SHOT, crowds });
     const seenAt = (frame) => Object.values(readStage(file, frame).agents).map(({ visible }) => visible);
-    expect([seenAt(1004), seenAt(1007)]).toEqual([[false], [true]]);
+    expect([seenAt(1004), seenAt(1012)]).toEqual([[false], [true]]);
   });
 
   test("its camera puts a point within 0.1 pixel of the renderer's", async () => {

@@ -7,6 +7,7 @@ import { matteAttributes, matteChannels, matteId } from "../../../src/formats/ex
 import { CHANNELS } from "../../../src/shot/schema/output.ts";
 import { BACK, deliver, trio } from "../../support/delivery.ts";
 import { channelsOf, hasOiio, headerOf } from "../../support/oiio.ts";
+import { PLAIN_CAST } from "../../support/rehearsal.ts";
 import { outside, scratch } from "../../support/workspace.ts";
 
 const EXR = { format: "exr" };
@@ -69,6 +70,17 @@ describe.skipIf(!hasOiio)("as OpenImageIO reads a frame", () => {
     expect(sum(frame.planes.A)).toBeGreaterThan(100);
     for (const layer of ["CryptoAgent", "CryptoPart"])
       expect(worst(matteOf(frame, layer), frame.planes.A)).toBeLessThan(0.001);
+  });
+
+  test("the manifest names every part of a robot, of dressed people and of boxes", async () => {
+    const dressed = { ...PLAIN_CAST, hat: "cap", bag: "backpack" };
+    const shot = trio(EXR, { characters: { extra: dressed } });
+    shot.crowds.front.cast = "robot";
+    for (const proxy of [false, true]) {
+      const frame = await read(shot, { proxy });
+      expect(sum(frame.planes.A)).toBeGreaterThan(500);
+      expect(worst(matteOf(frame, "CryptoPart"), frame.planes.A)).toBeLessThan(0.001);
+    }
   });
 
   test("an agent's ID picks exactly the pixels that it has when it is alone", async () => {
