@@ -1,4 +1,5 @@
 // Gives each agent the goal that its crowd's move, or a trigger's, asks for.
+
 import { type Keys, smoothAt } from "../../core/math/keys.ts";
 import { DEGREE } from "../../core/math/scalar.ts";
 import { memo } from "../../core/memo.ts";
@@ -8,10 +9,11 @@ import type { Crowd } from "../../shot/schema/crowds.ts";
 import { type Move, type Trigger, WAYS } from "../../shot/schema/moves.ts";
 import { moveOf, type Pace, speedsOf } from "../part.ts";
 import { cueOf } from "../triggers/cues.ts";
+import { Destination } from "./goals/destination.ts";
 import type { Goal, Walker } from "./goals/goal.ts";
 import { flee, flocking, follow, straight, trail } from "./goals/onwards.ts";
 import { Queue } from "./goals/queue.ts";
-import { type Destination, leave, seek, wander } from "./goals/seeking.ts";
+import { leave, wander } from "./goals/seeking.ts";
 import { LAG_SECONDS } from "./steering/avoidance.ts";
 import { TICK_SECONDS, type World } from "./world.ts";
 
@@ -28,7 +30,7 @@ export class Minds {
   private readonly minds: Mind[];
   private readonly destinations = memo((place: string): Destination => {
     const spot = spotOf(JSON.parse(place));
-    return { ...spot, y: floorUnder(this.world.stage.ground, spot), arrivals: 0 };
+    return new Destination(this.world, { ...spot, y: floorUnder(this.world.stage.ground, spot) });
   });
   private readonly queues = memo(({ move }: Crowd) => {
     const spec = move?.queue as NonNullable<Move["queue"]>;
@@ -67,7 +69,7 @@ export class Minds {
         world.stage.paths[move.follow],
         move.speed === undefined && mind.order?.move?.speed === undefined,
       );
-    if (move.seek) return seek(mind, this.destinations(JSON.stringify(move.seek)));
+    if (move.seek) return this.destinations(JSON.stringify(move.seek)).join(mind);
     if (move.flee) return flee(mind, world.subject(move.flee), move.beyond ?? Number.POSITIVE_INFINITY);
     if (move.wander) return wander(mind, move.wander);
     if (move.queue) return this.queues(crowd).join(mind, () => this.wayOf(mind, { seek: move.queue?.next }));

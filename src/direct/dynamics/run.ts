@@ -3,18 +3,17 @@
 
 import { smoothAt } from "../../core/math/keys.ts";
 import { unwrapAngle, upTo } from "../../core/math/scalar.ts";
-import { DEEPEST_STEP_METRES } from "../../scene/ground.ts";
 import type { Part } from "../part.ts";
 import { turnedTo } from "../tracks/gait.ts";
-import { SLOPE_SPAN_METRES, slowing } from "../tracks/route.ts";
 import { Senses } from "../triggers/senses.ts";
 import { Comings } from "./comings.ts";
 import { formGroups, keepTogether } from "./goals/groups.ts";
 import { Minds } from "./minds.ts";
-import { Avoidance } from "./steering/avoidance.ts";
+import { Avoidance, LAG_SECONDS } from "./steering/avoidance.ts";
 import { Contacts } from "./steering/contacts.ts";
 import { Crush, SIGHT_METRES } from "./steering/crush.ts";
 import { Neighbours } from "./steering/neighbours.ts";
+import { feelGround } from "./steering/slopes.ts";
 import { mindTraffic } from "./steering/traffic.ts";
 import { type Scenery, STATE, STEP_SECONDS, STEPS_A_TICK, World } from "./world.ts";
 
@@ -74,19 +73,6 @@ export class Run {
     this.note();
   }
 
-  private feelGround(agent: number, fresh: boolean): void {
-    const { x, y, z, heading, ease, direction, stage } = this.world;
-    const [aheadX, aheadZ] = [direction * Math.sin(heading[agent]), direction * Math.cos(heading[agent])];
-    y[agent] = stage.ground.heightAt(x[agent], z[agent], y[agent]);
-    // A drop or a wall beside the way is no slope.
-    const rise = (metres: number): number => {
-      const height = stage.ground.heightAt(x[agent] + metres * aheadX, z[agent] + metres * aheadZ, y[agent]) - y[agent];
-      return Math.abs(height) < DEEPEST_STEP_METRES ? height : 0;
-    };
-    const slope = (rise(0.85 * SLOPE_SPAN_METRES) - rise(-0.15 * SLOPE_SPAN_METRES)) / SLOPE_SPAN_METRES;
-    ease[agent] += (slowing(slope, this.minds.isComfortable(agent)) - ease[agent]) * (fresh ? 1 : 0.6);
-  }
-
   /** Those who are `fresh` take up their wish at once, as people do who were already on their way. */
   private tick(fresh: number[]): void {
     const { world, minds, neighbours, crush, comings } = this;
@@ -98,7 +84,8 @@ export class Run {
     const steered = comings.steered();
     for (const agent of steered) minds.prepare(agent);
     for (const agent of steered) {
-      if (!stage.ground.level && (world.step === 0 || world.speed(agent) > 0)) this.feelGround(agent, world.step === 0);
+      if (!stage.ground.level && (world.step === 0 || world.speed(agent) > 0))
+        feelGround(world, agent, minds.isComfortable(agent));
       minds.act(agent);
       if (world.arrived[agent]) this.arrivals[agent] ??= world.seconds;
     }
@@ -123,7 +110,7 @@ export class Run {
 
   private note(): void {
     const { world, noted, width } = this;
-    const { x, y, z, heading, ease, startX, startZ } = world;
+    const { x, y, z, heading, eased, startX, startZ } = world;
     const row = new Float32Array(noted.length * width);
     for (let k = 0, at = 0; k < noted.length; k++, at += width) {
       const agent = noted[k];
@@ -132,7 +119,7 @@ export class Run {
       row[at + NOTE.heading] = heading[agent];
       if (width <= NOTE.y) continue;
       row[at + NOTE.y] = y[agent];
-      row[at + NOTE.ease] = ease[agent];
+      row[at + NOTE.ease] = eased[agent];
     }
     this.rows.push(row);
   }
@@ -146,6 +133,7 @@ export class Run {
     for (let k = 0; k < noted.length; k++) {
       const agent = noted[k];
       if (state[agent] < STATE.resting) continue;
+      world.eased[agent] += ((world.ease[agent] - world.eased[agent]) * STEP_SECONDS) / LAG_SECONDS;
       const intent =
         (state[agent] === STATE.walking ? INTENT : 0.17) / (Math.sqrt(wishX[agent] ** 2 + wishZ[agent] ** 2) + 1e-12);
       heading[agent] = turnedTo(

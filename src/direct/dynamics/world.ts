@@ -49,8 +49,9 @@ export class World {
   readonly wishZ: Float64Array;
   /** Metres a second squared, for those coming to rest. */
   readonly braking: Float64Array;
-  /** The factor by which a slope slows each. */
+  /** The factor by which a slope is to slow each, and by which it has so far. */
   readonly ease: Float64Array;
+  readonly eased: Float64Array;
   /** The first member of each one's group, or -1. */
   readonly group: Int32Array;
   readonly grid: Grid;
@@ -74,6 +75,7 @@ export class World {
     ];
     [this.wishX, this.wishZ, this.braking, this.ease] = [floats(), floats(), floats().fill(1.6), floats().fill(1)];
     [this.state, this.arrived] = [new Uint8Array(this.count), new Uint8Array(this.count)];
+    this.eased = floats().fill(1);
     this.group = new Int32Array(this.count).fill(-1);
     this.startX = Float64Array.from(parts, ({ agent }) => agent.start.x);
     this.startZ = Float64Array.from(parts, ({ agent }) => agent.start.z);

@@ -8,8 +8,8 @@ export const WALL_REACH_METRES = 1.5;
 const CELL_METRES = 1.5;
 /** A wall further above or below someone than this is on another floor. */
 const FLOOR_METRES = 1.1;
-/** Someone placed this far over the line is kept from going further. Any deeper, and they are beyond the wall. */
-const SKIN_METRES = 0.22;
+/** Someone this far over the line is still on it. */
+const SKIN_METRES = 0.05;
 const NONE: readonly number[] = [];
 
 const cellOf = (metres: number): number => Math.floor(metres / CELL_METRES);
@@ -57,6 +57,27 @@ export class Walls {
     this.awayZ = dz - along * alongZ;
     this.side = dx * alongZ - dz * alongX;
     return Math.sqrt(this.awayX * this.awayX + this.awayZ * this.awayZ);
+  }
+
+  /**
+   * The distance from the nearest wall, or `within` if none is nearer, and the unit direction from it into the floor.
+   * It is less than 0 for someone placed over the line, as one who leans on a wall or stands at a brink is.
+   */
+  nearest(x: number, y: number, z: number, within: number): number {
+    let least = within;
+    let nearest = -1;
+    for (const wall of this.near(x, z)) {
+      const metres = this.measure(wall, x, y, z);
+      if (metres >= least) continue;
+      least = metres;
+      nearest = wall;
+    }
+    if (nearest < 0) return within;
+    this.measure(nearest, x, y, z);
+    const beside = Math.abs(this.side) > least - 1e-5;
+    this.awayX = beside ? this.data[nearest + WALL.alongZ] : this.awayX / least;
+    this.awayZ = beside ? -this.data[nearest + WALL.alongX] : this.awayZ / least;
+    return beside ? this.side : least;
   }
 
   private offFloor(wall: number, along: number, y: number): boolean {

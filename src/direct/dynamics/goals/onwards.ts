@@ -80,7 +80,9 @@ export function follow(walker: Walker, path: Path, paced: boolean): Goal {
 export function trail(walker: Walker, leader: Subject, followers: number): Goal {
   const { world, agent } = walker;
   const course = new Course(world, agent);
-  const gap = 1 + 0.75 * Math.sqrt((followers - 1) * randomAt(world.parts[agent].address, "gap"));
+  const [back, side] = ["gap", "side"].map((purpose) => randomAt(world.parts[agent].address, purpose));
+  const gap = 1.1 + 1.1 * Math.sqrt((followers - 1) * back);
+  const left = (gap - 1.1) * (side - 0.5) * 1.4;
   return () => {
     const [spot, other] = [leader.spot(), leader.agent as number];
     if (!spot) return world.rest(agent);
@@ -90,8 +92,9 @@ export function trail(walker: Walker, leader: Subject, followers: number): Goal 
     const speed = Math.min(walker.speed() * (walker.comfortable ? 1.3 : 1), away + 0.7 * (metres - gap));
     const blocked = world.speed(other) === 0 && metres < 2 * gap && world.speed(agent) < 0.2 && world.step > 0;
     if (blocked || speed < (world.state[agent] === STATE.walking ? 0.25 : 0.5)) return world.rest(agent);
-    if (metres > 3) course.along(dx, dz, () => spot);
-    world.walk(agent, metres > 3 ? course.x : dx, metres > 3 ? course.z : dz, speed);
+    const [x, z] = [dx + left * Math.cos(world.heading[other]), dz - left * Math.sin(world.heading[other])];
+    if (metres > 3) course.along(x, z, () => spot);
+    world.walk(agent, metres > 3 ? course.x : x, metres > 3 ? course.z : z, speed);
   };
 }
 
@@ -138,7 +141,10 @@ export function flocking({ world, agent }: Walker, goal: Goal): Goal {
     }
     if (count === 0) return;
     const speed = Math.hypot(wishX[agent], wishZ[agent]);
-    const [toX, toZ] = [wishX[agent] + (wayX + 0.25 * midX) / count, wishZ[agent] + (wayZ + 0.25 * midZ) / count];
-    world.walk(agent, toX, toZ, clamp(Math.hypot(toX, toZ) / 2, 0.8 * speed, 1.2 * speed));
+    const way = (1.5 * speed) / (Math.hypot(wayX, wayZ) + 1e-9);
+    // Only those at the fringe are drawn in. If all were, the flock would mill on the spot.
+    const pull = (speed * clamp(Math.hypot(midX, midZ) / count - 1.8, 0, 1)) / (Math.hypot(midX, midZ) + 1e-9);
+    const [toX, toZ] = [wishX[agent] + way * wayX + pull * midX, wishZ[agent] + way * wayZ + pull * midZ];
+    world.walk(agent, toX, toZ, speed * clamp(Math.hypot(toX, toZ) / (2.5 * speed), 0.8, 1.2));
   };
 }

@@ -1,49 +1,12 @@
 // Goals that are places: one to reach, the nearest exit, or one after another at random.
-import { DEGREE, lerp } from "../../../core/math/scalar.ts";
+import { lerp } from "../../../core/math/scalar.ts";
 import { below, randomAt } from "../../../core/random.ts";
 import { floorUnder } from "../../../scene/ground.ts";
-import type { Point } from "../../../scene/navigation/navigator.ts";
-import { headingTo, type Spot, spotOf } from "../../../scene/places.ts";
+import type { Spot } from "../../../scene/places.ts";
 import { exitsOf } from "../../part.ts";
 import { STATE, TICK_SECONDS } from "../world.ts";
 import { Course, lengthOf } from "./course.ts";
 import { approaching, type Goal, isThere, type Walker } from "./goal.ts";
-
-/** A goal that many may share. They gather round it in a disc. */
-export interface Destination extends Point {
-  arrivals: number;
-}
-
-/** The disc's radius is this times the root of those in it, which gives about 1.5 people a square metre. */
-const GATHERING_METRES = 0.46;
-const PATIENCE_SECONDS = 1;
-
-export function seek(walker: Walker, destination: Destination): Goal {
-  const { world, agent } = walker;
-  const [course, { face }] = [new Course(world, agent), world.parts[agent].crowd];
-  const hasArrived = (other: number): boolean => world.arrived[other] === 1;
-  let held = 0;
-  return () => {
-    if (world.arrived[agent]) {
-      world.rest(agent);
-      if (face !== undefined && world.speed(agent) === 0)
-        world.face(agent, typeof face === "number" ? face * DEGREE : headingTo(course.here, spotOf(face)));
-      return;
-    }
-    course.toward(destination);
-    const left = course.left - GATHERING_METRES * Math.sqrt(destination.arrivals);
-    const speed = walker.speed();
-    held = world.speed(agent) < 0.25 * Math.min(1, speed) ? held + TICK_SECONDS : 0;
-    const nearly =
-      held > PATIENCE_SECONDS &&
-      world.distance(agent, destination.x, destination.z) < 1.5 + Math.sqrt(destination.arrivals);
-    if (isThere(walker, left) || (nearly && (course.left < 1.2 || world.grid.some(agent, 1, hasArrived)))) {
-      world.rest(agent, Math.max(left, 0));
-      world.arrived[agent] = 1;
-      destination.arrivals++;
-    } else world.walk(agent, course.x, course.z, Math.min(speed, approaching(walker, left)));
-  };
-}
 
 /** Makes for the exit that is the shortest walk away. */
 export function leave(walker: Walker): Goal {

@@ -14,6 +14,8 @@ const SIDESTEP = 6;
 const BRAKE = 0.1;
 const ELBOW = 9;
 const WALL_ROOM_METRES = 0.25;
+/** A true wall or drop lies no further than this beyond the edge of the navmesh. */
+export const BRINK_METRES = 0.45;
 
 const RELAXING_SECONDS = 0.5;
 const SMOOTHING_SECONDS = 0.18;
@@ -90,18 +92,11 @@ export class Avoidance {
     const { x, y, z, vx, vz, stage } = this.world;
     const walls = stage.navigator?.walls;
     if (!walls) return;
-    let nearest = 1;
-    let awayX = 0;
-    let awayZ = 0;
-    for (const wall of walls.near(x[agent], z[agent])) {
-      const metres = walls.measure(wall, x[agent], y[agent], z[agent]);
-      if (metres >= nearest || walls.side < 0 || metres < 1e-6) continue;
-      nearest = metres;
-      awayX = walls.awayX / metres;
-      awayZ = walls.awayZ / metres;
-    }
+    const nearest = walls.nearest(x[agent], y[agent], z[agent], 1);
+    if (nearest === 1 || nearest < -BRINK_METRES) return;
+    const { awayX, awayZ } = walls;
     const closing = -(vx[agent] * awayX + vz[agent] * awayZ);
-    const push = 5 * Math.max(0, WALL_ROOM_METRES - nearest) + 4 * Math.max(0, closing - 1.4 * nearest);
+    const push = 5 * Math.max(0, WALL_ROOM_METRES - nearest) + 4 * Math.max(0, closing - 1.4 * Math.max(0, nearest));
     this.forceX += push * awayX;
     this.forceZ += push * awayZ;
   }

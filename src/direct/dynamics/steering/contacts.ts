@@ -2,7 +2,7 @@
 import { distanceFrom } from "../../../scene/navigation/vehicles.ts";
 import { WALL } from "../../../scene/navigation/walls.ts";
 import { STATE, STEP_SECONDS, type World } from "../world.ts";
-import { TOUCHING_METRES } from "./avoidance.ts";
+import { BRINK_METRES, TOUCHING_METRES } from "./avoidance.ts";
 import { MOST_NEIGHBOURS, type Neighbours } from "./neighbours.ts";
 import { isInTheWay } from "./traffic.ts";
 
@@ -88,6 +88,11 @@ export class Contacts {
     if (!walls) return;
     const fromX = this.fromX[agent];
     const fromZ = this.fromZ[agent];
+    if (walls.nearest(fromX, y[agent], fromZ, BRINK_METRES) < 0) {
+      const deeper = Math.max(0, (fromX - x[agent]) * walls.awayX + (fromZ - z[agent]) * walls.awayZ);
+      x[agent] += deeper * walls.awayX;
+      z[agent] += deeper * walls.awayZ;
+    }
     for (let pass = 0; pass < PASSES; pass++) {
       let crossed = false;
       for (const wall of walls.near(fromX, fromZ)) {

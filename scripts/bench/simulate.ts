@@ -1,0 +1,45 @@
+import { withScenery } from "../../farm/job/scenery.ts";
+import { muster } from "../../farm/job/simulate.ts";
+import { prepared } from "../../farm/operations.ts";
+import { SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
+import { record } from "../../src/direct/dynamics/recording.ts";
+import { benchShot } from "./scenes.ts";
+
+const DENSITY = 0.7;
+const SECONDS = 10;
+
+/** The seconds of work for each simulated one, finished tracks included and the cache left out. */
+async function costOf(count: number): Promise<number> {
+  const half = Math.round(Math.sqrt(count / DENSITY) / 2);
+  const place = {
+    area: [
+      [-half, -half],
+      [half, -half],
+      [half, half],
+      [-half, half],
+    ],
+    count: count / 2,
+  };
+  const loaded = await benchShot(`streams-${count}`, {
+    seed: 1,
+    crowds: { east: { place, move: { heading: 90 } }, north: { place, move: { heading: 180 } } },
+  });
+  const { script, staging } = (await prepared(loaded, {})).job;
+  const mustered = await muster(script, staging.clips, loaded.errorAt);
+  return withScenery(script, mustered, async (scenery) => {
+    const [startedAt, used] = [performance.now(), process.cpuUsage()];
+    await record(mustered.parts, scenery, [0, SECONDS * SAMPLES_A_SECOND]);
+    const [seconds, { user, system }] = [(performance.now() - startedAt) / 1000, process.cpuUsage(used)];
+    console.log(
+      `  ${String(mustered.parts.length).padStart(7)} agents  ${(seconds / SECONDS).toFixed(2)} s for a simulated second (${((user + system) / 1e6 / SECONDS).toFixed(2)} s of processor)`,
+    );
+    return seconds / SECONDS;
+  });
+}
+
+/** Two streams cross everywhere in a square, so that everyone is avoiding someone all the time. */
+export async function benchSimulate(few = 10_000): Promise<void> {
+  console.log(`Simulation: two streams through each other at ${DENSITY} people a square metre, for ${SECONDS} s`);
+  const [small, large] = [await costOf(few), await costOf(10 * few)];
+  console.log(`  ten times the agents cost ${(large / small).toFixed(1)} times as much`);
+}

@@ -1,0 +1,21 @@
+import { DEEPEST_STEP_METRES } from "../../../scene/ground.ts";
+import { SLOPE_SPAN_METRES, slowing } from "../../tracks/route.ts";
+import type { World } from "../world.ts";
+import { LAG_SECONDS } from "./avoidance.ts";
+
+/** Finds an agent's height, and how much the slope ahead is to slow it. It brakes before the top of the stairs. */
+export function feelGround(world: World, agent: number, comfortable: boolean): void {
+  const { x, y, z, heading, ease, direction, stage, step } = world;
+  const [aheadX, aheadZ] = [direction * Math.sin(heading[agent]), direction * Math.cos(heading[agent])];
+  y[agent] = stage.ground.heightAt(x[agent], z[agent], y[agent]);
+  // A drop or a wall beside the way is no slope.
+  const heightAt = (metres: number, near: number): number => {
+    const height = stage.ground.heightAt(x[agent] + metres * aheadX, z[agent] + metres * aheadZ, near);
+    return Math.abs(height - near) < DEEPEST_STEP_METRES + 0.1 ? height : near;
+  };
+  const ahead = Math.min(1.1, LAG_SECONDS * world.speed(agent) + 0.15) - SLOPE_SPAN_METRES / 2;
+  const low = heightAt(ahead, y[agent]);
+  const slowed = slowing((heightAt(ahead + SLOPE_SPAN_METRES, low) - low) / SLOPE_SPAN_METRES, comfortable);
+  ease[agent] += (slowed - ease[agent]) * (step === 0 || slowed < ease[agent] ? 1 : 0.5);
+  if (step === 0) world.eased[agent] = slowed;
+}
