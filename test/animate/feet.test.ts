@@ -123,13 +123,16 @@ test("people at the edge of a deck stay on it, and walk up to that edge at full 
     },
     skirting: { place: { points: [[-2, 3, -0.03]] }, move: { heading: 90, speed: 1 } },
     arriving: { place: { points: [[0, 3, -2.5]] }, move: { seek: [0, 3, -0.3] } },
+    marching: { place: { points: [[5.6, 3, -3.3]] }, move: { heading: 0, speed: 1, avoid: false } },
   };
   const stage = await rehearse({ set: { file: "deck.glb" }, crowds }, { folder });
-  expect(stage.ids).toHaveLength(10);
+  expect(stage.ids).toHaveLength(11);
   for (const id of stage.ids)
     for (const { joints } of await stage.over(id, 0, 3, 6))
       expect(Math.min(joints.leftFoot.y, joints.rightFoot.y, joints.hips.y - 0.4)).toBeGreaterThan(3);
-  expect((await stage.at("arriving/0", 3.5)).place.z).toBeCloseTo(-0.3, 2);
+  expect((await stage.at("marching/0", 3)).place.z).toBeCloseTo(-0.3, 2);
+  // Someone who is steered keeps a little further from a brink.
+  expect((await stage.at("arriving/0", 3.5)).place.z).toBeGreaterThan(-0.45);
 });
 
 test.each([

@@ -32,7 +32,6 @@ function overlaps(tracks) {
 test("mending removes 95% of the overlaps between two crowds that cross, gently and within its distance", async () => {
   const [before, after] = [await tracksOf(crossing(undefined), 30), await tracksOf(crossing(0.5), 30)];
   const [was, left] = [overlaps(before.tracks), overlaps(after.tracks)];
-  console.log("MEND", was, left, after.unmended.length);
   expect(was).toBeGreaterThan(300);
   expect(left).toBeLessThanOrEqual(0.05 * was);
   const shifts = after.tracks.flatMap((track, i) => upTo(720).map((sample) => apart(track, before.tracks[i], sample)));
@@ -41,7 +40,6 @@ test("mending removes 95% of the overlaps between two crowds that cross, gently 
   const accelerations = after.tracks.flatMap(({ x, z }) =>
     upTo(714).map((i) => 64 * Math.hypot(x[i] - 2 * x[i + 3] + x[i + 6], z[i] - 2 * z[i + 3] + z[i + 6])),
   );
-  console.log("MEND", percentile(shifts, 0.5), percentile(accelerations, 0.99), percentile(accelerations, 1));
   expect(percentile(accelerations, 0.99)).toBeLessThan(1);
   expect(percentile(accelerations, 1)).toBeLessThan(3);
 });

@@ -97,7 +97,7 @@ test("frozen paths keep their bytes when a new crowd crosses them, and the newco
     east: { ...BUSY.east, place: { points: [[0, 50]] } },
     south: { place: { area: box(-6, -14, 6, -8), count: 25 }, move: { heading: 0 } },
   };
-  const changed = { ...shot, seed: 9, crowds };
+  const changed = { ...shot, crowds };
   const rows = (csv) => csv.split("\n").filter((row) => !/^(south|east\/0,)/.test(row));
   expect(rows(await csvOf(folder, changed))).toEqual(rows(approved));
   const crossings = collisionsOf((await tracksOf(changed, 10, folder)).agents, [0, 240]).filter(({ a, b }) =>

@@ -106,6 +106,6 @@ export function placeFeet(state: Float32Array, at: number, performer: Performer,
     mixStance(performer, shown, side);
     writeFoot(state, at + STATE.feet + side * STATE_FOOT.size, performer, now, shown);
   }
-  state[at + STATE.floor] = (ground.level ? 0 : floorUnderPelvis(now)) - now[MOMENT.y];
+  state[at + STATE.floor] = (ground.level ? 0 : floorUnderPelvis(now, performer.body.anatomy.leg)) - now[MOMENT.y];
   if (!ground.level) state[at + STATE.leanForward] += Math.min(0.15, 0.25 * climbOf(now)) * now[MOMENT.moving];
 }

@@ -49,7 +49,7 @@ export function climbOf(now: Moment): number {
 }
 
 /** The ground under the pelvis: a smooth curve through the heights of the last two footprints and the next two. */
-export function floorUnderPelvis(now: Moment): number {
+export function floorUnderPelvis(now: Moment, legMetres: number): number {
   const steps = Math.floor(2 * now[MOMENT.phase]);
   const u = 2 * now[MOMENT.phase] - steps;
   const newer = steps & 1;
@@ -57,5 +57,7 @@ export function floorUnderPelvis(now: Moment): number {
   const through = cubic(heightAt(older, 0), heightAt(newer, 0), heightAt(older, 1), heightAt(newer, 1), u);
   const between = (heightAt(older, 0.5 + u / 2) + heightAt(newer, u / 2)) / 2;
   // Going down, the knee gives early, so that the lower foot arrives on a bent leg and does not snap straight.
-  return lerp(between, through - 0.24 * lerp(descentOf(older), descentOf(newer), u), now[MOMENT.moving]);
+  // The same step is a longer reach for a shorter leg.
+  const give = 0.24 * Math.min(1.5, Math.max(1, 0.85 / legMetres));
+  return lerp(between, through - give * lerp(descentOf(older), descentOf(newer), u), now[MOMENT.moving]);
 }

@@ -3,7 +3,7 @@ import { isPresent, SAMPLES_A_SECOND } from "../../animate/curves.ts";
 import { upTo } from "../../core/math/scalar.ts";
 import { memo } from "../../core/memo.ts";
 import { exitsOf } from "../part.ts";
-import { STATE, type World } from "./world.ts";
+import { STATE, STEPS_A_TICK, type World } from "./world.ts";
 
 const ROOM_TO_ENTER_METRES = 0.6;
 
@@ -36,7 +36,8 @@ export class Comings {
       if (!railed && due !== undefined) parties.set(party, [...(parties.get(party) ?? []), agent]);
       else world.state[agent] = railed ? STATE.railed : STATE.resting;
       if (!railed || !(program.pace || present)) return;
-      const ends = steered && frozen ? Math.abs(frozen.samples[direction > 0 ? 1 : 0]) : Number.POSITIVE_INFINITY;
+      const lasts = steered && frozen ? Math.abs(frozen.samples[direction > 0 ? 1 : 0]) : Number.POSITIVE_INFINITY;
+      const ends = STEPS_A_TICK * Math.floor(lasts / STEPS_A_TICK);
       const count = Math.min(steps + 1, ends);
       const { curves } = direction > 0 ? trace(0, count) : trace(-count, 0);
       const samples = new Float32Array(4 * (count + 1));

@@ -69,7 +69,7 @@ export class Destination {
       const among = world.distance(agent, middle.x, middle.z) < 1.5 + Math.sqrt(this.taken);
       const settles =
         (left < 1.5 && world.grid.some(agent, ELBOW_ROOM_METRES + 0.3 * going, isInTheWay)) ||
-        (among && held > PATIENCE_SECONDS && (left < 1.2 || world.grid.some(agent, 1, isInTheWay)));
+        (held > PATIENCE_SECONDS && (left < 1.2 || (among && world.grid.some(agent, 1, isInTheWay))));
       if (settles || isThere(walker, left)) {
         world.rest(agent, settles ? undefined : left);
         world.arrived[agent] = 1;
