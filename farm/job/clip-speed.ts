@@ -3,6 +3,7 @@ import { type ClipUse, isLayer } from "../../src/animate/timeline/program.ts";
 import { naturalSpeed } from "../../src/animate/timeline/timeline.ts";
 import { featuresOf } from "../../src/archive/casting.ts";
 import type { Script, Surroundings } from "../../src/direct/direct.ts";
+import type { PlacedAgent } from "../../src/populate/populate.ts";
 import { weightsOf } from "../../src/shot/schema/values.ts";
 import { personFor } from "./people.ts";
 
@@ -17,10 +18,18 @@ export function drivingClips({ crowds }: Pick<Script, "crowds">): ClipUse[] {
     .flatMap(({ play, ...entry }) => Object.keys(weightsOf(play)).map((clip) => ({ ...entry, clip })));
 }
 
-export async function clipSpeedsOf(script: Script, clips: ClipSources): Promise<Surroundings["clipSpeed"]> {
+export async function clipSpeedsOf(
+  script: Script,
+  clips: ClipSources,
+  placed: readonly PlacedAgent[],
+): Promise<Surroundings["clipSpeed"]> {
   const { casting, seed } = script;
   if (!casting) return () => 0;
-  const [shelf, personOf] = [await ClipShelf.load(clips, drivingClips(script)), await personFor(casting)];
+  const painted = placed.flatMap(({ crowd, play }) =>
+    play !== undefined && script.crowds[crowd].move?.speed === "clip" ? Object.keys(weightsOf(play)) : [],
+  );
+  const uses = [...drivingClips(script), ...[...new Set(painted)].map((clip) => ({ clip }))];
+  const [shelf, personOf] = [await ClipShelf.load(clips, uses), await personFor(casting)];
   return (cue, id, character) => {
     const { leg } = personOf(featuresOf(casting, seed, id, character)).anatomy;
     return naturalSpeed(shelf.get(cue, false).clip, leg) * (cue.speed ?? 1);

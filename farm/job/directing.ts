@@ -165,7 +165,7 @@ export async function directingOf(
   return {
     script,
     agents,
-    archiveKey: hashData([scriptKey(script, inputs.clips), batchSize]),
+    archiveKey: hashData([scriptKey(script, parts), batchSize]),
     warnings: [...mustered.warnings, ...unreached, ...(await checkUses(loaded, inputs, [...agents, ...sensing]))],
   };
 }

@@ -1,9 +1,8 @@
 // Simulations are kept in this machine's cache, so that every command shares one, and a change to the edits, the cut
 // or the batch size needs no other.
+
 import { readdir, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
-import { clipHash } from "../../src/animate/clip-store.ts";
-import { type ClipSources, sourceOf } from "../../src/animate/shelf.ts";
 import { byContent } from "../../src/core/storage/assets.ts";
 import { cacheFolder } from "../../src/core/storage/cache.ts";
 import { publish, readIfThere } from "../../src/core/storage/files.ts";
@@ -13,24 +12,31 @@ import { codeHash } from "../../src/core/system/product.ts";
 import type { Samples } from "../../src/direct/agent.ts";
 import type { Script } from "../../src/direct/direct.ts";
 import type { Recording } from "../../src/direct/dynamics/recording.ts";
-import { drivingClips } from "./clip-speed.ts";
+import type { Part } from "../../src/direct/part.ts";
 
 const KEPT_BYTES = 2 * 2 ** 30;
 const HASH_BYTES = 32;
 
-/** Hashes what decides who goes where and plays what by name. Clothes, clips' contents and the camera are not in it. */
-export function scriptKey(script: Script, clips: ClipSources): string {
-  const driving = drivingClips(script).map((use) => clipHash(sourceOf(clips, use)));
-  return hashData([codeHash("paths"), byContent({ ...script, crowds: Object.entries(script.crowds) }), driving]);
+/**
+ * Hashes what decides who goes where and plays what by name. Clothes, clips' contents and the camera are not in it:
+ * where a clip and a body set someone's speed, only that speed is.
+ */
+export function scriptKey(script: Script, parts: readonly Part[]): string {
+  const speeds = parts.flatMap(({ crowd, route }) => (crowd.move?.speed === "clip" ? [route.speeds] : []));
+  return hashData([
+    codeHash("paths"),
+    byContent({ ...script, casting: undefined, crowds: Object.entries(script.crowds) }),
+    speeds,
+  ]);
 }
 
 /** Edits count only where something is frozen, since newcomers avoid the frozen where the edits have put them. */
-function recordingKey(script: Script, clips: ClipSources): string {
+function recordingKey(script: Script, parts: readonly Part[]): string {
   const crowds = Object.entries(script.crowds).map(([name, crowd]) => [
     name,
     { ...crowd, mend: undefined, filters: [], vary: 1 },
   ]);
-  return scriptKey({ ...script, edits: script.frozen ? script.edits : [], crowds: Object.fromEntries(crowds) }, clips);
+  return scriptKey({ ...script, edits: script.frozen ? script.edits : [], crowds: Object.fromEntries(crowds) }, parts);
 }
 
 async function forgetOldest(folder: string): Promise<void> {
@@ -46,12 +52,12 @@ async function forgetOldest(folder: string): Promise<void> {
 /** A recording of at least those samples. `make` is called only if the cache has none. */
 export async function cachedRecording(
   script: Script,
-  clips: ClipSources,
+  parts: readonly Part[],
   [first, last]: Samples,
   make: (samples: Samples) => Promise<Recording>,
 ): Promise<Recording> {
   const folder = join(cacheFolder(), "simulations");
-  const file = join(folder, recordingKey(script, clips));
+  const file = join(folder, recordingKey(script, parts));
   const stored = await readIfThere(file).catch(() => undefined);
   const whole = stored && hashBytes(stored.subarray(HASH_BYTES)) === stored.toString("latin1", 0, HASH_BYTES);
   const known = whole ? unpack<Recording>(stored.subarray(HASH_BYTES)) : undefined;

@@ -56,7 +56,7 @@ async function musterAfresh(script: Script, clips: ClipSources, errorAt: ErrorAt
   const placed = await placeAgents(script, stage, errorAt);
   const { parts, ...directed } = await direct(script, placed.agents, {
     ...stage,
-    clipSpeed: await clipSpeedsOf(script, clips),
+    clipSpeed: await clipSpeedsOf(script, clips, placed.agents),
   });
   const { agents, warnings } = edited(parts, script, stage);
   const overworked = agents.find(({ program }) => program.overrides.length > LIMITS.keyedJoints);
@@ -109,21 +109,24 @@ export function samplesToRecord(script: Script, { parts, stage }: Muster, wanted
   return samples;
 }
 
-/** Where edits or mends have moved the frozen, as further people for newcomers to avoid. */
-function phantomsOf({ parts }: Muster, script: Script, stage: Stage): Part[] {
+/** Where edits or mends have moved the frozen, stand-ins take their place as people for newcomers to avoid. */
+function withStandIns({ parts, stage }: Muster, script: Script): readonly Part[] {
   const frozen = parts.filter((part) => part.frozen);
-  if (frozen.length === 0) return [];
+  if (frozen.length === 0) return parts;
   const [unmoved, crowd] = [new Set(frozen.map(({ agent }) => agent.trace)), { ...frozen[0].crowd, triggers: [] }];
-  return edited(frozen, script, stage)
-    .agents.filter(({ trace }) => !unmoved.has(trace))
-    .map((agent) => ({
+  const moved = edited(frozen, script, stage).agents.filter(({ trace }) => !unmoved.has(trace));
+  const ids = new Set(moved.map(({ id }) => id));
+  return [
+    ...parts.map((part) => (ids.has(part.agent.id) ? { ...part, displaced: true } : part)),
+    ...moved.map((agent) => ({
       ...frozen[0],
       crowd,
       agent: { ...agent, id: `\0${agent.id}` },
       steered: false,
       frozen: undefined,
       firings: [],
-    }));
+    })),
+  ];
 }
 
 export interface Simulation extends Mending {
@@ -144,9 +147,8 @@ export async function simulate(
   const [{ stage, warnings }, recorded] = [mustered, samplesToRecord(script, mustered, wanted, errorAt)];
   let { parts, agents } = mustered;
   if (needsRecording(parts, recorded)) {
-    const phantoms = phantomsOf(mustered, script, stage);
-    const recording = await cachedRecording(script, clips, recorded, (samples) =>
-      withScenery(script, mustered, (scenery) => record([...mustered.parts, ...phantoms], scenery, samples)),
+    const recording = await cachedRecording(script, parts, recorded, (samples) =>
+      withScenery(script, mustered, (scenery) => record(withStandIns(mustered, script), scenery, samples)),
     );
     parts = played(parts, recording, recorded[1]);
     agents = edited(parts, script, stage).agents;

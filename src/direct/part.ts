@@ -40,6 +40,8 @@ export interface Part extends Pick<Entrant, "due" | "party"> {
   /** Of its timed triggers. */
   readonly firings: readonly Firing[];
   readonly frozen?: FrozenPath;
+  /** For someone frozen: whether edits have put them elsewhere, so that nobody need avoid them here. */
+  readonly displaced?: boolean;
   /** The seconds at which it first reached a goal, once that is known. */
   readonly arrived?: number;
 }

@@ -58,6 +58,6 @@ export function floorUnderPelvis(now: Moment, legMetres: number): number {
   const between = (heightAt(older, 0.5 + u / 2) + heightAt(newer, u / 2)) / 2;
   // Going down, the knee gives early, so that the lower foot arrives on a bent leg and does not snap straight.
   // The same step is a longer reach for a shorter leg.
-  const give = 0.24 * Math.min(1.5, Math.max(1, 0.85 / legMetres));
+  const give = 0.24 * Math.min(1.25, Math.max(1, 0.85 / legMetres));
   return lerp(between, through - give * lerp(descentOf(older), descentOf(newer), u), now[MOMENT.moving]);
 }

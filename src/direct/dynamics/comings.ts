@@ -1,6 +1,6 @@
 // Who is there, and who is steered: rails that run out, emitters that let people in, and exits that take them.
 import { isPresent, SAMPLES_A_SECOND } from "../../animate/curves.ts";
-import { upTo } from "../../core/math/scalar.ts";
+
 import { memo } from "../../core/memo.ts";
 import { exitsOf } from "../part.ts";
 import { STATE, STEPS_A_TICK, type World } from "./world.ts";
@@ -21,6 +21,7 @@ export class Comings {
   readonly left: (number | undefined)[] = [];
   private rails: Rail[] = [];
   private waiting: number[][];
+  private readonly leavers: number[];
   private readonly exits = memo(exitsOf);
 
   constructor(
@@ -47,6 +48,7 @@ export class Comings {
             curves[k][direction > 0 ? step : count - step] - (k === 0 ? start.x : k === 2 ? start.z : 0);
       this.rails.push({ agent, samples, ends });
     });
+    this.leavers = direction > 0 ? parts.flatMap(({ crowd }, agent) => (crowd.exits.length > 0 ? agent : [])) : [];
     this.waiting = direction > 0 ? [...parties.values()] : [];
   }
 
@@ -81,9 +83,9 @@ export class Comings {
   turnOver(): number[] {
     const { world } = this;
     const { parts, state, seconds, x, z } = world;
-    for (let agent = 0; agent < world.count && world.direction > 0; agent++) {
+    for (const agent of this.leavers) {
       const { crowd } = parts[agent];
-      if (state[agent] < STATE.resting || crowd.exits.length === 0) continue;
+      if (state[agent] < STATE.resting) continue;
       if (
         !this.exits(crowd).some(
           (exit) => world.distance(agent, exit.x, exit.z) < exit.radius && world.onFloor(agent, exit.y),
@@ -116,6 +118,8 @@ export class Comings {
 
   /** Those who are steered now. */
   steered(): number[] {
-    return upTo(this.world.count).filter((agent) => this.world.state[agent] >= STATE.resting);
+    const [{ count, state }, agents] = [this.world, [] as number[]];
+    for (let agent = 0; agent < count; agent++) if (state[agent] >= STATE.resting) agents.push(agent);
+    return agents;
   }
 }

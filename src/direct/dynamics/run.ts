@@ -91,7 +91,7 @@ export class Run {
     }
     for (const members of this.groups) keepTogether(world, members, crush.density);
     for (const agent of stage.vehicles.length > 0 ? steered : []) mindTraffic(world, agent);
-    this.moving = Int32Array.from(steered.filter((agent) => state[agent] === STATE.walking || world.speed(agent) > 0));
+    this.moving = new Int32Array(steered.filter((agent) => state[agent] === STATE.walking || world.speed(agent) > 0));
     crush.begin();
     for (const agent of this.moving) {
       if (!this.avoids[agent]) continue;

@@ -6,7 +6,7 @@ import { MOST_NEIGHBOURS, type Neighbours } from "./neighbours.ts";
 /** Between centres: the room that people like to pass with, what they accept in a crush, and touching. */
 const EASY_METRES = 0.68;
 const TIGHT_METRES = 0.5;
-export const TOUCHING_METRES = 0.42;
+export const TOUCHING_METRES = 0.445;
 const HORIZON_SECONDS = 3;
 /** Two who meet head on both keep right. */
 const KEEP_RIGHT_METRES = 0.1;
@@ -109,7 +109,8 @@ export class Avoidance {
     this.avoidPeople(agent);
     this.avoidWalls(agent);
     const most =
-      MOST_ACCELERATION * Math.max(1, (wishX[agent] * wishX[agent] + wishZ[agent] * wishZ[agent]) ** 0.25 / 1.3);
+      MOST_ACCELERATION *
+      Math.max(1, Math.sqrt(Math.sqrt(wishX[agent] * wishX[agent] + wishZ[agent] * wishZ[agent])) / 1.3);
     const scale = Math.min(1, most / (Math.sqrt(this.forceX * this.forceX + this.forceZ * this.forceZ) + 1e-12));
     this.ax[agent] += ((this.forceX * scale - this.ax[agent]) * STEP_SECONDS) / SMOOTHING_SECONDS;
     this.az[agent] += ((this.forceZ * scale - this.az[agent]) * STEP_SECONDS) / SMOOTHING_SECONDS;

@@ -37,6 +37,7 @@ export class Contacts {
     let pushX = 0;
     let pushZ = 0;
     let near = false;
+    let most = MOST_PUSH_METRES;
     for (let at = agent * MOST_NEIGHBOURS, end = at + Math.min(counts[agent], NEAREST_NEIGHBOURS); at < end; at++) {
       const other = lists[at];
       const dx = x[agent] - x[other];
@@ -44,12 +45,15 @@ export class Contacts {
       const squared = dx * dx + dz * dz;
       if (squared > (TOUCHING_METRES + 2 * MOST_PUSH_METRES) ** 2) continue;
       near = true;
+      // Someone on rails gives no way at all.
+      if (state[other] === STATE.railed)
+        most = Math.max(most, (this.world.speed(other) * STEP_SECONDS) / PASSES + MOST_PUSH_METRES / 2);
       const apart = Math.sqrt(squared);
       const overlap = Math.max(0, TOUCHING_METRES - apart) * (state[other] === STATE.walking ? 0.5 : 1);
       pushX += overlap * (apart > 1e-6 ? dx / apart : Math.sign(agent - other) * Math.cos(heading[agent]));
       pushZ += overlap * (apart > 1e-6 ? dz / apart : Math.sign(other - agent) * Math.sin(heading[agent]));
     }
-    const scale = Math.min(1, MOST_PUSH_METRES / (Math.sqrt(pushX * pushX + pushZ * pushZ) + 1e-12));
+    const scale = Math.min(1, most / (Math.sqrt(pushX * pushX + pushZ * pushZ) + 1e-12));
     this.pushX[agent] = pushX * scale;
     this.pushZ[agent] = pushZ * scale;
     return near;

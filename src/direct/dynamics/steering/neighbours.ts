@@ -1,4 +1,4 @@
-import type { World } from "../world.ts";
+import { STATE, type World } from "../world.ts";
 
 export const MOST_NEIGHBOURS = 12;
 /** Neighbours are ranked by how near they will be this much later, if that is nearer than now. */
@@ -9,21 +9,24 @@ export class Neighbours {
   /** `MOST_NEIGHBOURS` for each agent, the most pressing first. */
   readonly lists: Int32Array;
   readonly counts: Uint8Array;
+  private readonly displaced: Uint8Array;
   private readonly ranks = new Float64Array(MOST_NEIGHBOURS);
 
   constructor(private readonly world: World) {
     this.lists = new Int32Array(world.count * MOST_NEIGHBOURS);
+    this.displaced = Uint8Array.from(world.parts, ({ displaced }) => Number(displaced === true));
     this.counts = new Uint8Array(world.count);
   }
 
   /** Lists the most pressing of those whom the grid has found. */
   list(agent: number, found: number): void {
     const { lists, ranks } = this;
-    const { x, z, vx, vz, grid } = this.world;
+    const { x, z, vx, vz, grid, state } = this.world;
     const base = agent * MOST_NEIGHBOURS;
     let count = 0;
     for (let k = 0; k < found; k++) {
       const other = grid.found[k];
+      if (this.displaced[other] && state[other] === STATE.railed) continue;
       const dx = x[other] - x[agent];
       const dz = z[other] - z[agent];
       const now = dx * dx + dz * dz;
