@@ -10,9 +10,12 @@ import { unpack } from "../../src/core/storage/pack.ts";
 import { suggest } from "../../src/core/suggest.ts";
 import type { KeyPath } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
-import type { ModelKeys, PartKeys } from "../../src/shot/schema/own.ts";
+import { type ModelKeys, modelKeys, type PartKeys } from "../../src/shot/schema/own.ts";
 import { listOf } from "../../src/shot/schema/values.ts";
 import { assetNamed, readAssetFile } from "./inputs.ts";
+
+/** A character's other keys that bear on a model. */
+const HEEDED = ["sex", "age", "height", "bmi", "seed", "retarget"];
 
 /** Formats that can be read. A picture in another is looked for in these too. */
 const PICTURE_ENDINGS = [".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff"];
@@ -69,7 +72,8 @@ export async function ownAssetsOf(loaded: LoadedShot): Promise<OwnCasting & { re
       if (!stray) continue;
       throw loaded.errorAt(["characters", name, stray], `\`${stray}\` is for a model of your own.`, "Add its `file`.");
     }
-    const doubts: string[] = [];
+    const idle = Object.keys(character).filter((key) => !(key in modelKeys) && !HEEDED.includes(key));
+    const doubts = idle.map((key) => `\`${key}\` is for the kit's people, and does nothing to a model.`);
     const source = await sourceAt(loaded, ["characters", name], character, doubts);
     const hash = ownHash(source);
     own[hash] = source;

@@ -117,8 +117,12 @@ test("an FBX's picture is found beside it, is drawn, and is redrawn when it chan
     characters: { it: { file: "it.fbx", vary: 0 } },
     crowds: one("it"),
   };
-  await archive(await loadShot(writeShot(folder, shot)), { out, onWarning: (text) => warnings.push(text) });
-  expect(warnings).toEqual([expect.stringMatching(/"it": Its texture C:.work.maps.paints.tga is left out/)]);
+  const hatted = { ...shot, characters: { it: { file: "it.fbx", hat: "cap" } } };
+  await archive(await loadShot(writeShot(folder, hatted)), { out, onWarning: (text) => warnings.push(text) });
+  expect(warnings).toEqual([
+    expect.stringMatching(/`hat` is for the kit/),
+    expect.stringMatching(/"it": Its texture C:.work.maps.paints.tga is left out/),
+  ]);
 
   write(folder, "textures/paints.png", await paintsPicture().png().toBuffer());
   const [red, , blue] = pixelAt(await (await draw(shot, { folder, out })).picture(), 320, 90);
