@@ -50,6 +50,22 @@ async function freeBytesAt(path: string): Promise<number> {
   return dirname(path) === path ? Number.POSITIVE_INFINITY : freeBytesAt(dirname(path));
 }
 
+/** The meshes' detail level. An export that would be too large at that level is refused. */
+async function levelFor(file: string, agents: number, frames: number, asked: number | undefined): Promise<number> {
+  if (agents === 0) throw new InputError(undefined, "The shot has no agents to export.", "Add a crowd.");
+  const [level, isGlb] = [asked ?? (agents <= FEW_AGENTS ? 0 : 2), extname(file).toLowerCase() === ".glb"];
+  const bytes = agents * (ROUGH_MESH_BYTES[level] + ROUGH_KEY_BYTES * frames) * (isGlb ? 1 : TEXT_GROWTH);
+  if (bytes <= (isGlb ? MOST_GLB_BYTES : await freeBytesAt(resolve(file)))) return level;
+  const size = isGlb
+    ? "a GLB of more than 2 GB"
+    : `about ${Math.ceil(bytes / 2 ** 30)} GB of USD, more than the disk has free`;
+  throw new InputError(
+    { file },
+    `${counted(agents, "agent")} over ${counted(frames, "frame")} would make ${size}.`,
+    "Export fewer with --agents or --frames, or raise --level.",
+  );
+}
+
 export async function exportJob(
   job: Job,
   output: string,
@@ -77,23 +93,12 @@ export async function exportJob(
     const selection = await select(troupe, choices.agents, times[0]);
     const count = selection.agents.length;
     if (format === ".csv") await publish(file, csvOf(selection, frames, job.staging, ground));
-    else {
-      const level = choices.level ?? (count <= FEW_AGENTS ? 0 : 2);
-      if (count === 0) throw new InputError(undefined, "The shot has no agents to export.", "Add a crowd.");
-      const bytes = count * (ROUGH_MESH_BYTES[level] + ROUGH_KEY_BYTES * frames.length);
-      const tooMuch = (what: string): InputError =>
-        new InputError(
-          { file: output },
-          `${counted(count, "agent")} over ${counted(frames.length, "frame")} would make ${what}.`,
-          "Export fewer with --agents or --frames, or raise --level.",
-        );
-      if (format === ".usda") {
-        if (bytes * TEXT_GROWTH > (await freeBytesAt(file)))
-          throw tooMuch(`about ${Math.ceil((bytes * TEXT_GROWTH) / 2 ** 30)} GB of USD, more than the disk has free`);
-        const { origin, fps, camera } = job.staging;
-        await exportUsd(file, troupe, selection, { origin, fps, camera, frames, level, rig: rigger(level, kept) });
-      } else if (bytes > MOST_GLB_BYTES) throw tooMuch("a GLB of more than 2 GB");
-      else await publish(file, await glbOf(await recordMotion(troupe, selection, times, level), times, level, kept));
+    else if (format === ".glb") {
+      const level = await levelFor(output, count, frames.length, choices.level);
+      await publish(file, await glbOf(await recordMotion(troupe, selection, times, level), times, level, kept));
+    } else {
+      const level = await levelFor(output, count, frames.length, choices.level);
+      await exportUsd(file, troupe, selection, { ...job.staging, frames, level, rig: rigger(level, kept) }, listeners);
     }
     return { file, agents: count, frames: frames.length };
   });

@@ -3,8 +3,8 @@ import { type Job, layoutOf, sequencesOf } from "./job/job.ts";
 import { framesOfJob, type Task } from "./tasks/task.ts";
 
 export interface Progress {
-  readonly phase: Task["kind"];
-  /** In frames for the frames phase, and otherwise in tasks. */
+  readonly phase: Task["kind"] | "export";
+  /** In frames for the frames phase, in agents for an export to USD, and otherwise in tasks. */
   readonly done: number;
   readonly total: number;
 }

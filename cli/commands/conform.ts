@@ -1,5 +1,10 @@
 import { type Command, Option } from "commander";
-import { type ConformedEvent, type ConformOptions, type ConformResult, conformCut } from "../../farm/conform.ts";
+import {
+  type ConformedEvent,
+  type ConformOptions,
+  type ConformResult,
+  conformCut,
+} from "../../farm/conform/conform.ts";
 import { counted } from "../../src/core/text.ts";
 import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPictureOptions, addPluginOption, jsonOption, wholeNumber } from "../options.ts";

@@ -15,7 +15,7 @@ export const OWN_FOLDERS = ["inputs", "jobs", "parts", "receipts", "simulation"]
 
 const filesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
-/** Refuses a job that would replace frames that it did not ask to: those of another quality or resolution, or by a later crowdfarm. */
+/** Refuses a job that would replace frames by mistake: with another quality or resolution, with boxes, or in an older format. */
 export async function checkFolder(job: Job): Promise<void> {
   const layout = layoutOf(job);
   if (job.reuse && (await filesIn(layoutOf({ ...job, out: job.reuse }).frames)).length === 0)
@@ -34,6 +34,12 @@ export async function checkFolder(job: Job): Promise<void> {
         { file },
         "A later crowdfarm wrote this frame.",
         "Update crowdfarm, or replace it with --force.",
+      );
+    if (found.state === "whole" && job.staging.proxy && !found.header.proxy)
+      throw new InputError(
+        { file },
+        "This frame shows people, and --proxy would draw boxes over it.",
+        "Choose another --out, or replace it with --force.",
       );
     if (found.state === "whole" && !sameKind(found.header, job.staging)) {
       const [was, asked] = [found.header, job.staging].map(

@@ -20,6 +20,8 @@ export interface StageSpec extends Clock {
   readonly camera: Camera;
   readonly level: number;
   rig(recording: Recording): Promise<Rigging>;
+  /** Is called when an agent has been written. */
+  onAgent(): void;
   /** The name of the folder, beside the root layer, that holds the other files. */
   readonly folder: string;
   /** Is given each of those files, by its path in the folder. */
@@ -93,6 +95,7 @@ export async function writeStage(troupe: Troupe, { agents }: Selection, spec: St
           const { joints, mesh } = await spec.rig(recording);
           const path = `/${ROOT}/crowds/${primName(crowd)}/${primName(`agent_${recording.actor.id.slice(crowd.length + 1)}`)}`;
           yield `${agentPrim(recording, joints, frames, path, await writeBody(mesh))}\n`;
+          spec.onAgent();
         }
       yield "}\n";
     }

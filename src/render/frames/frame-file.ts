@@ -17,6 +17,8 @@ export interface FrameFacts {
   /** Without overscan. */
   readonly resolution: readonly [number, number];
   readonly output: Output;
+  /** Its agents are boxes. */
+  readonly proxy: boolean;
   readonly renderer: Renderer;
   /** Of an EXR frame: the hashes of what else its header says, and of its manifest if that lies beside it. */
   readonly labels?: string;

@@ -89,7 +89,7 @@ export async function patchFrame(
   drawer: Pick<Drawer, "draw">,
 ): Promise<Patched> {
   const { plan, keys, kept, stale } = survey;
-  const { quality, resolution, output } = planner.staging;
+  const { quality, resolution, output, proxy } = planner.staging;
   const drawn = tiles.length > 0 ? await drawer.draw(planner, plan, tiles) : undefined;
   const undrawn = new Set(stale);
   for (const tile of tiles) undrawn.delete(tile);
@@ -97,6 +97,7 @@ export async function patchFrame(
     quality,
     resolution,
     output,
+    proxy,
     renderer: drawn?.renderer ?? kept[0].from.header.renderer,
     keys: { ...keys, tiles: keys.tiles.map((key, tile) => (undrawn.has(tile) ? "" : key)) },
   });

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { conformCut } from "../../../farm/conform.ts";
+import { conformCut } from "../../../farm/conform/conform.ts";
 import { once } from "../../../src/core/memo.ts";
 import { encodePng } from "../../../src/formats/png.ts";
 import { clip, timeline, track } from "../../support/cuts.ts";

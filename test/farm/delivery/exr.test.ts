@@ -255,3 +255,11 @@ test.each([
 ])("%j with %j is refused", async (output, options, message) => {
   await expect(deliver(trio(output), options)).rejects.toThrow(message);
 });
+
+test("people replace boxes, but boxes replace people only with --force", async () => {
+  const options = { out: scratch(), quality: "draft" };
+  const boxes = (await deliver(trio(), { ...options, proxy: true })).hashes();
+  expect((await deliver(trio(), options)).hashes()).not.toEqual(boxes);
+  await expect(deliver(trio(), { ...options, proxy: true })).rejects.toThrow(/would draw boxes over it.*--force/);
+  expect((await deliver(trio(), { ...options, proxy: true, force: true })).hashes()).toEqual(boxes);
+});

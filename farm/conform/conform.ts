@@ -1,24 +1,24 @@
 // Renders what a cut uses of its shots, and assembles its movie.
 import { join, parse, resolve } from "node:path";
-import { InputError } from "../src/core/errors.ts";
-import { FFMPEG, required } from "../src/core/system/requirements.ts";
-import { formatFrames, parseRate, type Rate } from "../src/core/time.ts";
-import { formatRate } from "../src/core/timecode.ts";
-import { recordTimecode, sourceTimecode } from "../src/editorial/assemble.ts";
-import { frameAt, labelOf, namedBy } from "../src/editorial/match.ts";
-import { movieEnding } from "../src/editorial/movie.ts";
-import { readCut } from "../src/editorial/read-cut.ts";
-import { type Entry, framesNeeded, layOut, type Sequence } from "../src/editorial/sequence.ts";
-import type { CutList } from "../src/formats/cuts/cut-list.ts";
-import { Drawer } from "../src/render/browser/drawer.ts";
-import { framesOf, type LoadedShot } from "../src/shot/load.ts";
-import { CODECS } from "../src/shot/schema/output.ts";
-import { parseResolution, type Resolution } from "../src/shot/shot.ts";
-import { type Source, writeCutMovie } from "./conform-movie.ts";
-import { findShots } from "./conform-shots.ts";
-import { oneOf, outputOf, plateOf } from "./job/delivery.ts";
-import { type RenderOptions, renderShot } from "./operations.ts";
-import type { Listeners, RenderResult } from "./report.ts";
+import { InputError } from "../../src/core/errors.ts";
+import { FFMPEG, required } from "../../src/core/system/requirements.ts";
+import { formatFrames, parseRate, type Rate } from "../../src/core/time.ts";
+import { formatRate } from "../../src/core/timecode.ts";
+import { recordTimecode, sourceTimecode } from "../../src/editorial/assemble.ts";
+import { frameAt, labelOf, namedBy } from "../../src/editorial/match.ts";
+import { movieEnding } from "../../src/editorial/movie.ts";
+import { readCut } from "../../src/editorial/read-cut.ts";
+import { type Entry, framesNeeded, layOut, type Sequence } from "../../src/editorial/sequence.ts";
+import type { CutList } from "../../src/formats/cuts/cut-list.ts";
+import { Drawer } from "../../src/render/browser/drawer.ts";
+import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
+import { CODECS } from "../../src/shot/schema/output.ts";
+import { parseResolution, type Resolution } from "../../src/shot/shot.ts";
+import { oneOf, outputOf, plateOf } from "../job/delivery.ts";
+import { type RenderOptions, renderShot } from "../operations.ts";
+import type { Listeners, RenderResult } from "../report.ts";
+import { type Source, writeCutMovie } from "./movie.ts";
+import { findShots } from "./shots.ts";
 
 export interface ConformOptions
   extends Omit<RenderOptions, "out" | "frames" | "movie" | "reuse" | "detach" | "onProgress"> {

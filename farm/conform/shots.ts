@@ -1,9 +1,9 @@
 // Finds the shots that a cut may use.
 import { readdir, stat } from "node:fs/promises";
 import { dirname, join, parse, resolve } from "node:path";
-import { InputError } from "../src/core/errors.ts";
-import { type LoadedShot, loadShot } from "../src/shot/load.ts";
-import { readYaml } from "../src/shot/yaml-file.ts";
+import { InputError } from "../../src/core/errors.ts";
+import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
+import { readYaml } from "../../src/shot/yaml-file.ts";
 
 export interface FoundShots {
   readonly loaded: readonly LoadedShot[];

@@ -1,17 +1,17 @@
 import { join } from "node:path";
-import { timebaseOf } from "../src/core/timecode.ts";
-import { type Assembly, assemble, recordTimecode } from "../src/editorial/assemble.ts";
-import { encodeMovie } from "../src/editorial/movie.ts";
-import { composite } from "../src/editorial/review/composite.ts";
-import { openPlate, type Plate, type PlateReader } from "../src/editorial/review/plate.ts";
-import type { Sequence } from "../src/editorial/sequence.ts";
-import { encodePng } from "../src/formats/png.ts";
-import type { Output } from "../src/render/frames/pixels.ts";
-import { displayOf } from "../src/scene/look/tone.ts";
-import type { Codec } from "../src/shot/schema/output.ts";
-import type { Shot } from "../src/shot/shot.ts";
-import { Layout } from "./job/layout.ts";
-import { frameForMovie } from "./tasks/movie-task.ts";
+import { timebaseOf } from "../../src/core/timecode.ts";
+import { type Assembly, assemble, recordTimecode } from "../../src/editorial/assemble.ts";
+import { encodeMovie } from "../../src/editorial/movie.ts";
+import { composite } from "../../src/editorial/review/composite.ts";
+import { openPlate, type Plate, type PlateReader } from "../../src/editorial/review/plate.ts";
+import type { Sequence } from "../../src/editorial/sequence.ts";
+import { encodePng } from "../../src/formats/png.ts";
+import type { Output } from "../../src/render/frames/pixels.ts";
+import { displayOf } from "../../src/scene/look/tone.ts";
+import type { Codec } from "../../src/shot/schema/output.ts";
+import type { Shot } from "../../src/shot/shot.ts";
+import { Layout } from "../job/layout.ts";
+import { frameForMovie } from "../tasks/movie-task.ts";
 
 /** A shot that the cut shows. */
 export interface Source {
