@@ -85,17 +85,19 @@ const hueGap = (a: number, b: number): number => Math.abs(wrap(a - b + 0.5, 1) -
 
 const [BROWN, MAGENTA, LIME] = [0.07, 0.86, 0.27];
 
-function redyed(swatch: Colour, address: number, vary: number): Dyeing {
+function redyed(swatch: Colour, address: number, vary: number, isMain: boolean): Dyeing {
   const { h, s, l } = hslOf(swatch);
-  // Leather and wood stay brown, and steel and white stay nearly grey. A dark grey takes a faint hue.
+  // Leather and wood stay brown, and steel and white stay nearly grey. A dark grey takes a faint hue, as does
+  // a pale one that is most of the figure.
   const grey = smoothstep(0.16, 0.07, s);
+  const tinted = grey * Math.max(smoothstep(0.5, 0.3, l), isMain ? 0.8 : 0);
   const brown = smoothstep(0.07, 0.04, hueGap(h, BROWN)) * smoothstep(0.6, 0.45, s) * smoothstep(0.6, 0.5, l);
   const swing = lerp(Math.min(1, 2.2 * vary * vary), 0.05 * vary, brown);
-  const hue = h + (randomAt(address, "hue") - 0.5) * lerp(swing, 1, grey * smoothstep(0.5, 0.3, l));
+  const hue = h + (randomAt(address, "hue") - 0.5) * lerp(swing, 1, tinted);
   // Dyes are duller than a colour wheel, most of all in the hues that shout.
   const loud = smoothstep(0.16, 0.04, Math.min(hueGap(hue, MAGENTA), hueGap(hue, LIME)));
   const fading = smoothstep(0, 0.15, hueGap(hue, h)) * (0.3 + 0.35 * loud) + 0.4 * vary * randomAt(address, "fading");
-  const strength = s * (1 - fading) + 0.3 * vary * grey * smoothstep(0.5, 0.3, l) * randomAt(address, "tint");
+  const strength = s * (1 - fading) + 0.3 * vary * tinted * randomAt(address, "tint");
   const shift = vary * (0.15 * (0.35 - l) + 0.13 * bellAt(address, "light"));
   const lightness = clamp(l + shift, 0.5 * l, Math.max(l, 0.85));
   const target = new Color().setHSL(hue, strength, lightness, SRGBColorSpace).toArray();
@@ -119,7 +121,7 @@ export function dyeingsOf({ skin, swatches }: Palette, look: number, vary: numbe
       const kin = swatches.findIndex(
         (other) => other.regions & regions & ~REGION.head && hueGap(hslOf(other.colour).h, hslOf(colour).h) < 0.05,
       );
-      return redyed(colour, below(address, kin), vary);
+      return redyed(colour, below(address, kin), vary, colour === swatches[0].colour);
     }),
   ];
 }
