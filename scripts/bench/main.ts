@@ -4,12 +4,14 @@ import { benchPeople } from "./people.ts";
 import { benchPlace } from "./place.ts";
 import { benchPose } from "./pose.ts";
 import { benchRetake } from "./retake.ts";
+import { benchSimulate } from "./simulate.ts";
 
 const BENCHMARKS: Record<string, () => Promise<void>> = {
   pose: benchPose,
   frames: benchFrames,
   retake: benchRetake,
   place: benchPlace,
+  simulate: benchSimulate,
   features: benchFeatures,
   people: benchPeople,
 };

@@ -101,13 +101,14 @@ export function coverOf(shape: Shape, slope: number): Cover {
     const [index, from] = [point.tie[0][0], point.at.clone().addScaledVector(normal, -POKING_METRES)];
     if (!isInside(from)) continue;
     metresIn[index] = 1;
-    const hit = tree.raycastFirst(new Ray(from, normal), DoubleSide, 0, 0.1);
-    if (!hit) continue;
-    room[index] = 1000 * Math.max(0, hit.distance - POKING_METRES);
-    thickness[index] = Math.min(
-      room[index],
-      1000 * (tree.closestPointToPoint(point.at, undefined, 0, 0.1)?.distance ?? 0) + 3,
-    );
+    const layers = tree
+      .raycast(new Ray(from, normal), DoubleSide, 0, 0.1)
+      .map(({ distance }) => Math.max(0, distance - POKING_METRES));
+    if (layers.length === 0) continue;
+    room[index] = 1000 * Math.min(...layers);
+    // A ray from under the arm meets the sleeve, which is no layer of this place.
+    const nearest = tree.closestPointToPoint(point.at, undefined, 0, 0.1)?.distance ?? 0;
+    thickness[index] = 1000 * Math.max(nearest, ...layers.filter((metres) => metres < nearest + 0.028));
   }
   for (const point of specksIn(metresIn)) [metresIn[point], room[point]] = [1, 0];
   // A narrow neckline lies inside the clipping mesh, yet can be seen into.

@@ -240,30 +240,31 @@ function backpack(): Design {
 
 function satchel(): Design {
   const [{ y }, hip] = [boneAt("upperarm01.L"), boneAt("upperleg01.L").y];
-  const rest = nearestOn(trunk(), xyz(-0.2, hip + 0.03, -0.12)).at;
+  const rest = nearestOn(trunk(), xyz(-0.15, hip + 0.05, -0.14)).at;
   const sash = strap(
     [
-      xyz(-0.17, hip + 0.1, -0.01),
+      xyz(-0.17, hip + 0.09, -0.04),
+      xyz(-0.17, hip + 0.13, 0.03),
       xyz(-0.12, hip + 0.19, 0.11),
       xyz(-0.02, y - 0.15, 0.16),
       xyz(0.07, y - 0.01, 0.13),
       xyz(0.1, y + 0.08, 0.05),
       xyz(0.095, y + 0.09, -0.04),
       xyz(0.05, y - 0.04, -0.13),
-      xyz(-0.02, y - 0.2, -0.12),
-      xyz(-0.05, hip + 0.1, -0.12),
+      xyz(0.01, y - 0.2, -0.12),
+      xyz(-0.025, hip + 0.09, -0.12),
     ],
     0.028,
   );
   const pouch = [
-    ...block("leather", xyz(0, 0, 0), xyz(0.125, 0.095, 0.03), 0.3),
-    ...block("leather", xyz(0, 0.035, 0.006), xyz(0.128, 0.064, 0.031), 0.25, 12),
+    ...block("leather", xyz(0, 0, 0), xyz(0.11, 0.085, 0.028), 0.3),
+    ...block("leather", xyz(0, 0.035, 0.006), xyz(0.113, 0.056, 0.029), 0.25, 12),
     ...block("buckle", xyz(0, -0.015, 0.037), xyz(0.012, 0.014, 0.003), 0.4, 8),
   ];
   const hung = moved(pouch, (at) =>
     at
-      .add(xyz(0, 0, 0.03))
-      .applyAxisAngle(UP, -2.3)
+      .add(xyz(0, -0.02, 0.024))
+      .applyAxisAngle(UP, -2.55)
       .add(rest),
   );
   return {

@@ -17,7 +17,7 @@ const PHOTOGRAPHED: Readonly<Record<string, readonly string[]>> = {
   female_casualsuit02: ["bottom"],
   male_casualsuit04: ["bottom"],
   male_casualsuit05: ["main"],
-  male_elegantsuit01: ["main", "bottom", "tie"],
+  male_elegantsuit01: ["main", "tie"],
 };
 
 export async function clothTexture(source: string, quilted: boolean): Promise<KitTexture> {

@@ -121,13 +121,15 @@ export async function headTexture(name: string): Promise<KitTexture> {
 
 export async function bodyTexture(name: string): Promise<KitTexture> {
   const [counts, shares] = [new Float32Array(TEXELS), new Float32Array(TEXELS).fill(-1)];
+  const sockets = new Uint8Array(TEXELS);
   const chin = boneAt("eye.L").y - 0.12;
   visitTexels(
     skinShape().filter(({ panel }) => panel === "body"),
     (texel, { corners }, between) => {
       const y = between(corners.map(({ at }) => at.y));
       counts[texel] = Number(y < chin);
-      // Above the chin lie the insides of the mouth and the eyelids, which keep their red.
+      sockets[texel] = Number(y > chin + 0.09 && corners[0].at.z > 0.06);
+      // Above the chin lies the inside of the mouth, which keeps its red.
       shares[texel] = y > chin + 0.03 && corners[0].at.z > 0.06 ? 1 : 0.55 * smoothstep(chin - 0.03, chin - 0.13, y);
     },
   );
@@ -135,6 +137,8 @@ export async function bodyTexture(name: string): Promise<KitTexture> {
   const texture = new Uint8ClampedArray(
     photo.map((value, i) => (i % 4 < 3 ? 128 * clamp(value, 0.1, 1.9) ** Math.max(0, shares[i >> 2]) : 0)),
   );
+  // Too far off for eyes to be drawn, their sockets stand in for them.
+  for (const [texel, isSocket] of sockets.entries()) if (isSocket) texture.set([44, 50, 58], texel * 4);
   bleed(texture, (texel) => shares[texel] >= 0);
   return textureOf(texture, () => [0.502, 0.58, 0, 0.502]);
 }
