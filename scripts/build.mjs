@@ -47,7 +47,12 @@ async function writeSchema() {
 }
 
 await fs.emptyDir("dist");
-await build({ ...NODE, entryPoints: { cli: "cli/main.ts", index: "index.ts" }, splitting: true, outdir: "dist" });
+await build({
+  ...NODE,
+  entryPoints: { cli: "cli/main.ts", index: "index.ts", baker: "src/character/kit/baker.ts" },
+  splitting: true,
+  outdir: "dist",
+});
 await build({
   entryPoints: ["src/render/page/main.ts"],
   bundle: true,

@@ -110,6 +110,8 @@ export interface PartLevel {
   readonly anchors: Uint16Array;
   readonly anchorWeights: Float32Array;
   readonly offsets: Float32Array;
+  /** What each of the garment's own morphs adds to the offsets. */
+  readonly morphs: Readonly<Record<string, Float32Array>>;
   readonly joints: Uint8Array;
   readonly jointWeights: Uint8Array;
   /** The body's point beneath each, its millimetres above that, and the way up, where 127 is 1. */

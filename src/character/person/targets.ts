@@ -136,3 +136,14 @@ export function weightsOf({ sex, stage, blend, fat, muscle, tall, sliders }: Bui
 export function averageBuild(sex: Sex, changes: Partial<Build> = {}): Build {
   return { sex, stage: 2, blend: [1 / 3, 1 / 3, 1 / 3], fat: 0, muscle: 0, tall: 0, sliders: {}, ...changes };
 }
+
+/** The morphs that a garment may bring, and how far a body takes each. They add to its following of the body. */
+export const GARMENT_MORPHS: Readonly<Record<string, (build: Build) => number>> = {
+  female: ({ sex }) => Number(sex === "female"),
+  male: ({ sex }) => Number(sex === "male"),
+  child: ({ stage }) => clamp(2 - stage, 0, 1),
+  old: ({ stage }) => clamp(stage - 2, 0, 1),
+  heavy: ({ fat }) => clamp((fat - 0.4) / 1.2, 0, 1),
+  thin: ({ fat }) => clamp((0.4 - fat) / 1.4, 0, 1),
+  muscular: ({ muscle }) => Math.max(0, muscle),
+};

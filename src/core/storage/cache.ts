@@ -13,10 +13,22 @@ export function cacheFolder(): string {
 
 const underway = new Map<string, Promise<Uint8Array>>();
 
-async function readOrBake(file: string, bake: () => unknown): Promise<Uint8Array> {
+const fileOf = (code: CodeName, inputs: unknown): string =>
+  join(cacheFolder(), code, hashData([codeHash(code), inputs]));
+
+async function readWhole(file: string): Promise<Uint8Array | undefined> {
   const stored = await readIfThere(file).catch(() => undefined);
-  if (stored && stored.length > 4 && crc32(stored.subarray(0, -4)) === stored.readUInt32LE(stored.length - 4))
-    return stored.subarray(0, -4);
+  const whole = stored && stored.length > 4 && crc32(stored.subarray(0, -4)) === stored.readUInt32LE(stored.length - 4);
+  return whole ? stored.subarray(0, -4) : undefined;
+}
+
+/** What `cached` has stored for those inputs, if it has. */
+export const readCached = (code: CodeName, inputs: unknown): Promise<Uint8Array | undefined> =>
+  readWhole(fileOf(code, inputs));
+
+async function readOrBake(file: string, bake: () => unknown): Promise<Uint8Array> {
+  const stored = await readWhole(file);
+  if (stored) return stored;
   const packed = pack(await bake());
   const checksum = Buffer.alloc(4);
   checksum.writeUInt32LE(crc32(packed));
@@ -27,7 +39,7 @@ async function readOrBake(file: string, bake: () => unknown): Promise<Uint8Array
 
 /** The packed result of `bake`, which is run only if this machine has not yet run that code on those inputs. */
 export function cached(code: CodeName, inputs: unknown, bake: () => unknown): Promise<Uint8Array> {
-  const file = join(cacheFolder(), code, hashData([codeHash(code), inputs]));
+  const file = fileOf(code, inputs);
   let result = underway.get(file);
   if (!result) {
     result = readOrBake(file, bake).finally(() => underway.delete(file));

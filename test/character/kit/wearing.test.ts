@@ -2,8 +2,10 @@ import { Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { PARTS, ZONES } from "../../../src/character/catalogue.ts";
 import { FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES } from "../../../src/character/person/kit-types.ts";
-import { meshOfPerson } from "../../../src/character/store.ts";
+import { fitPart } from "../../../src/character/person/mesh/fit.ts";
+import { meshOfPerson, packedKitPiece } from "../../../src/character/store.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
+import { unpack } from "../../../src/core/storage/pack.ts";
 import { JOINT } from "../../../src/rig/humanoid.ts";
 import { BODIES, looking, meshOf, placesOf, someone } from "../../support/people.ts";
 
@@ -128,4 +130,18 @@ test("at every level the head meets the body along shared points, and opaque pie
     const sections = mesh.pieces.map(({ cutout }) => cutout).filter((cutout, i, all) => cutout !== all[i - 1]);
     expect(sections).toEqual(level < FIRST_PLAIN_LEVEL ? [false, true] : [false]);
   }
+});
+
+test("a coat's own morph lets its hem out on a heavy body, and leaves a slim one alone", async () => {
+  const part = unpack(await packedKitPiece("part/coat/overcoat"));
+  const morphs = unpack(await packedKitPiece("morphs"));
+  const plain = { ...part, levels: part.levels.map((level) => ({ ...level, morphs: {} })) };
+  const furthest = (bmi) => {
+    const [own, without] = [part, plain].map(
+      (each) => fitPart(morphs, someone({ bmi }).figure, "coat", each, 0, { under: [], on: [] }).points,
+    );
+    return own.reduce((most, metres, at) => Math.max(most, Math.abs(metres - without[at])), 0);
+  };
+  expect(furthest(20)).toBe(0);
+  expect(Math.abs(furthest(40) - 0.04)).toBeLessThan(0.01);
 });

@@ -150,6 +150,12 @@ export async function bakeLevel(
           .toArray(),
       ),
     ),
+    morphs: Object.fromEntries(
+      [...new Set(points.values.flatMap(({ morphs = {} }) => Object.keys(morphs)))].map((name) => [
+        name,
+        Float32Array.from(points.values.flatMap(({ morphs }) => morphs?.[name]?.toArray() ?? [0, 0, 0])),
+      ]),
+    ),
     joints: Uint8Array.from(skins, ([joint]) => joint),
     jointWeights: Uint8Array.from(skins, ([, weight]) => weight),
     under: Uint16Array.from(footings, ({ under }) => under),

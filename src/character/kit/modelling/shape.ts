@@ -15,6 +15,8 @@ export interface Point {
   readonly tie: Mix;
   /** Skin joints. */
   readonly skin: Mix;
+  /** The garment's own morphs: metres that it moves, by the names in `GARMENT_MORPHS`. */
+  readonly morphs?: Readonly<Record<string, Vector3>>;
 }
 
 export interface Face {

@@ -139,9 +139,14 @@ export function skirtFrom(garment: Shape, panel: string, { hem, ease, flare, fol
         .add(xyz(0, y, HIPS_Z));
       const tie =
         y > boneAt("upperleg01.L").y - 0.045 ? atTheHips({ at, skin: from.skin }).tie : tieAt(formOf("skirt"), at);
+      // On a heavy body it hangs from the belly and the seat, and does not follow the legs back in.
+      const heavy = xyz(0.5 * Math.sin(bearing), 0, Math.cos(bearing)).multiplyScalar(
+        0.04 * smoothstep(-0.03, -0.3, y - boneAt("upperleg01.L").y),
+      );
       return {
         at,
         tie,
+        morphs: { heavy },
         skin: hangingSkin(
           at,
           mixOf(

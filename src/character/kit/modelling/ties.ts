@@ -45,8 +45,9 @@ export const skinAt = (like: Shape, at: Vector3): Mix =>
 
 /** Ties each point to the nearest place on `form`, which is made of base points. It bends as `like` does there. */
 export function tiedTo(shape: Shape, form: Shape = formOf("tights"), like: Shape | number = form): Shape {
-  return withPoints(shape, ({ at }) => ({
+  return withPoints(shape, ({ at, morphs }) => ({
     at,
+    morphs,
     tie: tieAt(form, at),
     skin: typeof like === "number" ? [[like, 1]] : skinAt(like, at),
   }));

@@ -1,4 +1,5 @@
 // Puts one part on one body, among the other parts that are worn.
+
 import { smoothstep } from "../../../core/math/scalar.ts";
 import { JOINT } from "../../../rig/humanoid.ts";
 import type { Figure } from "../figure.ts";
@@ -12,6 +13,7 @@ import {
   type PartLevel,
 } from "../kit-types.ts";
 import { pointNormals } from "../normals.ts";
+import { GARMENT_MORPHS } from "../targets.ts";
 
 /** The covers that a part lies under, and the thicknesses that it lies on. */
 export interface Layers {
@@ -39,12 +41,17 @@ export const FIRST_ONE_SIDED_LEVEL = 4;
 /** Places the points that triangles use. Only the base points that those read are morphed. */
 function placePoints(
   morphs: MorphTable,
-  { weights, scale, shift }: Figure,
+  { build, weights, scale, shift }: Figure,
   { spans }: Part,
   level: PartLevel,
   indices: Uint32Array,
 ): Float32Array {
-  const { basePoints, anchors, anchorWeights, offsets, pointOfVertex } = level;
+  const { basePoints, anchors, anchorWeights, pointOfVertex } = level;
+  let { offsets } = level;
+  for (const [name, moves] of Object.entries(level.morphs)) {
+    const weight = GARMENT_MORPHS[name](build);
+    if (weight > 0) offsets = offsets.map((metres, at) => metres + weight * moves[at]);
+  }
   const [base, points] = [new Float32Array(basePoints.length * 3), new Float32Array(offsets.length)];
   const done = new Uint8Array(basePoints.length + offsets.length / 3);
   for (let i = 0; i < 6; i++) morphPoint(base, i * 3, morphs, basePoints[i], weights);
