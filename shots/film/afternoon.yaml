@@ -1,5 +1,5 @@
 # The look that the street's shots share. `npx zx scripts/sets.mjs` makes the sky and the sets.
 environment: ../../out/sets/afternoon.hdr
 sun: { size: 1 }
-haze: 3
-exposure: 0.2
+haze: 1.5
+exposure: -0.1

@@ -46,6 +46,8 @@ export interface Cascade {
   readonly metres: number;
   /** Its place in the atlas. */
   readonly cell: Rectangle;
+  /** It serves this many slices in a row, and is drawn from the middle one. */
+  readonly slices: number;
 }
 
 /** The shadow map of a spot light, or of one face of a point light. */
@@ -56,6 +58,8 @@ export interface LampMap {
   readonly axes: readonly [Triple, Triple, Triple];
   readonly focalTexels: number;
   readonly cell: Rectangle;
+  /** All of the frame's. */
+  readonly slices: number;
 }
 
 export interface Shadows {
@@ -80,8 +84,7 @@ export const LAMP_SOFT_TEXELS = 8;
 /** A lamp's shadows begin and end this far from it. */
 export const LAMP_NEAR_METRES = 0.25;
 export const LAMP_REACH_METRES = 1000;
-/** The slice in which lamps' maps are drawn. They serve the whole frame. */
-export const lampSliceOf = ({ slices }: Setting): number => slices.length >> 1;
+
 /** Motion vectors are measured over this much of a frame. */
 export const MOTION_FRAMES = 0.125;
 

@@ -16,26 +16,17 @@ import { toCascade, toLampMap } from "./uniforms.ts";
 export interface MapToDraw {
   readonly number: number;
   readonly cell: Rectangle;
+  readonly slices: number;
   readonly toMap: Matrix4;
   readonly light: readonly number[];
 }
 
-export function mapsOf({ shadows }: Setting): Record<"sun" | "lamps", MapToDraw[]> {
+export function mapsOf({ shadows }: Setting): MapToDraw[] {
   const { cascades, lampMaps, axes } = shadows;
-  return {
-    sun: cascades.map((each, number) => ({
-      number,
-      cell: each.cell,
-      toMap: toCascade(shadows, each),
-      light: [...axes[2], 0],
-    })),
-    lamps: lampMaps.map((each, i) => ({
-      number: cascades.length + i,
-      cell: each.cell,
-      toMap: toLampMap(each),
-      light: [...each.position, 1],
-    })),
-  };
+  return [
+    ...cascades.map((each) => ({ ...each, toMap: toCascade(shadows, each), light: [...axes[2], 0] })),
+    ...lampMaps.map((each) => ({ ...each, toMap: toLampMap(each), light: [...each.position, 1] })),
+  ].map((map, number) => ({ ...map, number }));
 }
 
 /** The ways of drawing crowds, sets and shadow maps that both painters use. */

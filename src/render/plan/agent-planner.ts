@@ -7,7 +7,7 @@ import { type Actor, stateOf, type Troupe } from "../../archive/troupe.ts";
 import { secondsAt } from "../../core/time.ts";
 import { project } from "../../scene/camera.ts";
 import { boxOf, boxRadius } from "../proxy.ts";
-import { EVERY_SAMPLE, lampSliceOf, MOTION_FRAMES, type Setting, UNSEEN, type View } from "../request.ts";
+import { EVERY_SAMPLE, MOTION_FRAMES, type Setting, UNSEEN, type View } from "../request.ts";
 import { SETTINGS, type Staging } from "../staging.ts";
 import { levelFor, pixelSizer } from "./detail.ts";
 import { Reach } from "./reach.ts";
@@ -35,7 +35,7 @@ export interface PlannedAgent {
 }
 
 /** An instant at which agents are drawn, and the views that `Reach` needs for it. */
-interface Call extends Pick<Reach, "drawnIn" | "sunSeenIn" | "lampsSeenIn"> {
+interface Call extends Pick<Reach, "drawnIn" | "mapsSeenIn"> {
   readonly pass: number;
   readonly sample: number;
   readonly seconds: number;
@@ -60,6 +60,7 @@ export class AgentPlanner {
   private readonly pixelMetresAt: ReturnType<typeof pixelSizer>;
   /** Every view of the frame that differs by more than a shift within the pixel. */
   private readonly views: readonly View[];
+  private readonly everyMap: readonly (readonly View[])[];
   private readonly calls: Readonly<Record<"whole" | "split", readonly Call[]>>;
 
   constructor(
@@ -78,27 +79,38 @@ export class AgentPlanner {
     this.pixelMetresAt = pixelSizer(staging.camera, seconds, setting.origin, still.view);
     this.views = viewsOf([still, ...slices.flatMap((slice) => [slice, ...slice.samples])]);
     const [whole, split]: Call[][] = [[], []];
+    const maps = [...setting.shadows.cascades, ...setting.shadows.lampMaps];
+    this.everyMap = maps.map(() => this.views);
     for (const [pass, { time, samples }] of exposuresOf(slices.length).entries()) {
       const slice = slices[pass];
+      const served = maps.map(({ slices: count }) =>
+        pass % count === count >> 1
+          ? viewsOf(
+              slices
+                .slice(pass - (count >> 1))
+                .slice(0, count)
+                .flatMap((each) => [each, ...each.samples]),
+            )
+          : [],
+      );
       const call: Call = {
         pass,
         sample: EVERY_SAMPLE,
         seconds: seconds + time * staging.camera.shutterSeconds,
         leeway: slices.length > 1 ? 2 ** ((((3 * pass) % slices.length) + 0.5) / slices.length) : 1,
         drawnIn: viewsOf([slice]),
-        sunSeenIn: viewsOf([slice, ...slice.samples]),
-        lampsSeenIn: pass === lampSliceOf(setting) ? this.views : [],
+        mapsSeenIn: served.some((each) => each.length > 0) ? served : [],
       };
       whole.push(call);
-      split.push({ ...call, drawnIn: [] });
+      if (call.mapsSeenIn.length > 0) split.push({ ...call, drawnIn: [] });
       for (const [sample, exposure] of samples.entries()) {
         const own = { sample, seconds: seconds + exposure.time * staging.camera.shutterSeconds };
-        split.push({ ...call, ...own, drawnIn: viewsOf([slice.samples[sample]]), sunSeenIn: [], lampsSeenIn: [] });
+        split.push({ ...call, ...own, drawnIn: viewsOf([slice.samples[sample]]), mapsSeenIn: [] });
       }
     }
     if (!setting.display) {
       const laterSeconds = setting.later && secondsAt(staging, frame + MOTION_FRAMES);
-      const views = { drawnIn: [still.view], sunSeenIn: [], lampsSeenIn: [] };
+      const views = { drawnIn: [still.view], mapsSeenIn: [] };
       for (const calls of [whole, split])
         calls.push({ ...views, pass: slices.length, sample: EVERY_SAMPLE, seconds, laterSeconds, leeway: 1 });
     }
@@ -116,7 +128,8 @@ export class AgentPlanner {
       views,
       setting: { origin },
     } = this;
-    reach.drawnIn = reach.sunSeenIn = reach.lampsSeenIn = views;
+    reach.drawnIn = views;
+    reach.mapsSeenIn = this.everyMap;
     return reach.touches(x - origin[0], y - origin[1], z - origin[2], radius);
   }
 
@@ -197,8 +210,7 @@ export class AgentPlanner {
       const level = levelFor(error * call.leeway);
       const state = this.addState(actor, call.seconds, level);
       reach.drawnIn = call.drawnIn;
-      reach.sunSeenIn = call.sunSeenIn;
-      reach.lampsSeenIn = call.lampsSeenIn;
+      reach.mapsSeenIn = call.mapsSeenIn;
       this.markReach(actor, state, pixelsTall);
       const { seen, maps } = reach;
       if (!seen && maps === 0) {
@@ -214,7 +226,7 @@ export class AgentPlanner {
         state,
         later: call.laterSeconds === undefined ? state : this.addState(actor, call.laterSeconds, level),
         level: seen ? level : UNSEEN,
-        casterLevel: Math.max(level, levelFor(stray)),
+        casterLevel: maps === 0 ? level : Math.max(level, levelFor(stray)),
         maps,
       });
     }

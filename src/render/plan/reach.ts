@@ -21,10 +21,9 @@ export class Reach {
   maps = 0;
   /** The tiles touched since `clear`, each once. */
   readonly tiles: number[] = [];
-  /** The views that the sphere is drawn in, and those that its sun shadow and its lamp shadows are seen from. */
+  /** The views that the sphere is drawn in, and for each map those that its shadow is seen from. */
   drawnIn: readonly View[] = [];
-  sunSeenIn: readonly View[] = [];
-  lampsSeenIn: readonly View[] = [];
+  mapsSeenIn: readonly (readonly View[])[] = [];
   private readonly stamps: Uint32Array;
   private stamp = 1;
   private readonly pixels = new Float64Array(5);
@@ -96,10 +95,11 @@ export class Reach {
   /** Follows the shadows. Without `marking`, it stops where one first shows, and returns whether any does. */
   private casts(x: number, y: number, z: number, radius: number, marking: boolean): boolean {
     const { cascades, lampMaps } = this.setting.shadows;
-    if (cascades.length > 0 && this.sunSeenIn.length > 0 && this.castsSun(x, y, z, radius, marking)) return true;
-    if (this.lampsSeenIn.length === 0) return false;
+    if (this.mapsSeenIn.length === 0) return false;
+    if (cascades.length > 0 && this.castsSun(x, y, z, radius, marking)) return true;
     for (let i = 0; i < lampMaps.length; i++) {
-      if (!this.castsLamp(lampMaps[i], x, y, z, radius, marking)) continue;
+      const views = this.mapsSeenIn[cascades.length + i];
+      if (views.length === 0 || !this.castsLamp(lampMaps[i], views, x, y, z, radius, marking)) continue;
       if (!marking) return true;
       this.maps |= 1 << (cascades.length + i);
     }
@@ -125,7 +125,7 @@ export class Reach {
         const deep = padded + straddle;
         if (depth - deep > cascades[i].farMetres || (i > 0 && depth + deep < blend * cascades[i - 1].farMetres))
           continue;
-        if (!this.covers(this.sunSeenIn, atX, atY, atZ, padded, marking)) continue;
+        if (!this.covers(this.mapsSeenIn[i], atX, atY, atZ, padded, marking)) continue;
         if (!marking) return true;
         this.maps |= 1 << i;
       }
@@ -134,7 +134,15 @@ export class Reach {
   }
 
   /** The shadow is a cone, tested as a row of growing spheres. Returns whether it shows. */
-  private castsLamp(map: LampMap, x: number, y: number, z: number, radius: number, marking: boolean): boolean {
+  private castsLamp(
+    map: LampMap,
+    views: readonly View[],
+    x: number,
+    y: number,
+    z: number,
+    radius: number,
+    marking: boolean,
+  ): boolean {
     const { position, axes, focalTexels, cell } = map;
     const [awayX, awayY, awayZ] = [x - position[0], y - position[1], z - position[2]];
     const [ahead, tangent] = [along(axes[2], awayX, awayY, awayZ), cell[2] / 2 / focalTexels];
@@ -145,7 +153,7 @@ export class Reach {
     if (aside - ahead * tangent > radius * Math.hypot(1, tangent)) return false;
     const distance = Math.hypot(awayX, awayY, awayZ);
     const sine = (radius + 0.05) / distance + (LAMP_SOFT_TEXELS + 2 * FILTER_TEXELS) / focalTexels;
-    if (sine > 0.7) return this.covers(this.lampsSeenIn, x, y, z, 2 * LAMP_REACH_METRES, marking);
+    if (sine > 0.7) return this.covers(views, x, y, z, 2 * LAMP_REACH_METRES, marking);
     const widening = sine / Math.sqrt(1 - sine * sine);
     // The cone has gone under the ground where its upper edge has.
     const falling = -awayY / distance - widening;
@@ -159,7 +167,7 @@ export class Reach {
       const swollen = from * Math.hypot(growth * widening, (growth - 1) / 2);
       if (
         this.covers(
-          this.lampsSeenIn,
+          views,
           position[0] + awayX * share,
           position[1] + awayY * share,
           position[2] + awayZ * share,

@@ -125,7 +125,14 @@ export class Stage {
       slices,
       cameraBlurs,
       samplesAcross,
-      shadows: planShadows(this.lighting, origin, shadowScale, { painter, views, slab, soft }),
+      shadows: planShadows(this.lighting, shadowScale, {
+        painter,
+        origin,
+        views,
+        slab,
+        slices: passes,
+        shutterSeconds: camera.shutterSeconds,
+      }),
       lighting: this.lighting,
       occlusion: {
         metres: occluded ? look.occlusion : 0,

@@ -15,7 +15,7 @@ import { Planes } from "./planes.ts";
 import { developShader, MATTES } from "./shaders/finishing.ts";
 import { lightingShader } from "./shaders/lighting.ts";
 import { personSamples, setSamples } from "./shaders/samples.ts";
-import { beginShadows } from "./shadow-maps.ts";
+import { drawShadows } from "./shadow-maps.ts";
 import { drawShelter } from "./shelter.ts";
 
 const cornerOf = (sample: number): Vector2 => new Vector2(sample % 2, sample >> 1);
@@ -59,16 +59,20 @@ export function paintFilm(workshop: Workshop, company: Company): Painted {
   const mattes = setting.display ? undefined : new Mattes(areaOf(rectangles));
   easel.set({ ...lightingValues(setting), samples: samples.texture, sum: sum.texture });
   const shelterOf = setting.shelter && drawShelter(workshop, setting, setting.shelter);
-  const drawShadows = beginShadows(workshop, setting, options, (slice) => new CrowdPass(company, slice));
+  const posed: (CrowdPass | undefined)[] = [];
+  const crowdOf = (slice: number): CrowdPass => {
+    posed[slice] ??= new CrowdPass(company, slice);
+    return posed[slice];
+  };
 
   easel.aim(sum, boundsOf(rectangles, 1));
   easel.clear(true, false);
   for (const [number, slice] of slices.entries()) {
-    const crowd = new CrowdPass(company, number);
-    drawShadows(number, crowd);
+    drawShadows(workshop, setting, options, number, crowdOf);
     easel.set(coverageValues(samplesAcross, number, slices.length));
     easel.aim(samples, boundsOf(rectangles, samplesAcross, occlusion.mostPixels));
-    drawSamples(workshop, company, crowd, slice);
+    drawSamples(workshop, company, crowdOf(number), slice);
+    posed[number] = undefined;
     for (const sample of upTo(samplesAcross ** 2)) {
       const [{ view }, index] = [slice.samples[sample] ?? slice, number * samplesAcross ** 2 + sample];
       easel.set({
@@ -94,7 +98,7 @@ export function paintFilm(workshop: Workshop, company: Company): Painted {
   planes.readSums(sum);
   easel.set(coverageValues(1, 0, 1));
   easel.aim(samples, boundsOf(rectangles, 1), [0, 0, width, height] as Rectangle);
-  drawSamples(workshop, company, new CrowdPass(company, slices.length), { ...still, samples: [] }, setting.later);
+  drawSamples(workshop, company, crowdOf(slices.length), { ...still, samples: [] }, setting.later);
   planes.readMeasures(ofPixels("measures", "floats"));
   return { planes: planes.planes, coverage: mattes.coverage([...company.parts.keys()], 1 / (4 * slices.length)) };
 }

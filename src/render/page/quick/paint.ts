@@ -37,7 +37,7 @@ export function paintQuickly(workshop: Workshop, company: Company): Painted {
   const atlas = targets.get("shadows", "comparedDepths", ...shadows.atlas);
   const samples = targets.get("samples", "deepBytes", width * samplesAcross, height * samplesAcross);
   const picture = targets.get("picture", "bytes", width, height);
-  const [crowd, { sun }] = [new CrowdPass(company, 0), mapsOf(setting)];
+  const [crowd, sun] = [new CrowdPass(company, 0), mapsOf(setting)];
   easel.set({
     ...cascadeValues(shadows),
     ...coverageValues(samplesAcross, 0, 1),

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import { X, Y, Z } from "../../../core/math/frames.ts";
 import { clamp } from "../../../core/math/scalar.ts";
 import type { Lamp, Lighting } from "../../../scene/look/lighting.ts";
-import { LAMP_SOFT_TEXELS, type LampMap, type Shadows, type Triple } from "../../request.ts";
+import { LAMP_SOFT_TEXELS, type LampMap, type Shadows } from "../../request.ts";
 import { type CascadeNeeds, planCascades } from "./cascades.ts";
 
 const LARGEST_MAP = 2048;
@@ -25,7 +25,7 @@ function facesOf({ spot, shadows }: Lamp): (readonly [LampMap["axes"], number])[
 /** `scale` is a map's size as a share of the picture's width, and 0 gives no maps. */
 export function planShadows(
   lighting: Lighting,
-  origin: Triple,
+
   scale: number,
   needs: Omit<CascadeNeeds, "texels">,
 ): Shadows {
@@ -39,8 +39,9 @@ export function planShadows(
   const lampMaps = faces.map(
     ({ lamp, face: [axes, tangent] }, i): LampMap => ({
       lamp,
-      position: new Vector3(...lighting.lamps[lamp].position).sub(new Vector3(...origin)).toArray(),
+      position: new Vector3(...lighting.lamps[lamp].position).sub(new Vector3(...needs.origin)).toArray(),
       axes,
+      slices: needs.slices,
       focalTexels: (size / 2 - LAMP_SOFT_TEXELS - 4) / tangent,
       cell: [left + (i % across) * size, Math.floor(i / across) * size, size, size],
     }),

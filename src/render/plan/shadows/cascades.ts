@@ -20,7 +20,10 @@ const SMALLEST_PIXELS = { quick: 4, film: 2 };
 const LEAST_RATIO = 2.6;
 const NEAREST_SPLIT_METRES = 1.6;
 const OVERLAP_METRES = 2.5;
+const SIZES_AN_OCTAVE = 6;
 const MOST_SOFT_METRES = 0.4;
+/** A cascade is drawn again each time that something this fast, in metres a second, has crossed a texel. */
+const USUAL_SPEED = 1.5;
 
 /** The corners of the part of the view, between two depths, that lies between two heights. */
 function cornersOf(view: View, near: number, far: number, [low, high]: Pair): Vector3[] {
@@ -47,19 +50,20 @@ function spanOf(points: readonly Vector3[], axis: Vector3): [number, number] {
   return [Math.min(...distances), Math.max(...distances)];
 }
 
-export interface CascadeNeeds extends Pick<Setting, "painter"> {
+export interface CascadeNeeds extends Pick<Setting, "painter" | "origin"> {
   /** The frame's own view first, and then any others that its samples take. */
   readonly views: readonly View[];
   /** The least and greatest height, from the camera, of whatever casts or takes a shadow. */
   readonly slab: Pair;
   /** 0 for no shadows. */
   readonly texels: number;
-  readonly soft: boolean;
+  readonly slices: number;
+  readonly shutterSeconds: number;
 }
 
 export function planCascades(
   { sunDirection, sunLight, sunRadians }: Lighting,
-  { painter, views, slab, texels, soft }: CascadeNeeds,
+  { painter, origin, views, slab, texels, slices, shutterSeconds }: CascadeNeeds,
 ): Pick<Shadows, "axes" | "depths" | "cascades" | "softMetres"> {
   const [view] = views;
   const [towards, focal] = [new Vector3(...sunDirection), Math.max(...view.focalPixels)];
@@ -74,7 +78,7 @@ export function planCascades(
     return { axes, depths: [0, 1], cascades: [], softMetres: 0 };
 
   const longest = (slab[1] - slab[0]) / towards.y;
-  const softMetres = soft ? Math.min(MOST_SOFT_METRES, longest * Math.tan(sunRadians)) : 0;
+  const softMetres = slices > 1 ? Math.min(MOST_SOFT_METRES, longest * Math.tan(sunRadians)) : 0;
   const [nearest, furthest] = spanOf(whole, new Vector3(...view.forward));
   const start = Math.min(furthest / 2, Math.max(nearest, (NEAREST_SPLIT_METRES * focal) / view.width));
   const count = clamp(Math.round(Math.log(furthest / start) / Math.log(LEAST_RATIO)), 1, MOST_CASCADES[painter]);
@@ -90,11 +94,19 @@ export function planCascades(
       splitAt(i + 1) * 1.01 + overlap,
     );
     const [[left, right], [bottom, top]] = [spanOf(points, across), spanOf(points, up)];
-    const metres = Math.max(right - left, top - bottom) * (1 + 16 / texels) + 2 * softMetres;
+    // Sizes go in steps and texels keep their places in the world, so that shadows do not crawl as the camera moves.
+    const needed = Math.max(right - left, top - bottom) * (1 + 16 / texels) + 2 * softMetres;
+    const metres = 2 ** (Math.ceil(SIZES_AN_OCTAVE * Math.log2(needed)) / SIZES_AN_OCTAVE);
+    const cornerOf = (middle: number, axis: Vector3): number => {
+      const camera = axis.dot(new Vector3(...origin));
+      return (Math.round(((middle + camera) * texels) / metres) * metres) / texels - metres / 2 - camera;
+    };
+    const crossings = Math.max(1, (USUAL_SPEED * shutterSeconds * texels) / metres);
     return {
+      slices: Math.max(1, slices / 2 ** Math.ceil(Math.log2(crossings))),
       farMetres: splitAt(i + 1) * (i === count - 1 ? 1.001 : 1),
-      left: (left + right - metres) / 2,
-      bottom: (bottom + top - metres) / 2,
+      left: cornerOf((left + right) / 2, across),
+      bottom: cornerOf((bottom + top) / 2, up),
       metres,
       cell: [(i % 2) * texels, Math.floor(i / 2) * texels, texels, texels],
     };
