@@ -9,7 +9,7 @@ const GRASS = ["#3f7a2e", "#356a27"].map((color) => ({ color, maps: turf, metres
 const CONCRETE = { color: "#8b8d90", maps: await mottled(0.2), metres: 5 };
 const STEEL = { color: "#c4c8cc", roughness: 0.45 };
 const CHALK = { color: "#e8e8e4" };
-const LAMP = { color: "#f2f6ff", glow: 40 };
+const LAMP = { color: "#f2f6ff", glow: 10 };
 const STRIP = { color: "#ffd9a0", glow: 6 };
 const BOARDS = await Promise.all(
   [

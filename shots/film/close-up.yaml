@@ -1,9 +1,9 @@
-# Three people through a long lens, wide open, with the street going by behind them.
+# Three people through a long lens, with the street going by behind them.
 version: 1
 seed: 8
 frames: 1001-1048
 resolution: 1920x1080
-camera: { position: [-1.2, 1.55, 9.4], target: [-1.75, 1.46, 5], focalLength: 85, fStop: 2.8, focus: 4.3 }
+camera: { position: [-1.9, 1.56, 8.6], target: [-2.4, 1.5, 5], focalLength: 85, fStop: 3.5, focus: 3.55 }
 look: afternoon.yaml
 set:
   files:
@@ -11,16 +11,16 @@ set:
     - { file: ../../out/sets/houses.glb, roles: [visible, shadow] }
     - { file: ../../out/sets/fittings.glb, roles: [visible, shadow] }
 characters:
-  first: { seed: 3, sex: female, age: 29, height: 1.7, bmi: 22, hair: bob, top: roll-neck, topColor: "#b5763a", coat: none, hat: none, glasses: none }
-  second: { seed: 12, sex: male, age: 41, height: 1.8, bmi: 25, hair: crop, top: jacket, topColor: "#3d5245", coat: none, hat: none }
-  third: { seed: 27, sex: female, age: 56, height: 1.64, bmi: 26, hair: ponytail, top: blouse, coat: none, hat: none, glasses: round-glasses }
+  first: { seed: 3, sex: female, age: 29, height: 1.7, hair: ponytail, top: jacket, hat: none, bag: none }
+  second: { seed: 14, sex: male, age: 41, height: 1.8, top: suit-jacket, facialHair: stubble, hat: none, bag: none }
+  third: { seed: 27, sex: female, age: 56, height: 1.64, hair: bob, coat: overcoat, glasses: round-glasses, bag: none }
 crowds:
   friends:
     place:
       points:
-        - { at: [-1.72, 5.1], heading: 25, cast: first, play: idle }
-        - { at: [-2.36, 4.85], heading: 50, cast: second, play: idle-waiting }
-        - { at: [-1.2, 4.7], heading: -20, cast: third, play: idle }
+        - { at: [-2.36, 5.1], heading: 25, cast: first, play: idle }
+        - { at: [-2.92, 4.85], heading: 45, cast: second, play: idle-waiting }
+        - { at: [-1.9, 4.8], heading: 0, cast: third, play: idle }
   passing:
-    place: { area: [[-6, -2], [0, -2], [-1, -40], [-7, -40]], density: 0.25 }
+    place: { area: [[-6, -2], [-1, -2], [-4, -30], [-7, -30]], density: 0.25 }
     move: { heading: 0, avoid: false }

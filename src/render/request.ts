@@ -116,6 +116,8 @@ export interface Setting {
   readonly lighting: Lighting;
   /** How far contact occlusion looks. 0 for none. */
   readonly occlusion: { readonly metres: number; readonly mostPixels: number };
+  /** How far out-of-focus colour is smoothed at most. The circle of confusion's radius is `far * |1 - focus / depth|`. */
+  readonly defocus?: { readonly mostPixels: number; readonly farPixels: number; readonly focusMetres: number };
   /** The part of the world within which the set's hiding of the sky is mapped. */
   readonly shelter?: Bounds;
   readonly materials: readonly MaterialOverride[];

@@ -27,6 +27,7 @@ export interface QualitySettings {
   readonly samplesAcross: number;
   /** Passes are spread over the shutter and the lens, and each is shifted by a fraction of a sample. */
   readonly passes: number;
+  /** The most that a mesh strays. Where there are many passes, most of them stray less. */
   readonly errorPixels: number;
   /** A shadow map's size, as a fraction of the picture's width. 0 for no shadows. */
   readonly shadowScale: number;
@@ -35,5 +36,5 @@ export interface QualitySettings {
 export const SETTINGS: Readonly<Record<Quality, QualitySettings>> = {
   draft: { samplesAcross: 1, passes: 1, errorPixels: 2, shadowScale: 0 },
   preview: { samplesAcross: 2, passes: 1, errorPixels: 1, shadowScale: 1 },
-  final: { samplesAcross: 2, passes: 8, errorPixels: 0.5, shadowScale: 2 },
+  final: { samplesAcross: 2, passes: 8, errorPixels: 1, shadowScale: 2 },
 };

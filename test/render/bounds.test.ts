@@ -4,7 +4,7 @@ import { poseAgent } from "../../src/animate/pose/pose.ts";
 import { Pose } from "../../src/animate/pose/skeleton.ts";
 import { skinMatrices } from "../../src/animate/pose/skin-matrices.ts";
 import { STATE } from "../../src/animate/state.ts";
-import { meshOfPerson } from "../../src/export/glb-mesh.ts";
+import { meshOfPerson } from "../../src/character/store.ts";
 import { skinPiece } from "../../src/render/page/crowd/skinning.ts";
 import { SKIN_JOINTS } from "../../src/rig/twist.ts";
 import { rehearse } from "../support/rehearsal.ts";

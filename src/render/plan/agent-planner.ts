@@ -4,6 +4,7 @@ import { Pose } from "../../animate/pose/skeleton.ts";
 import { LONGEST_STATE, STATE, stateEnd } from "../../animate/state.ts";
 import type { Batch } from "../../archive/read.ts";
 import { type Actor, stateOf, type Troupe } from "../../archive/troupe.ts";
+import { smoothstep } from "../../core/math/scalar.ts";
 import { secondsAt } from "../../core/time.ts";
 import { project } from "../../scene/camera.ts";
 import { boxOf, boxRadius } from "../proxy.ts";
@@ -40,8 +41,8 @@ interface Call extends Pick<Reach, "drawnIn" | "mapsSeenIn"> {
   readonly sample: number;
   readonly seconds: number;
   readonly laterSeconds?: number;
-  /** A factor on the error. It differs by slice, so one level fades into the next. */
-  readonly leeway: number;
+  /** From 0 to 1: how much finer than it must be a level is. It differs by slice, so one level fades into the next. */
+  readonly care: number;
 }
 
 const POSED_FROM_PIXELS = 150;
@@ -97,7 +98,7 @@ export class AgentPlanner {
         pass,
         sample: EVERY_SAMPLE,
         seconds: seconds + time * staging.camera.shutterSeconds,
-        leeway: slices.length > 1 ? 2 ** ((((3 * pass) % slices.length) + 0.5) / slices.length) : 1,
+        care: slices.length > 1 ? (((3 * pass) % slices.length) + 0.5) / slices.length : 0,
         drawnIn: viewsOf([slice]),
         mapsSeenIn: served.some((each) => each.length > 0) ? served : [],
       };
@@ -112,7 +113,14 @@ export class AgentPlanner {
       const laterSeconds = setting.later && secondsAt(staging, frame + MOTION_FRAMES);
       const views = { drawnIn: [still.view], mapsSeenIn: [] };
       for (const calls of [whole, split])
-        calls.push({ ...views, pass: slices.length, sample: EVERY_SAMPLE, seconds, laterSeconds, leeway: 1 });
+        calls.push({
+          ...views,
+          pass: slices.length,
+          sample: EVERY_SAMPLE,
+          seconds,
+          laterSeconds,
+          care: slices.length > 1 ? 0.5 : 0,
+        });
     }
     this.calls = { whole, split };
   }
@@ -203,11 +211,13 @@ export class AgentPlanner {
     // What the camera blurs needs less detail.
     const blurred = Number.isFinite(spread) ? Math.min(4, Math.max(1, spread / 5)) : 1;
     const error = pixelMetres * SETTINGS[this.staging.quality].errorPixels * blurred;
+    // Few people are large, and the eye goes to them, so they get more care than the many.
+    const octaves = 1 - 0.6 * smoothstep(0.002, 0.007, pixelMetres);
     const pixelsTall = (height * still.view.focalPixels[1]) / depth;
     const moments: Moment[] = [];
     reach.clear();
     for (const call of blur > SPLIT_FROM_PIXELS && slices.length > 1 ? this.calls.split : this.calls.whole) {
-      const level = levelFor(error * call.leeway);
+      const level = levelFor(error / 2 ** (octaves * call.care));
       const state = this.addState(actor, call.seconds, level);
       reach.drawnIn = call.drawnIn;
       reach.mapsSeenIn = call.mapsSeenIn;

@@ -75,7 +75,8 @@ export class Reach {
       covered = true;
       const spread =
         (halo * Math.max(view.focalPixels[0], view.focalPixels[1])) / Math.max(1e-3, 0.97 * pixels[4] - halo);
-      const pad = halo && Math.min(this.setting.occlusion.mostPixels, spread) + 2;
+      const pad =
+        (halo && Math.min(this.setting.occlusion.mostPixels, spread) + 2) + (this.setting.defocus?.mostPixels ?? 0);
       const [right, bottom] = [Math.min(grid.width - 1, pixels[2] + pad), Math.min(grid.height - 1, pixels[3] + pad)];
       for (let row = Math.floor(Math.max(0, pixels[1] - pad) / TILE_PIXELS); row * TILE_PIXELS <= bottom; row++)
         for (

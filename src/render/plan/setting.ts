@@ -21,6 +21,8 @@ const TALLEST_METRES = 3.2;
 /** Contact occlusion looks at most this share of the picture's width away. */
 const OCCLUSION_SHARE = 1 / 20;
 
+const SMOOTHING_SHARE = 1 / 200;
+
 const boxOf = (bounds: Bounds): Box3 => new Box3().setFromArray(bounds);
 
 function shownAs(roles: readonly Role[], { transparent, crowds }: Output): SetPiece["shown"] {
@@ -91,7 +93,7 @@ export class Stage {
     const { camera, look, output, quality, proxy } = this.staging;
     const { samplesAcross, passes, shadowScale } = SETTINGS[quality];
     const seconds = secondsAt(this.staging, frame);
-    const origin = cameraAt(camera, seconds).position;
+    const { position: origin, apertureMetres, focusMetres, focalPixels } = cameraAt(camera, seconds);
     const instantOf = ({ time, lens, shift }: Exposure, from = seconds): Instant => {
       const then = from + time * camera.shutterSeconds;
       return {
@@ -138,6 +140,14 @@ export class Stage {
         metres: occluded ? look.occlusion : 0,
         mostPixels: occluded ? Math.ceil(camera.size[0] * OCCLUSION_SHARE) : 0,
       },
+      defocus:
+        soft && apertureMetres > 0
+          ? {
+              mostPixels: Math.ceil(camera.size[0] * SMOOTHING_SHARE),
+              farPixels: (focalPixels[0] * apertureMetres) / focusMetres,
+              focusMetres,
+            }
+          : undefined,
       shelter: occluded && soft ? this.shelter() : undefined,
       materials: look.materials,
       display: linear ? undefined : { exposure: look.exposure, tone: look.tone },

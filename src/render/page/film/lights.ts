@@ -12,6 +12,7 @@ export function lightingOptions({
   slices,
   occlusion,
   shelter,
+  defocus,
 }: Setting): LightingOptions {
   const mapped = shadows.cascades.length + shadows.lampMaps.length > 0;
   return {
@@ -28,6 +29,7 @@ export function lightingOptions({
     shelter: shelter !== undefined,
     hazy: lighting.lamps.length > 0 && lighting.haze > 0,
     transparent: output.transparent,
+    defocus: defocus !== undefined,
     extras: output.channels.some((channel) => channel === "albedo" || channel === "shadow" || channel === "occlusion"),
   };
 }
@@ -57,6 +59,7 @@ export function lightingValues(setting: Setting): Values {
     ...lampValues(setting),
     samplesAcross,
     sampleShare: 1 / (slices.length * samplesAcross ** 2),
+    defocus: new Vector3(setting.defocus?.farPixels, setting.defocus?.focusMetres, setting.defocus?.mostPixels),
     catchStrength: setting.catch,
     stillForward: new Vector3(...still.view.forward),
     focalPixels: new Vector2(...still.view.focalPixels),

@@ -1,7 +1,7 @@
 // The film painter draws what each sample sees, slice by slice, then lights it and sums the light in floats.
 import { Vector2, Vector3, type WebGLRenderTarget } from "three";
 import { upTo } from "../../../core/math/scalar.ts";
-import { EVERY_SAMPLE, type Instant, type Painted, type Rectangle, type Slice } from "../../request.ts";
+import { EVERY_SAMPLE, type Instant, type Painted, type Slice } from "../../request.ts";
 import { type Company, CrowdPass } from "../crowd/crowd-pass.ts";
 import { areaOf } from "../easel.ts";
 import { modelOf } from "../set-props.ts";
@@ -12,7 +12,7 @@ import type { Workshop } from "../workshop.ts";
 import { lightingOptions, lightingValues, strataOf } from "./lights.ts";
 import { Mattes } from "./mattes.ts";
 import { Planes } from "./planes.ts";
-import { developShader, MATTES } from "./shaders/finishing.ts";
+import { developShader, MATTES, SMOOTH } from "./shaders/finishing.ts";
 import { lightingShader } from "./shaders/lighting.ts";
 import { personSamples, setSamples } from "./shaders/samples.ts";
 import { drawShadows } from "./shadow-maps.ts";
@@ -53,11 +53,11 @@ export function paintFilm(workshop: Workshop, company: Company): Painted {
   const { slices, still, samplesAcross, occlusion, output } = setting;
   const [{ width, height }, options] = [still.view, lightingOptions(setting)];
   const samples = targets.get("samples", "deepWords", width * samplesAcross, height * samplesAcross);
-  const sum = targets.get("sum", "floats", width, height, options.extras ? 3 : 1);
+  const sum = targets.get("sum", "floats", width, height, options.extras ? 3 : options.defocus ? 2 : 1);
   const ofPixels = (name: string, kind: "bytes" | "words" | "floats"): WebGLRenderTarget =>
     targets.get(name, kind, width, height);
   const mattes = setting.display ? undefined : new Mattes(areaOf(rectangles));
-  easel.set({ ...lightingValues(setting), samples: samples.texture, sum: sum.texture });
+  easel.set({ ...lightingValues(setting), samples: samples.texture, sum: sum.texture, shades: sum.textures[1] });
   const shelterOf = setting.shelter && drawShelter(workshop, setting, setting.shelter);
   const posed: (CrowdPass | undefined)[] = [];
   const crowdOf = (slice: number): CrowdPass => {
@@ -65,12 +65,14 @@ export function paintFilm(workshop: Workshop, company: Company): Painted {
     return posed[slice];
   };
 
-  easel.aim(sum, boundsOf(rectangles, 1));
+  const apron = setting.defocus?.mostPixels ?? 0;
+  const lit = apron > 0 ? [boundsOf(rectangles, 1, apron)] : rectangles;
+  easel.aim(sum, boundsOf(lit, 1));
   easel.clear(true, false);
   for (const [number, slice] of slices.entries()) {
     drawShadows(workshop, setting, options, number, crowdOf);
     easel.set(coverageValues(samplesAcross, number, slices.length));
-    easel.aim(samples, boundsOf(rectangles, samplesAcross, occlusion.mostPixels));
+    easel.aim(samples, boundsOf(lit, samplesAcross, occlusion.mostPixels));
     drawSamples(workshop, company, crowdOf(number), slice);
     posed[number] = undefined;
     for (const sample of upTo(samplesAcross ** 2)) {
@@ -83,21 +85,24 @@ export function paintFilm(workshop: Workshop, company: Company): Painted {
         toOwnRay: toRay(view),
         ownEye: new Vector3(...view.position),
       });
-      easel.fill(sum, rectangles, lightingShader(options));
+      easel.fill(sum, lit, lightingShader(options));
     }
     if (!mattes) continue;
     easel.fill(ofPixels("mattes", "words"), rectangles, MATTES);
     easel.read(ofPixels("mattes", "words"), rectangles, Uint32Array, (run, first) => mattes.add(run, first));
   }
+  const colour = options.defocus ? ofPixels("measures", "floats") : sum;
+  if (options.defocus) easel.fill(colour, rectangles, SMOOTH);
   if (!mattes) {
+    easel.set({ sum: colour.texture });
     easel.fill(ofPixels("picture", "bytes"), rectangles, developShader(output.transparent));
     return { bytes: easel.readBytes(ofPixels("picture", "bytes"), rectangles, output.transparent) };
   }
 
   const planes = new Planes(easel, company.request);
-  planes.readSums(sum);
+  planes.readSums(colour, sum);
   easel.set(coverageValues(1, 0, 1));
-  easel.aim(samples, boundsOf(rectangles, 1), [0, 0, width, height] as Rectangle);
+  easel.aim(samples, boundsOf(rectangles, 1), [0, 0, width, height]);
   drawSamples(workshop, company, crowdOf(slices.length), { ...still, samples: [] }, setting.later);
   planes.readMeasures(ofPixels("measures", "floats"));
   return { planes: planes.planes, coverage: mattes.coverage([...company.parts.keys()], 1 / (4 * slices.length)) };

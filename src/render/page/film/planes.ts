@@ -32,10 +32,10 @@ export class Planes {
   }
 
   /** Those that all samples add to. */
-  readSums(sum: WebGLRenderTarget): void {
-    this.readHalves(sum, ["R", "G", "B", "A"]);
-    this.readHalves(sum, this.namesOf("albedo"), 1);
-    this.readHalves(sum, [this.namesOf("shadow")[0], this.namesOf("occlusion")[0]], 2);
+  readSums(colour: WebGLRenderTarget, sum: WebGLRenderTarget): void {
+    this.readHalves(colour, ["R", "G", "B", "A"]);
+    this.readHalves(sum, this.namesOf("albedo"), 2);
+    this.readHalves(sum, [this.namesOf("shadow")[0], this.namesOf("occlusion")[0]], 1);
   }
 
   /** Those of the still pass, which has just been drawn. */

@@ -15,6 +15,33 @@ void main() {
 }`),
 );
 
+/**
+ * Hides the steps between the places on the lens, by a blur as wide as one step. Nothing bleeds further than its own
+ * step, so what is in focus is untouched. So is alpha, which must stay the sum of the mattes.
+ */
+export const SMOOTH: Shader = screenShader(/* glsl */ `
+uniform sampler2D sum;
+uniform sampler2D shades;
+uniform vec3 defocus;
+out vec4 colour;
+const int TAPS = 40;
+float stepAt(ivec2 pixel) {
+  return min(0.38 * (1.0 / texelFetch(shades, pixel, 0).z - 1.0), defocus.z);
+}
+void main() {
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  vec4 own = texelFetch(sum, pixel, 0);
+  vec4 total = own;
+  float radius = stepAt(pixel);
+  for (int tap = 0; tap < TAPS; tap++) {
+    float angle = 2.3999632 * float(tap);
+    vec2 offset = round(radius * sqrt((float(tap) + 0.5) / float(TAPS)) * vec2(cos(angle), sin(angle)));
+    ivec2 other = clamp(pixel + ivec2(offset), ivec2(0), ivec2(pictureSize) - 1);
+    total += texelFetch(sum, other, 0) * clamp(min(radius, stepAt(other)) - length(offset) + 0.7, 0.0, 1.0);
+  }
+  colour = vec4(total.rgb * (own.a / max(total.a, 1e-9)), own.a);
+}`);
+
 /** The mattes of a pixel's samples, with 0 where there is nobody. */
 export const MATTES: Shader = screenShader(/* glsl */ `${READ_SAMPLE}
 uniform int samplesAcross;

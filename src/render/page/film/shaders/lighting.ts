@@ -14,7 +14,8 @@ export interface LightingOptions extends ShadowOptions {
   readonly shelter: boolean;
   readonly hazy: boolean;
   readonly transparent: boolean;
-  /** Also writes albedo, and shadow with occlusion. */
+  readonly defocus: boolean;
+  /** Also writes albedo. With either, a second picture has shadow, occlusion and sharpness. */
   readonly extras: boolean;
 }
 
@@ -28,6 +29,8 @@ uniform vec4 strata;
 uniform mat3 toOwnRay;
 uniform vec3 ownEye;
 uniform float catchStrength;
+/** The circle of confusion far away, the focus, and the most that is smoothed. */
+uniform vec3 defocus;
 
 vec4 dice;
 vec2 spin;
@@ -103,11 +106,12 @@ function shineLamp({ spot, shadowed }: LightingOptions["lamps"][number], i: numb
 }
 
 export const lightingShader: (options: LightingOptions) => Shader = variants((options) => {
-  const { sun, lamps, panorama, contact, shelter, hazy, transparent, extras } = options;
+  const { sun, lamps, panorama, contact, shelter, hazy, transparent, defocus, extras } = options;
   const source = /* glsl */ `${READ_SAMPLE}${panorama ? PANORAMA : PLAIN_SKY}${GROUND}${DIFFUSE}${REFLECTANCE}${SHARED}
 ${shadowSource(options)}${contact ? CONTACT : ""}${shelter ? SHELTER : ""}${lamps.length > 0 ? lampSource(lamps.length) : ""}
 layout(location = 0) out vec4 colour;
-${extras ? "layout(location = 1) out vec4 albedoSum;\nlayout(location = 2) out vec4 shadeSum;" : ""}
+${extras || defocus ? "layout(location = 1) out vec4 shadeSum;" : ""}
+${extras ? "layout(location = 2) out vec4 albedoSum;" : ""}
 void main() {
   throwDice();
   ivec2 at = ivec2(gl_FragCoord.xy) * samplesAcross + sampleNumber;
@@ -149,13 +153,11 @@ void main() {
   float taken = (fallen.y - fallen.z + sky * (1.0 - touching)) / (fallen.y + sky + 1e-9);
   if (catching) colour.a = catchStrength * taken * (1.0 - hazeAt(depth));
   colour *= sampleShare;
-${
-  extras
-    ? /* glsl */ `  albedoSum = solid ? vec4(albedo, 1.0) * sampleShare : vec4(0.0);
+
   vec2 shade = vec2(((catching ? fallen.y : fallen.x) - fallen.z) / (fallen.x + 1e-9), 1.0 - contact * (catching ? 1.0 : open));
-  shadeSum = solid || catching ? vec4(shade, 0.0, 0.0) * sampleShare : vec4(0.0);`
-    : ""
-}
+  float sharpness = 1.0 / (1.0 + defocus.x * abs(1.0 - defocus.y / depth));
+  ${extras || defocus ? "shadeSum = vec4(solid || catching ? shade : vec2(0.0), sharpness, 0.0) * sampleShare;" : ""}
+  ${extras ? "albedoSum = solid ? vec4(albedo, 1.0) * sampleShare : vec4(0.0);" : ""}
 }`;
   return screenShader(source, "add");
 });
