@@ -4,8 +4,6 @@ import type { Sources } from "../character/store.ts";
 import { addMaps } from "./glb-maps.ts";
 import { type PlainMaterial, plainPieces } from "./plain-materials.ts";
 
-export { meshOfPerson } from "../character/store.ts";
-
 export function accessor(
   document: Document,
   type: "SCALAR" | "VEC2" | "VEC3" | "VEC4" | "MAT4",
