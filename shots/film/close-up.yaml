@@ -13,7 +13,7 @@ set:
 characters:
   first: { seed: 3, sex: female, age: 29, height: 1.7, hair: ponytail, top: jacket, hat: none, bag: none }
   second: { seed: 14, sex: male, age: 41, height: 1.8, top: suit-jacket, facialHair: stubble, hat: none, bag: none }
-  third: { seed: 27, sex: female, age: 56, height: 1.64, hair: bob, coat: overcoat, glasses: round-glasses, bag: none }
+  third: { seed: 27, sex: female, age: 56, height: 1.64, hair: bob, coat: overcoat, glasses: none, bag: none }
 crowds:
   friends:
     place:

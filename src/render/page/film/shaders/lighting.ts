@@ -36,6 +36,8 @@ vec4 dice;
 vec2 spin;
 vec2 disc;
 vec3 lift;
+/** How far light spreads under the surface, in metres. */
+float scattering;
 bool catching;
 
 void throwDice() {
@@ -127,6 +129,7 @@ void main() {
   vec3 place = from + ray * depth;
   uint kind = ground ? ${transparent ? "CATCHER" : "SET"} : empty ? SKY : kindOf(words);
   catching = ${transparent ? "kind == CATCHER" : "false"};
+  scattering = kind == SKIN ? 0.006 : kind < SET ? 0.003 : 0.0;
   lift = ground ? vec3(0.0, 0.3, 0.0) : kind < SET ? vec3(1.2, 1.5, 0.002) : vec3(1.0, 0.6, 0.0);
 
   vec3 root = bytesOf(words.y) / 255.0;

@@ -18,7 +18,7 @@ export interface ShadowOptions {
 
 /**
  * Defines `sunlitAt()` and `lamplitAt()`. Each gives the share of the light that the crowds let by, and the share that
- * the set does. They read `dice`, `disc`, `catching` and `lift`, which is how far a point is moved off its surface:
+ * the set does. They read `dice`, `disc`, `catching`, `scattering` and `lift`, which is how far a point is moved off its surface:
  * texels along the normal, texels towards the light, and metres added to a texel.
  */
 export function shadowSource({ soft, setCasts, othersCast }: ShadowOptions): string {
@@ -28,7 +28,7 @@ export function shadowSource({ soft, setCasts, othersCast }: ShadowOptions): str
   float gap = widest(gapsAt(map, vec2(0.0)));
   gap = gap > 0.0 ? gap : widest(gapsAt(map, disc * (0.25 * most + 1.0)));
   gap = gap > 0.0 ? gap : widest(gapsAt(map, disc * most));
-  return step(gapsAt(map, disc * clamp(gap * spread, 0.4, max(most, 0.4)) + dice.zw - 0.5), vec2(0.0));`;
+  return step(gapsAt(map, disc * max(min(gap * spread, most), least) + dice.zw - 0.5), vec2(0.0));`;
   const filtered = /* glsl */ `
   vec2 offset = sampleOffset - 0.5;
   vec2 share = fract(map.at.xy + offset);
@@ -65,8 +65,8 @@ float widest(vec2 gaps) {
   return max(gaps.x, gaps.y);
 }
 
-/** A penumbra is \`spread\` texels wide for each unit of depth, up to \`most\`. */
-vec2 litAt(Mapped map, float spread, float most) {${soft ? softly : filtered}
+/** A penumbra is \`spread\` texels wide for each unit of depth, from \`least\` to \`most\`. */
+vec2 litAt(Mapped map, float spread, float least, float most) {${soft ? softly : filtered}
 }
 
 /** For each cascade: its far depth, its left and bottom, and a texel in metres. */
@@ -86,11 +86,13 @@ ${upTo(MOST_CASCADES.film - 1)
   )
   .join("\n")}
   float texel = cascade.w;
-  vec3 at = (toSun * vec4(place + (normal * lift.x + sunDirection * lift.y) * (texel + lift.z), 1.0)).xyz;
+  // A body's facets would serrate the edge of its own shade, so there it is lifted further.
+  float grazing = lift.z > 0.0 ? 2.2 - 1.2 * abs(dot(normal, sunDirection)) : 1.0;
+  vec3 at = (toSun * vec4(place + (normal * (lift.x * grazing) + sunDirection * lift.y) * (texel + lift.z), 1.0)).xyz;
   float texelDepth = texel * shadowDepthScale;
   vec2 slope = (mat3(toSun) * normal).xy * (texelDepth / max(dot(normal, sunDirection), 0.015));
   Mapped map = Mapped(vec3((at.xy - cascade.yz) / texel, at.z - 3e-7), slope, texelDepth, cell * sunSoftness.x, sunSoftness.x);
-  vec2 lit = litAt(map, sunSoftness.y / texelDepth, sunSoftness.z / texel);
+  vec2 lit = litAt(map, sunSoftness.y / texelDepth, 0.4 + scattering / texel, sunSoftness.z / texel);
   return dot(place, stillForward) < cascade.x ? lit : vec2(1.0);
 }
 
@@ -111,7 +113,7 @@ vec2 lamplitAt(vec3 away, vec3 normal, vec3 ahead, float cell, float focal, floa
   float row = floor((cell + 0.5) / lampCells.z);
   vec2 corner = vec2(lampCells.x, 0.0) + vec2(cell - row * lampCells.z, row) * lampCells.y;
   vec3 at = vec3(own.xy * (focal / max(own.z, 1e-3)) + 0.5 * lampCells.y, 1.0 - nearness - 3e-7);
-  vec2 lit = litAt(Mapped(at, slope, nearness / focal, corner, lampCells.y), radius * focal / ${LAMP_NEAR_METRES}, ${LAMP_SOFT_TEXELS}.0);
+  vec2 lit = litAt(Mapped(at, slope, nearness / focal, corner, lampCells.y), radius * focal / ${LAMP_NEAR_METRES}, 0.4, ${LAMP_SOFT_TEXELS}.0);
   return distance < ${LAMP_REACH_METRES}.0 ? lit : vec2(1.0);
 }
 `;
