@@ -2,6 +2,7 @@
 // `font/NAME`, `aspect/HASH` and `model/HASH`. The page fetches the same paths.
 import { unpack } from "../core/storage/pack.ts";
 import type { Cast } from "./cast.ts";
+import { packedOffThread } from "./kit/bakers.ts";
 import { packedBodyTables, packedMorphTable } from "./kit/body-store.ts";
 import { packedBuiltIn } from "./kit/store.ts";
 import { ownHashOf } from "./own/casting.ts";
@@ -22,7 +23,8 @@ export function packedKitPiece(path: string, { images, own }: Sources = NO_SOURC
   const ownPart = kind === "part" && ownHashOf(name.split("/")[1]);
   if (ownPart) return packedOwnPart(own, ownPart);
   if (kind === "texture" && name.startsWith("own/")) return packedOwnTexture(own, name);
-  return packedBuiltIn(path, images);
+  // The threads do not hold the job's pictures.
+  return kind === "aspect" || path.startsWith("texture/picture/") ? packedBuiltIn(path, images) : packedOffThread(path);
 }
 
 export async function loadTexture(name: string, sources?: Sources): Promise<KitTexture> {
@@ -33,7 +35,7 @@ export async function loadTexture(name: string, sources?: Sources): Promise<KitT
 const held = new Map<string, unknown>();
 
 export async function meshOfPerson(person: Person, level: number, sources?: Sources): Promise<PersonMesh> {
-  for (const path of needsOf(person.features))
-    if (!held.has(path)) held.set(path, unpack(await packedKitPiece(path, sources)));
+  const lacking = needsOf(person.features).filter((path) => !held.has(path));
+  await Promise.all(lacking.map(async (path) => held.set(path, unpack(await packedKitPiece(path, sources)))));
   return meshOf(<T>(path: string) => held.get(path) as T, person, level);
 }

@@ -1,7 +1,7 @@
 import { Matrix4, Vector3 } from "three";
 import { toLinear } from "../../core/colour.ts";
 import { clamp } from "../../core/math/scalar.ts";
-import { memo } from "../../core/memo.ts";
+import { memo, once } from "../../core/memo.ts";
 import { bindPose, jointTree, parseFbx } from "../motion/fbx/joints.ts";
 import { arrayNamed, childNamed, type FbxRecord, propertiesOf } from "../motion/fbx/record.ts";
 import { FbxScene, nameOf } from "../motion/fbx/scene.ts";
@@ -9,7 +9,7 @@ import { localMatrix } from "../motion/fbx/transform.ts";
 import { skeletonOf, worldMatrices } from "../motion/take-from-keys.ts";
 import { type Corner, layerOf, trianglesOf } from "./fbx-geometry.ts";
 import { fbxMaterial, type PicturesBeside } from "./fbx-material.ts";
-import { checkModelSize, PLAIN_MATERIAL, type SourceModel, type SourceSurface } from "./model.ts";
+import { checkModelSize, type Morph, PLAIN_MATERIAL, type SourceModel, type SourceSurface } from "./model.ts";
 import { type Influence, placeSurface } from "./surface.ts";
 
 /** Each point's joints. A cluster's `Transform` takes the mesh into its joint's space. */
@@ -32,6 +32,26 @@ function influencesOf(
       }
     }
   return influences;
+}
+
+/** Offsets by point. A channel's last shape is its full one. */
+function blendShapesOf(scene: FbxScene, geometry: FbxRecord): Morph[] {
+  const channels = scene.below(geometry, "Deformer").flatMap(({ object }) => scene.below(object, "Deformer"));
+  return channels.flatMap(({ object: channel }) =>
+    scene
+      .below(channel, "Geometry")
+      .slice(-1)
+      .map(({ object: shape }) => {
+        const offsets = arrayNamed(shape, "Vertices");
+        const byPoint = once(
+          () =>
+            new Map(
+              Array.from(arrayNamed(shape, "Indexes"), (point, i) => [point, offsets.subarray(i * 3, i * 3 + 3)]),
+            ),
+        );
+        return { name: nameOf(shape), offsetOf: (point: number) => byPoint().get(point) };
+      }),
+  );
 }
 
 /** Reads the meshes of an FBX 7 file, binary or text, and its skeleton if it has one. */
@@ -99,6 +119,10 @@ export function readFbxModel(bytes: Uint8Array, file: string, beside: PicturesBe
           count: corners.length,
           indices: Uint32Array.from(corners.keys()),
           skinned: influences.length > 0,
+          morphs: blendShapesOf(scene, geometry).map(({ name, offsetOf }) => ({
+            name,
+            offsetOf: (vertex) => offsetOf(corners[vertex].point),
+          })),
           holder,
           position: (vertex) => points.subarray(corners[vertex].point * 3, corners[vertex].point * 3 + 3),
           normal: (vertex) => normal(corners[vertex]),

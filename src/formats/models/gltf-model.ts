@@ -77,6 +77,10 @@ export async function readGltfModel(bytes: Uint8Array, file: string): Promise<So
         count: stored.length,
         indices,
         skinned: sets.length > 0,
+        morphs: primitive.listTargets().map((target) => ({
+          name: target.getName(),
+          offsetOf: (vertex) => element(target.getAttribute("POSITION"), stored[vertex]),
+        })),
         holder: (sets.length > 0 && bound[0]) || holderOf(node),
         position: (vertex) => position(stored[vertex]) as number[],
         normal: (vertex) => normal(stored[vertex]),

@@ -21,6 +21,12 @@ export interface SourceMaterial {
   readonly roughnessMap?: Picture;
 }
 
+/** A morph target or blend shape. */
+export interface Morph {
+  readonly name: string;
+  offsetOf(vertex: number): ArrayLike<number> | undefined;
+}
+
 /** Triangles of one material, in the file's own space, as they stand in the skeleton's rest pose. */
 export interface SourceSurface {
   /** Its object's name in the file. */
@@ -39,6 +45,7 @@ export interface SourceSurface {
   readonly indices: Uint32Array;
   /** Without a skin, it is rigid on the joint that it hangs from, if any. */
   readonly skinned: boolean;
+  readonly morphs: readonly Morph[];
 }
 
 export interface SourceModel {

@@ -1,7 +1,7 @@
 // Stands a file's vertices where its skeleton's rest pose puts them.
 import { Matrix3, Matrix4, Vector3 } from "three";
 import { InputError } from "../../core/errors.ts";
-import type { SourceMaterial, SourceSurface } from "./model.ts";
+import type { Morph, SourceMaterial, SourceSurface } from "./model.ts";
 
 /** A joint's hold on a vertex. `matrix` takes the stored vertex to the rest pose. */
 export interface Influence {
@@ -17,6 +17,7 @@ export interface StoredSurface {
   readonly count: number;
   readonly indices: Uint32Array;
   readonly skinned: boolean;
+  readonly morphs: readonly Morph[];
   /** Where a vertex goes that no joint holds, and the joint that it then hangs from, or -1. */
   readonly holder: Omit<Influence, "weight">;
   position(vertex: number): ArrayLike<number>;
@@ -62,5 +63,13 @@ export function placeSurface(stored: StoredSurface, file: string): SourceSurface
     );
   // A mirrored mesh is inside out.
   const faces = mixed.determinant() < 0 ? indices.toReversed() : indices;
-  return { name, material, positions, normals, uvs, colours, joints, weights, indices: faces, skinned };
+  const morphs = stored.morphs.map((morph) => ({
+    name: morph.name,
+    offsetOf: (vertex: number) =>
+      new Vector3()
+        .fromArray(morph.offsetOf(vertex) ?? [0, 0, 0])
+        .applyMatrix3(turning.setFromMatrix4((stored.influences(vertex)[0] ?? holder).matrix))
+        .toArray(),
+  }));
+  return { name, material, positions, normals, uvs, colours, joints, weights, indices: faces, skinned, morphs };
 }

@@ -36,7 +36,7 @@ async function texelsOf(bytes) {
 
 test("UVs that repeat a picture, or lie in another tile, show what they would in the first", async () => {
   const tiled = await altered((_, __, uvs) =>
-    uvs.setArray(uvs.getArray().map((value, at) => value + ((at >> 1) % 3) - 7)),
+    uvs.setArray(uvs.getArray().map((value, at) => value + (at % 2 ? -7 : (at >> 1) % 3))),
   );
   const [plain, repeated] = [await texelsOf(await figureGlb()), await texelsOf(tiled)];
   expect(new Set(repeated.texels.map(String))).toEqual(new Set(plain.texels.map(String)));

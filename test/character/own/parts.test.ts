@@ -98,6 +98,31 @@ test("an arm that holds a spear is carried level, and the other hangs", async ()
     }
 });
 
+test("a garment's own morph moves it on the bodies that it is named for", async () => {
+  const middlesWith = async (metres) => {
+    const own = scratch();
+    const characters = {
+      slim: { ...PLAIN_CAST, ...BARE, top: "tabard", bmi: 19 },
+      stout: { ...PLAIN_CAST, ...BARE, top: "tabard", bmi: 42 },
+    };
+    const crowds = {
+      slim: { cast: "slim", place: { points: [[0, 0]] } },
+      stout: { cast: "stout", place: { points: [[2, 0]] } },
+    };
+    const stage = await rehearse(
+      { parts: { tabard: (await writeWares(own, metres)).tabard }, characters, crowds },
+      { folder: own },
+    );
+    const meshes = await Promise.all(
+      ["slim/0", "stout/0"].map((id) => meshOfPerson(stage.actorOf(id).person, 1, stage.troupe.assets)),
+    );
+    return meshes.map((mesh) => new Box3().setFromPoints(placesOf(mesh, "top")).getCenter(new Vector3()).z);
+  };
+  const [plain, morphed] = [await middlesWith(0), await middlesWith(0.03)];
+  expect(morphed[0] - plain[0]).toBeCloseTo(0, 3);
+  expect(morphed[1] - plain[1]).toBeCloseTo(0.03, 1.7);
+});
+
 test("the mannequin stands on the ground, with a node at each socket", async () => {
   const root = (await new NodeIO().readBinary(await mannequinGlb())).getRoot();
   expect(root.listMeshes()[0].listPrimitives()[0].getAttribute("POSITION").getMin([])[1]).toBeCloseTo(0, 5);

@@ -22,7 +22,7 @@ export async function wareGlb(lists, name = undefined) {
 }
 
 /** A vest cut from the mannequin's own trunk, in a file that still holds the mannequin. */
-async function vest() {
+async function vest(bulgeMetres) {
   const document = await new NodeIO().readBinary(await mannequinGlb());
   const [skin] = document.getRoot().listMeshes()[0].listPrimitives();
   const [at, normals, corners] = [skin.getAttribute("POSITION"), skin.getAttribute("NORMAL"), skin.getIndices()].map(
@@ -41,6 +41,11 @@ async function vest() {
         .clone()
         .setArray(at.map((value, i) => value + 0.012 * normals[i])),
     );
+  const bulge = skin
+    .getAttribute("POSITION")
+    .clone()
+    .setArray(at.map((_, i) => (i % 3 === 2 ? bulgeMetres : 0)));
+  cloth.addTarget(document.createPrimitiveTarget("Heavy").setAttribute("POSITION", bulge));
   document
     .getRoot()
     .getDefaultScene()
@@ -49,10 +54,10 @@ async function vest() {
 }
 
 /** Writes the files, and returns a shot's `parts`. */
-export async function writeWares(folder) {
+export async function writeWares(folder, bulgeMetres = 0) {
   const spear = blocks([{ centre: new Vector3(0, 0, 0.8), size: [0.04, 0.04, 2.4], paint: "trousers" }]);
   const gown = new CylinderGeometry(0.19, 0.6, 0.8, 16, 6, true).translate(0, 0.55, 0.01);
-  write(folder, "vest.glb", await vest());
+  write(folder, "vest.glb", await vest(bulgeMetres));
   write(folder, "spear.glb", await wareGlb(spear));
   write(folder, "gown.glb", await wareGlb(listsOf(gown)));
   write(folder, "pumpkin.glb", await wareGlb(listsOf(new SphereGeometry(0.3, 12, 8).translate(0, 1.8, 0.05)), "Rind"));

@@ -6,7 +6,7 @@ import type { SourceMaterial, SourceSurface } from "../../../formats/models/mode
 import { pointNormals } from "../../person/normals.ts";
 
 /** No two vertices are alike, and each has one material. */
-export interface Soup extends Omit<SourceSurface, "name" | "material" | "skinned"> {
+export interface Soup extends Omit<SourceSurface, "name" | "material" | "skinned" | "morphs"> {
   readonly materials: readonly SourceMaterial[];
   readonly materialOf: Uint16Array;
   /** For each vertex, the first that has its position. */

@@ -24,6 +24,7 @@ import { facetsOf } from "../bake/look/facets.ts";
 import { layoutOf, type Sheet } from "../bake/look/sheets.ts";
 import { type Soup, shown, soupOf } from "../bake/soup.ts";
 import type { OwnPart, OwnSource } from "../casting.ts";
+import { morphsOf } from "./morphs.ts";
 import { NECK_PANEL, neckStump } from "./neck.ts";
 import { panelsOf } from "./panels.ts";
 import { mannequinLift, skinGap, tiedFor } from "./tying.ts";
@@ -42,7 +43,10 @@ const CREASE = 0.95;
 export type PartSource = OwnSource & { readonly part: OwnPart };
 
 /** The part's triangles, in metres, about the mannequin or their socket. */
-async function soupFor(model: SourceModel, { asset, hide = [], part }: PartSource): Promise<Soup> {
+async function soupFor(
+  model: SourceModel,
+  { asset, hide = [], part }: PartSource,
+): Promise<Soup & { morphs: Point["morphs"][] }> {
   const surfaces = shown(model.surfaces, hide, asset.name).filter(
     ({ material }) => !material.name.startsWith(MANNEQUIN),
   );
@@ -57,8 +61,9 @@ async function soupFor(model: SourceModel, { asset, hide = [], part }: PartSourc
   for (const name of part.dye.filter((each) => !names.includes(each)))
     throw new InputError({ file: asset.name }, `It has no material called "${name}" to dye.`, suggest(name, names));
   const matrix = new Matrix4().fromArray(model.axes).scale(new Vector3().setScalar(model.metresPerUnit));
+  const morphs = morphsOf(surfaces, soup, matrix);
   moveSoup(soup, matrix.setPosition(0, part.socket ? 0 : -mannequinLift(), 0));
-  return soup;
+  return { ...soup, morphs };
 }
 
 export async function partSheets(model: SourceModel, source: PartSource): Promise<readonly Sheet[]> {
@@ -107,7 +112,12 @@ export async function partDesign(model: SourceModel, source: PartSource, hash: s
   const sharing = memo((_: number) => [] as { normal: Vector3; point: Point }[]);
   const pointOf = memo((vertex: number): Point => {
     const [others, normal] = [sharing(soup.pointOf[vertex]), normalOf(vertex)];
-    const point = { at: new Vector3().fromArray(soup.positions, vertex * 3), tie: [], skin: [] };
+    const point = {
+      at: new Vector3().fromArray(soup.positions, vertex * 3),
+      tie: [],
+      skin: [],
+      morphs: soup.morphs[vertex],
+    };
     const same = others.find((other) => covers || other.normal.dot(normal) > CREASE);
     return (same ?? others[others.push({ normal, point }) - 1]).point;
   });

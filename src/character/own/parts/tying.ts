@@ -50,20 +50,21 @@ function garment(shape: Shape): Shape {
       ],
       3,
     );
-    return { at: point.at, tie, skin: hangingSkin(point.at, [[JOINT.hips, 1]]) };
+    return { ...point, tie, skin: hangingSkin(point.at, [[JOINT.hips, 1]]) };
   });
 }
 
 /** What is on the skull keeps its own shape. Lower down it follows the neck and shoulders, so that it stays on them. */
 function aboutTheHead(shape: Shape, tieOnSkull: (at: Vector3) => Point["tie"]): Shape {
   const [neck, eye] = [boneAt("neck01"), boneAt("eye.L")];
-  return withPoints(shape, ({ at }) => {
+  return withPoints(shape, ({ at, morphs }) => {
     // A chin reaches lower than the nape.
     const above = at.y - neck.y + 0.6 * Math.max(0, at.z - neck.z - 0.04);
     const solid = smoothstep(0.15, 0.7, above / (eye.y - neck.y));
-    if (solid === 1) return { at, tie: tieOnSkull(at), skin: [[JOINT.head, 1]] };
+    if (solid === 1) return { at, morphs, tie: tieOnSkull(at), skin: [[JOINT.head, 1]] };
     return {
       at,
+      morphs,
       tie: mixOf(
         [
           [tieOnSkull(at), solid],

@@ -79,7 +79,8 @@ export function regionMap(triangles: readonly { corners: readonly number[]; regi
     ]);
     for (let v = top; v <= bottom; v++)
       for (let u = left; u <= right; u++)
-        if (near(u, v, 0) && near(u, v, 1) && near(u, v, 2)) mask[v * HALF + u] |= regions;
+        if (regions & ~mask[v * HALF + u] && near(u, v, 0) && near(u, v, 1) && near(u, v, 2))
+          mask[v * HALF + u] |= regions;
   }
   return mask;
 }
