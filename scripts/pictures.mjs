@@ -1,6 +1,6 @@
 // Renders the pictures in the docs. Build first.
 import sharp from "sharp";
-import { fs } from "zx";
+import { $, fs } from "zx";
 import { loadShot, render } from "../dist/index.js";
 
 const OUT = "out/pictures";
@@ -24,15 +24,36 @@ async function stripOf(play, seconds) {
     version: 1,
     resolution: "1600x270",
     camera: { position: [0, 3, 40], target: [0, 0.9, 0], focalLength: 108 },
-    characters: { it: { seed: 5, sex: "male", age: 30, height: 1.78, bmi: 23, top: "tee", bottom: "jeans" } },
+    characters: {
+      it: {
+        seed: 5,
+        sex: "male",
+        age: 30,
+        height: 1.78,
+        bmi: 23,
+        top: "tee",
+        bottom: "jeans",
+        coat: "none",
+        bag: "none",
+      },
+    },
     crowds: Object.fromEntries(Array.from({ length: 10 }, (_, i) => [`at ${i}`, moment(i)])),
   });
   return frameOf(`${OUT}/${play}.yaml`, 1001);
+}
+
+async function sheetOf(options) {
+  await $`node bin/crowdfarm.js kit sheet ${options.split(" ")} -o ${OUT}/sheet.png`;
+  return fs.readFile(`${OUT}/sheet.png`);
 }
 
 const keep = (picture, name) => picture.jpeg({ quality: 86 }).toFile(`docs/pictures/${name}.jpg`);
 
 await fs.ensureDir("docs/pictures");
 await keep(sharp(await frameOf("shots/plaza.yaml", 1060, { resolution: "1920x1080", quality: "final" })), "plaza");
-await keep(sharp(await frameOf("shots/people.yaml", 1001)), "people");
+await keep(sharp(await sheetOf("--seeds 1-100 --stride --size 280 --columns 17")), "seeds");
+const closeUps = ["--seeds 5,13,20,27,36,63 --stride", "winter --seeds 3,7,11,12,19,24"];
+const rows = [];
+for (const options of closeUps) rows.push(await sheetOf(`${options} --size 600 --columns 6`));
+await keep(sharp(rows, { join: { across: 1 } }), "people");
 await keep(sharp([await stripOf("walk", 1.06), await stripOf("run", 0.72)], { join: { across: 1 } }), "gaits");
