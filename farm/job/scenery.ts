@@ -1,6 +1,7 @@
 import type { Script } from "../../src/direct/direct.ts";
 import type { Scenery } from "../../src/direct/dynamics/world.ts";
 import { goalsOf } from "../../src/direct/goals.ts";
+import { isTimed } from "../../src/direct/triggers/firings.ts";
 import { vehiclesOf } from "../../src/scene/navigation/vehicles.ts";
 import { spotOf } from "../../src/scene/places.ts";
 import { boxAround } from "../../src/scene/regions.ts";
@@ -31,7 +32,7 @@ export async function withScenery<T>(
         )
       : undefined;
   try {
-    const heeded = parts.some(({ steered, crowd }) => steered || crowd.triggers.length > 0);
+    const heeded = parts.some(({ steered, crowd }) => steered || !crowd.triggers.every(isTimed));
     return await use({ ...stage, navigator, vehicles: heeded ? await vehiclesOf(script.set) : [] });
   } finally {
     navigator?.close();

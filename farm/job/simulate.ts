@@ -142,13 +142,14 @@ export async function simulate(
   clips: ClipSources,
   wanted: Samples,
   errorAt: ErrorAt,
+  attend?: () => unknown,
 ): Promise<Simulation> {
   const mustered = await muster(script, clips, errorAt);
   const [{ stage, warnings }, recorded] = [mustered, samplesToRecord(script, mustered, wanted, errorAt)];
   let { parts, agents } = mustered;
   if (needsRecording(parts, recorded)) {
     const recording = await cachedRecording(script, parts, recorded, (samples) =>
-      withScenery(script, mustered, (scenery) => record(withStandIns(mustered, script), scenery, samples)),
+      withScenery(script, mustered, (scenery) => record(withStandIns(mustered, script), scenery, samples, attend)),
     );
     parts = played(parts, recording, recorded[1]);
     agents = edited(parts, script, stage).agents;

@@ -34,7 +34,7 @@ interface Handed extends Omit<DirectedAgent, "trace"> {
 
 export async function runSimulation(job: Job, fence?: Fence): Promise<void> {
   const samples = samplesOf(job.windows);
-  const { agents, unmended } = await simulate(job.script, job.staging.clips, samples, errorAt);
+  const { agents, unmended } = await simulate(job.script, job.staging.clips, samples, errorAt, fence);
   const watched = watchedIn(job.script, agents);
   for (const [batch, members] of intoBatches(agents, job.batchSize).entries()) {
     const handed = members.map(

@@ -254,6 +254,13 @@ test("an emitter lets people in at its rate, in their stride and never into each
   }
 });
 
+test.each([24, 23.976, 30])("at %f frames a second an emitter starts on its very frame", async (fps) => {
+  const [{ present }] = (
+    await tracksOf({ fps, crowds: { a: { emit: { at: [0, 0], rate: 1, from: 1006, count: 1 } } } }, 1)
+  ).tracks;
+  expect(present[0] * fps).toBeCloseTo(5, 3);
+});
+
 test.each([true, false])("a path's speed and width vary along it (avoid: %s)", async (avoid) => {
   const paths = {
     funnel: {

@@ -3,7 +3,7 @@ import { isPresent, SAMPLES_A_SECOND } from "../../animate/curves.ts";
 
 import { memo } from "../../core/memo.ts";
 import { exitsOf } from "../part.ts";
-import { STATE, STEPS_A_TICK, type World } from "./world.ts";
+import { STATE, STEPS_A_TICK, tickBefore, type World } from "./world.ts";
 
 const ROOM_TO_ENTER_METRES = 0.6;
 
@@ -105,10 +105,12 @@ export class Comings {
       ) &&
         entered.every((other) => world.distance(agent, x[other], z[other]) >= ROOM_TO_ENTER_METRES));
     this.waiting = this.waiting.filter((party) => {
-      if ((parts[party[0]].due ?? 0) > seconds || !party.every(hasRoom)) return true;
+      // They set off at the tick before they are due, and are seen from that very moment.
+      const { due = 0 } = parts[party[0]];
+      if (tickBefore(due) > world.step || !party.every(hasRoom)) return true;
       for (const agent of party) {
         state[agent] = STATE.resting;
-        this.appeared[agent] = seconds;
+        this.appeared[agent] = Math.max(seconds, due);
       }
       entered.push(...party);
       return false;

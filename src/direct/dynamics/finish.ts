@@ -1,10 +1,12 @@
 // Turns what the simulation noted of an agent into a track: smoothed, set on the ground, and with a gait.
+
 import { CURVE, type Presence, SAMPLES_A_SECOND, type Trace } from "../../animate/curves.ts";
 import { smoothstep } from "../../core/math/scalar.ts";
 import type { Ground } from "../../scene/ground.ts";
 import type { Part } from "../part.ts";
 import { fillRunning, smoothed, speedsOf } from "../tracks/gait.ts";
 import { NOTE } from "./run.ts";
+import { tickBefore } from "./world.ts";
 
 const PASSES = { place: 4, heading: 16, effort: 12 };
 /** People are carried on for this long before they appear and after they leave, so that they do both in their stride. */
@@ -23,7 +25,7 @@ function carryUnseen(
 ): void {
   const [xs, zs] = [notes[NOTE.x], notes[NOTE.z]];
   const [appears, leaves] = (present ?? [null, null]).map((seconds) =>
-    seconds === null ? undefined : Math.round(seconds * SAMPLES_A_SECOND) - from,
+    seconds === null ? undefined : tickBefore(seconds) - from,
   );
   const speed = due === undefined ? 0 : (route.speeds?.[0][1] ?? 0) / SAMPLES_A_SECOND;
   for (let i = 0; appears !== undefined && i < Math.min(appears, xs.length); i++) {

@@ -45,8 +45,13 @@ function presenceOf({ agent, due, frozen }: Part, { appeared, left }: Recorded):
   return present[0] === null && present[1] === null ? undefined : present;
 }
 
-/** Simulates those samples, which include the origin. Now and then it lets the process attend to other things. */
-export async function record(given: readonly Part[], stage: Scenery, [first, last]: Samples): Promise<Recording> {
+/** Simulates those samples, which include the origin. Now and then it pauses, and calls `attend`, which may throw to stop it. */
+export async function record(
+  given: readonly Part[],
+  stage: Scenery,
+  [first, last]: Samples,
+  attend?: () => unknown,
+): Promise<Recording> {
   const parts = inZOrder(given, ({ agent }) => agent);
   const [back, on] = [
     MARGIN_SAMPLES - first,
@@ -57,6 +62,7 @@ export async function record(given: readonly Part[], stage: Scenery, [first, las
   let pausedAt = performance.now();
   const pause = async (): Promise<void> => {
     await new Promise(setImmediate);
+    await attend?.();
     pausedAt = performance.now();
   };
   for (const [run, steps] of [

@@ -12,6 +12,9 @@ export const STEP_SECONDS: number = 1 / SAMPLES_A_SECOND;
 export const STEPS_A_TICK = 4;
 export const TICK_SECONDS: number = STEPS_A_TICK * STEP_SECONDS;
 
+/** The step of the last tick at or before that time. */
+export const tickBefore = (seconds: number): number => STEPS_A_TICK * Math.floor(seconds / TICK_SECONDS + 1e-6);
+
 /** `railed` agents have their track already, and `resting` ones come to a stop and are never pushed from it. */
 export const STATE = { absent: 0, railed: 1, resting: 2, walking: 3 } as const;
 
