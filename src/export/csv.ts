@@ -30,7 +30,8 @@ export async function* csvOf(
         const [x, near, z, heading] = [CURVE.x, CURVE.y, CURVE.z, CURVE.heading].map((curve) =>
           batch.curves.valueAt(agent, curve, seconds),
         );
-        const place = [x, ground.heightAt(x, z, near), z].map((metres) => rounded(metres, 1e4));
+        const { seat } = batch.table.programs[batch.table.programNumbers[agent]];
+        const place = [x, seat ? near : ground.heightAt(x, z, near), z].map((metres) => rounded(metres, 1e4));
         return `${names[index]},${frame},${place},${rounded(wrap(rounded(heading / DEGREE, 100), 360), 100)}\n`;
       })
       .join("");

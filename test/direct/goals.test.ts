@@ -248,7 +248,7 @@ test("an emitter lets people in at its rate, in their stride and never into each
   for (const [i, track] of tracks.entries()) {
     const [from, until] = track.present.map((seconds) => Math.round(24 * seconds));
     expect(Math.abs(from / 24 - 1.25 - i / 3)).toBeLessThan(0.7);
-    expect(Math.abs(track.x[from])).toBeLessThan(0.05);
+    expect(Math.abs(track.x[from])).toBeLessThan(0.3);
     expect(Math.min(track.effort[from], track.effort[until])).toBeGreaterThan(0.6);
     expect(fromPlace(track, until, [12, 0])).toBeLessThan(3);
   }

@@ -15,7 +15,11 @@ export function feelGround(world: World, agent: number, comfortable: boolean): v
   };
   const ahead = Math.min(1.1, LAG_SECONDS * world.speed(agent) + 0.15) - SLOPE_SPAN_METRES / 2;
   const low = heightAt(ahead, y[agent]);
-  const slowed = slowing((heightAt(ahead + SLOPE_SPAN_METRES, low) - low) / SLOPE_SPAN_METRES, comfortable);
+  const coming = heightAt(ahead + SLOPE_SPAN_METRES, low) - low;
+  // Only someone who has been slowed need feel whether they are still on the slope.
+  const underfoot =
+    ease[agent] < 0.9 ? heightAt(SLOPE_SPAN_METRES / 2, y[agent]) - heightAt(-SLOPE_SPAN_METRES / 2, y[agent]) : 0;
+  const slowed = slowing(Math.max(Math.abs(coming), Math.abs(underfoot)) / SLOPE_SPAN_METRES, comfortable);
   ease[agent] += (slowed - ease[agent]) * (step === 0 || slowed < ease[agent] ? 1 : 0.5);
   if (step === 0) world.eased[agent] = slowed;
 }
