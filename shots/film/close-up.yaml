@@ -10,10 +10,11 @@ set:
     - { file: ../../out/sets/floor.glb, roles: [visible] }
     - { file: ../../out/sets/houses.glb, roles: [visible, shadow] }
     - { file: ../../out/sets/fittings.glb, roles: [visible, shadow] }
+everyone: { coat: none, hat: none, bag: none }
 characters:
-  first: { seed: 3, sex: female, age: 29, height: 1.7, hair: ponytail, top: jacket, hat: none, bag: none }
-  second: { seed: 14, sex: male, age: 41, height: 1.8, top: suit-jacket, facialHair: stubble, hat: none, bag: none }
-  third: { seed: 27, sex: female, age: 56, height: 1.64, hair: bob, coat: overcoat, glasses: none, bag: none }
+  first: { seed: 3, sex: female, age: 29, height: 1.7, bmi: 21, hair: ponytail, top: blouse, topColor: "#8fa9c4" }
+  second: { seed: 14, sex: male, age: 41, height: 1.8, bmi: 23, top: suit-jacket, facialHair: stubble }
+  third: { seed: 27, sex: female, age: 34, height: 1.67, bmi: 21, hair: long, top: jacket, glasses: none }
 crowds:
   friends:
     place:

@@ -146,8 +146,8 @@ async function film(folder, output = {}) {
   write(folder, "van.glb", await cardsGlb({ at: [0, 1, 0], size: [1, 2], velocity: [9, 0, 0] }));
   const keys = [1001, 1005].map((frame) => ({ frame, position: [0.2 * (frame - 1003), 4, 13] }));
   const lights = [
-    { position: [9, 5, -3], target: [4, 0, 1], angle: 100 },
-    { position: [-7, 3, 5], intensity: 9 },
+    { position: [9, 11, -3], target: [4, 0, 1], angle: 100 },
+    { position: [-5, 10, 5], intensity: 60 },
   ];
   return {
     ...base(),
@@ -172,7 +172,7 @@ const AGENT_CHANGES = { clip, character, offset, hide };
 test("so do final frames, with blur, depth of field, lights and holdouts", async () => {
   const changes = {
     ...AGENT_CHANGES,
-    lamp: (shot, u) => Object.assign(shot.look.lights[0], { position: [20 * u - 10, 2 + 4 * u, -3] }),
+    lamp: (shot, u) => Object.assign(shot.look.lights[0], { position: [20 * u - 10, 8 + 4 * u, -3] }),
     environment: (shot, u, folder) => {
       write(
         folder,

@@ -103,8 +103,13 @@ export function settingValues({ lighting, shadows, display, origin, floor, still
   };
 }
 
-/** The alpha past which a cut-out covers each of a pixel's samples. No two samples of a frame have the same. */
-export function coverageValues(samplesAcross: number, pass: number, passes: number): Values {
+/** The alpha past which a cut-out covers each of a pixel's samples. No two samples of a frame have the same.
+ * With `only`, all have that sample's. */
+export function coverageValues(samplesAcross: number, pass: number, passes: number, only?: number): Values {
   const ranks = [0, 2, 3, 1].map((rank) => (wrap(rank + pass, 4) + (wrap(3 * pass, passes) + 0.5) / passes) / 4);
-  return { coverageThresholds: new Vector4(...(samplesAcross === 1 ? upTo(4).fill(0.5) : ranks)) };
+  return {
+    coverageThresholds: new Vector4(
+      ...(samplesAcross === 1 ? upTo(4).fill(0.5) : ranks.map((rank) => ranks[only ?? -1] ?? rank)),
+    ),
+  };
 }

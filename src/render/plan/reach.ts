@@ -153,7 +153,9 @@ export class Reach {
     );
     if (aside - ahead * tangent > radius * Math.hypot(1, tangent)) return false;
     const distance = Math.hypot(awayX, awayY, awayZ);
-    const sine = (radius + 0.05) / distance + (LAMP_SOFT_TEXELS + 2 * FILTER_TEXELS) / focalTexels;
+    const sine =
+      (radius + 0.05) / distance +
+      ((this.setting.slices.length > 1 ? LAMP_SOFT_TEXELS : 0) + FILTER_TEXELS) / focalTexels;
     if (sine > 0.7) return this.covers(views, x, y, z, 2 * LAMP_REACH_METRES, marking);
     const widening = sine / Math.sqrt(1 - sine * sine);
     // The cone has gone under the ground where its upper edge has.

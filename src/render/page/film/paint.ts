@@ -1,51 +1,20 @@
 // The film painter draws what each sample sees, slice by slice, then lights it and sums the light in floats.
-import { Vector2, Vector3, type WebGLRenderTarget } from "three";
+import { Vector3, type WebGLRenderTarget } from "three";
 import { upTo } from "../../../core/math/scalar.ts";
-import { EVERY_SAMPLE, type Instant, type Painted, type Slice } from "../../request.ts";
+import type { Painted } from "../../request.ts";
 import { type Company, CrowdPass } from "../crowd/crowd-pass.ts";
 import { areaOf } from "../easel.ts";
-import { modelOf } from "../set-props.ts";
-import { setVariantOf } from "../shaders/set.ts";
 import { boundsOf } from "../targets.ts";
-import { coverageValues, toClip, toRay, viewValues } from "../uniforms.ts";
+import { toRay } from "../uniforms.ts";
 import type { Workshop } from "../workshop.ts";
+import { cornerOf, drawSlice, drawStill } from "./draw-samples.ts";
 import { lightingOptions, lightingValues, strataOf } from "./lights.ts";
 import { Mattes } from "./mattes.ts";
 import { Planes } from "./planes.ts";
 import { developShader, MATTES, SMOOTH } from "./shaders/finishing.ts";
 import { lightingShader } from "./shaders/lighting.ts";
-import { personSamples, setSamples } from "./shaders/samples.ts";
 import { drawShadows } from "./shadow-maps.ts";
 import { drawShelter } from "./shelter.ts";
-
-const cornerOf = (sample: number): Vector2 => new Vector2(sample % 2, sample >> 1);
-
-/** Draws into whatever is aimed at. With `later`, motion is recorded. It leaves the slice's own view set. */
-function drawSamples(workshop: Workshop, company: Company, crowd: CrowdPass, slice: Slice, later?: Instant): void {
-  const { easel, set } = workshop;
-  const { origin, cameraBlurs } = company.request.setting;
-  easel.clear(true, true);
-  for (const sample of [...slice.samples.keys(), EVERY_SAMPLE]) {
-    const instant = slice.samples[sample] ?? slice;
-    const manner = { split: sample !== EVERY_SAMPLE, moving: later !== undefined };
-    easel.set({ ...viewValues(instant.view), ownSample: cornerOf(sample), toLaterClip: toClip((later ?? slice).view) });
-    if (crowd.samples.includes(sample))
-      workshop.drawCrowd(company, crowd, instant.view, sample, { marks: true, later: manner.moving }, (tier) =>
-        personSamples({ ...tier, ...manner }),
-      );
-    for (const prop of set.placed) {
-      const blurs = slice.samples.length > 0 && (cameraBlurs || prop.mover !== undefined);
-      if (prop.shown === "no" || blurs !== manner.split) continue;
-      easel.set({ laterModel: modelOf(prop, origin, later) });
-      workshop.drawProp(
-        prop,
-        origin,
-        instant,
-        setSamples({ ...setVariantOf(prop.material), ...manner, shown: prop.shown }),
-      );
-    }
-  }
-}
 
 export function paintFilm(workshop: Workshop, company: Company): Painted {
   const { easel, targets } = workshop;
@@ -71,9 +40,7 @@ export function paintFilm(workshop: Workshop, company: Company): Painted {
   easel.clear(true, false);
   for (const [number, slice] of slices.entries()) {
     drawShadows(workshop, setting, options, number, crowdOf);
-    easel.set(coverageValues(samplesAcross, number, slices.length));
-    easel.aim(samples, boundsOf(lit, samplesAcross, occlusion.mostPixels));
-    drawSamples(workshop, company, crowdOf(number), slice);
+    drawSlice(workshop, company, crowdOf(number), number, samples, boundsOf(lit, 1, occlusion.mostPixels));
     posed[number] = undefined;
     for (const sample of upTo(samplesAcross ** 2)) {
       const [{ view }, index] = [slice.samples[sample] ?? slice, number * samplesAcross ** 2 + sample];
@@ -101,9 +68,7 @@ export function paintFilm(workshop: Workshop, company: Company): Painted {
 
   const planes = new Planes(easel, company.request);
   planes.readSums(colour, sum);
-  easel.set(coverageValues(1, 0, 1));
-  easel.aim(samples, boundsOf(rectangles, 1), [0, 0, width, height]);
-  drawSamples(workshop, company, crowdOf(slices.length), { ...still, samples: [] }, setting.later);
+  drawStill(workshop, company, crowdOf(slices.length), samples);
   planes.readMeasures(ofPixels("measures", "floats"));
   return { planes: planes.planes, coverage: mattes.coverage([...company.parts.keys()], 1 / (4 * slices.length)) };
 }

@@ -38,10 +38,11 @@ void main() {
 }
 
 /** Defines `baseAt()` and `setMaterialAt()`, which discards what is cut out. Every triangle has two sides. */
-export function setFragment({ alpha, unlit, uvs }: SetVariant): string {
+export function setFragment({ alpha, unlit, uvs }: SetVariant, bias = -0.75): string {
   const uvOf = (slot: Slot): string => `(${slot}Transform * vec3(uvs.${uvs[slot]}, 1.0)).xy`;
   // Samples are averaged afterwards, so a sharper level is safe, and it keeps a floor crisp into the distance.
-  const texel = (slot: Slot): string => (uvs[slot] ? `texture(${slot}Texture, ${uvOf(slot)}, -0.75)` : "vec4(1.0)");
+  const texel = (slot: Slot): string =>
+    uvs[slot] ? `texture(${slot}Texture, ${uvOf(slot)}, ${bias.toFixed(2)})` : "vec4(1.0)";
   const relief = /* glsl */ `
   vec2 uv = ${uvOf("relief")};
   vec3 acrossY = cross(dFdy(place), facing);

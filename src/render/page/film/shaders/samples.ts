@@ -9,7 +9,7 @@
 import { MOTION_FRAMES, type SetPiece } from "../../../request.ts";
 import type { Tier } from "../../crowd/crowd-pass.ts";
 import { OVERRIDDEN } from "../../crowd/overrides.ts";
-import { COMMON, COVERAGE, type Shader, UNPACK_VERTEX, variants } from "../../shaders/common.ts";
+import { COMMON, COVERAGE, type Shader, screenShader, UNPACK_VERTEX, variants } from "../../shaders/common.ts";
 import { FINISH_NUMBERS, LAYERING, materialFragment, materialVertex } from "../../shaders/materials.ts";
 import { type SetVariant, setFragment, setVertex } from "../../shaders/set.ts";
 
@@ -41,14 +41,14 @@ vec3 glowIn(uvec4 words) {
 }
 `;
 
-/** How something is drawn. A `split` draw reaches one sample of each pixel, and a `moving` one records motion. */
+/** How something is drawn. A `split` draw has one sample for each pixel, and a `moving` one records motion. */
 export interface Manner {
   readonly split: boolean;
   readonly moving: boolean;
 }
 
 const write = ({ split, moving }: Manner): string => /* glsl */ `${KINDS}
-uniform vec2 ownSample;
+
 ${moving ? "in vec3 laterClip;" : ""}
 out uvec4 words;
 
@@ -58,7 +58,6 @@ uint wordOf(vec3 bytes) {
 }
 
 void write(float depth, vec3 bytes, uint kind, vec3 normal, vec3 finish, uint last) {
-  ${split ? "if (floor(fract(gl_FragCoord.xy * 0.5) * 2.0) != ownSample) discard;" : ""}
   vec2 folded = normal.xz / (abs(normal.x) + abs(normal.y) + abs(normal.z) + 1e-12);
   if (normal.y < 0.0) folded = (1.0 - abs(folded.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(folded, vec2(0.0)));
   uvec2 turn = uvec2(folded * 1023.0 + 1023.5);
@@ -67,6 +66,25 @@ void write(float depth, vec3 bytes, uint kind, vec3 normal, vec3 finish, uint la
   words = uvec4(floatBitsToUint(${split ? "-" : ""}depth), wordOf(bytes) | kind << 24 | steps.z << 28, turn.x | turn.y << 11 | steps.x << 22 | steps.y << 28, last);
 }
 `;
+
+/** Reads textures as finely as a draw with four samples a pixel does. */
+const SHARPER = "#define texture(picture, at) texture(picture, at, -1.0)\n";
+
+/** Puts a split draw into one sample of each pixel, where it is the nearer. */
+export const INTERLEAVE: Shader = {
+  ...screenShader(/* glsl */ `
+uniform usampler2D splitSamples;
+uniform ivec2 sampleNumber;
+uniform float nearMetres;
+out uvec4 words;
+void main() {
+  ivec2 at = ivec2(gl_FragCoord.xy);
+  words = texelFetch(splitSamples, at >> 1, 0);
+  if (words.x == 0u || (at & 1) != sampleNumber) discard;
+  gl_FragDepth = 1.0 + nearMetres / uintBitsToFloat(words.x);
+}`),
+  mode: "solid",
+};
 
 const LATER = "uniform mat4 toLaterClip;\nout vec3 laterClip;\n";
 
@@ -88,7 +106,7 @@ void main() {
 }`;
   const far = /* glsl */ `vec4 seen = ${textured ? "colourAt()" : "vec4(dye, 1.0)"};
   Material made = Material(seen.rgb, seen.a, normal, 1.0, kind.y == CLOTH || kind.y == PAINTED ? 0.85 : 0.55, 0.0, kind.y);`;
-  const fragmentShader = /* glsl */ `${COMMON}${FINISH_NUMBERS}${COVERAGE}${write(options)}${materialFragment(trimmed)}${varyings("in")}
+  const fragmentShader = /* glsl */ `${COMMON}${FINISH_NUMBERS}${COVERAGE}${write(options)}${options.split ? SHARPER : ""}${materialFragment(trimmed)}${varyings("in")}
 void main() {
   ${close ? "Material made = materialAt(place, normal);" : far}
   ${cutout ? "if (made.coverage <= threshold()) discard;" : ""}
@@ -107,7 +125,7 @@ export const setSamples: (options: SetVariant & Manner & Pick<SetPiece, "shown">
 void passMore() {
   laterClip = (toLaterClip * (laterModel * vec4(position, 1.0))).xyw;
 }`;
-  const fragmentShader = /* glsl */ `${COMMON}${write(options)}${setFragment(options)}
+  const fragmentShader = /* glsl */ `${COMMON}${write(options)}${setFragment(options, options.split ? -1.5 : -0.75)}
 void main() {
   SetMaterial made = setMaterialAt();
   float stops = clamp(ceil((log2(max(max(made.glow.r, made.glow.g), max(made.glow.b, 1e-9))) + 16.0) * 8.0), 0.0, 255.0);
