@@ -11,7 +11,7 @@ const alone = (camera, card = {}, shot = {}, options = {}) =>
     {
       camera: { ...CAMERA, ...camera },
       look: { catch: 0 },
-      set: { files: [{ file: "card.glb", roles: ["visible"] }] },
+      set: { files: [{ file: "card.glb", roles: ["visible", "ground"] }] },
       ...shot,
     },
     { files: { "card.glb": cardsGlb({ ...CARD, ...card }) }, transparent: true, ...options },
