@@ -13,6 +13,8 @@ export interface DrawerOptions {
   readonly threads?: number;
   /** A browser that takes longer over one frame has hung. By default it grows with the work. */
   readonly frameSeconds?: number;
+  /** The page's script, for a benchmark that wraps ours. */
+  readonly page?: string;
 }
 
 export interface Drawn {
@@ -39,7 +41,7 @@ export class Drawer {
 
   private async start(): Promise<OpenTab> {
     const [assets, sources] = [new Map<string, unknown>(), { images: {}, own: {} }];
-    const script = await readFile(join(PRODUCT_ROOT, "dist", "page.js"));
+    const script = await readFile(this.options.page ?? join(PRODUCT_ROOT, "dist", "page.js"));
     const tab = await Tab.open(
       script,
       (path) => (path.startsWith("kit/") ? packedKitPiece(path.slice(4), sources) : pack(assets.get(path))),
