@@ -1,6 +1,6 @@
 // Turns what the simulation noted of an agent into a track: smoothed, set on the ground, and with a gait.
 
-import { CURVE, type Presence, SAMPLES_A_SECOND, type Trace } from "../../animate/curves.ts";
+import { CURVE, type Presence, type Trace } from "../../animate/curves.ts";
 import { smoothstep } from "../../core/math/scalar.ts";
 import type { Ground } from "../../scene/ground.ts";
 import type { Part } from "../part.ts";
@@ -17,26 +17,17 @@ const BLEND_SAMPLES = 12;
 export const MARGIN_SAMPLES = 20;
 export const MARGIN_AHEAD_SAMPLES: number = MARGIN_SAMPLES + UNSEEN_SAMPLES;
 
-function carryUnseen(
-  notes: readonly Float64Array[],
-  { route, due }: Part,
-  present: Presence | undefined,
-  from: number,
-): void {
-  const [xs, zs] = [notes[NOTE.x], notes[NOTE.z]];
-  const [appears, leaves] = (present ?? [null, null]).map((seconds) =>
-    seconds === null ? undefined : tickBefore(seconds) - from,
-  );
-  const speed = due === undefined ? 0 : (route.speeds?.[0][1] ?? 0) / SAMPLES_A_SECOND;
-  for (let i = 0; appears !== undefined && i < Math.min(appears, xs.length); i++) {
-    const metres = speed * Math.min(UNSEEN_SAMPLES, appears - i);
-    xs[i] -= metres * Math.sin(route.heading);
-    zs[i] -= metres * Math.cos(route.heading);
+function carryUnseen(notes: readonly Float64Array[], present: Presence, from: number): void {
+  for (const [end, seconds] of present.entries()) {
+    const [edge, outwards] = [tickBefore(seconds ?? 0) - from, end === 0 ? -1 : 1];
+    if (seconds === null || edge < 1 || edge > notes[0].length - 2) continue;
+    for (const note of [NOTE.x, NOTE.z, NOTE.heading]) {
+      const values = notes[note];
+      const stride = note === NOTE.heading ? 0 : values[edge] - values[edge - outwards];
+      for (let i = edge + outwards; i >= 0 && i < values.length; i += outwards)
+        values[i] = values[edge] + stride * Math.min(UNSEEN_SAMPLES, Math.abs(i - edge));
+    }
   }
-  if (leaves === undefined || leaves < 1) return;
-  for (const values of [xs, zs])
-    for (let i = leaves + 1; i < values.length; i++)
-      values[i] = values[leaves] + (values[leaves] - values[leaves - 1]) * Math.min(UNSEEN_SAMPLES, i - leaves);
 }
 
 /** Shifts a curve so that it meets a value at one sample, by less and less on one side of it. */
@@ -56,7 +47,7 @@ export function finish(
 ): Trace {
   const { agent, frozen, route } = part;
   const count = notes[0].length;
-  carryUnseen(notes, part, present, from);
+  if (present) carryUnseen(notes, present, from);
   const exact = [
     notes[NOTE.x][-from] + agent.start.x,
     0,

@@ -15,7 +15,7 @@ import { flee, flocking, follow, straight, trail } from "./goals/onwards.ts";
 import { Queue } from "./goals/queue.ts";
 import { leave, wander } from "./goals/seeking.ts";
 import { LAG_SECONDS } from "./steering/avoidance.ts";
-import { TICK_SECONDS, type World } from "./world.ts";
+import { OPEN_METRES, TICK_SECONDS, type World } from "./world.ts";
 
 interface Mind extends Walker {
   speeds: Keys;
@@ -119,5 +119,7 @@ export class Minds {
     mind.goal?.quit?.();
     [mind.move, mind.goal] = [move, undefined];
     this.world.arrived[agent] = 0;
+    this.world.roomLeft[agent] = OPEN_METRES;
+    this.world.roomRight[agent] = OPEN_METRES;
   }
 }

@@ -13,7 +13,7 @@ import { Avoidance, LAG_SECONDS } from "./steering/avoidance.ts";
 import { Contacts } from "./steering/contacts.ts";
 import { Crush, SIGHT_METRES } from "./steering/crush.ts";
 import { Neighbours } from "./steering/neighbours.ts";
-import { feelGround } from "./steering/slopes.ts";
+import { brakeForWalls, feelGround } from "./steering/terrain.ts";
 import { mindTraffic } from "./steering/traffic.ts";
 import { type Scenery, STATE, STEP_SECONDS, STEPS_A_TICK, World } from "./world.ts";
 
@@ -87,6 +87,7 @@ export class Run {
       if (!stage.ground.level && (world.step === 0 || world.speed(agent) > 0))
         feelGround(world, agent, minds.isComfortable(agent));
       minds.act(agent);
+      if (stage.navigator) brakeForWalls(world, agent);
       if (world.arrived[agent]) this.arrivals[agent] ??= world.seconds;
     }
     for (const members of this.groups) keepTogether(world, members, crush.density);

@@ -15,6 +15,8 @@ export const TICK_SECONDS: number = STEPS_A_TICK * STEP_SECONDS;
 /** The step of the last tick at or before that time. */
 export const tickBefore = (seconds: number): number => STEPS_A_TICK * Math.floor(seconds / TICK_SECONDS + 1e-6);
 
+export const OPEN_METRES = 1e3;
+
 /** `railed` agents have their track already, and `resting` ones come to a stop and are never pushed from it. */
 export const STATE = { absent: 0, railed: 1, resting: 2, walking: 3 } as const;
 
@@ -55,6 +57,9 @@ export class World {
   /** The factor by which a slope is to slow each, and by which it has so far. */
   readonly ease: Float64Array;
   readonly eased: Float64Array;
+  /** For those who follow a path: metres to its edge on each hand. */
+  readonly roomLeft: Float64Array;
+  readonly roomRight: Float64Array;
   /** The first member of each one's group, or -1. */
   readonly group: Int32Array;
   readonly grid: Grid;
@@ -78,7 +83,11 @@ export class World {
     ];
     [this.wishX, this.wishZ, this.braking, this.ease] = [floats(), floats(), floats().fill(1.6), floats().fill(1)];
     [this.state, this.arrived] = [new Uint8Array(this.count), new Uint8Array(this.count)];
-    this.eased = floats().fill(1);
+    [this.eased, this.roomLeft, this.roomRight] = [
+      floats().fill(1),
+      floats().fill(OPEN_METRES),
+      floats().fill(OPEN_METRES),
+    ];
     this.group = new Int32Array(this.count).fill(-1);
     this.startX = Float64Array.from(parts, ({ agent }) => agent.start.x);
     this.startZ = Float64Array.from(parts, ({ agent }) => agent.start.z);

@@ -93,7 +93,10 @@ function readKeys(bytes: Uint8Array, file: string, { clock }: Stage): Map<string
     };
     const refuse = (problem: string, remedy: string): InputError => new InputError(row.place, problem, remedy);
     if (!name.safeParse(agent.replaceAll("/", "-")).success)
-      throw refuse("An agent's name has 1 to 120 characters, none of them a comma or star.", "Rename it.");
+      throw refuse(
+        "An agent's name has 1 to 120 characters, none of them a comma, star or control character.",
+        "Rename it.",
+      );
     if (Math.abs(seconds) > LIMITS.secondsFromOrigin || Math.hypot(key.x, key.y ?? 0, key.z) > LIMITS.metresFromCentre)
       throw refuse("This row is too far from the shot's origin.", "Check its frame, and that its place is in metres.");
     const before = paths.get(agent)?.at(-1);

@@ -6,6 +6,7 @@ import type { Spot } from "../../../scene/places.ts";
 import type { World } from "../world.ts";
 
 const LOOK_METRES = 3;
+const LOOK_SECONDS = 3;
 const REPLAN_STEPS = 24;
 const LEVEL_METRES = 0.5;
 const DETOURS_METRES = [5, 10, 20, 40];
@@ -43,9 +44,11 @@ export class Course {
     return this.world.stage.navigator?.walls.clear(from.x, from.y, from.z, to.x, to.y, to.z) ?? true;
   }
 
-  private isOpen(x: number, z: number, metres: number): boolean {
+  private isOpen(x: number, z: number, metres: number = Number.POSITIVE_INFINITY): boolean {
     const from = this.here;
-    const scale = Math.min(metres, LOOK_METRES) / (Math.sqrt(x * x + z * z) + 1e-9);
+    const scale =
+      Math.min(metres, Math.max(LOOK_METRES, LOOK_SECONDS * this.world.speed(this.agent))) /
+      (Math.sqrt(x * x + z * z) + 1e-9);
     return this.sees(from, { x: from.x + x * scale, y: from.y, z: from.z + z * scale });
   }
 
@@ -118,14 +121,12 @@ export class Course {
     const { stage, step } = this.world;
     if (this.detouring) {
       this.aim();
-      this.detouring =
-        !(this.corners.length === 1 && (this.left < 1 || this.isOpen(x, z, LOOK_METRES))) && !this.isLost();
+      this.detouring = !(this.corners.length === 1 && (this.left < 1 || this.isOpen(x, z))) && !this.isLost();
       if (this.detouring) return;
     }
     this.x = x;
     this.z = z;
-    if (!stage.navigator || step - this.plannedAt < REPLAN_STEPS || step % 12 !== 0 || this.isOpen(x, z, LOOK_METRES))
-      return;
+    if (!stage.navigator || step - this.plannedAt < REPLAN_STEPS || step % 12 !== 0 || this.isOpen(x, z)) return;
     const [{ here }, length] = [this, Math.hypot(x, z)];
     this.plannedAt = step;
     for (const metres of DETOURS_METRES) {

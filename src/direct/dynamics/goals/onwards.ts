@@ -65,7 +65,10 @@ export function follow(walker: Walker, path: Path, paced: boolean): Goal {
     const [from, to] = [ahead(lead - 0.15), ahead(lead + 0.15)];
     const scale = 1 / (Math.hypot(to.x - from.x, to.z - from.z) + 1e-9);
     const [x, z] = [(to.x - from.x) * scale, (to.z - from.z) * scale];
-    const left = direction * clamp((share * width - at.lane) / RETURNING_METRES, -1, 1);
+    const outside = at.lane - clamp(at.lane, -width / 2, width / 2);
+    const left = direction * clamp((share * width - at.lane) / RETURNING_METRES - clamp(2 * outside, -0.6, 0.6), -1, 1);
+    world.roomLeft[agent] = width / 2 - direction * at.lane;
+    world.roomRight[agent] = width / 2 + direction * at.lane;
     course.along(x + left * z, z - left * x, ahead);
     const speed =
       paced && path.speeds

@@ -41,7 +41,7 @@ export class Crush {
   /** The direction in which each means to go. */
   private readonly wayX: Float64Array;
   private readonly wayZ: Float64Array;
-  /** Metres to the nearest wall on each hand. */
+  /** Metres to the nearest wall, or edge of a path, on each hand. */
   private left = 0;
   private right = 0;
 
@@ -62,10 +62,10 @@ export class Crush {
   }
 
   private feelWalls(agent: number, aheadX: number, aheadZ: number): void {
-    const { x, y, z, stage } = this.world;
+    const { x, y, z, stage, roomLeft, roomRight } = this.world;
     const walls = stage.navigator?.walls;
-    this.left = WALL_REACH_METRES;
-    this.right = WALL_REACH_METRES;
+    this.left = clamp(roomLeft[agent], 0, WALL_REACH_METRES);
+    this.right = clamp(roomRight[agent], 0, WALL_REACH_METRES);
     if (!walls) return;
     for (const wall of walls.near(x[agent], z[agent])) {
       const metres = walls.measure(wall, x[agent], y[agent], z[agent]);

@@ -1,6 +1,6 @@
 import { DEEPEST_STEP_METRES } from "../../../scene/ground.ts";
 import { SLOPE_SPAN_METRES, slowing } from "../../tracks/route.ts";
-import type { World } from "../world.ts";
+import { STATE, type World } from "../world.ts";
 import { LAG_SECONDS } from "./avoidance.ts";
 
 /** Finds an agent's height, and how much the slope ahead is to slow it. It brakes before the top of the stairs. */
@@ -22,4 +22,25 @@ export function feelGround(world: World, agent: number, comfortable: boolean): v
   const slowed = slowing(Math.max(Math.abs(coming), Math.abs(underfoot)) / SLOPE_SPAN_METRES, comfortable);
   ease[agent] += (slowed - ease[agent]) * (step === 0 || slowed < ease[agent] ? 1 : 0.5);
   if (step === 0) world.eased[agent] = slowed;
+}
+
+const WALKING = 1.5;
+
+/** A runner who is heading for a wall drops towards a walk, at which they can turn from it. */
+export function brakeForWalls(world: World, agent: number): void {
+  const { x, y, z, vx, vz, wishX, wishZ, stage } = world;
+  const speed = world.speed(agent);
+  if (speed < WALKING || world.state[agent] !== STATE.walking) return;
+  const seconds = 0.4 + 0.25 * speed;
+  if (
+    stage.navigator?.walls.clear(
+      x[agent],
+      y[agent],
+      z[agent],
+      x[agent] + seconds * vx[agent],
+      y[agent],
+      z[agent] + seconds * vz[agent],
+    ) === false
+  )
+    world.walk(agent, wishX[agent], wishZ[agent], Math.min(WALKING, Math.hypot(wishX[agent], wishZ[agent])));
 }
