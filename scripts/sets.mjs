@@ -5,6 +5,6 @@ import { writeStadium } from "./scenery/stadium.mjs";
 import { writeStreet } from "./scenery/street.mjs";
 
 const FOLDER = "out/sets";
-await fs.outputFile(`${FOLDER}/afternoon.hdr`, skyHdr(58, 48));
+await fs.outputFile(`${FOLDER}/afternoon.hdr`, skyHdr(42, 49));
 await writeStreet(FOLDER);
 await writeStadium(FOLDER);

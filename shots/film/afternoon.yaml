@@ -2,4 +2,4 @@
 environment: ../../out/sets/afternoon.hdr
 sun: { size: 1 }
 haze: 1.5
-exposure: -0.3
+exposure: -0.25

@@ -10,6 +10,9 @@ import { paintQuickly } from "./quick/paint.ts";
 import { settingValues } from "./uniforms.ts";
 import { Workshop } from "./workshop.ts";
 
+/** Writing so large an EXR frame needs the memory that its samples take, and making them again is little beside drawing. */
+const LEAN_FROM_PIXELS = 4e6;
+
 /** Draws requests. What it keeps between them are caches, which change no pixel. */
 export class Painter {
   private readonly people = new People();
@@ -40,7 +43,8 @@ export class Painter {
     workshop.easel.set({ ...settingValues(request.setting), ...this.panoramas.textures });
     const paint = request.setting.painter === "quick" ? paintQuickly : paintFilm;
     const painted = paint(workshop, { request, people, textures, clips, parts: new Map() });
-    workshop.targets.freeUnused();
+    const { width, height } = request.setting.still.view;
+    workshop.targets.freeUnused("planes" in painted && width * height > LEAN_FROM_PIXELS);
     return painted;
   }
 }

@@ -60,9 +60,10 @@ export class Targets {
     kept.content = content;
   }
 
-  freeUnused(): void {
+  /** With `lean`, only those that hold something for later frames are kept. */
+  freeUnused(lean: boolean): void {
     for (const [name, kept] of this.kept) {
-      if (!kept.used) {
+      if (!kept.used || (lean && kept.content === undefined)) {
         kept.target.dispose();
         this.kept.delete(name);
       }

@@ -43,6 +43,9 @@ uniform vec2 contactReach;
 uniform vec2 focalPixels;
 
 float openTowards(ivec2 at, vec2 pixels, vec3 place, vec3 normal, mat3 rays, vec3 from) {
+  // A floor seen edge on is hidden by what stands above it in the picture, so more looks go the way that it faces.
+  vec2 rise = vec2(dot(normal, rays[0]), dot(normal, rays[1])) * focalPixels;
+  if (dot(pixels, rise) < 0.0 && dot(rise, rise) > dice.x) pixels = -pixels;
   ivec2 other = at + ivec2(round(pixels)) * samplesAcross;
   ivec2 inside = clamp(other, ivec2(0), ivec2(pictureSize) * samplesAcross - 1);
   uvec4 words = texelFetch(samples, inside, 0);
@@ -50,7 +53,7 @@ float openTowards(ivec2 at, vec2 pixels, vec3 place, vec3 normal, mat3 rays, vec
   float squared = dot(away, away) + 1e-8;
   float hidden = max(0.0, (dot(away, normal) - 0.002) * inversesqrt(squared) - 0.12) * max(0.0, 1.0 - squared / (contactReach.x * contactReach.x));
   bool counts = words.x != 0u && other == inside && !(catching && kindOf(words) >= SET);
-  return counts ? 1.0 - min(1.0, 1.35 * hidden) : 1.0;
+  return counts ? 1.0 - min(1.0, 1.6 * hidden) : 1.0;
 }
 
 float contactAt(ivec2 at, vec3 place, vec3 normal, float depth, mat3 rays, vec3 from) {
