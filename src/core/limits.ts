@@ -18,6 +18,8 @@ export const LIMITS = {
   smoothingFilters: 2,
   keyedJoints: 64,
   joints: 2000,
+  modelTriangles: 2_000_000,
+  partTriangles: 100_000,
   clipSeconds: 1200,
   unpackedBytes: 1024 * 2 ** 20,
 } as const;

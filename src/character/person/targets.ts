@@ -143,7 +143,7 @@ export const GARMENT_MORPHS: Readonly<Record<string, (build: Build) => number>> 
   male: ({ sex }) => Number(sex === "male"),
   child: ({ stage }) => clamp(2 - stage, 0, 1),
   old: ({ stage }) => clamp(stage - 2, 0, 1),
-  heavy: ({ fat }) => clamp((fat - 0.4) / 1.2, 0, 1),
+  heavy: ({ fat }) => clamp((fat - 0.4) / 0.8, 0, 1),
   thin: ({ fat }) => clamp((0.4 - fat) / 1.4, 0, 1),
   muscular: ({ muscle }) => Math.max(0, muscle),
 };

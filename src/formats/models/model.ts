@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
 import type { SourceSkeleton } from "../motion/take.ts";
 
 /** A picture's file, as it was stored. */
@@ -67,14 +68,12 @@ export const PLAIN_MATERIAL: SourceMaterial = {
   twoSided: false,
 };
 
-export const MOST_TRIANGLES = 2_000_000;
-
 /** Refuses a model before any room is made for it. */
 export function checkModelSize(file: string, triangles: number): void {
-  if (triangles > MOST_TRIANGLES)
+  if (triangles > LIMITS.modelTriangles)
     throw new InputError(
       { file },
-      `It has more than the limit of ${MOST_TRIANGLES.toLocaleString("en")} triangles.`,
+      `It has more than the limit of ${LIMITS.modelTriangles.toLocaleString("en")} triangles.`,
       "Export it without subdivision.",
     );
 }

@@ -72,9 +72,12 @@ describe.each(Object.entries(BODIES))("on the %s", (_, body) => {
         const mesh = await meshOfPerson(person, 0);
         const [see, crown] = [looking(mesh), mesh.pieces.find(({ zone }) => zone === "hat")];
         const middle = new Vector3(0, body.height - 0.09, jointOf(person, "head").z);
-        // Straight out from each point of the crown, a little above its rim, the hat must be what is seen.
+        // No hair may lie straight outside any point of the crown that is a little above its rim. A ray that grazes an
+        // overhang would go on to the fringe beneath it, so each stops just inside the crown.
         const above = placesOf(mesh, crown).filter((_, i) => mesh.uvs[(crown.firstVertex + i) * 2 + 1] > 0.08 * 65535);
-        const seen = above.map((place) => see(place.clone().sub(middle).multiplyScalar(3).add(middle), middle)?.zone);
+        const seen = above.map(
+          (place) => see(...[3, 0.99].map((share) => middle.clone().lerp(place, share)))?.zone ?? "hat",
+        );
         expect([...new Set(seen)], `${hat} over ${hair}`).toEqual(["hat"]);
       }
   });

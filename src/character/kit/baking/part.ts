@@ -133,7 +133,7 @@ export async function bakePart(
     spans: spansOf(rulerPoints, mannequin()),
     color: design.color,
     trim: design.trim,
-    cover: clipping.length > 0 ? coverOf(clipping, zone === "hat" ? 0.25 : 0.35) : undefined,
+    cover: clipping.length > 0 ? coverOf(clipping, zone === "hat" ? 0.2 : 0.35) : undefined,
     bulk: BULKY.includes(zone) ? bulkOf(shape) : undefined,
     scalp:
       zone === "hair" ? scalpUnder(designs[0].texture.startsWith("fuzz/") ? undefined : solidOver(235)) : undefined,

@@ -127,7 +127,9 @@ export function skirtFrom(garment: Shape, panel: string, { hem, ease, flare, fol
     return top.map((from, k): Point => {
       const [bearing, y] = [bearingOf(from.at), lerp(from.at.y, hem, v)];
       // The legs are modelled apart, and closing them narrows the cloth, so it needs less flare at the sides.
-      const widened = radii[k] + (flare * (1 - 0.4 * Math.sin(bearing) ** 2) * (height - hem)) / count;
+      // Flare in front would stand up from the lap of someone who sits.
+      const share = 1 - 0.4 * Math.sin(bearing) ** 2 - 0.8 * Math.max(0, Math.cos(bearing)) ** 2;
+      const widened = radii[k] + (flare * share * (height - hem)) / count;
       radii[k] = Math.max(widened, lerp(radii[k], girth(bearing) + ease, smoothstep(-0.01, 0.07, height - y)));
       const wave =
         Math.sin(11 * bearing + 1.6 * Math.sin(3 * bearing) + noiseAt(5, 2 * v)) *

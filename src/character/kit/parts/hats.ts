@@ -96,7 +96,7 @@ function flatCap(): Design {
     (v) => 0.008 + 0.011 * Math.sin(Math.PI * Math.sqrt(v)),
     (at, v, u) =>
       at.add(
-        xyz(0, -0.16, 1).multiplyScalar(
+        xyz(0, -0.16 * smoothstep(0.1, 0.3, v), 1).multiplyScalar(
           0.05 * Math.max(0, onRing(u + 0.5)[1]) ** 1.5 * smoothstep(0, 0.12, v) * smoothstep(0.8, 0.1, v),
         ),
       ),

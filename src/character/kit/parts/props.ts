@@ -35,7 +35,8 @@ function flag(): Design {
     (u, v) => [0.26 * u - 0.13, 0.18 * v],
   );
   return {
-    shape: [...wire("pole", [onPole(-0.06), onPole(0.41)], 0.004, ACROSS), ...cloth],
+    shape: [...wire("pole", [onPole(-0.06), onPole(0.41)], 0.006, ACROSS), ...cloth],
+    closeUpShare: 0.4,
     color: "#9c2b2b",
     panels: {
       main: soft("plain", "own", { patterned: true, twoSided: true, thin: true }),

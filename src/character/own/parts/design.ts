@@ -1,6 +1,8 @@
 // From a user's garment, head or prop to a design that the kit can bake like one of its own.
+
 import { Matrix4, Vector3 } from "three";
 import { InputError } from "../../../core/errors.ts";
+import { LIMITS } from "../../../core/limits.ts";
 import { percentile, upTo } from "../../../core/math/scalar.ts";
 import { memo } from "../../../core/memo.ts";
 import { suggest } from "../../../core/suggest.ts";
@@ -32,7 +34,6 @@ import { mannequinLift, skinGap, tiedFor } from "./tying.ts";
 /** The name of the mannequin's material, by which it is left out of a file that still holds it. */
 export const MANNEQUIN = "mannequin";
 
-const MOST_PART_TRIANGLES = 100_000;
 const COVERING = ["top", "bottom", "shoes", "coat", "hat", "gloves"];
 /** Metres: from the skin to the nearest tenth of a garment, and from a socket to the end of a prop. */
 const [FURTHEST_GARMENT, LONGEST_PROP] = [0.12, 6];
@@ -50,10 +51,10 @@ async function soupFor(
   const surfaces = shown(model.surfaces, hide, asset.name).filter(
     ({ material }) => !material.name.startsWith(MANNEQUIN),
   );
-  if (surfaces.reduce((sum, { indices }) => sum + indices.length / 3, 0) > MOST_PART_TRIANGLES)
+  if (surfaces.reduce((sum, { indices }) => sum + indices.length / 3, 0) > LIMITS.partTriangles)
     throw new InputError(
       { file: asset.name },
-      `It has more than a part's limit of ${MOST_PART_TRIANGLES.toLocaleString("en")} triangles.`,
+      `It has more than a part's limit of ${LIMITS.partTriangles.toLocaleString("en")} triangles.`,
       "Export it without subdivision.",
     );
   const soup = await soupOf(surfaces, asset.name);
