@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { codeOf } from "../src/core/errors.ts";
 import { PRODUCT_VERSION } from "../src/core/system/product.ts";
 import { addArchive } from "./commands/archive.ts";
+import { addCache } from "./commands/cache.ts";
 import { addCheck } from "./commands/check.ts";
 import { addClip } from "./commands/clip.ts";
 import { addConform } from "./commands/conform.ts";
@@ -41,6 +42,7 @@ addClip(program);
 addKit(program);
 addWorker(program);
 addFarm(program);
+addCache(program);
 addDoctor(program);
 addExamples(program, ["init plaza", "render plaza/plaza.yaml", "export plaza/plaza.yaml -o crowd.glb"]);
 

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { type CodeName, codeHash } from "../system/product.ts";
+import { cacheBudgetBytes, noteStored, noteUsed } from "./cache-budget.ts";
 import { publish, readIfThere } from "./files.ts";
 import { hashData } from "./hash.ts";
 import { pack } from "./pack.ts";
@@ -17,8 +18,11 @@ const fileOf = (code: CodeName, inputs: unknown): string =>
   join(cacheFolder(), code, hashData([codeHash(code), inputs]));
 
 async function readWhole(file: string): Promise<Uint8Array | undefined> {
+  // A mistyped budget is reported at once, and not on the day that something is first written.
+  cacheBudgetBytes();
   const stored = await readIfThere(file).catch(() => undefined);
   const whole = stored && stored.length > 4 && crc32(stored.subarray(0, -4)) === stored.readUInt32LE(stored.length - 4);
+  if (whole) await noteUsed(file);
   return whole ? stored.subarray(0, -4) : undefined;
 }
 
@@ -34,6 +38,7 @@ async function readOrBake(file: string, bake: () => unknown): Promise<Uint8Array
   checksum.writeUInt32LE(crc32(packed));
   // A cache that cannot be written costs time, but no result.
   await publish(file, Buffer.concat([packed, checksum])).catch(() => undefined);
+  await noteStored(cacheFolder(), packed.length + checksum.length);
   return packed;
 }
 
