@@ -1,54 +1,85 @@
-import { spawn } from "node:child_process";
-import { join, relative } from "node:path";
-import { renderShot } from "../../farm/operations.ts";
-import type { Timing } from "./contender.ts";
-import { treeMemory } from "./memory.ts";
-import { BENCH_FOLDER, squareShot } from "./scenes.ts";
+import { relative } from "node:path";
+import { upTo } from "../../../src/core/math/scalar.ts";
+import { shotOfCase } from "../scenes.ts";
+import { contend, enter, type Run } from "./entry.ts";
+import { folderOf, NAMES, type Who } from "./order.ts";
 
-const PEOPLE = 2000;
-const MEMORY_INTERVAL_MILLISECONDS = 400;
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+const CASES = ["2000", "20000", "100000", "street"];
 
-function contend(name: string): Promise<Timing & { peakBytes: number }> {
-  const child = spawn(process.execPath, ["out/.scripts/contender.mjs", name, String(PEOPLE)], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
-  let [output, peakBytes] = ["", 0];
-  const watch = setInterval(() => {
-    peakBytes = Math.max(peakBytes, treeMemory(child.pid as number));
-  }, MEMORY_INTERVAL_MILLISECONDS);
-  child.stdout.on("data", (chunk) => {
-    output += chunk;
-  });
-  return new Promise((resolve, reject) =>
-    child.on("close", (status) => {
-      clearInterval(watch);
-      if (status === 0) resolve({ ...JSON.parse(output), peakBytes });
-      else reject(new Error(`The contender "${name}" failed.`));
-    }),
-  );
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
 }
 
-/** Whole frames, from posing to the file, beside stock three.js. */
-export async function benchFrames(): Promise<void> {
-  // Neither contender pays for baking the kit, which happens once on a machine.
-  await renderShot(await squareShot(PEOPLE), {
-    out: join(BENCH_FOLDER, "ours"),
-    frames: 1001,
-    force: true,
-    movie: false,
-  });
-  const [ours, stock] = [await contend("ours"), await contend("stock")];
-  if (ours.renderer !== stock.renderer)
-    throw new Error(`The contenders got different renderers: ${ours.renderer} and ${stock.renderer}.`);
-  console.log(`Frames: ${PEOPLE} people at 1920x1080, 4 samples, on ${ours.renderer}`);
-  for (const [name, { frameSeconds, firstSeconds, peakBytes, note, picture }] of Object.entries({
-    crowdfarm: ours,
-    "stock three.js": stock,
-  }))
-    console.log(
-      `  ${name.padEnd(15)}${frameSeconds.toFixed(2)} s a frame, first ${firstSeconds.toFixed(1)} s, peak ${(peakBytes / 1e9).toFixed(2)} GB (${note}): ${relative(".", picture)}`,
-    );
-  console.log(
-    `  ratio          ${(ours.frameSeconds / stock.frameSeconds).toFixed(2)} of the baseline's time, ${(stock.frameSeconds / ours.frameSeconds).toFixed(1)} times as fast`,
+/** The median, and the least and the most. */
+function spread(values: readonly number[], digits = 2): string {
+  const [middle, least, most] = [median(values), Math.min(...values), Math.max(...values)].map((value) =>
+    value.toFixed(digits),
   );
+  return `${middle} (${least}-${most})`;
+}
+
+const row = (...cells: string[]): void => console.log(`  ${cells.map((cell) => cell.padEnd(24)).join("")}`.trimEnd());
+const paces = (runs: readonly Run[]): number[] => runs.map(({ frameSeconds = Number.NaN }) => frameSeconds);
+const ratios = (above: readonly number[], below: readonly number[]): string =>
+  spread(above.map((value, round) => value / below[round]));
+
+function report(runs: ReadonlyMap<Who, readonly Run[]>): void {
+  const ours = runs.get("ours") ?? [];
+  row("", "seconds a frame", "first frame", "peak GB", "times our frame");
+  for (const [who, own] of runs)
+    row(
+      NAMES[who],
+      spread(paces(own)),
+      spread(
+        own.map(({ firstSeconds }) => firstSeconds),
+        1,
+      ),
+      spread(own.map(({ peakBytes }) => peakBytes / 1e9)),
+      ...(who === "ours"
+        ? []
+        : [ratios(paces(own), paces(ours)), own[0].multisample ? "multisampled" : "supersampled"]),
+    );
+  const floors = ours.map(({ floorSeconds = Number.NaN }) => floorSeconds);
+  row("floor", spread(floors), "", "", `ours is ${ratios(paces(ours), floors)} times this`);
+  console.log("  Our stages in seconds, with nothing overlapped:");
+  for (const stage of Object.keys(ours[0].stages ?? {}))
+    row(
+      `  ${stage}`,
+      spread(
+        ours.map(({ stages }) => stages?.[stage] ?? Number.NaN),
+        3,
+      ),
+    );
+}
+
+/** Returns our seconds for a frame. */
+async function race(name: string): Promise<number> {
+  const loaded = await shotOfCase(name);
+  const field = await enter(loaded);
+  const runs = new Map(field.map((who) => [who, [] as Run[]]));
+  // Each round starts with someone else, so that a drift in the machine's speed favours nobody.
+  for (const round of upTo(ROUNDS))
+    for (const turn of upTo(field.length)) {
+      const who = field[(round + turn) % field.length];
+      const own = runs.get(who) as Run[];
+      own.push(await contend(loaded, { who, task: "frames", multisample: own[0]?.multisample }));
+    }
+  const renderers = [...new Set([...runs.values()].flat().map(({ renderer }) => renderer))];
+  if (renderers.length > 1) throw new Error(`The contenders got different renderers: ${renderers.join(" and ")}.`);
+  console.log(`Frames: ${loaded.shot.name} at 1920x1080, 4 samples, on ${renderers[0]}`);
+  console.log(`  Medians of ${ROUNDS} interleaved rounds, with the least and the most`);
+  report(runs);
+  console.log(`  Pictures: ${relative(".", `${folderOf(loaded, { who: "ours", task: "frames" })}/..`)}`);
+  return median(paces(runs.get("ours") ?? []));
+}
+
+/** Whole frames, from posing to the file, beside the peer, stock three.js and the floor. */
+export async function benchFrames(given: readonly string[]): Promise<void> {
+  const [cases, seconds] = [given.length > 0 ? given : CASES, [] as number[]];
+  for (const name of cases) seconds.push(await race(name));
+  for (const [i, name] of cases.entries())
+    if (i > 0)
+      console.log(`Our frame of ${name} costs ${(seconds[i] / seconds[0]).toFixed(2)} times that of ${cases[0]}`);
 }

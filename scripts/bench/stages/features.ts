@@ -1,7 +1,7 @@
-import { castingOf } from "../../farm/job/casting.ts";
-import { featuresOf } from "../../src/archive/casting.ts";
-import { seatToken } from "../../src/scene/neighbours.ts";
-import { benchShot } from "./scenes.ts";
+import { castingOf } from "../../../farm/job/casting.ts";
+import { featuresOf } from "../../../src/archive/casting.ts";
+import { seatToken } from "../../../src/scene/neighbours.ts";
+import { benchShot } from "../scenes.ts";
 
 const [ROWS, SEATS] = [200, 500];
 

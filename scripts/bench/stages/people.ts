@@ -1,11 +1,11 @@
-import { castingOf } from "../../farm/job/casting.ts";
-import { featuresOf } from "../../src/archive/casting.ts";
-import { loadBodyTables } from "../../src/character/kit/body-store.ts";
-import { LEVEL_ERRORS_METRES } from "../../src/character/person/kit-types.ts";
-import { personOf } from "../../src/character/person/person.ts";
-import { meshOfPerson } from "../../src/character/store.ts";
-import { percentile, upTo } from "../../src/core/math/scalar.ts";
-import { benchShot } from "./scenes.ts";
+import { castingOf } from "../../../farm/job/casting.ts";
+import { featuresOf } from "../../../src/archive/casting.ts";
+import { loadBodyTables } from "../../../src/character/kit/body-store.ts";
+import { LEVEL_ERRORS_METRES } from "../../../src/character/person/kit-types.ts";
+import { personOf } from "../../../src/character/person/person.ts";
+import { meshOfPerson } from "../../../src/character/store.ts";
+import { percentile, upTo } from "../../../src/core/math/scalar.ts";
+import { benchShot } from "../scenes.ts";
 
 const [PEOPLE, ROUNDS] = [60, 7];
 

@@ -1,10 +1,10 @@
-import { placeAgents } from "../../farm/job/placing.ts";
-import { bakePaths } from "../../farm/job/simulate.ts";
-import { prepared } from "../../farm/operations.ts";
-import { upTo } from "../../src/core/math/scalar.ts";
-import { LEVEL_GROUND } from "../../src/scene/ground.ts";
-import type { LoadedShot } from "../../src/shot/load.ts";
-import { benchShot, squareShot } from "./scenes.ts";
+import { placeAgents } from "../../../farm/job/placing.ts";
+import { bakePaths } from "../../../farm/job/simulate.ts";
+import { prepared } from "../../../farm/operations.ts";
+import { upTo } from "../../../src/core/math/scalar.ts";
+import { LEVEL_GROUND } from "../../../src/scene/ground.ts";
+import type { LoadedShot } from "../../../src/shot/load.ts";
+import { benchShot, squareShot } from "../scenes.ts";
 
 const COUNT = 100_000;
 

@@ -1,14 +1,14 @@
 import { GCProfiler, getHeapStatistics } from "node:v8";
 import { AnimationMixer, Group } from "three";
-import { poseAgent } from "../../src/animate/pose/pose.ts";
-import { Pose } from "../../src/animate/pose/skeleton.ts";
-import { LONGEST_STATE } from "../../src/animate/state.ts";
-import { stateOf } from "../../src/archive/troupe.ts";
-import { percentile, upTo } from "../../src/core/math/scalar.ts";
-import { castOf } from "./cast.ts";
-import { squareShot } from "./scenes.ts";
-import { walkOf } from "./stock/assets.ts";
-import { bonesOf, clipOf } from "./stock/rig.ts";
+import { poseAgent } from "../../../src/animate/pose/pose.ts";
+import { Pose } from "../../../src/animate/pose/skeleton.ts";
+import { LONGEST_STATE } from "../../../src/animate/state.ts";
+import { stateOf } from "../../../src/archive/troupe.ts";
+import { percentile, upTo } from "../../../src/core/math/scalar.ts";
+import { castOf } from "../cast.ts";
+import { squareShot } from "../scenes.ts";
+import { walkOf } from "../stock/assets.ts";
+import { bonesOf, clipOf } from "../stock/rig.ts";
 
 const AGENTS = 500;
 const FRAMES = 48;

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { renderShot } from "../../farm/operations.ts";
-import { BUILT_IN, type BuiltIn } from "../../src/animate/library/built-in.ts";
-import { record } from "../../src/animate/library/puppet.ts";
-import { publish } from "../../src/core/storage/files.ts";
-import { writeBvh } from "../../src/formats/motion/bvh-writer.ts";
-import { Drawer } from "../../src/render/browser/drawer.ts";
-import { BENCH_FOLDER, benchShot } from "./scenes.ts";
+import { renderShot } from "../../../farm/operations.ts";
+import { BUILT_IN, type BuiltIn } from "../../../src/animate/library/built-in.ts";
+import { record } from "../../../src/animate/library/puppet.ts";
+import { publish } from "../../../src/core/storage/files.ts";
+import { writeBvh } from "../../../src/formats/motion/bvh-writer.ts";
+import { Drawer } from "../../../src/render/browser/drawer.ts";
+import { BENCH_FOLDER, benchShot } from "../scenes.ts";
 
 /** Three people in front of 200 start a gesture half way through 16 frames, and its file is replaced. */
 export async function benchRetake(): Promise<void> {

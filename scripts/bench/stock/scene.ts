@@ -1,12 +1,12 @@
-// What the stock three.js baseline is given: the same camera, light and places as ours, and 50 of our people.
-import type { PersonMesh } from "../../../src/character/person/mesh-types.ts";
+// What the stock three.js baseline and the peer are given: the same camera, light and places as ours, and 50 of our people.
 import type { Anatomy } from "../../../src/rig/anatomy.ts";
 import type { CameraSpec } from "../../../src/shot/schema/camera.ts";
 import type { Look } from "../../../src/shot/schema/look.ts";
 
 /** Full detail, 4 mm and 16 mm of error. */
 export const STOCK_LEVELS = [0, 3, 5];
-export const ATLAS = { cell: 256, columns: 16, rows: 8 } as const;
+/** The texels across each texture's cell in the atlas. */
+export const CELL = 256;
 
 /** One cycle of a walk, in place. */
 export interface StockWalk {
@@ -15,9 +15,22 @@ export interface StockWalk {
   readonly rotations: readonly Float32Array[];
 }
 
+/** One person as one mesh with one material. Its UVs are in the atlas. */
+export interface StockMesh {
+  readonly positions: Float32Array;
+  readonly normals: Float32Array;
+  readonly uvs: Float32Array;
+  readonly colours: Float32Array;
+  readonly joints: Uint8Array;
+  readonly weights: Uint8Array;
+  readonly indices: Uint16Array | Uint32Array;
+  readonly textured: boolean;
+}
+
 export interface StockPerson {
   readonly anatomy: Anatomy;
-  readonly levels: readonly PersonMesh[];
+  /** Every detail level. */
+  readonly levels: readonly StockMesh[];
   readonly walk: StockWalk;
 }
 
@@ -27,9 +40,9 @@ export interface StockScene {
   readonly resolution: readonly [number, number];
   readonly halfSide: number;
   readonly people: readonly StockPerson[];
-  /** The textures, by their order in the atlas. */
-  readonly textures: readonly string[];
-  readonly atlas: Uint8Array;
+  readonly atlas: { readonly texels: Uint8Array; readonly size: number };
+  /** For the reference picture: everyone is drawn, and casts their shadow, at full detail. */
+  readonly fullMeshes?: boolean;
 }
 
 export interface StockFrame {

@@ -1,0 +1,41 @@
+// Takes one of our frames apart: its stages one at a time, and the floor.
+import { prepared } from "../../../farm/operations.ts";
+import { FrameWork } from "../../../farm/tasks/frame-tasks.ts";
+import type { Drawer } from "../../../src/render/browser/drawer.ts";
+import { patchFrame } from "../../../src/render/frames/patch.ts";
+import type { LoadedShot } from "../../../src/shot/load.ts";
+import type { Timing } from "../race/order.ts";
+import type { Probed, ProbedSetting } from "./page.ts";
+
+const FRAME = 1012;
+
+const secondsSince = (start: number): number => (performance.now() - start) / 1000;
+
+/** `out` holds the shot's archive, and `drawer` has our wrapped page, which has drawn the shot. */
+export async function probeFrame(
+  loaded: LoadedShot,
+  out: string,
+  drawer: Drawer,
+): Promise<Pick<Timing, "stages" | "floorSeconds">> {
+  const [work] = FrameWork.allOf((await prepared(loaded, { out, force: true, movie: false })).job);
+  const planner = await work.planner();
+  // Only a job's first survey casts everyone.
+  await work.survey(FRAME - 1, undefined);
+  let start = performance.now();
+  const survey = await work.survey(FRAME, undefined);
+  const planning = secondsSince(start);
+  const draw = (probe: ProbedSetting["probe"]) => {
+    const setting: ProbedSetting = { ...survey.plan.setting, probe };
+    return drawer.draw(planner, { ...survey.plan, setting }, survey.stale);
+  };
+  start = performance.now();
+  const drawn = await draw("stages");
+  const drawing = secondsSince(start);
+  start = performance.now();
+  await patchFrame(planner, survey, survey.stale, { draw: async () => drawn });
+  const png = secondsSince(start);
+  const inPage = (drawn.pixels as unknown as Probed).seconds;
+  const transfer = Object.values(inPage).reduce((left, seconds) => left - seconds, drawing);
+  const { floor } = ((await draw("floor")).pixels as unknown as Probed).seconds;
+  return { stages: { "plan and keys": planning, ...inPage, transfer, PNG: png }, floorSeconds: floor };
+}
