@@ -1,16 +1,23 @@
 import { renderShot } from "../../../farm/operations.ts";
 import { Drawer } from "../../../src/render/browser/drawer.ts";
 import type { LoadedShot } from "../../../src/shot/load.ts";
-import { folderOf, type Order, paceOf, pageOf, pictureOf, type Timing, tell, timed } from "../race/order.ts";
+import { folderOf, type Order, pageOf, pictureOf, type Timing, tell, timed } from "../race/order.ts";
 import { probeFrame } from "./probe.ts";
 import { drawReference } from "./reference.ts";
 
-/** The last frames of a job were planned while earlier ones were drawn, and have none behind them, so they would flatter the pace. */
-const FRAMES_IN_HAND = 3;
+/** Notes when it is first asked to draw. */
+class ClockedDrawer extends Drawer {
+  askedAt: number | undefined;
+
+  override draw(...given: Parameters<Drawer["draw"]>): ReturnType<Drawer["draw"]> {
+    this.askedAt ??= performance.now();
+    return super.draw(...given);
+  }
+}
 
 /** The product's own render, less the movie. */
 export async function runOurs(loaded: LoadedShot, order: Order): Promise<Timing> {
-  const drawer = new Drawer({ page: pageOf("ours"), frameSeconds: 4 * 3600 });
+  const drawer = new ClockedDrawer({ page: pageOf("ours"), frameSeconds: 4 * 3600 });
   const options = { out: folderOf(loaded, order), force: true, movie: false };
   const marks: number[] = [];
   const renderAll = (): Promise<unknown> =>
@@ -34,10 +41,11 @@ export async function runOurs(loaded: LoadedShot, order: Order): Promise<Timing>
     const firstSeconds = await timed(order.task === "all" ? renderAll : renderFirst);
     const first = { firstSeconds, renderer: (await drawer.renderer()).identity };
     if (order.task !== "frames") return first;
-    // A job's first frame also casts everyone, which a long job does once, so the clock starts after it.
+    // A job's first frame also casts everyone, which a long job does once, so the clock starts at the first request.
+    drawer.askedAt = undefined;
     await renderAll();
     tell("probing");
-    const frameSeconds = paceOf(marks.slice(0, -FRAMES_IN_HAND));
+    const frameSeconds = (Math.max(...marks) - (drawer.askedAt ?? Number.NaN)) / marks.length / 1000;
     return { ...first, frameSeconds, ...(await probeFrame(loaded, options.out, drawer)) };
   } finally {
     await drawer.close();

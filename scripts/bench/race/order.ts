@@ -44,7 +44,3 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   await work();
   return (performance.now() - start) / 1000;
 }
-
-/** The seconds from one frame's file to the next, from the moments at which they were written. */
-export const paceOf = (marks: readonly number[]): number =>
-  (Math.max(...marks) - Math.min(...marks)) / (marks.length - 1) / 1000;

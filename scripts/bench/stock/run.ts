@@ -11,13 +11,13 @@ import { encodePng } from "../../../src/formats/png.ts";
 import { Tab } from "../../../src/render/browser/tab.ts";
 import type { LoadedShot } from "../../../src/shot/load.ts";
 import { castOf } from "../cast.ts";
-import { type Order, paceOf, pageOf, pictureOf, type Timing, timed } from "../race/order.ts";
+import { type Order, pageOf, pictureOf, type Timing, timed } from "../race/order.ts";
 import { BENCH_FOLDER } from "../scenes.ts";
 import { stockCast } from "./assets.ts";
 import type { StockFrame, StockScene } from "./scene.ts";
 
-/** Their frames are slow and even, so a few give the pace. */
-const LATER_FRAMES = { stock: 3, peer: 4 };
+/** Frames in hand come back in bursts, so they are timed together. The slower the frames, the less the last file's time counts. */
+const LATER_FRAMES = { stock: 3, peer: 6 };
 const FRAMES_IN_HAND = 3;
 const DEADLINE_SECONDS = 4 * 3600;
 
@@ -51,24 +51,23 @@ export async function runRival(loaded: LoadedShot, order: Order, who: "stock" | 
   };
   const start = performance.now();
   const tab = await Tab.open(await readFile(pageOf(who)), scene);
-  const draw = async (frame: number, multisample: boolean): Promise<number> => {
+  const draw = async (frame: number, multisample: boolean): Promise<void> => {
     const pixels = await tab.draw(pack({ ...frames[frame], multisample } satisfies StockFrame), DEADLINE_SECONDS);
     await publish(pictureOf(loaded, order, frame), await encodePng({ width, height, pixels }));
-    return performance.now();
   };
   try {
     let multisample = order.multisample ?? false;
-    const first = { renderer: tab.renderer.identity, firstSeconds: ((await draw(0, multisample)) - start) / 1000 };
+    await draw(0, multisample);
+    const first = { renderer: tab.renderer.identity, firstSeconds: (performance.now() - start) / 1000 };
     if (order.task !== "frames") return first;
     if (order.multisample === undefined) {
       // It gets whichever way to four samples is faster here.
       await draw(1, true);
       multisample = (await timed(() => draw(1, true))) < (await timed(() => draw(1, false)));
     }
-    const marks = await new PQueue({ concurrency: FRAMES_IN_HAND }).addAll(
-      upTo(LATER_FRAMES[who]).map((frame) => () => draw(1 + frame, multisample)),
-    );
-    return { ...first, multisample, frameSeconds: paceOf(marks) };
+    const later = upTo(LATER_FRAMES[who]).map((frame) => () => draw(1 + frame, multisample));
+    const seconds = await timed(() => new PQueue({ concurrency: FRAMES_IN_HAND }).addAll(later));
+    return { ...first, multisample, frameSeconds: seconds / later.length };
   } finally {
     await tab.close();
   }
