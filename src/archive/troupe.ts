@@ -9,7 +9,7 @@ import type { Program } from "../animate/timeline/program.ts";
 import { resolveState } from "../animate/timeline/resolve.ts";
 import { bakeTimeline } from "../animate/timeline/timeline.ts";
 import { roleOf } from "../character/cast.ts";
-import { statureOf } from "../character/features.ts";
+import { statureOf, withoutLuggage } from "../character/features.ts";
 import { loadBodyTables } from "../character/kit/body-store.ts";
 import { ownHashOf } from "../character/own/casting.ts";
 import type { OwnOutline } from "../character/own/model-types.ts";
@@ -98,7 +98,8 @@ export class Troupe {
   private cast({ table, curves }: Batch, agent: number): Actor {
     const [id, name] = [table.ids[agent], table.characters[agent]];
     const program = table.programs[table.programNumbers[agent]];
-    const features = featuresOf(this.assets, this.index.seed, id, name, program.recast);
+    const drawn = featuresOf(this.assets, this.index.seed, id, name, program.recast);
+    const features = program.seat ? withoutLuggage(drawn) : drawn;
     const person = personOf(this.tables, features, (hash) => this.outlines.get(hash) as OwnOutline);
     const character = { retarget: roleOf(this.assets, name).retarget };
     const body = bodyOf(person.anatomy, statureOf(features), character.retarget);

@@ -1,5 +1,6 @@
 // A person as a flat map of strings. It is all that the kit reads: whatever a seed or a table decided is in it, so
 // its hash names the mesh.
+import { PARTS } from "./catalogue.ts";
 import type { Sex } from "./person/targets.ts";
 
 /**
@@ -60,4 +61,11 @@ export interface Decal {
   readonly scale?: number;
   /** Degrees anticlockwise. */
   readonly rotate?: number;
+}
+
+/** The same person with nothing hanging from their hands, where it would stand out across the lap of someone seated. */
+export function withoutLuggage(features: Features): Features {
+  const isLuggage = ([zone, part]: [string, string]): boolean =>
+    (zone === "leftHand" || zone === "rightHand") && Boolean(PARTS[zone][part]?.tags.includes("carried"));
+  return Object.fromEntries(Object.entries(features).filter((entry) => !isLuggage(entry)));
 }

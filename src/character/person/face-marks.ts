@@ -85,6 +85,19 @@ function spots(
   };
 }
 
+const HAIRS: Readonly<Record<string, (x: number, y: number) => number>> = {
+  none: () => 0,
+  stubble: (x, y) => 0.42 * beard(x, y),
+  ...BEARDS,
+};
+
+/** Eyes and brows, for a head that is too far off to have their meshes. */
+function distantEyes(x: number, y: number): number {
+  const blot = (across: number, up: number, wide: number, tall: number): number =>
+    smoothstep(1.3, 0.7, Math.hypot((Math.abs(x) - across) / wide, (y - up) / tall));
+  return Math.max(0.8 * blot(0.032, 0, 0.012, 0.0048), 0.55 * blot(0.035, 0.018, 0.021, 0.004));
+}
+
 /** The share of a second colour at each place of the face. */
 export const FACE_MARKS: Readonly<Record<string, (x: number, y: number) => number>> = {
   freckles: spots(3, 330, [0.085, 0.034], -0.022, 0.0011),
@@ -94,6 +107,11 @@ export const FACE_MARKS: Readonly<Record<string, (x: number, y: number) => numbe
       smoothstep(0.034, 0, Math.hypot(Math.abs(x) - 0.05, y + 0.036)),
       0.8 * smoothstep(0.02, 0, Math.hypot(x, y + 0.034)),
     ),
-  stubble: (x, y) => 0.42 * beard(x, y),
-  ...BEARDS,
+  ...HAIRS,
+  ...Object.fromEntries(
+    Object.entries(HAIRS).map(([name, shareAt]) => [
+      `distant-${name}`,
+      (x: number, y: number) => Math.max(shareAt(x, y), distantEyes(x, y)),
+    ]),
+  ),
 };

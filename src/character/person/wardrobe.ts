@@ -16,6 +16,8 @@ export interface Worn {
   readonly trim?: Colour;
   /** One of `TILE_NAMES`. */
   readonly pattern?: string;
+  /** The pattern and trim that take their place once the eyes are not drawn. */
+  readonly distant?: Pick<Worn, "pattern" | "trim">;
   /** Those that the part leaves to its wearer. */
   readonly textures?: Readonly<Record<string, string>>;
   /** By place. */
@@ -66,13 +68,15 @@ const MARK_TINTS: Readonly<Record<string, readonly number[]>> = {
 };
 
 /** Skin has one second colour: that of a beard's roots, or else of its marks. */
-function marksOn(skin: Colour, features: Features): Pick<Worn, "pattern" | "trim"> {
+function marksOn(skin: Colour, features: Features): Pick<Worn, "pattern" | "trim" | "distant"> {
   const { facialHair, marks } = features;
   if (facialHair in PARTS.facialHair) {
     const hair = hairColour("facialHair", features);
-    return { pattern: facialHair, trim: [0, 1, 2].map((k) => lerp(hair[k], skin[k], 0.2)) as [number, number, number] };
+    const trim = [0, 1, 2].map((k) => lerp(hair[k], skin[k], 0.2)) as [number, number, number];
+    return { pattern: facialHair, trim, distant: { pattern: `distant-${facialHair}`, trim } };
   }
-  return marks in MARK_TINTS ? { pattern: marks, trim: times(skin, MARK_TINTS[marks]) } : {};
+  const distant = { pattern: "distant-none", trim: times(skin, [0.1, 0.11, 0.12]) };
+  return marks in MARK_TINTS ? { pattern: marks, trim: times(skin, MARK_TINTS[marks]), distant } : { distant };
 }
 
 function human(features: Features): Worn[] {

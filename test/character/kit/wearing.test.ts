@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { PARTS, ZONES } from "../../../src/character/catalogue.ts";
 import { FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES } from "../../../src/character/person/kit-types.ts";
 import { fitPart } from "../../../src/character/person/mesh/fit.ts";
+import { TILES } from "../../../src/character/person/patterns.ts";
 import { meshOfPerson, packedKitPiece } from "../../../src/character/store.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { unpack } from "../../../src/core/storage/pack.ts";
@@ -147,4 +148,13 @@ test("a coat's own morph lets its hem out on a heavy body, and leaves a slim one
   };
   expect(furthest(20)).toBe(0);
   expect(Math.abs(furthest(40) - 0.04)).toBeLessThan(0.01);
+});
+
+test("a pattern is drawn at every level whose pixels could show it, and a distant face keeps its eyes", async () => {
+  for (const [level, error] of LEVEL_ERRORS_METRES.entries()) {
+    const { pieces } = await meshOf({ top: "jersey", topPattern: "stripes", topTrim: "#ffffff" }, level);
+    const drawn = (zone) => pieces.some((piece) => piece.zone === zone && piece.trim);
+    if (TILES.stripes.metres >= 2 * error) expect(drawn("top"), `stripes at level ${level}`).toBe(true);
+    if (level <= FIRST_PLAIN_LEVEL) expect(drawn("eyes") !== drawn("skin"), `eyes at level ${level}`).toBe(true);
+  }
 });

@@ -98,7 +98,7 @@ export async function bakeLevel(
   await MeshoptSimplifier.ready;
   const error = plan.whole
     ? 0
-    : LEVEL_ERRORS_METRES[level] * (level <= LAST_LEVEL_WITH_EYES ? (plan.closeUpShare ?? 1) : 1);
+    : LEVEL_ERRORS_METRES[level] * (level <= (plan.lastLevel ?? LAST_LEVEL_WITH_EYES) ? (plan.closeUpShare ?? 1) : 1);
   const [positions, attributes, all] = [
     new Float32Array(vertices.length * 3),
     new Float32Array(vertices.length * 3),

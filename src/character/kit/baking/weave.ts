@@ -15,7 +15,7 @@ export function woven(shape: Shape): Shape {
   ];
   const onSleeve = ({ at }: Point): Pair => {
     const { along, aside } = alongArm(at);
-    return [Math.sign(at.x) * (SLEEVE_METRES + 0.05 * Math.asin(aside.normalize().z)), -along];
+    return [Math.sign(at.x) * (SLEEVE_METRES + 0.05 * Math.atan2(aside.z, 0.7 * (aside.x + aside.y))), -along];
   };
   return islandsOf(shape).flatMap((island) => {
     const placeOf = mean(pointsOf(island).map((point) => shareOf(point, ARM_JOINTS))) > 0.5 ? onSleeve : onTrunk;

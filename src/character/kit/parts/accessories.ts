@@ -67,14 +67,14 @@ function spectacles(roundness: number, [wide, tall]: Pair, rim: number, dark: bo
 const glasses = (shape: Shape, swatch: string, lastLevel: number): Design => ({
   shape,
   lastLevel,
-  closeUpShare: 0.2,
+  closeUpShare: 0.17,
   color: "#22201f",
   panels: { frame: hard(swatch), lens: hard("glass", "#141414") },
 });
 
 export const GLASSES: Designs = {
-  "round-glasses": () => glasses(spectacles(1, [0.022, 0.02], 0.0013, false), "steel", 3),
-  "square-glasses": () => glasses(spectacles(0.5, [0.024, 0.016], 0.0021, false), "plastic", 3),
+  "round-glasses": () => glasses(spectacles(1, [0.022, 0.02], 0.0013, false), "steel", 4),
+  "square-glasses": () => glasses(spectacles(0.5, [0.024, 0.016], 0.0021, false), "plastic", 4),
   sunglasses: () => glasses(spectacles(0.6, [0.026, 0.02], 0.002, true), "plastic", 5),
 };
 

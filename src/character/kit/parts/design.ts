@@ -17,7 +17,7 @@ export interface Design {
   readonly lastLevel?: number;
   /** It is too small to simplify. */
   readonly whole?: boolean;
-  /** The share of a level's error that it may use while the eyes are drawn. By default all of it. */
+  /** The share of a level's error that it may use while the eyes are drawn, or up to its `lastLevel`. By default all of it. */
   readonly closeUpShare?: number;
 }
 

@@ -104,7 +104,7 @@ function shells(
       uvs: (face.weave as Pair[]).map(([x, y]): Pair => [0.5 + x / wide, 0.5 - (y + 0.5 * height) / tall]),
     })),
   );
-  return { shape, lastLevel, closeUpShare: 0.3, panels: { main: { dye: "own", texture, finish: "hair" } } };
+  return { shape, lastLevel, closeUpShare: 0.5, panels: { main: { dye: "own", texture, finish: "hair" } } };
 }
 
 export const SCALP_METRES: Pair = [0.58, 0.3];

@@ -1,7 +1,7 @@
 // The kit's third step: from a person's parts to one skinned mesh.
 import type { Features } from "../../features.ts";
 import type { Figure } from "../figure.ts";
-import type { Cover, Part } from "../kit-types.ts";
+import { type Cover, LAST_LEVEL_WITH_EYES, type Part } from "../kit-types.ts";
 import type { PersonMesh } from "../mesh-types.ts";
 import { pathOf, type Worn, wornBy } from "../wardrobe.ts";
 import { addDecals, decalNeeds } from "./decals.ts";
@@ -48,7 +48,7 @@ export function buildMesh(kit: Kit, features: Features, figure: Figure, level: n
       const [over, isSkin] = [among(UNDER[worn.zone]), worn.zone === "skin"];
       const layers = { under: coversOf(over), on: thicknessesUnder(worn.zone) };
       return {
-        worn,
+        worn: level > LAST_LEVEL_WITH_EYES && worn.distant ? { ...worn, ...worn.distant } : worn,
         part,
         fitted: fitPart(kit("morphs"), figure, worn.zone, part, level, layers, isSkin && ownHead ? "head" : undefined),
         hiders: over.map(([other, design]) => ownColour(other, design)),

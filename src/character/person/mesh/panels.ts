@@ -3,7 +3,7 @@ import { type Colour, fromHex } from "../../../core/colour.ts";
 import { clamp, lerp, smoothstep } from "../../../core/math/scalar.ts";
 import { below } from "../../../core/random.ts";
 import type { Features } from "../../features.ts";
-import { FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES, type Panel, type Part } from "../kit-types.ts";
+import { FIRST_PLAIN_LEVEL, LAST_LEVEL_WITH_EYES, LEVEL_ERRORS_METRES, type Panel, type Part } from "../kit-types.ts";
 import { WEAVE_STEPS } from "../mesh-types.ts";
 import { meanShareOf, TILE_NAMES, TILES } from "../patterns.ts";
 import type { Worn } from "../wardrobe.ts";
@@ -33,7 +33,7 @@ function dyeOf({ dye }: Panel, { worn, part }: Dressed, features: Features): Col
 }
 
 /** A pattern is drawn while its tile is this many times the level's error. Beyond that its mean stands in. */
-const SMALLEST_TILE = 3.4;
+const SMALLEST_TILE = 1.6;
 /** The share of red, green and blue that a crease loses. Light in a crease of skin has been through it. */
 const LOSSES = { skin: [0.5, 0.7, 0.75], other: [0.6, 0.6, 0.6] };
 const colour = new Float64Array(3);
@@ -70,7 +70,9 @@ function addPanel(
   const [dye, trim, isSkin] = [dyeOf(panel, dressed, features), trimColour(worn, part), panel.finish === "skin"];
   const pattern = panel.patterned && worn.pattern !== "plain" ? worn.pattern : undefined;
   const tile = pattern === undefined ? undefined : TILES[pattern];
-  const drawn = tile !== undefined && (isSkin ? !plain : tile.metres > SMALLEST_TILE * LEVEL_ERRORS_METRES[levelIndex]);
+  const drawn =
+    tile !== undefined &&
+    (isSkin ? levelIndex <= FIRST_PLAIN_LEVEL : tile.metres > SMALLEST_TILE * LEVEL_ERRORS_METRES[levelIndex]);
   // No two faces have their freckles in the same places.
   const shift = isSkin && pattern === features.marks ? (below(0, features.skin ?? "") % 200) / 1e4 - 0.01 : 0;
   const [losses, numbers] = [isSkin ? LOSSES.skin : LOSSES.other, new Int32Array(level.pointOfVertex.length)];
@@ -85,12 +87,16 @@ function addPanel(
       writer.arrays.weave[to * 2] = clamp(across, -reach, reach) * WEAVE_STEPS;
       writer.arrays.weave[to * 2 + 1] = clamp(up, -reach, reach) * WEAVE_STEPS;
       colour.set(dye);
-      if (tile && !drawn) mixIn(trim, isSkin ? tile.shareAt(across, up) : meanShareOf(pattern as string));
+      if (tile && !drawn) mixIn(trim, isSkin ? 0.5 * tile.shareAt(across, up) : meanShareOf(pattern as string));
       if (scalp) mixIn(scalp.colour, scalp.shares[level.under[point]] / 255);
       // Should hidden skin come through its garment for a moment, it is the garment's colour.
       if (isSkin && depths[point] === 255 && levelIndex < FIRST_ONE_SIDED_LEVEL)
         mixIn(dressed.hiders[fitted.hiders[point]], 1);
-      const shadowed = plain ? 0 : 1 - (level.openness[point] / 255) * (1 - 0.6 * smoothstep(0, 150, depths[point]));
+      // One coarse vertex in a nostril must not darken a whole face.
+      const shadowed =
+        plain || (isSkin && levelIndex > LAST_LEVEL_WITH_EYES)
+          ? 0
+          : 1 - (level.openness[point] / 255) * (1 - 0.6 * smoothstep(0, 150, depths[point]));
       for (let k = 0; k < 3; k++) colour[k] *= plain ? panel.shade[k] : 1 - losses[k] * shadowed;
       writer.paint(to, colour);
     }
