@@ -1,4 +1,4 @@
-# The look that the street's shots share. `npx zx scripts/sets.mjs` makes the sky and the sets.
+# The look that the street and the composite share. `npx zx scripts/sets.mjs` makes the sky and the sets.
 environment: ../../out/sets/afternoon.hdr
 sun: { size: 1 }
 haze: 1.5

@@ -4,7 +4,10 @@ seed: 8
 frames: 1001-1048
 resolution: 1920x1080
 camera: { position: [-1.9, 1.56, 8.6], target: [-2.4, 1.5, 5], focalLength: 85, fStop: 3.5, focus: 3.55 }
-look: afternoon.yaml
+look:
+  environment: { file: ../../out/sets/afternoon.hdr, rotation: 16 }
+  sun: { size: 2 }
+  exposure: -0.3
 set:
   files:
     - { file: ../../out/sets/floor.glb, roles: [visible] }
