@@ -93,6 +93,17 @@ test("feet darken the ground beside them, and a roof hides the sky", async () =>
   expect(beside).toBeGreaterThan(open + 0.05);
 });
 
+test("asking for more channels changes no colour", async () => {
+  const shot = { camera: LEVEL, characters, crowds: { a: standing([0, 2], [0.5, 1.6]) } };
+  const options = { quality: "preview", proxy: true };
+  const [plain, full] = [
+    await expose(shot, options),
+    await expose(shot, { ...options, channels: ["occlusion", "shadow"] }),
+  ];
+  expect(Math.max(...full["occlusion.Y"])).toBeGreaterThan(0.1);
+  expect(Math.max(...plain.G.map((value, i) => Math.abs(value - full.G[i])))).toBeLessThan(1e-3);
+});
+
 describe("over a plate", () => {
   const look = { sun: { azimuth: 90, elevation: 45 }, occlusion: 0 };
   const options = { transparent: true, proxy: true, quality: "preview" };

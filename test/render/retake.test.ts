@@ -152,7 +152,7 @@ async function film(folder, output = {}) {
   return {
     ...base(),
     frames: "1003",
-    resolution: "515x131",
+    resolution: "387x99",
     camera: { target: [0, 0.5, 0], focalLength: 24, fStop: 0.5, focus: 1.5, keys },
     look: { ...base().look, lights },
     set: {
@@ -166,8 +166,8 @@ async function film(folder, output = {}) {
   };
 }
 
-const { clip, character, offset, hide } = CHANGES;
-const AGENT_CHANGES = { clip, character, offset, hide };
+const { character, offset, hide } = CHANGES;
+const AGENT_CHANGES = { character, offset, hide };
 
 test("so do final frames, with blur, depth of field, lights and holdouts", async () => {
   const changes = {

@@ -36,7 +36,9 @@ void main() {
   for (int tap = 0; tap < TAPS; tap++) {
     float angle = 2.3999632 * float(tap);
     vec2 offset = round(radius * sqrt((float(tap) + 0.5) / float(TAPS)) * vec2(cos(angle), sin(angle)));
-    ivec2 other = clamp(pixel + ivec2(offset), ivec2(0), ivec2(pictureSize) - 1);
+    // Taps are mirrored at the picture's edge, or its last pixels would count many times.
+    ivec2 last = ivec2(pictureSize) - 1;
+    ivec2 other = last - abs(last - abs(pixel + ivec2(offset)));
     total += texelFetch(sum, other, 0) * clamp(min(radius, stepAt(other)) - length(offset) + 0.7, 0.0, 1.0);
   }
   colour = vec4(total.rgb * (own.a / max(total.a, 1e-9)), own.a);
