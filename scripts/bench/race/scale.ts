@@ -21,7 +21,8 @@ export async function benchMillion([name = "1000000"]: readonly string[]): Promi
 /** Memory over many small frames in one run. Every tenth is shown, since a new browser on the way can hide a leak. */
 export async function benchEndurance([count = "2000"]: readonly string[]): Promise<void> {
   const total = Number(count);
-  if (!Number.isInteger(total) || total < 10) throw new Error("Give endurance a number of frames, from 10 up.");
+  if (!Number.isInteger(total) || total < 200)
+    throw new Error("Give endurance at least 200 frames, so that every tenth is sampled.");
   await bundlePage("ours");
   const { memory } = await contend(await paradeShot(total), { who: "ours", task: "all" });
   const tenths = upTo(10).map((tenth) => {
