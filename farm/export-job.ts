@@ -52,7 +52,6 @@ async function freeBytesAt(path: string): Promise<number> {
 
 /** The meshes' detail level. An export that would be too large at that level is refused. */
 async function levelFor(file: string, agents: number, frames: number, asked: number | undefined): Promise<number> {
-  if (agents === 0) throw new InputError(undefined, "The shot has no agents to export.", "Add a crowd.");
   const [level, isGlb] = [asked ?? (agents <= FEW_AGENTS ? 0 : 2), extname(file).toLowerCase() === ".glb"];
   const bytes = agents * (ROUGH_MESH_BYTES[level] + ROUGH_KEY_BYTES * frames) * (isGlb ? 1 : TEXT_GROWTH);
   if (bytes <= (isGlb ? MOST_GLB_BYTES : await freeBytesAt(resolve(file)))) return level;
@@ -63,6 +62,17 @@ async function levelFor(file: string, agents: number, frames: number, asked: num
     { file },
     `${counted(agents, "agent")} over ${counted(frames, "frame")} would make ${size}.`,
     "Export fewer with --agents or --frames, or raise --level.",
+  );
+}
+
+function nobodyIn({ script: { crowds, edits } }: Job): InputError {
+  const unplaced =
+    Object.keys(crowds).length > 0 ? "Its crowds place nobody: check their counts and areas." : "Add a crowd.";
+  const hidden = "Its edits hide everyone who is placed: remove a `hide`.";
+  return new InputError(
+    undefined,
+    "The shot has no agents to export.",
+    edits.some(({ hide }) => hide) ? hidden : unplaced,
   );
 }
 
@@ -92,6 +102,7 @@ export async function exportJob(
     const troupe = await Troupe.open(archive, { ...job.staging, ground });
     const selection = await select(troupe, choices.agents, times[0]);
     const count = selection.agents.length;
+    if (count === 0 && format !== ".csv") throw nobodyIn(job);
     if (format === ".csv") await publish(file, csvOf(selection, frames, job.staging, ground));
     else if (format === ".glb") {
       const level = await levelFor(output, count, frames.length, choices.level);

@@ -47,6 +47,19 @@ function chosenFrom(
   return idMatcher(patterns ?? ["*"]);
 }
 
+function refuseCopies(originals: readonly string[], ids: readonly string[], patterns: readonly string[] = []): void {
+  for (const matches of patterns.map((pattern) => idMatcher([pattern]))) {
+    const copy = originals.some(matches) ? undefined : ids.find(matches);
+    if (copy === undefined) continue;
+    const [original] = originals.filter((id) => copy.startsWith(`${id}+`)).sort((a, b) => b.length - a.length);
+    throw new InputError(
+      undefined,
+      `${copy} is an edit's copy, and has no path of its own.`,
+      `Freeze the original, ${original}, which it follows.`,
+    );
+  }
+}
+
 /** Freezes from the origin to a few seconds beyond each end of the cut. Freezing again only ever lengthens a path. */
 export async function freezeShot(loaded: LoadedShot, options: FreezeOptions = {}): Promise<FreezeResult> {
   const file = frozenFileOf(loaded);
@@ -57,7 +70,7 @@ export async function freezeShot(loaded: LoadedShot, options: FreezeOptions = {}
     const chosen = chosenFrom([...paths.keys()], options.agents, "frozen agent");
     for (const id of [...paths.keys()].filter(chosen)) agents += Number(paths.delete(id));
   } else {
-    const { job } = await prepared(loaded, options);
+    const { job, agents: everyone } = await prepared(loaded, options);
     const { parts, recorded, mends, unmended } = await simulate(
       job.script,
       job.staging.clips,
@@ -67,11 +80,13 @@ export async function freezeShot(loaded: LoadedShot, options: FreezeOptions = {}
     const frames = framesOfJob(job);
     for (const warning of unmendedWarnings(unmended, job.script, frames[0], frames[frames.length - 1]))
       options.onWarning?.(warning);
-    const chosen = chosenFrom(
-      parts.map(({ agent }) => agent.id),
+    const originals = parts.map(({ agent }) => agent.id);
+    refuseCopies(
+      originals,
+      everyone.map(({ id }) => id),
       options.agents,
-      "agent",
     );
+    const chosen = chosenFrom(originals, options.agents, "agent");
     for (const { agent, frozen, arrived } of parts.filter((part) => chosen(part.agent.id))) {
       const [was, { id, start, present, program }] = [frozen?.samples ?? [0, 0], agent];
       agents++;

@@ -22,6 +22,7 @@ import { checkChoice } from "../../src/shot/checks/values.ts";
 import type { KeyPath } from "../../src/shot/explain.ts";
 import { type ErrorAt, framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { drivingClips } from "./clip-speed.ts";
+import { missedCuts, unseenLooks } from "./doubts/directions.ts";
 import { assetNamed, type Inputs, readAssetFile } from "./inputs.ts";
 import { placingOf } from "./placing.ts";
 import { scriptKey } from "./recordings.ts";
@@ -131,6 +132,7 @@ export async function directingOf(
   const [imports, frozen] = [[] as [string, Asset][], frozenFileOf(loaded)];
   for (const [name, crowd] of Object.entries(crowds))
     if (crowd.import) imports.push([name, await assetNamed(loaded, crowd.import, ["crowds", name, "import"])]);
+  const placed = await placingOf(loaded, inputs);
   const script: Script = {
     seed,
     origin,
@@ -142,7 +144,7 @@ export async function directingOf(
     edits,
     obstacles,
     set,
-    placing: await placingOf(loaded, inputs),
+    placing: placed.files,
     imports,
     frozen: existsSync(frozen) ? await readAssetFile(frozen) : undefined,
   };
@@ -166,6 +168,13 @@ export async function directingOf(
     script,
     agents,
     archiveKey: hashData([scriptKey(script, parts), batchSize]),
-    warnings: [...mustered.warnings, ...unreached, ...(await checkUses(loaded, inputs, [...agents, ...sensing]))],
+    warnings: [
+      ...placed.warnings,
+      ...mustered.warnings,
+      ...unseenLooks(loaded, agents),
+      ...missedCuts(loaded, mustered.imported, times),
+      ...unreached,
+      ...(await checkUses(loaded, inputs, [...agents, ...sensing])),
+    ],
   };
 }

@@ -15,7 +15,13 @@ import { listOf } from "../../src/shot/schema/values.ts";
 import { assetNamed, readAssetFile } from "./inputs.ts";
 
 /** A character's other keys that bear on a model. */
-const HEEDED = ["sex", "age", "height", "bmi", "seed", "retarget"];
+const HEEDED = ["from", "sex", "age", "height", "bmi", "seed", "retarget"];
+
+/** A sentence for each of these keys that a model takes no notice of. */
+export const idleOnModel = (keys: object): string[] =>
+  Object.keys(keys)
+    .filter((key) => !(key in modelKeys) && !HEEDED.includes(key))
+    .map((key) => `\`${key}\` is for the kit's people, and does nothing to a model.`);
 
 /** Formats that can be read. A picture in another is looked for in these too. */
 const PICTURE_ENDINGS = [".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff"];
@@ -72,8 +78,7 @@ export async function ownAssetsOf(loaded: LoadedShot): Promise<OwnCasting & { re
       if (!stray) continue;
       throw loaded.errorAt(["characters", name, stray], `\`${stray}\` is for a model of your own.`, "Add its `file`.");
     }
-    const idle = Object.keys(character).filter((key) => !(key in modelKeys) && !HEEDED.includes(key));
-    const doubts = idle.map((key) => `\`${key}\` is for the kit's people, and does nothing to a model.`);
+    const doubts = idleOnModel(character);
     const source = await sourceAt(loaded, ["characters", name], character, doubts);
     const hash = ownHash(source);
     own[hash] = source;

@@ -1,5 +1,7 @@
 import { BUILT_IN } from "../../src/animate/library/built-in.ts";
+import { InputError } from "../../src/core/errors.ts";
 import type { Asset } from "../../src/core/storage/assets.ts";
+import { suggest } from "../../src/core/suggest.ts";
 import type { Stage } from "../../src/direct/agent.ts";
 import type { Script } from "../../src/direct/direct.ts";
 import type { CrowdFiles, PlacingInputs } from "../../src/populate/inputs.ts";
@@ -28,20 +30,30 @@ async function filesOf(loaded: LoadedShot, { set }: Inputs, crowd: string): Prom
 }
 
 /** The files that placing reads, as plain data. The clips that it and the edits name are checked. */
-export async function placingOf(loaded: LoadedShot, inputs: Inputs): Promise<PlacingInputs> {
+export async function placingOf(
+  loaded: LoadedShot,
+  inputs: Inputs,
+): Promise<{ files: PlacingInputs; warnings: string[] }> {
   const { shot, errorAt } = loaded;
-  const known = { cast: Object.keys(shot.characters), play: [...BUILT_IN.keys(), ...Object.keys(shot.clips)] };
+  const [clips, warnings] = [[...BUILT_IN.keys(), ...Object.keys(shot.clips)], [] as string[]];
   for (const [index, { play }] of shot.edits.entries())
-    if (play !== undefined) checkChoice(play, known.play, "clip", ["edits", index, "play"], errorAt);
+    if (play !== undefined) checkChoice(play, clips, "clip", ["edits", index, "play"], errorAt);
   const entries: [string, CrowdFiles][] = [];
   for (const [crowd, { place }] of Object.entries(shot.crowds)) {
     for (const [choice, keys] of choicesIn(place, "play"))
-      checkChoice(choice, known.play, "clip", ["crowds", crowd, "place", ...keys], errorAt);
+      checkChoice(choice, clips, "clip", ["crowds", crowd, "place", ...keys], errorAt);
     const files = await filesOf(loaded, inputs, crowd);
-    if (files.points) await pointsInCsv(files.points, known);
+    if (files.points)
+      await pointsInCsv(files.points, {
+        warn: (warning) => warnings.push(warning),
+        onName(column, name, row) {
+          if (column === "play" && !clips.includes(name))
+            throw new InputError(row, `No clip is called "${name}".`, suggest(name, clips));
+        },
+      });
     if (Object.values(files).some(Boolean)) entries.push([crowd, files]);
   }
-  return Object.fromEntries(entries);
+  return { files: Object.fromEntries(entries), warnings };
 }
 
 /** Says who stands where at the origin. */

@@ -1,11 +1,9 @@
 import { join, resolve } from "node:path";
 import { windowsFor } from "../../src/archive/read.ts";
 import { InputError } from "../../src/core/errors.ts";
-
 import { formatFrames, secondsAt } from "../../src/core/time.ts";
 import { formatTimecode, timebaseOf } from "../../src/core/timecode.ts";
 import type { DirectedAgent } from "../../src/direct/agent.ts";
-
 import { QUALITIES, type Quality } from "../../src/render/staging.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { parseResolution, type Shot } from "../../src/shot/shot.ts";
@@ -13,6 +11,8 @@ import { cameraOf } from "./camera.ts";
 import { castingOf } from "./casting.ts";
 import { codecOf, layersOf, type OutputOptions, oneOf, outputOf, plateOf } from "./delivery.ts";
 import { directingOf } from "./directing.ts";
+import { costumeDoubts } from "./doubts/costumes.ts";
+import { checkMaterials } from "./doubts/materials.ts";
 import { readInputs } from "./inputs.ts";
 import { identified, type Job, productIdentity } from "./job.ts";
 import { stagingOf } from "./staging.ts";
@@ -79,6 +79,7 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
   ];
 
   const { name } = shot;
+  await checkMaterials(loaded);
   const [casting, inputs] = [await castingOf(loaded), await readInputs(loaded)];
   const { camera, warnings: cameraWarnings } = await cameraOf(loaded, resolution, output.format === "exr");
   const asked = { resolution, quality, camera, output, proxy: options.proxy ?? false };
@@ -108,6 +109,12 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
   return {
     job,
     agents,
-    warnings: [...(casting.warnings ?? []), ...inputs.warnings, ...cameraWarnings, ...warnings],
+    warnings: [
+      ...(casting.warnings ?? []),
+      ...inputs.warnings,
+      ...cameraWarnings,
+      ...warnings,
+      ...costumeDoubts(loaded, casting, agents),
+    ],
   };
 }

@@ -1,4 +1,5 @@
 // From a script to everyone's final track: place, direct, simulate, edit, mend.
+
 import { SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
 import type { ClipSources } from "../../src/animate/shelf.ts";
 import { LIMITS } from "../../src/core/limits.ts";
@@ -10,6 +11,7 @@ import type { DirectedAgent, Samples, Stage } from "../../src/direct/agent.ts";
 import { direct, type Script } from "../../src/direct/direct.ts";
 import { needsRecording, played, record } from "../../src/direct/dynamics/recording.ts";
 import { applyEdits, samplesRead } from "../../src/direct/edits.ts";
+import type { Imported } from "../../src/direct/entrances/imported.ts";
 import type { Part } from "../../src/direct/part.ts";
 import { bakePath, type Path } from "../../src/scene/path.ts";
 import { loadSet } from "../../src/scene/set.ts";
@@ -24,6 +26,7 @@ export interface Muster {
   /** Before edits. */
   readonly parts: readonly Part[];
   readonly agents: readonly DirectedAgent[];
+  readonly imported: readonly Imported[];
   readonly warnings: readonly string[];
 }
 
@@ -54,7 +57,7 @@ async function musterAfresh(script: Script, clips: ClipSources, errorAt: ErrorAt
   const paths = bakePaths(script, errorAt);
   const stage: Stage = { seed: script.seed, clock: script, paths, ground: (await loadSet(script.set)).ground };
   const placed = await placeAgents(script, stage, errorAt);
-  const { parts, ...directed } = await direct(script, placed.agents, {
+  const { parts, imported, ...directed } = await direct(script, placed.agents, {
     ...stage,
     clipSpeed: await clipSpeedsOf(script, clips, placed.agents),
   });
@@ -66,10 +69,7 @@ async function musterAfresh(script: Script, clips: ClipSources, errorAt: ErrorAt
       `The edits give ${overworked.id} more than ${LIMITS.keyedJoints} keyed joints.`,
       "Put each joint's keys in one list.",
     );
-  const watched = watchedIn(script, agents);
-  for (const { id } of watched.size > 0 ? agents : []) watched.delete(id);
-  const unseen = [...watched].map((id) => `A filter looks at ${id}, but no agent has that ID.`);
-  return { stage, parts, agents, warnings: [...placed.warnings, ...directed.warnings, ...warnings, ...unseen] };
+  return { stage, parts, agents, imported, warnings: [...placed.warnings, ...directed.warnings, ...warnings] };
 }
 
 /** The IDs of those whom anyone may look at. */

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import type { Cast } from "../../src/character/cast.ts";
 import { OWN } from "../../src/character/features.ts";
 import type { Component } from "../../src/character/library/components.ts";
-import { type Entry, entryFolder, parseReference, readEntry } from "../../src/character/library/entries.ts";
+import { type Entry, entryFolder, entryNames, parseReference, readEntry } from "../../src/character/library/entries.ts";
 import { readSnapshot, snapshotsFolder } from "../../src/character/library/snapshots.ts";
 import { kitParts } from "../../src/character/tables/extend.ts";
 import { loadTables } from "../../src/character/tables/load.ts";
@@ -63,6 +63,14 @@ export class Stock {
     if (name) this.loaded.fileNamed(entryFolder(this.library, name));
     if (!this.entries.has(reference)) this.entries.set(reference, await readEntry(this.library, reference, namedAt));
     return this.entries.get(reference);
+  }
+
+  /** The published names that can be cast, which garments cannot. */
+  async characterNames(): Promise<string[]> {
+    const names: string[] = [];
+    for (const name of await entryNames(this.library))
+      if ((await this.entry(name).catch(() => undefined))?.components.body) names.push(name);
+    return names;
   }
 
   /** Takes in the files that a component needs, and the rules of its part. */

@@ -1,5 +1,6 @@
 import type { Cue } from "../animate/timeline/program.ts";
 import type { Cast, Physiques } from "../character/cast.ts";
+import { InputError } from "../core/errors.ts";
 import { type Asset, readAsset } from "../core/storage/assets.ts";
 import { counted } from "../core/text.ts";
 import type { PlacingInputs } from "../populate/inputs.ts";
@@ -11,7 +12,7 @@ import type { Stage } from "./agent.ts";
 import { emitted } from "./entrances/emitters.ts";
 import type { Entrant } from "./entrances/entrant.ts";
 import { type FrozenPath, readFrozen, trackOf } from "./entrances/frozen.ts";
-import { importPaths } from "./entrances/imported.ts";
+import { type Imported, importPaths } from "./entrances/imported.ts";
 import { type Part, partOf } from "./part.ts";
 import { replay } from "./tracks/codec.ts";
 
@@ -51,13 +52,16 @@ export async function direct(
   script: Script,
   placed: readonly PlacedAgent[],
   stage: Surroundings,
-): Promise<{ parts: Part[]; warnings: string[] }> {
+): Promise<{ parts: Part[]; warnings: string[]; imported: Imported[] }> {
   const lists: (readonly Entrant[])[] = [placed];
   for (const [name, { emit, move }] of Object.entries(script.crowds))
     if (emit) lists.push(emitted(name, emit, move, script.seed, script));
-  for (const [name, asset] of script.imports) lists.push(importPaths(name, await readAsset(asset), asset.name, stage));
-  const entrants = lists.flat();
-  if (!script.frozen) return { parts: entrants.map((entrant) => partOf(script, entrant, stage)), warnings: [] };
+  const imported: Imported[] = [];
+  for (const [name, asset] of script.imports)
+    imported.push(importPaths(name, await readAsset(asset), asset.name, stage));
+  const entrants = [...lists, ...imported.map((each) => each.entrants)].flat();
+  const warnings = imported.flatMap((each) => each.warnings);
+  if (!script.frozen) return { parts: entrants.map((entrant) => partOf(script, entrant, stage)), warnings, imported };
 
   const frozen = readFrozen(await readAsset(script.frozen), script.frozen.name, script);
   const known = new Set(entrants.map(({ id }) => id));
@@ -67,10 +71,16 @@ export async function direct(
   const orphans = lost.filter(({ crowd }) => !Object.hasOwn(script.crowds, crowd));
   const parts = [...entrants, ...lost.filter(({ crowd }) => Object.hasOwn(script.crowds, crowd))].map((entrant) => {
     const path = frozen.get(entrant.id);
+    if (path?.pace && "seat" in entrant && entrant.seat)
+      throw new InputError(
+        { file: (script.frozen as Asset).name },
+        `${entrant.id} was frozen walking, and is now seated.`,
+        `Thaw its crowd: \`crowdfarm freeze SHOT --thaw --agents '${entrant.crowd}/*'\`.`,
+      );
     return path
       ? frozenPart(partOf(script, { ...entrant, ...path.start }, stage), path)
       : partOf(script, entrant, stage);
   });
   const warning = `${counted(orphans.length, "frozen path")} such as ${orphans[0]?.id} went with a crowd that the shot no longer has. \`crowdfarm freeze --thaw\` removes them.`;
-  return { parts, warnings: orphans.length > 0 ? [warning] : [] };
+  return { parts, warnings: orphans.length > 0 ? [...warnings, warning] : warnings, imported };
 }

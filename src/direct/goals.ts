@@ -1,4 +1,5 @@
 // What is checked of goals and triggers once the set and the agents are known, before anything is simulated.
+
 import { idMatcher } from "../core/id-patterns.ts";
 import { memo } from "../core/memo.ts";
 import { suggest } from "../core/suggest.ts";
@@ -11,12 +12,15 @@ import type { ErrorAt } from "../shot/load.ts";
 import type { Crowd } from "../shot/schema/crowds.ts";
 import { type Move, WAYS } from "../shot/schema/moves.ts";
 import type { Scenery } from "./dynamics/world.ts";
+import { spotsOf } from "./entrances/emitters.ts";
 import { exitsOf, type Part } from "./part.ts";
 
 const movesOf = ({ move, triggers }: Crowd): [Move | undefined, KeyPath][] => [
   [move, ["move"]],
   ...triggers.map((trigger, i): [Move | undefined, KeyPath] => [trigger.move, ["triggers", i, "move"]]),
 ];
+
+const written = ({ x, y, z }: Spot): string => `[${[x, y ?? [], z].flat().join(", ")}]`;
 
 /** Each entry is a choice of places, of which one must be reached. */
 export function goalsOf(crowd: Crowd): [Spot[], KeyPath][] {
@@ -46,7 +50,7 @@ function checkReach(
       spots.some((spot) => navigator.wayBetween(starts[pieces.indexOf(piece)], standing(spot)).reaches),
     );
     const stuck = members.filter((_, i) => !reaches(pieces[i]));
-    const goal = `${path[0] === "exits" ? "an exit at" : "the goal"} ${spots.map(({ x, y, z }) => `[${[x, y ?? [], z].flat().join(", ")}]`).join(" or ")}`;
+    const goal = `${path[0] === "exits" ? "an exit at" : "the goal"} ${spots.map(written).join(" or ")}`;
     if (stuck.length === members.length)
       throw errorAt(
         ["crowds", name, ...path],
@@ -57,6 +61,34 @@ function checkReach(
       ? `${counted(stuck.length, "agent")} such as ${stuck[0].agent.id} cannot reach ${goal}, and will stop as near as they can.`
       : [];
   });
+}
+
+/** An emitter's first few already cover all of it. */
+const ENTRANTS_TRIED = 200;
+
+/** As with goals, a place just inside a wall passes, since doors are there. */
+function checkEmitter(
+  name: string,
+  { emit }: Crowd,
+  members: readonly Part[],
+  { navigator, ground }: Scenery,
+  errorAt: ErrorAt,
+): string[] {
+  const entrants = members.filter(({ due }) => due !== undefined).slice(0, ENTRANTS_TRIED);
+  if (!navigator || !emit || entrants.length === 0) return [];
+  const walledIn = entrants.filter(({ agent: { start } }) => {
+    const place = { x: start.x, y: floorUnder(ground, start), z: start.z };
+    return !navigator.wayBetween(place, place).reaches;
+  });
+  if (walledIn.length === 0) return [];
+  const all = walledIn.length === entrants.length;
+  const fault = errorAt(
+    ["crowds", name, "emit", "at"],
+    `The emitter of the crowd "${name}", at ${spotsOf(emit).map(written).join(" to ")}, is ${all ? "inside an obstacle" : `partly inside an obstacle, where agents such as ${walledIn[0].agent.id} appear`}.`,
+    `Move it onto open floor${all ? "" : ", or make it smaller"}.`,
+  );
+  if (all) throw fault;
+  return [fault.message];
 }
 
 /** An agent who is not there is a warning, since they may come back. */
@@ -98,14 +130,12 @@ export function checkGoals(
   scenery: Scenery,
   errorAt: ErrorAt,
 ): string[] {
-  return Object.entries(crowds).flatMap(([name, crowd]) => [
-    ...checkSubjects(name, crowd, parts, scenery, errorAt),
-    ...checkReach(
-      name,
-      crowd,
-      parts.filter((part) => part.crowd === crowd && part.steered && !part.frozen),
-      scenery,
-      errorAt,
-    ),
-  ]);
+  return Object.entries(crowds).flatMap(([name, crowd]) => {
+    const members = parts.filter((part) => part.crowd === crowd && part.steered && !part.frozen);
+    return [
+      ...checkSubjects(name, crowd, parts, scenery, errorAt),
+      ...checkEmitter(name, crowd, members, scenery, errorAt),
+      ...checkReach(name, crowd, members, scenery, errorAt),
+    ];
+  });
 }

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { InputError, type Place } from "../core/errors.ts";
+import { formatPlace, InputError, type Place } from "../core/errors.ts";
 import { decodeText } from "../core/text.ts";
 
 export interface CsvRow<Column extends string> {
@@ -16,12 +16,15 @@ export interface CsvColumns<Column extends string> {
   readonly optional?: readonly Column[];
   /** Other names for a column, in lower case. */
   readonly aliases?: Readonly<Record<string, Column>>;
+  /** Hears of the columns that are not read. */
+  readonly warn?: (warning: string) => void;
 }
 
 const DELIMITERS = [",", ";", "\t", "|"];
 const MOST_TITLE_ROWS = 50;
 /** Only the units that shots use are dropped from a name, so that `x (cm)` is never read as metres. */
 const UNIT = /\s*[([](m|metres|meters|s|deg|degrees|\u00b0)[)\]]$/;
+const TOTAL = /^((grand|sub)[ -]?)?(totals?|sum):?$/i;
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = { ".": /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/, ",": /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/ };
 type Mark = keyof typeof GROUPED;
@@ -89,6 +92,15 @@ export function readCsv<Column extends string>(
   const twice = [...required, ...optional].find((column) => names.indexOf(column) !== names.lastIndexOf(column));
   if (twice) throw new InputError(places[header.row], `Two columns are both ${twice}.`, "Remove or rename one.");
 
+  const wanted: readonly string[] = [...required, ...optional];
+  const unread = data[header.row]
+    .filter((_, i) => names[i] && !wanted.includes(names[i]))
+    .map((cell) => `"${cell.trim()}"`);
+  if (unread.length > 0)
+    columns.warn?.(
+      `${formatPlace(places[header.row])} Nothing reads the column${unread.length > 1 ? "s" : ""} ${unread.join(", ")}. Those that are read are: ${wanted.join(", ")}.`,
+    );
+
   const body = data
     .map((cells, row) => ({ cells: cells.map((cell) => cell.trim()), place: places[row] }))
     .slice(header.row + 1)
@@ -98,6 +110,9 @@ export function readCsv<Column extends string>(
   );
   const fileMark = proved.size === 1 ? [...proved][0] : undefined;
   return body.map(({ cells, place }) => {
+    const total = cells.find((cell, i) => TOTAL.test(cell) && (i === 0 || wanted.includes(names[i])));
+    if (total)
+      throw new InputError(place, `This "${total}" row looks like a sum of the others.`, "Remove it, or rename it.");
     if (cells.slice(names.length).some(Boolean))
       throw new InputError(
         place,

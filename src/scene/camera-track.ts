@@ -39,14 +39,17 @@ function rateOf({ times, clock }: CameraFile, { fps }: Clock): number {
   return strayFrames(best) < KEY_TOLERANCE_FRAMES ? best : rates[0];
 }
 
+/** The frames to add to a file's own. One that counts from about 1, and ends before the origin, starts there. */
+export const offsetToOrigin = (first: number, last: number, { origin }: Clock): number =>
+  first < LOW_FRAME && origin > Math.max(last, LOW_FRAME) ? origin - first : 0;
+
 export function trackOf(source: CameraFile, file: string, spec: CameraSpec, clock: Clock): Track {
   const rate = rateOf(source, clock);
   const keys = source.times.map((time) => (source.clock === "frames" ? time : snapped(time * rate)));
   const [first = 0, last = 0] = [keys[0], keys.at(-1)];
   if (!(last - first < LIMITS.frames))
     throw new InputError({ file }, `Its camera has more than the limit of ${LIMITS.frames} frames.`, "Export fewer.");
-  const countsAlone = first < LOW_FRAME && clock.origin > Math.max(last, LOW_FRAME);
-  const offset = spec.offset ?? (countsAlone ? clock.origin - first : 0);
+  const offset = spec.offset ?? offsetToOrigin(first, last, clock);
   const inner = upTo(Math.max(0, Math.ceil(last + offset) - Math.floor(first + offset) - 1));
   const frames =
     source.clock === "frames"

@@ -1,4 +1,15 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf, type Place } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -20,6 +31,20 @@ const REMEDIES: Record<string, string> = {
   MULTIPLE_DOCS: "Keep one shot in each file.",
   BAD_DQ_ESCAPE: "Use single quotes around text with backslashes.",
 };
+
+/** Keys whose values are labels, though they may look like numbers. */
+const LABELS = ["text", "squad", "id", "name"];
+
+/** Keeps a label such as 007 as it was typed. */
+export function keepLabels(document: Document): void {
+  visit(document, {
+    Scalar(_, scalar, path) {
+      if (!Number.isInteger(scalar.value) || scalar.source === String(scalar.value)) return;
+      const keys = path.flatMap((step) => (isPair(step) && isScalar(step.key) ? String(step.key.value) : []));
+      if (LABELS.includes(keys[keys.length - 1]) || keys.at(-2) === "squad") scalar.value = scalar.source;
+    },
+  });
+}
 
 export async function readYaml(file: string, namedAt?: Place): Promise<YamlFile> {
   const text = decodeText(await readInput(file, namedAt, LIMITS.shotBytes));
@@ -50,6 +75,7 @@ export async function readYaml(file: string, namedAt?: Place): Promise<YamlFile>
         throw new InputError(placeAt(key.range?.[0] ?? 0), 'Nothing can be called "__proto__".', "Rename it.");
     },
   });
+  keepLabels(document);
   let data: unknown;
   try {
     data = document.toJS({ maxAliasCount: LIMITS.aliases });

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { parse } from "yaml";
+import { parseDocument } from "yaml";
 import type { Source } from "../../../farm/kit/source.ts";
 import { parseFrames } from "../../../src/core/time.ts";
 import { seed } from "../../../src/shot/schema/values.ts";
+import { keepLabels } from "../../../src/shot/yaml-file.ts";
 import { wholeNumber } from "../../options.ts";
 
 export interface PeopleFlags extends Source {
@@ -29,8 +30,12 @@ function oneSeed(text: string): number {
 function withKey(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
   const [, key, value] = /^(\w+)=(.+)$/s.exec(text) ?? [];
   if (!key) throw new InvalidArgumentError("Write KEY=VALUE, as in top=jersey.");
+  if (value.startsWith("#")) return { ...earlier, [key]: value };
   try {
-    return { ...earlier, [key]: value.startsWith("#") ? value : parse(value, { logLevel: "error" }) };
+    const document = parseDocument(value, { logLevel: "error", stringKeys: true });
+    if (document.errors.length > 0) throw document.errors[0];
+    keepLabels(document);
+    return { ...earlier, [key]: document.toJS() };
   } catch {
     throw new InvalidArgumentError("Its value is not valid YAML.");
   }

@@ -1,4 +1,5 @@
 // Paths that were made elsewhere, from a CSV of agent, frame, x and z, with y and heading if it has them.
+
 import { SAMPLES_A_SECOND, type Trace } from "../../animate/curves.ts";
 import { InputError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -6,6 +7,7 @@ import { clamp, DEGREE, lerp, unwrapAngle } from "../../core/math/scalar.ts";
 import { secondsAt } from "../../core/time.ts";
 import { readCsv } from "../../formats/csv.ts";
 import { hermite, keyAt } from "../../formats/motion/take-from-keys.ts";
+import { offsetToOrigin } from "../../scene/camera-track.ts";
 import type { Ground } from "../../scene/ground.ts";
 import { headingTo, type Spot } from "../../scene/places.ts";
 import { name } from "../../shot/schema/values.ts";
@@ -16,6 +18,14 @@ import type { Entrant } from "./entrant.ts";
 interface Key extends Spot {
   readonly seconds: number;
   readonly heading?: number;
+}
+
+export interface Imported {
+  readonly crowd: string;
+  readonly entrants: readonly Entrant[];
+  /** The seconds of the file's first and last rows. */
+  readonly span: readonly [from: number, until: number];
+  readonly warnings: readonly string[];
 }
 
 const FASTEST_METRES_A_SECOND = 20;
@@ -72,17 +82,20 @@ function traceKeys(keys: readonly Key[], heading: number, ground: Ground, first:
   return { curves: curves.map((curve) => curve.slice(...part)), running: running.slice(...part) };
 }
 
-function readKeys(bytes: Uint8Array, file: string, { clock }: Stage): Map<string, Key[]> {
+function readKeys(bytes: Uint8Array, file: string, { clock }: Stage, warnings: string[]): Map<string, Key[]> {
   const rows = readCsv(bytes, file, {
     required: ["agent", "frame", "x", "z"],
     optional: ["y", "heading"],
     aliases: { id: "agent" },
+    warn: (warning) => warnings.push(warning),
   });
   if (rows.length === 0)
     throw new InputError({ file }, "It holds no paths.", "Add a row for each agent in each frame.");
   const paths = new Map<string, Key[]>();
-  const timed = rows.map((row) => ({ row, seconds: secondsAt(clock, row.number("frame") as number) }));
-  for (const { row, seconds } of timed.sort((a, b) => a.seconds - b.seconds)) {
+  const timed = rows.map((row) => ({ row, frame: row.number("frame") as number })).sort((a, b) => a.frame - b.frame);
+  const offset = offsetToOrigin(timed[0].frame, timed[timed.length - 1].frame, clock);
+  for (const { row, frame } of timed) {
+    const seconds = secondsAt(clock, frame + offset);
     const [agent, heading] = [row.text("agent") as string, row.number("heading")];
     const key = {
       seconds,
@@ -113,11 +126,12 @@ function readKeys(bytes: Uint8Array, file: string, { clock }: Stage): Map<string
 }
 
 /** Someone whose rows begin after the file's do appears then, and someone whose rows end early leaves. */
-export function importPaths(crowd: string, bytes: Uint8Array, file: string, stage: Stage): Entrant[] {
-  const paths = [...readKeys(bytes, file, stage)];
+export function importPaths(crowd: string, bytes: Uint8Array, file: string, stage: Stage): Imported {
+  const warnings: string[] = [];
+  const paths = [...readKeys(bytes, file, stage, warnings)];
   const ends = paths.reduce((latest, [, keys]) => Math.max(latest, keys[keys.length - 1].seconds), -1e9);
   const [opens, ids] = [paths[0][1][0].seconds, new Set<string>()];
-  return paths.map(([agent, keys]): Entrant => {
+  const entrants = paths.map(([agent, keys]): Entrant => {
     const id = `${crowd}/${(agent.startsWith(`${crowd}/`) ? agent.slice(crowd.length + 1) : agent).replaceAll("/", "-")}`;
     if (ids.has(id)) throw new InputError({ file }, `Two of its agents would both be ${id}.`, "Rename one.");
     ids.add(id);
@@ -141,4 +155,5 @@ export function importPaths(crowd: string, bytes: Uint8Array, file: string, stag
       present: lasting ? undefined : [from > opens ? from : null, until < ends ? until + 1e-6 : null],
     };
   });
+  return { crowd, entrants, span: [opens, ends], warnings };
 }

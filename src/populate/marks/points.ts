@@ -1,5 +1,5 @@
 import { Matrix4, Vector3 } from "three";
-import { InputError } from "../../core/errors.ts";
+import { InputError, type Place } from "../../core/errors.ts";
 import { idMatcher } from "../../core/id-patterns.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { DEGREE } from "../../core/math/scalar.ts";
@@ -37,14 +37,18 @@ export function listedPoints(
   throw fail(["points", repeat], problem, "Give one another id.");
 }
 
-/** The names that a row's `cast` and `play` may have. */
-export type KnownNames = Readonly<Record<"cast" | "play", readonly string[]>>;
+interface CsvListeners {
+  /** Hears each name in the columns `cast` and `play`. */
+  readonly onName?: (column: "cast" | "play", name: string, place: Place) => void;
+  readonly warn?: (warning: string) => void;
+}
 
-export async function pointsInCsv(asset: Asset, known?: KnownNames): Promise<Mark[]> {
+export async function pointsInCsv(asset: Asset, { onName, warn }: CsvListeners = {}): Promise<Mark[]> {
   const rows = readCsv(await readAsset(asset), asset.name, {
     required: ["x", "z"],
     optional: ["y", "id", "heading", "cast", "play"],
     aliases: { name: "id", agent: "id", character: "cast", clip: "play" },
+    warn,
   });
   const marks = rows.map((row, index): Mark => {
     const [x = 0, y, z = 0] = (["x", "y", "z"] as const).map(row.number);
@@ -56,9 +60,8 @@ export async function pointsInCsv(asset: Asset, known?: KnownNames): Promise<Mar
       throw new InputError(row.place, `"${token}" cannot be an id.`, "Use no slash, comma or star.");
     const [cast, play] = (["cast", "play"] as const).map((column) => {
       const text = row.text(column);
-      if (text === undefined || !known || known[column].includes(text)) return text;
-      const problem = `No ${column === "cast" ? "character" : "clip"} is called "${text}".`;
-      throw new InputError(row.place, problem, suggest(text, known[column]));
+      if (text !== undefined) onName?.(column, text, row.place);
+      return text;
     });
     return { token, x, y, z, heading: radians(row.number("heading")), cast, play };
   });

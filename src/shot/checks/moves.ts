@@ -3,6 +3,7 @@ import type { KeyPath } from "../explain.ts";
 import type { ErrorAt } from "../load.ts";
 import type { Crowd } from "../schema/crowds.ts";
 import { type Move, type Trigger, WAYS } from "../schema/moves.ts";
+import { isSeated } from "../schema/placing.ts";
 import { listOf } from "../schema/values.ts";
 import type { Shot } from "../shot.ts";
 import { checkChoice, checkRising } from "./values.ts";
@@ -67,13 +68,37 @@ export function checkTrigger(shot: Shot, crowd: Crowd, trigger: Trigger, path: K
     throw refuse(["delay"], "The range ends before it starts.", "Write [least, most] in seconds.");
   if (mode === "hold" && trigger.for !== undefined)
     throw refuse(["for"], "A trigger that holds never returns.", "Remove for, or the mode.");
-  if (move && (crowd.import || crowd.place.seats))
-    throw refuse(
-      ["move"],
-      `${crowd.import ? "Imported agents keep to their paths" : "Seated agents keep their seats"}.`,
-      "Remove the move.",
-    );
+  if (move && crowd.import) throw refuse(["move"], "Imported agents keep to their paths.", "Remove the move.");
   if (move) checkMove(shot, move, [...path, "move"], errorAt);
+}
+
+export function checkSeated({ place, move, emit, exits, triggers }: Crowd, path: KeyPath, errorAt: ErrorAt): void {
+  const moving = triggers.findIndex((trigger) => trigger.move);
+  const ways = [
+    move && ["move"],
+    emit && ["emit"],
+    exits.length > 0 && ["exits"],
+    moving >= 0 && ["triggers", moving, "move"],
+  ];
+  const way = ways.find(Array.isArray);
+  if (way && isSeated(place))
+    throw errorAt(
+      [...path, ...way],
+      "A seated crowd cannot move.",
+      `Remove the \`${way.at(-1)}\`, and make another crowd, with no seats, for those who walk.`,
+    );
+}
+
+/** People who are told which way to go use `face` only on arriving at a place. */
+export function checkFacing({ face, move, triggers, import: file }: Crowd, path: KeyPath, errorAt: ErrorAt): void {
+  if (face === undefined || move?.queue?.next || triggers.some((trigger) => trigger.move?.seek)) return;
+  const led = move?.heading !== undefined || move?.queue || (move?.follow !== undefined && !move.follow.includes("/"));
+  if (led || file)
+    throw errorAt(
+      [...path, "face"],
+      `face does nothing here, since the crowd's \`${file ? "import" : "move"}\` says which way it faces.`,
+      "Remove it. To turn people and their paths, give an edit a `face`.",
+    );
 }
 
 /** Checks where a crowd comes from, and says whether any of it is placed. */
@@ -84,12 +109,6 @@ export function checkEntrances({ origin, fps }: Shot, crowd: Crowd, path: KeyPat
       [...path, "import"],
       "An imported crowd has its places and paths from the file.",
       "Remove its place, emit, move and exits.",
-    );
-  if (crowd.place.seats && (crowd.emit || crowd.exits.length > 0))
-    throw errorAt(
-      [...path, crowd.emit ? "emit" : "exits"],
-      "Seated agents keep their seats.",
-      "Make another crowd for those who come and go.",
     );
   if (!crowd.emit) return placed || !crowd.import;
   const { from = origin, until, count, rate } = crowd.emit;

@@ -18,7 +18,7 @@ export function choicesIn({ paint = [], points }: Placing, key: "cast" | "play")
   );
 }
 
-function checkMarked({ place, move }: Crowd, way: string, refuse: Refuse): void {
+function checkMarked(place: Placing, way: string, refuse: Refuse): void {
   for (const key of ["density", "image"] as const)
     if (place[key] !== undefined)
       refuse([key], `${key} goes with an area or a path.`, "Give an occupancy, or remove it.");
@@ -29,8 +29,6 @@ function checkMarked({ place, move }: Crowd, way: string, refuse: Refuse): void 
     refuse(["paint", adding], `A stroke cannot add people to ${way}.`, "Let it erase, or paint cast, play or face.");
   const seated = place.seats ?? place.tiers;
   if (seated && place.seat !== undefined) refuse(["seat"], "These seats have their own heights.", "Remove it.");
-  if ((seated ?? place.seat) && move)
-    refuse([], "A seated crowd cannot move.", "Remove its `move`, or make two crowds.");
 }
 
 function checkScattered(place: Placing, refuse: Refuse): void {
@@ -57,7 +55,11 @@ export function checkPlacing(shot: Shot, crowd: Crowd, path: KeyPath, errorAt: E
   const ways = [...(place.area && marked.length === 0 ? ["area"] : []), ...(place.path ? ["path"] : []), ...marked];
   if (ways.length > 1)
     refuse([ways[1]], `A crowd is placed by ${ways[0]} or by ${ways[1]}, not both.`, "Make two crowds.");
-  if (marked.length > 0) checkMarked(crowd, marked[0], refuse);
+  for (const [index, stroke] of (place.paint ?? []).entries())
+    for (const key of ["density", "jitter", "cast", "play", "face"] as const)
+      if (stroke.erase && stroke[key] !== undefined)
+        refuse(["paint", index, key], `A stroke that erases has no ${key}.`, "Make two strokes.");
+  if (marked.length > 0) checkMarked(place, marked[0], refuse);
   else checkScattered(place, refuse);
   for (const key of ["nodes", "seats"] as const) {
     const given = place[key];

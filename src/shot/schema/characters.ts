@@ -33,7 +33,17 @@ const team = section({
   trim: colour,
   pattern: name,
   squad: z
-    .union([z.array(z.int().min(0).max(999)).min(1), z.record(z.string(), lettering)])
+    .union([
+      z
+        .array(
+          z.union([
+            z.int().min(0).max(999),
+            z.string().regex(/^\d{1,3}$/, "That is not a shirt number.\nWrite up to three digits."),
+          ]),
+        )
+        .min(1),
+      z.record(z.string(), lettering),
+    ])
     .describe("Numbers, or numbers with names."),
   badge: fileName,
   font,

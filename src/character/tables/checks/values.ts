@@ -61,9 +61,10 @@ export function checkValue(tables: Tables, feature: string, value: string, fail:
   if (known.includes(value) || (colour && SHADE.test(value))) return;
   if (colour && value.startsWith("#")) throw fail("That is not a colour.", 'Write six hex digits, as in "#aa5533".');
   const zones = Object.hasOwn(tables.parts, value) && !colour ? tables.parts[value].zones : [];
+  const literal = colour ? ' Any colour can be written as "#rrggbb".' : "";
   throw fail(
     `"${value}" is not a choice of ${feature === PALETTE ? "colour" : feature}.`,
-    zones.length > 0 ? `It belongs under ${zones.join(" or ")}.` : suggest(value, known),
+    zones.length > 0 ? `It belongs under ${zones.join(" or ")}.` : suggest(value, known) + literal,
   );
 }
 
