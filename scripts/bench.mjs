@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- frames retake pose]
+// Usage: npm run bench [-- CASE...]. docs/performance.md lists the cases.
 import { build } from "esbuild";
 import { importSource, runPackage } from "./run.mjs";
 import { setUp } from "./setup.mjs";
@@ -7,10 +7,11 @@ import { setUp } from "./setup.mjs";
 process.env.CROWDFARM_FARM = "";
 if ((await setUp(["CHROMIUM", "MESA"])).includes("CHROMIUM")) process.exit(1);
 await runPackage("zx", ["scripts/build.mjs"]);
-const shared = { bundle: true, format: "esm", logLevel: "warning" };
-await build({ ...shared, entryPoints: ["scripts/bench/stock/page.ts"], outfile: "out/.scripts/stock-page.js" });
+
 await build({
-  ...shared,
+  bundle: true,
+  format: "esm",
+  logLevel: "warning",
   entryPoints: ["scripts/bench/contender.ts"],
   platform: "node",
   packages: "external",

@@ -53,7 +53,7 @@ function factorAt({ finish }: Piece, { colour }: KitTexture, texel: number, chan
 /** The share of the trim colour at each texel. */
 function trimShares({ indices, uvs, weave }: PersonMesh, piece: Piece, { size, colour }: KitTexture): Float32Array {
   const [shares, tile] = [new Float32Array(size * size), TILES[TILE_NAMES[piece.pattern]]];
-  if (piece.finish === "eye") return shares.map((_, texel) => colour[texel * 4 + 3] / 255);
+  if (piece.pattern === 0) return shares.map((_, texel) => colour[texel * 4 + 3] / 255);
   for (let at = piece.firstIndex; at < piece.firstIndex + piece.indexCount; at += 3) {
     const [a, b, c] = indices.subarray(at, at + 3);
     rasterise(

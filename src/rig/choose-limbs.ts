@@ -24,14 +24,18 @@ function namedLimb(shape: Shape, kind: "leg" | "arm", side: "left" | "right", st
   const [uppers, middles, ends] = given.map((joint, k) =>
     joint === undefined ? jointsNamed(shape.skeleton, side, LIMB_STEMS[kind][k]) : [joint],
   );
-  // A bone that is cut into lengths has one name for all of them, and starts at the first.
+  // A bone that is cut into lengths has one name for all of them, and starts at the first. Some exporters give the
+  // same name to the bone that leads to it from the trunk, but that one is not in line with it.
   const hints = readNames(shape.skeleton.names);
-  const goesOn = (joint: number): boolean => {
+  const goesOn = (joint: number, middle: number): boolean => {
     const parent = shape.skeleton.parents[joint];
-    return uppers.includes(parent) && hints[parent].stem === hints[joint].stem;
+    if (!uppers.includes(parent) || hints[parent].stem !== hints[joint].stem) return false;
+    return shape.distance(parent, joint) + shape.distance(joint, middle) < 1.01 * shape.distance(parent, middle);
   };
-  const tops = uppers.filter((joint) => !goesOn(joint)).reverse();
-  const limbs = ends.flatMap((end) => middles.flatMap((middle) => tops.map((upper): Limb => [upper, middle, end])));
+  const topsOf = (middle: number): number[] => uppers.filter((joint) => !goesOn(joint, middle)).reverse();
+  const limbs = ends.flatMap((end) =>
+    middles.flatMap((middle) => topsOf(middle).map((upper): Limb => [upper, middle, end])),
+  );
   return given.includes(undefined) ? limbs.find((limb) => shape.isLimb(limb, MOST_CARTOON_STRETCH)) : limbs[0];
 }
 

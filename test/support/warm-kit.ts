@@ -1,6 +1,10 @@
-import { packedBodyTables, packedMorphTable } from "../../src/character/kit/body-store.ts";
+import { PARTS, ZONES } from "../../src/character/catalogue.ts";
+import { packedKitPiece } from "../../src/character/store.ts";
 
-/** Bakes the tables once, before several test processes would each start on them. */
+/** Bakes the kit once, on every core, before several test processes would each start on it. */
 export async function setup() {
-  await Promise.all([packedBodyTables(), packedMorphTable()]);
+  const parts = ZONES.flatMap((zone) =>
+    Object.keys(PARTS[zone]).flatMap((name) => (name === "stubble" ? [] : `part/${zone}/${name}`)),
+  );
+  await Promise.all(["tables", "morphs", "part/skin/human", ...parts].map((path) => packedKitPiece(path)));
 }

@@ -65,7 +65,7 @@ export function volumeOf(positions: Float32Array, triangles: readonly number[]):
   return sum / 6;
 }
 
-const GAUGE_TRIANGLES = 900;
+const GAUGE_TRIANGLES = 1300;
 
 export async function bakeBodyTables(): Promise<BodyTables> {
   await MeshoptSimplifier.ready;

@@ -86,6 +86,8 @@ export interface Panel {
   readonly twoSided?: boolean;
   /** Both its sides can be seen from anywhere. */
   readonly thin?: boolean;
+  /** Its texture's alpha says where it has its dye. Elsewhere it has this one. */
+  readonly ground?: string;
   /** Its texture's alpha cuts holes in it, as that of hair always does. */
   readonly cutout?: boolean;
   /** The texture's usual factors, which stand in for it at plain levels. */

@@ -36,11 +36,12 @@ export function fatFor(tables: BodyTables, build: Build, bmi: number, height: nu
     bmi;
   let [low, high, fat, slope] = [LEANEST, FATTEST, clamp((bmi - 20) / 11, -1, 2), 9];
   let excess = excessAt(fat);
-  for (let round = 0; round < 10 && Math.abs(excess) > 0.12; round++) {
+  for (let round = 0; round < 16 && Math.abs(excess) > 0.12; round++) {
     if (excess > 0) high = fat;
     else low = fat;
     const guess = fat - excess / slope;
-    const next = guess > low && guess < high ? guess : (low + high) / 2;
+    // Where fat takes the place of muscle the curve is nearly level, and halving is surer than following its slope.
+    const next = round < 5 && guess > low && guess < high ? guess : (low + high) / 2;
     const nextExcess = excessAt(next);
     slope = Math.max(0.5, (nextExcess - excess) / (next - fat));
     [fat, excess] = [next, nextExcess];

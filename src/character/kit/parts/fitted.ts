@@ -1,6 +1,6 @@
 // The body data's own garments, hair and features, placed on the mannequin.
 import { Vector3 } from "three";
-import { mean, upTo } from "../../../core/math/scalar.ts";
+import { mean, smoothstep, upTo } from "../../../core/math/scalar.ts";
 import { memo } from "../../../core/memo.ts";
 import { foldWeights } from "../../data/bone-folding.ts";
 import { type FittedFile, readDataJson } from "../../data/package-files.ts";
@@ -62,6 +62,14 @@ export const fittedShape = memo((asset: string): Shape => {
 
 const uvCentre = ({ uvs }: Face): number[] => upTo(2).map((axis) => mean(uvs.map((uv) => uv[axis])));
 
+/** How far a texel of the suit's photograph is tie. It has pale stripes, so the blue around a texel counts too. */
+export function tieShare(photo: Float32Array, texel: number): number {
+  const blue = upTo(25)
+    .map((k) => (texel + (k % 5) - 2 + (Math.floor(k / 5) - 2) * TEXTURE_SIZE) * 4)
+    .filter((at) => photo[at + 2] > 1.3 * photo[at] + 0.01);
+  return smoothstep(4, 11, blue.length);
+}
+
 /** Tells a jacket from the shirt and tie that are modelled with it, by their colours in its photograph. */
 function tailored(top: Shape, photo: Float32Array, withTie: boolean): Shape {
   return islandsOf(top).flatMap((island) => {
@@ -70,13 +78,9 @@ function tailored(top: Shape, photo: Float32Array, withTie: boolean): Shape {
     );
     if (green < 0.1 && red < 1.6 * green) return island;
     // The tie is painted in blue on the same panel as the white shirt.
-    return island.map((face) => {
-      const [u, v] = uvCentre(face);
-      const blue = [-1, 0, 1]
-        .map((step) => texelAt(u, v + step / TEXTURE_SIZE) * 4)
-        .some((at) => photo[at + 2] > 1.3 * photo[at] + 0.01);
-      return { ...face, panel: withTie && blue ? "tie" : "inner" };
-    });
+    const onTie = (face: Face): boolean =>
+      [uvCentre(face), ...face.uvs].some(([u, v]) => tieShare(photo, texelAt(u, v)) > 0);
+    return island.map((face) => ({ ...face, panel: withTie && onTie(face) ? "tie" : "inner" }));
   });
 }
 

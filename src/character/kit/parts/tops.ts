@@ -212,7 +212,11 @@ async function jacket(source: string): Promise<Design> {
   return {
     shape: await topOf(source),
     trim: "#7c2029",
-    panels: { main: cloth("main", "own"), inner: cloth("inner", "inner"), tie: cloth("tie", "trim") },
+    panels: {
+      main: cloth("main", "own"),
+      inner: cloth("inner", "inner"),
+      tie: { ...cloth("tie", "trim"), ground: "inner" },
+    },
   };
 }
 

@@ -7,7 +7,7 @@ import type { KitTexture } from "../../person/mesh-types.ts";
 import { woven } from "../baking/weave.ts";
 import type { Pair } from "../modelling/shape.ts";
 import { shoesOf } from "../parts/bottoms.ts";
-import { outfitOf, pictureOf } from "../parts/fitted.ts";
+import { outfitOf, pictureOf, tieShare } from "../parts/fitted.ts";
 import { quilting } from "./swatches.ts";
 import { bleed, emboss, grain, TEXELS, textureOf, visitTexels } from "./texels.ts";
 
@@ -17,7 +17,7 @@ const PHOTOGRAPHED: Readonly<Record<string, readonly string[]>> = {
   female_casualsuit02: ["bottom"],
   male_casualsuit04: ["bottom"],
   male_casualsuit05: ["main"],
-  male_elegantsuit01: ["main", "tie"],
+  male_elegantsuit01: ["main"],
 };
 
 export async function clothTexture(source: string, quilted: boolean): Promise<KitTexture> {
@@ -43,6 +43,7 @@ export async function clothTexture(source: string, quilted: boolean): Promise<Ki
     const factor = average ? clamp(lightAt(texel) / average, 0.1, 3) ** 0.65 : 1 + 0.03 * grain(1, u, v, 250, 250);
     texture[at] =
       128 * factor * (occlusion ? 0.4 + 0.6 * occlusion[at] : 1) * (quilted ? 0.6 + 0.45 * heights[texel] : 1);
+    if (panel === "tie") texture[at + 3] = 255 * tieShare(photo as Float32Array, texel);
     texture[at + 1] = normals ? normals[at] * 255 : 128;
     texture[at + 2] = normals ? normals[at + 1] * 255 : 128;
   });

@@ -1,7 +1,7 @@
 // Letters as distance fields, which stay sharp at any size and give outlines for nothing.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import opentype from "opentype.js";
+import type * as opentype from "opentype.js";
 import { clamp, lerp, upTo } from "../../../core/math/scalar.ts";
 import { memo } from "../../../core/memo.ts";
 import { type Font, GLYPH_PAGE, TEXTURE_SIZE } from "../../person/kit-types.ts";
@@ -24,11 +24,11 @@ interface Outline {
 }
 
 const outlinesOf = memo((font: string): Map<number, Outline> => {
-  const outlines = new Map<number, Outline>();
+  // Its module and its CommonJS build export different things, and bundlers choose between them.
+  const require = createRequire(import.meta.url);
+  const [{ parse }, outlines] = [require("opentype.js") as typeof opentype, new Map<number, Outline>()];
   for (const file of FILES[font]) {
-    const face = opentype.parse(
-      Uint8Array.from(readFileSync(createRequire(import.meta.url).resolve(`@fontsource/${file}`))).buffer,
-    );
+    const face = parse(Uint8Array.from(readFileSync(require.resolve(`@fontsource/${file}`))).buffer);
     const capital = face.tables.os2.sCapHeight;
     for (const [code, index] of Object.entries<number>(face.tables.cmap.glyphIndexMap)) {
       const glyph = face.glyphs.get(index);

@@ -3,7 +3,7 @@ import { type Colour, fromHex } from "../../../core/colour.ts";
 import { clamp, lerp, smoothstep } from "../../../core/math/scalar.ts";
 import { below } from "../../../core/random.ts";
 import type { Features } from "../../features.ts";
-import { FIRST_PLAIN_LEVEL, LAST_LEVEL_WITH_EYES, LEVEL_ERRORS_METRES, type Panel, type Part } from "../kit-types.ts";
+import { FIRST_PLAIN_LEVEL, LAST_LEVEL_WITH_EYES, LEVEL_ERRORS_METRES, type Part } from "../kit-types.ts";
 import { WEAVE_STEPS } from "../mesh-types.ts";
 import { meanShareOf, TILE_NAMES, TILES } from "../patterns.ts";
 import type { Worn } from "../wardrobe.ts";
@@ -25,7 +25,7 @@ export const ownColour = (worn: Worn, part: Part): Colour => worn.color ?? fromH
 const trimColour = (worn: Worn, part: Part): Colour =>
   worn.trim ?? (part.trim ? fromHex(part.trim) : worn.pattern ? [0.72, 0.71, 0.68] : ownColour(worn, part));
 
-function dyeOf({ dye }: Panel, { worn, part }: Dressed, features: Features): Colour {
+function dyeOf(dye: string, { worn, part }: Dressed, features: Features): Colour {
   if (dye === "own") return ownColour(worn, part);
   if (dye === "trim") return trimColour(worn, part);
   if (dye === "inner") return fromHex(features.innerColor ?? (worn.zone === "body" ? "#26272a" : "#e3e1dc"));
@@ -67,7 +67,12 @@ function addPanel(
 ): void {
   const { worn, part, fitted, scalp } = dressed;
   const [panel, { level, depths }, plain] = [part.panels[index], fitted, levelIndex >= FIRST_PLAIN_LEVEL];
-  const [dye, trim, isSkin] = [dyeOf(panel, dressed, features), trimColour(worn, part), panel.finish === "skin"];
+  const masked = panel.finish === "eye" || (panel.ground !== undefined && !plain);
+  const [dye, trim, isSkin] = [
+    dyeOf((masked && panel.ground) || panel.dye, dressed, features),
+    trimColour(worn, part),
+    panel.finish === "skin",
+  ];
   const pattern = panel.patterned && worn.pattern !== "plain" ? worn.pattern : undefined;
   const tile = pattern === undefined ? undefined : TILES[pattern];
   const drawn =
@@ -112,7 +117,7 @@ function addPanel(
     cutout,
     twoSided: Boolean(panel.thin || (panel.twoSided && (isHair || levelIndex < FIRST_ONE_SIDED_LEVEL))),
     castsShadow: panel.finish !== "wisps" && panel.finish !== "eye" && !panel.texture.startsWith("fuzz/"),
-    trim: drawn || panel.finish === "eye" ? trim : undefined,
+    trim: drawn || masked ? trim : undefined,
     pattern: drawn ? TILE_NAMES.indexOf(pattern as string) : 0,
   });
 }
