@@ -123,6 +123,11 @@ describe("clothes that nobody will be seen in", () => {
   const wear = (keys) => `edits: [{ agents: a/0, wear: { ${keys} } }]`;
   test.each([
     ["top: tee, bottom: long-skirt", wear("coat: overcoat"), /takes the bottom "long-skirt" off agents such as a\/0/],
+    [
+      "top: tee",
+      "edits: [{ agents: a/0, wear: { bottom: long-skirt } }, { agents: a/0, wear: { coat: overcoat } }]",
+      /"long-skirt" and "overcoat", which cannot be worn together/,
+    ],
     ["wardrobe: city, team: { color: '#ff0000' }", "", /:2:\d+ Nobody wears anything of this team's.*supporter/],
     ["hat: none, decals: { hat: { front: { text: HI } } }", "", /:2:\d+ Nobody has a hat for this decal/],
   ])("are a warning: %s %s", async (character, rest, warning) =>

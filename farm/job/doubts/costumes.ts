@@ -1,9 +1,11 @@
 // What a shot says of people's clothes, but which nobody will be seen in.
+
 import { type Casting, featuresOf } from "../../../src/archive/casting.ts";
 import { roleOf } from "../../../src/character/cast.ts";
 import { ZONES } from "../../../src/character/catalogue.ts";
 import { type Features, OWN } from "../../../src/character/features.ts";
 import { NONE } from "../../../src/character/tables/tables.ts";
+import { bookOf, SLOT } from "../../../src/character/traits/book.ts";
 import { restate } from "../../../src/character/traits/make-role.ts";
 import type { Role } from "../../../src/character/traits/role.ts";
 import type { DirectedAgent } from "../../../src/direct/agent.ts";
@@ -32,6 +34,12 @@ function wearDoubts(casting: Casting, agents: readonly DirectedAgent[]): string[
     if (isModel(role))
       return `${subject} does nothing to agents such as ${id}, since "${character}" is a model and not one of the kit's people.`;
     const { stated } = restate(role, wear, casting.tables[role.tables]);
+    const book = bookOf(casting.tables[role.tables]);
+    // Each edit was checked alone, so parts that clash here come from two.
+    const worn = ZONES.flatMap((zone) => (wear[zone] && stated[zone] ? book.option(SLOT[zone], stated[zone]) : []));
+    const rivals = worn.filter((part) => worn.some((other) => other !== part && book.clash(part, other)));
+    if (rivals.length > 0)
+      return `Edits dress agents such as ${id} in ${rivals.map(({ name }) => `"${name}"`).join(" and ")}, which cannot be worn together. Change one.`;
     const lost = ZONES.filter(
       (zone) =>
         (role.stated[zone] ?? NONE) !== NONE &&
