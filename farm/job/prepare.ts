@@ -12,6 +12,7 @@ import { castingOf } from "./casting.ts";
 import { codecOf, layersOf, type OutputOptions, oneOf, outputOf, plateOf } from "./delivery.ts";
 import { directingOf } from "./directing.ts";
 import { costumeDoubts } from "./doubts/costumes.ts";
+import { overruledFaces } from "./doubts/directions.ts";
 import { checkMaterials } from "./doubts/materials.ts";
 import { readInputs } from "./inputs.ts";
 import { identified, type Job, productIdentity } from "./job.ts";
@@ -114,6 +115,7 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
       ...inputs.warnings,
       ...cameraWarnings,
       ...warnings,
+      ...overruledFaces(loaded),
       ...costumeDoubts(loaded, casting, agents),
     ],
   };

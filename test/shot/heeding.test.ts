@@ -158,11 +158,15 @@ test.each([
   ["look: { materials: [{ tag: longcoat }] }", /:2:\d+ .* "longcoat". Did you mean "long-coat"/],
   ["look: { materials: [{ part: [skin, hoody] }] }", /:2:\d+ .* "hoody".*hoodie/],
   ["crowds: { a: { place: { paint: [{ stroke: [[0, 0]], erase: true, cast: robot }] } } }", /erases has no cast/],
-  [one("face: 90, move: { heading: 180 }"), /:2:\d+ face does nothing here/],
-  [`${PATH}\n${one("face: 90, move: { follow: t }")}`, /face does nothing here/],
   ["characters: { a: { seed: 3 }, b: { from: a } }", /"a" is only in this shot/],
   [dressed("topColor: red"), /"#rrggbb"/],
 ])("%s is refused", (shot, message) => expect(check(shot)).rejects.toThrow(message));
+
+test.each(["heading: 180", "follow: t"])("face beside %s is a warning", async (move) =>
+  expect(await warningsOf(`${PATH}\n${one(`face: 90, move: { ${move} }`)}`)).toEqual(
+    only(/:3:\d+ face does nothing here/),
+  ),
+);
 
 test.each(["move: { seek: [0, 9] }", "move: { speed: 1 }"])("face goes with %s", async (move) =>
   expect(await warningsOf(one(`face: 90, ${move}`))).toEqual([]),

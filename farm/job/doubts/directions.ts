@@ -42,3 +42,18 @@ export function missedCuts(
       ).message;
     });
 }
+
+/** People who are told which way to go use `face` only on arriving at a place. */
+export function overruledFaces({ shot, errorAt }: LoadedShot): string[] {
+  return Object.entries(shot.crowds).flatMap(([name, { face, move, triggers, import: file }]) => {
+    if (face === undefined || move?.queue?.next || triggers.some((trigger) => trigger.move?.seek)) return [];
+    const led =
+      move?.heading !== undefined || move?.queue || (move?.follow !== undefined && !move.follow.includes("/"));
+    if (!led && !file) return [];
+    return errorAt(
+      ["crowds", name, "face"],
+      `face does nothing here, since the crowd's \`${file ? "import" : "move"}\` says which way it faces.`,
+      "To turn people and their paths, give an edit a `face`.",
+    ).message;
+  });
+}

@@ -55,7 +55,7 @@ export const FACE_SLIDERS: Readonly<Record<string, Slider>> = {
 /** The data's garments follow every contour of a bare chest. These smooth an adult woman's as clothing does. */
 const UNDER_CLOTHES = ["breast/nipple-point-in", "breast/nipple-size-min", "breast/breast-point-min"];
 /** The weight targets make little difference below their range, so a very thin body loses girth too. */
-const SLENDER = measure("bust", "underbust", "waist", "hips", "thighcirc", "calf", "upperarm")[0];
+const SLENDER = measure("bust", "underbust", "hips", "thighcirc", "calf", "upperarm")[0];
 export const RELAXED_HANDS = "generated/relaxed-hands";
 
 const shapeName = (set: string, sex: Sex, stage: string): string => `macrodetails/${set}-${sex}-${stage}`;
@@ -131,7 +131,7 @@ export function weightsOf({ sex, stage, blend, fat, muscle, tall, sliders }: Bui
   const size = Math.min(1, 0.35 + 0.35 * stage);
   for (const name in sliders)
     add((SLIDER_ROWS.get(name) as number) + (sliders[name] < 0 ? 0 : 1), Math.abs(sliders[name]) * size);
-  add(TARGET_ROWS.length - 3, 0.16 * Math.max(0, -fat - 1) * size);
+  add(TARGET_ROWS.length - 3, 0.25 * Math.max(0, -fat - 1) * size);
   if (sex === "female") add(TARGET_ROWS.length - 2, 0.7 * smoothstep(1.88, 2, stage));
   add(TARGET_ROWS.length - 1, size * (sex === "female" ? 0.9 : 1));
   return result;

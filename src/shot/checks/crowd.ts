@@ -4,7 +4,7 @@ import type { ErrorAt } from "../load.ts";
 import type { Crowd } from "../schema/crowds.ts";
 import type { FilterSpec } from "../schema/motion.ts";
 import type { Shot } from "../shot.ts";
-import { checkEntrances, checkFacing, checkMove, checkSeated, checkTrigger } from "./moves.ts";
+import { checkEntrances, checkMove, checkSeated, checkTrigger } from "./moves.ts";
 import { checkPlacing } from "./placing.ts";
 import { checkChoice, checkRising } from "./values.ts";
 
@@ -49,7 +49,7 @@ export function checkCrowd(shot: Shot, name: string, errorAt: ErrorAt): void {
   if (/^(0|[1-9]\d*)$/.test(name))
     throw errorAt(path, `A crowd's name cannot be a bare number.`, `Call it "crowd ${name}", say.`);
   checkSeated(crowd, path, errorAt);
-  checkFacing(crowd, path, errorAt);
+
   if (checkEntrances(shot, crowd, path, errorAt)) checkPlacing(shot, crowd, [...path, "place"], errorAt);
   if (crowd.move) checkMove(shot, crowd.move, [...path, "move"], errorAt);
   for (const [index, trigger] of crowd.triggers.entries())

@@ -89,18 +89,6 @@ export function checkSeated({ place, move, emit, exits, triggers }: Crowd, path:
     );
 }
 
-/** People who are told which way to go use `face` only on arriving at a place. */
-export function checkFacing({ face, move, triggers, import: file }: Crowd, path: KeyPath, errorAt: ErrorAt): void {
-  if (face === undefined || move?.queue?.next || triggers.some((trigger) => trigger.move?.seek)) return;
-  const led = move?.heading !== undefined || move?.queue || (move?.follow !== undefined && !move.follow.includes("/"));
-  if (led || file)
-    throw errorAt(
-      [...path, "face"],
-      `face does nothing here, since the crowd's \`${file ? "import" : "move"}\` says which way it faces.`,
-      "Remove it. To turn people and their paths, give an edit a `face`.",
-    );
-}
-
 /** Checks where a crowd comes from, and says whether any of it is placed. */
 export function checkEntrances({ origin, fps }: Shot, crowd: Crowd, path: KeyPath, errorAt: ErrorAt): boolean {
   const placed = Object.values(crowd.place).some((value) => value !== undefined);

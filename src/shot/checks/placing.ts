@@ -56,7 +56,7 @@ export function checkPlacing(shot: Shot, crowd: Crowd, path: KeyPath, errorAt: E
   if (ways.length > 1)
     refuse([ways[1]], `A crowd is placed by ${ways[0]} or by ${ways[1]}, not both.`, "Make two crowds.");
   for (const [index, stroke] of (place.paint ?? []).entries())
-    for (const key of ["density", "jitter", "cast", "play", "face"] as const)
+    for (const key of ["cast", "play", "face"] as const)
       if (stroke.erase && stroke[key] !== undefined)
         refuse(["paint", index, key], `A stroke that erases has no ${key}.`, "Make two strokes.");
   if (marked.length > 0) checkMarked(place, marked[0], refuse);

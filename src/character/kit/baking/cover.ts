@@ -1,6 +1,6 @@
 // What a garment hides. Its clipping mesh is its cloth with every opening closed, and a place is inside that if a ray
 // from it crosses the mesh an odd number of times.
-import { Box3, DoubleSide, Line3, Ray, Vector3 } from "three";
+import { Box3, DoubleSide, Ray, type Vector3 } from "three";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { once } from "../../../core/memo.ts";
 import { BODY_POINTS } from "../../data/base-mesh.ts";
@@ -12,8 +12,6 @@ import { meanOf, piecesOf, pointsOf, rimsOf, type Shape, treeOf, xyz } from "../
 const WAYS = [xyz(0.13, 0.21, 0.97), xyz(-0.19, 0.09, -0.98), xyz(0.62, 0.74, -0.26)].map((way) => way.normalize());
 /** Skin that pokes this far through a garment still counts as inside it. */
 const POKING_METRES = 0.005;
-/** In points. A shorter rim is that of a button or a belt loop. */
-const SHORTEST_HEM = 18;
 const FAR_MILLIMETRES = 255;
 
 export function closed(shape: Shape): Shape {
@@ -95,15 +93,16 @@ export function bulkOf(shape: Shape): Uint8Array {
 
 /** Past the hem, the room that it leaves grows by `slope` metres for each one. */
 export function coverOf(shape: Shape, slope: number): Cover {
-  const [isInside, tree] = [insideOf(shape), treeOf(shape)];
+  const [isInside, tree, bust] = [insideOf(shape), treeOf(shape), boneAt("upperarm01.L").y - 0.17];
   const [metresIn, room, thickness] = [0, FAR_MILLIMETRES, 0].map((value) => new Float32Array(BODY_POINTS).fill(value));
   for (const [point, normal] of skinNormals()) {
     const [index, from] = [point.tie[0][0], point.at.clone().addScaledVector(normal, -POKING_METRES)];
     if (!isInside(from)) continue;
-    metresIn[index] = 1;
     const layers = tree
       .raycast(new Ray(from, normal), DoubleSide, 0, 0.1)
       .map(({ distance }) => Math.max(0, distance - POKING_METRES));
+    // A narrow neckline lies inside the clipping mesh, yet has no cloth over it.
+    metresIn[index] = Number(layers.length > 0 || point.at.y < bust);
     if (layers.length === 0) continue;
     room[index] = 1000 * Math.min(...layers);
     // A ray from under the arm meets the sleeve, which is no layer of this place.
@@ -111,19 +110,6 @@ export function coverOf(shape: Shape, slope: number): Cover {
     thickness[index] = 1000 * Math.max(nearest, ...layers.filter((metres) => metres < nearest + 0.028));
   }
   for (const point of specksIn(metresIn)) [metresIn[point], room[point]] = [1, 0];
-  // A narrow neckline lies inside the clipping mesh, yet can be seen into.
-  const hems = rimsOf(shape)
-    .filter((rim) => rim.length >= SHORTEST_HEM)
-    .flatMap((rim) => rim.map((point, k) => new Line3(point.at, rim[(k + 1) % rim.length].at)));
-  const [foot, bust] = [new Vector3(), boneAt("upperarm01.L").y - 0.17];
-  for (const [point, { at }] of basePoints().slice(0, BODY_POINTS).entries())
-    if (metresIn[point] > 0 && at.y > bust)
-      for (const hem of hems)
-        if (hem.start.distanceToSquared(at) < 0.005)
-          metresIn[point] = Math.min(
-            metresIn[point],
-            Math.max(0.002, hem.closestPointToPoint(at, true, foot).distanceTo(at) - 0.008),
-          );
   spread(metresIn, 1);
   return {
     // The looser the cloth, the further one can see in under its hem.

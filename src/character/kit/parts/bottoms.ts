@@ -1,8 +1,8 @@
 import { smoothstep } from "../../../core/math/scalar.ts";
-import { boneAt, formOf } from "../modelling/mannequin.ts";
-import { banded, meanOf, piecesOf, pointsOf, type Shape, withPoints } from "../modelling/shape.ts";
+import { boneAt } from "../modelling/mannequin.ts";
+import { banded, meanOf, mixOf, piecesOf, pointsOf, type Shape, withPoints } from "../modelling/shape.ts";
 import { above, inflated, skirtFrom } from "../modelling/tailoring.ts";
-import { atTheHips, hangingSkin, tieAt } from "../modelling/ties.ts";
+import { atTheHips, hangingSkin } from "../modelling/ties.ts";
 import { type Design, type Designs, fabric } from "./design.ts";
 import { bottomOf, fittedShape } from "./fitted.ts";
 
@@ -14,9 +14,20 @@ function raised(bottom: Shape): Shape {
   const top = Math.max(...pointsOf(bottom).flatMap(({ at }) => (Math.abs(at.x) < 0.03 && at.z > 0 ? at.y : [])));
   return withPoints(bottom, (point) => {
     const rise = Math.max(0, hip + 0.085 - top) * smoothstep(hip - 0.06, top, point.at.y);
-    if (rise < 0.002) return point;
     const at = point.at.clone().setY(point.at.y + rise);
-    return { at, tie: tieAt(formOf("tights"), at), skin: point.skin };
+    if (at.y < hip - 0.015) return { ...point, at };
+    const [{ tie, skin }, share] = [atTheHips({ at, skin: point.skin }), smoothstep(hip - 0.03, hip + 0.01, at.y)];
+    return {
+      at,
+      tie,
+      skin: mixOf(
+        [
+          [skin, share],
+          [point.skin, 1 - share],
+        ],
+        4,
+      ),
+    };
   });
 }
 

@@ -56,11 +56,11 @@ export function lengthened(top: Shape): Shape {
   const girth = girthAt(wanted + 0.02);
   return withPoints(longer, (point) => {
     const { x, y, z } = point.at;
-    if (Math.abs(x) > 0.25 || y > Math.max(hem, wanted) + 0.2) return point;
+    if (Math.abs(x) > 0.25 || y > Math.max(hem + 0.2, wanted + 0.26)) return point;
     // The hem stands clear of the hips, as a tape round them would.
     const spread = Math.max(1, (girth(Math.atan2(x, z)) + 0.016) / Math.hypot(x, z));
     const at = xyz(x, 0, z)
-      .multiplyScalar(lerp(1, spread, smoothstep(wanted + 0.16, wanted + 0.02, y)))
+      .multiplyScalar(lerp(1, spread, smoothstep(wanted + 0.3, wanted + 0.02, y)))
       .setY(y);
     return atTheHips({ at, skin: skinAt(formOf("tights"), at) });
   });

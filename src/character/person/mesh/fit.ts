@@ -100,7 +100,7 @@ function roundOff(normals: Float32Array, points: Float32Array, { landmarks }: Fi
 }
 
 /** Millimetres kept between a layer and the one over it, at its hem and well inside. They bend a little differently. */
-const GAPS = { skin: [0, 13], hair: [5, 10], cloth: [6, 18] } as const;
+const GAPS = { skin: [0, 13], hair: [5, 10], cloth: [10, 18] } as const;
 
 /** Draws in what lies under other parts, and raises what lies on them. */
 function layer(
