@@ -9,29 +9,29 @@ import { benchShot } from "../scenes.ts";
 
 const [PEOPLE, ROUNDS] = [60, 7];
 
-/** A new person from seed to mesh, at full detail and at the coarsest level, with the kit already baked. */
+/** A new person at full detail and at the coarsest level, with the kit already baked. */
 export async function benchPeople(): Promise<void> {
   const [casting, tables] = [await castingOf(await benchShot("people", {})), await loadBodyTables()];
-  const build = async (level: number, people: number): Promise<{ milliseconds: number; triangles: number }> => {
-    let triangles = 0;
-    const startedAt = performance.now();
-    for (const agent of upTo(people))
-      triangles +=
-        (await meshOfPerson(personOf(tables, featuresOf(casting, 1, `extras/${agent % PEOPLE}`, null)), level)).indices
-          .length / 3;
-    return { milliseconds: (performance.now() - startedAt) / people, triangles: Math.round(triangles / people) };
-  };
-  const rounds = [];
-  for (const _ of upTo(ROUNDS + 1))
-    rounds.push([await build(0, PEOPLE), await build(LEVEL_ERRORS_METRES.length - 1, 20 * PEOPLE)]);
-  const timed = rounds.slice(1);
-  const [full, coarse] = [0, 1].map((k) =>
-    percentile(
-      timed.map((round) => round[k].milliseconds),
-      0.5,
-    ),
-  );
-  console.log(
-    `people: ${full.toFixed(1)} ms at full detail (${timed[0][0].triangles} triangles), ${coarse.toFixed(2)} ms at the coarsest (${timed[0][1].triangles}): 1/${(full / coarse).toFixed(0)}`,
-  );
+  const personAt = (agent: number) => personOf(tables, featuresOf(casting, 1, `extras/${agent % PEOPLE}`, null));
+  const sized = upTo(PEOPLE).map(personAt);
+  const ways = { "from the seed": personAt, "the mesh alone": (agent: number) => sized[agent % PEOPLE] };
+  for (const [name, person] of Object.entries(ways)) {
+    const millisecondsAt = async (level: number, people: number): Promise<number> => {
+      const startedAt = performance.now();
+      for (const agent of upTo(people)) await meshOfPerson(person(agent), level);
+      return (performance.now() - startedAt) / people;
+    };
+    const rounds: number[][] = [];
+    for (const _ of upTo(ROUNDS + 1))
+      rounds.push([await millisecondsAt(0, PEOPLE), await millisecondsAt(LEVEL_ERRORS_METRES.length - 1, 20 * PEOPLE)]);
+    const [full, coarse] = [0, 1].map((k) =>
+      percentile(
+        rounds.slice(1).map((round) => round[k]),
+        0.5,
+      ),
+    );
+    console.log(
+      `people, ${name}: ${full.toFixed(1)} ms at full detail, ${coarse.toFixed(2)} ms at the coarsest: 1/${(full / coarse).toFixed(0)}`,
+    );
+  }
 }

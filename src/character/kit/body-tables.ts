@@ -6,7 +6,7 @@ import { BODY_POINTS, baseFile, bonePoints, meanOfPoints } from "../data/base-me
 import { BONE_OF_JOINT } from "../data/bone-folding.ts";
 import { triangulate } from "../data/package-files.ts";
 import { type BodyTables, LANDMARKS, type Landmark, type MorphTable } from "../person/kit-types.ts";
-import { averageBuild, type Build, SEXES } from "../person/targets.ts";
+import { averageBuild, type Build, SEXES, weightsOf } from "../person/targets.ts";
 import { gaugeStoutness } from "../person/weighing.ts";
 
 import { bakeMorphTable, morphWhole } from "./morph-table.ts";
@@ -83,7 +83,9 @@ export async function bakeBodyTables(): Promise<BodyTables> {
   };
   const factorOf = (build: Build): number => {
     const body = morphWhole(build, BODY_POINTS);
-    return volumeOf(body, whole) / (body[crown * 3 + 1] - body[sole * 3 + 1]) ** 3 / gaugeStoutness(gauge, build);
+    return (
+      volumeOf(body, whole) / (body[crown * 3 + 1] - body[sole * 3 + 1]) ** 3 / gaugeStoutness(gauge, weightsOf(build))
+    );
   };
   const factors = SEXES.map((sex) => [
     sex,

@@ -151,3 +151,14 @@ export const GARMENT_MORPHS: Readonly<Record<string, (build: Build) => number>> 
   thin: ({ fat }) => clamp((0.4 - fat) / 1.4, 0, 1),
   muscular: ({ muscle }) => Math.max(0, muscle),
 };
+
+/** Whether a row's weight changes with `fat`. */
+export const goesWithFat = (row: number): boolean =>
+  row < FIRST_SLIDER_ROW ? row % ROWS_A_STAGE >= 3 && row % ROWS_A_STAGE < 12 : row === TARGET_ROWS.length - 3;
+
+const FIRST_FACE_ROW = FIRST_SLIDER_ROW + 2 * Object.keys(PROPORTIONS).length;
+export const shapesTheFace = (row: number): boolean => row >= FIRST_FACE_ROW && row < TARGET_ROWS.length - 3;
+
+export function onlyRows({ rows, weights }: Weights, keep: (row: number) => boolean): Weights {
+  return { rows: rows.filter(keep), weights: weights.filter((_, i) => keep(rows[i])) };
+}

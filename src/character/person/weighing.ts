@@ -2,7 +2,7 @@
 import { linearAt } from "../../core/math/keys.ts";
 import { clamp } from "../../core/math/scalar.ts";
 import { type BodyTables, morphPoint } from "./kit-types.ts";
-import { type Build, weightsOf } from "./targets.ts";
+import { type Build, goesWithFat, onlyRows, type Weights, weightsOf } from "./targets.ts";
 
 const KILOGRAMS_A_CUBIC_METRE = 1000;
 /** Past these, the extrapolated targets no longer look like a body. */
@@ -12,9 +12,8 @@ const points = new Float64Array(3 * 1024);
 /** The gauge's volume over its height cubed. Summing along X alone needs no lid where the half was cut. */
 export function gaugeStoutness(
   { gauge, gaugeTriangles: corners }: Pick<BodyTables, "gauge" | "gaugeTriangles">,
-  build: Build,
+  weights: Weights,
 ): number {
-  const weights = weightsOf(build);
   for (let point = 0; point < gauge.base.length / 3; point++) morphPoint(points, point * 3, gauge, point, weights);
   let sum = 0;
   for (let at = 0; at < corners.length; at += 3) {
@@ -30,8 +29,17 @@ export function gaugeStoutness(
 /** `bareHeight` is the height without shoes, and `height` the one that the BMI is reckoned by. */
 export function fatFor(tables: BodyTables, build: Build, bmi: number, height: number, bareHeight: number): number {
   const factors = tables.gaugeFactors[build.sex];
+  const [rest, base] = [
+    onlyRows(weightsOf(build), (row) => !goesWithFat(row)),
+    new Float32Array(tables.gauge.base.length),
+  ];
+  for (let point = 0; point < base.length / 3; point++) morphPoint(base, point * 3, tables.gauge, point, rest);
+  const shaped = { gauge: { ...tables.gauge, base }, gaugeTriangles: tables.gaugeTriangles };
   const excessAt = (fat: number): number =>
-    (KILOGRAMS_A_CUBIC_METRE * linearAt(factors, fat) * gaugeStoutness(tables, { ...build, fat }) * bareHeight ** 3) /
+    (KILOGRAMS_A_CUBIC_METRE *
+      linearAt(factors, fat) *
+      gaugeStoutness(shaped, onlyRows(weightsOf({ ...build, fat }), goesWithFat)) *
+      bareHeight ** 3) /
       height ** 2 -
     bmi;
   let [low, high, fat, slope] = [LEANEST, FATTEST, clamp((bmi - 20) / 11, -1, 2), 9];

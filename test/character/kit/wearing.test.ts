@@ -155,6 +155,6 @@ test("a pattern is drawn at every level whose pixels could show it, and a distan
     const { pieces } = await meshOf({ top: "jersey", topPattern: "stripes", topTrim: "#ffffff" }, level);
     const drawn = (zone) => pieces.some((piece) => piece.zone === zone && piece.trim);
     if (TILES.stripes.metres >= 2 * error) expect(drawn("top"), `stripes at level ${level}`).toBe(true);
-    if (level <= FIRST_PLAIN_LEVEL) expect(drawn("eyes") !== drawn("skin"), `eyes at level ${level}`).toBe(true);
+    if (level < FIRST_PLAIN_LEVEL) expect(drawn("eyes") !== drawn("skin"), `eyes at level ${level}`).toBe(true);
   }
 });

@@ -1,13 +1,27 @@
 // Skin, eyes and hair.
+
 import { lerp, mean, smoothstep } from "../../../core/math/scalar.ts";
 import { once } from "../../../core/memo.ts";
 import { BEARDS, FACE_METRES, scalpShare } from "../../person/face-marks.ts";
 import { LAST_LEVEL_WITH_EYES } from "../../person/kit-types.ts";
 import { boneAt, formOf } from "../modelling/mannequin.ts";
-import { type Face, inPanel, islandsOf, meanOf, type Pair, pointsOf, type Shape } from "../modelling/shape.ts";
+import {
+  centreOf,
+  type Face,
+  flipped,
+  inPanel,
+  islandsOf,
+  meanOf,
+  type Pair,
+  pointsOf,
+  type Shape,
+  triangleOf,
+  xyz,
+} from "../modelling/shape.ts";
 import { inflated } from "../modelling/tailoring.ts";
 import type { Design, Designs } from "./design.ts";
 import { fittedShape } from "./fitted.ts";
+import { skullCentre } from "./hats.ts";
 
 const origin = once(() => boneAt("eye.L").setX(0));
 
@@ -69,12 +83,22 @@ export function eyes(): Design {
   };
 }
 
+/** Hair that lies on the skull is only ever seen from outside, once each of its cards has been turned to face that way. */
+const CLOSE_CROPPED = /short0[124]|afro/;
+const facingOut = (face: Face): Shape =>
+  triangleOf(face)
+    .getNormal(xyz(0, 0, 0))
+    .dot(centreOf(face).sub(skullCentre())) < 0
+    ? flipped([face])
+    : [face];
+
 function cards(asset: string, finish: "hair" | "wisps", lastLevel?: number): Design {
+  const cropped = CLOSE_CROPPED.test(asset);
   return {
-    shape: fittedShape(asset),
+    shape: cropped ? fittedShape(asset).flatMap(facingOut) : fittedShape(asset),
     whole: finish === "wisps",
     lastLevel,
-    panels: { main: { dye: "own", texture: `strands/${asset}`, finish, twoSided: true } },
+    panels: { main: { dye: "own", texture: `strands/${asset}`, finish, twoSided: true, thin: !cropped } },
   };
 }
 

@@ -1,8 +1,10 @@
 // The kit's third step: from a person's parts to one skinned mesh.
+
 import type { Features } from "../../features.ts";
 import type { Figure } from "../figure.ts";
 import { type Cover, LAST_LEVEL_WITH_EYES, type Part } from "../kit-types.ts";
 import type { PersonMesh } from "../mesh-types.ts";
+import { onlyRows, shapesTheFace } from "../targets.ts";
 import { pathOf, type Worn, wornBy } from "../wardrobe.ts";
 import { addDecals, decalNeeds } from "./decals.ts";
 import { fitPart } from "./fit.ts";
@@ -29,9 +31,13 @@ export function partsNeeded(features: Features): string[] {
   return ["morphs", ...wornBy(features).flatMap((worn) => [pathOf(worn), ...decalNeeds(worn)])];
 }
 
+/** From this level on, no face slider moves anything as far as the level strays. */
+const FIRST_FACELESS_LEVEL = 6;
 const writer = new MeshWriter();
 
-export function buildMesh(kit: Kit, features: Features, figure: Figure, level: number): PersonMesh {
+export function buildMesh(kit: Kit, features: Features, whole: Figure, level: number): PersonMesh {
+  const figure =
+    level < FIRST_FACELESS_LEVEL ? whole : { ...whole, weights: onlyRows(whole.weights, (row) => !shapesTheFace(row)) };
   const all = wornBy(features).map((worn): [Worn, Part] => [worn, kit<Part>(pathOf(worn))]);
   const among = (zones: readonly string[] = []): [Worn, Part][] =>
     all.filter(([{ zone }, { cover }]) => cover && zones.includes(zone));

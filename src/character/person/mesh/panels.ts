@@ -33,7 +33,7 @@ function dyeOf(dye: string, { worn, part }: Dressed, features: Features): Colour
 }
 
 /** A pattern is drawn while its tile is this many times the level's error. Beyond that its mean stands in. */
-const SMALLEST_TILE = 1.6;
+const SMALLEST_TILE = 2;
 /** The share of red, green and blue that a crease loses. Light in a crease of skin has been through it. */
 const LOSSES = { skin: [0.5, 0.7, 0.75], other: [0.6, 0.6, 0.6] };
 const colour = new Float64Array(3);
@@ -75,9 +75,7 @@ function addPanel(
   ];
   const pattern = panel.patterned && worn.pattern !== "plain" ? worn.pattern : undefined;
   const tile = pattern === undefined ? undefined : TILES[pattern];
-  const drawn =
-    tile !== undefined &&
-    (isSkin ? levelIndex <= FIRST_PLAIN_LEVEL : tile.metres > SMALLEST_TILE * LEVEL_ERRORS_METRES[levelIndex]);
+  const drawn = tile !== undefined && (isSkin ? !plain : tile.metres > SMALLEST_TILE * LEVEL_ERRORS_METRES[levelIndex]);
   // No two faces have their freckles in the same places.
   const shift = isSkin && pattern === features.marks ? (below(0, features.skin ?? "") % 200) / 1e4 - 0.01 : 0;
   const [losses, numbers] = [isSkin ? LOSSES.skin : LOSSES.other, new Int32Array(level.pointOfVertex.length)];
@@ -107,7 +105,7 @@ function addPanel(
     }
     writer.addCorner(numbers[vertex] - 1);
   }
-  const isHair = panel.finish === "hair" || panel.finish === "wisps";
+
   writer.endPiece({
     part: worn.name,
     zone: worn.zone,
@@ -115,7 +113,7 @@ function addPanel(
     texture: plain ? (drawn ? "swatch/plastic" : undefined) : (worn.textures?.[panel.texture] ?? panel.texture),
     finish: panel.finish,
     cutout,
-    twoSided: Boolean(panel.thin || (panel.twoSided && (isHair || levelIndex < FIRST_ONE_SIDED_LEVEL))),
+    twoSided: Boolean(panel.thin || (panel.twoSided && levelIndex < FIRST_ONE_SIDED_LEVEL)),
     castsShadow: panel.finish !== "wisps" && panel.finish !== "eye" && !panel.texture.startsWith("fuzz/"),
     trim: drawn || masked ? trim : undefined,
     pattern: drawn ? TILE_NAMES.indexOf(pattern as string) : 0,

@@ -10,8 +10,8 @@ import type { PersonMesh, Piece } from "../../../character/person/mesh-types.ts"
 import { type Override, redye } from "./overrides.ts";
 import { addTriangles, skinPiece, type VertexBuffer } from "./skinning.ts";
 
-/** Large enough for a crowd to take a handful of calls, and small enough for one to be drawn while the next is skinned. */
-const MOST_VERTICES = 2 ** 17;
+/** Large enough for a crowd to take a few dozen calls, and small enough for one to be drawn while the next is skinned. */
+const MOST_VERTICES = 2 ** 15;
 const MOST_INDICES = MOST_VERTICES * 6;
 
 /** What the film painter adds to each vertex. */
