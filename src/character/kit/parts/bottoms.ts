@@ -1,7 +1,7 @@
 import { smoothstep } from "../../../core/math/scalar.ts";
-import { boneAt } from "../modelling/mannequin.ts";
-import { banded, meanOf, mixOf, piecesOf, pointsOf, type Shape, withPoints } from "../modelling/shape.ts";
-import { above, inflated, skirtFrom } from "../modelling/tailoring.ts";
+import { boneAt, formOf } from "../modelling/mannequin.ts";
+import { banded, meanOf, mixOf, moved, piecesOf, pointsOf, type Shape, withPoints } from "../modelling/shape.ts";
+import { above, clearOf, inflated, skirtFrom } from "../modelling/tailoring.ts";
 import { atTheHips, hangingSkin } from "../modelling/ties.ts";
 import { type Design, type Designs, fabric } from "./design.ts";
 import { bottomOf, fittedShape } from "./fitted.ts";
@@ -12,23 +12,28 @@ const SKIRT = "female_elegantsuit01";
 function raised(bottom: Shape): Shape {
   const hip = boneAt("upperleg01.L").y;
   const top = Math.max(...pointsOf(bottom).flatMap(({ at }) => (Math.abs(at.x) < 0.03 && at.z > 0 ? at.y : [])));
-  return withPoints(bottom, (point) => {
-    const rise = Math.max(0, hip + 0.085 - top) * smoothstep(hip - 0.06, top, point.at.y);
-    const at = point.at.clone().setY(point.at.y + rise);
-    if (at.y < hip - 0.015) return { ...point, at };
-    const [{ tie, skin }, share] = [atTheHips({ at, skin: point.skin }), smoothstep(hip - 0.03, hip + 0.01, at.y)];
-    return {
-      at,
-      tie,
-      skin: mixOf(
-        [
-          [skin, share],
-          [point.skin, 1 - share],
-        ],
-        4,
-      ),
-    };
-  });
+  const drawnUp = moved(bottom, (at) =>
+    at.setY(at.y + Math.max(0, hip + 0.085 - top) * smoothstep(hip - 0.06, top, at.y)),
+  );
+  return withPoints(
+    clearOf(drawnUp, formOf("body"), 0.006, ({ y }) => smoothstep(hip - 0.06, hip - 0.02, y)),
+    (point) => {
+      const { at } = point;
+      if (at.y < hip - 0.015) return point;
+      const [{ tie, skin }, share] = [atTheHips({ at, skin: point.skin }), smoothstep(hip - 0.03, hip + 0.01, at.y)];
+      return {
+        at,
+        tie,
+        skin: mixOf(
+          [
+            [skin, share],
+            [point.skin, 1 - share],
+          ],
+          4,
+        ),
+      };
+    },
+  );
 }
 
 async function plain(source: string, alter: (shape: Shape) => Shape = (shape) => shape): Promise<Design> {

@@ -1,5 +1,7 @@
 import type { Zone } from "../../catalogue.ts";
-import { BAGS, EARWEAR, GLASSES, GLOVES, SCARVES } from "./accessories.ts";
+import { BAGS } from "./accessories/bags.ts";
+import { EARWEAR, GLASSES } from "./accessories/eyes-and-ears.ts";
+import { GLOVES, SCARVES } from "./accessories/woollens.ts";
 import { BOTTOMS, SHOES } from "./bottoms.ts";
 import { COATS } from "./coats.ts";
 import type { Design, Designs } from "./design.ts";
