@@ -6,7 +6,7 @@ import { loadShot, render } from "../dist/index.js";
 import { run } from "./run.mjs";
 
 const OUT = "out/pictures";
-const { resolution = "1600x900", quality = "final" } = argv;
+const { resolution = "1280x720", quality = "final" } = argv;
 
 async function frameOf(file, options = {}) {
   const shot = await loadShot(file);

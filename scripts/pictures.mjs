@@ -50,7 +50,7 @@ async function sheetOf(options) {
 const keep = (picture, name) => picture.jpeg({ quality: 86 }).toFile(`docs/pictures/${name}.jpg`);
 
 await fs.ensureDir("docs/pictures");
-await keep(sharp(await frameOf("shots/plaza.yaml", 1060, { resolution: "1920x1080", quality: "final" })), "plaza");
+await keep(sharp(await frameOf("shots/plaza.yaml", 1060, { resolution: "1280x720", quality: "final" })), "plaza");
 await keep(sharp(await sheetOf("--seeds 1-100 --stride --size 280 --columns 17")), "seeds");
 const closeUps = ["--seeds 5,13,20,27,36,63 --stride", "winter --seeds 3,7,11,12,19,24"];
 const rows = [];
