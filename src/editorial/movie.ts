@@ -17,12 +17,12 @@ export interface MovieSpec {
 const EVEN = "pad=ceil(iw/2)*2:ceil(ih/2)*2,";
 const PRORES = "-c:v prores_ks -vendor apl0 -movflags +write_colr -f mov";
 
-/** x264's output depends on its number of threads, so that is fixed. */
+/** x264's output depends on its number of threads, so that is fixed. Its chroma gets more bits than usual, or saturated colours drift. */
 const CODECS: Readonly<Record<Codec, { pad: string; pixels: string; options: string }>> = {
   h264: {
     pad: EVEN,
     pixels: "yuv420p",
-    options: "-c:v libx264 -preset fast -crf 16 -threads 4 -movflags +faststart -f mp4",
+    options: "-c:v libx264 -preset fast -crf 14 -chromaoffset -4 -threads 4 -movflags +faststart -f mp4",
   },
   prores422: { pad: EVEN, pixels: "yuv422p10le", options: `${PRORES} -profile:v 3` },
   prores4444: { pad: "", pixels: "yuva444p10le", options: `${PRORES} -profile:v 4 -alpha_bits 16` },
