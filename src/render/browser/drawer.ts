@@ -1,12 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { packedKitPiece } from "../../character/store.ts";
 import { pack, unpack } from "../../core/storage/pack.ts";
 import { PRODUCT_ROOT } from "../../core/system/product.ts";
 import type { Pixels } from "../frames/pixels.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import { DRAWN, type Painted, type Rectangle } from "../request.ts";
-import { requestFor, type Told } from "./requests.ts";
+import { assetAt, nothingTold, requestFor, type Told } from "./requests.ts";
 import { type Renderer, Tab } from "./tab.ts";
 
 export interface DrawerOptions {
@@ -40,14 +39,10 @@ export class Drawer {
   constructor(private readonly options: DrawerOptions = {}) {}
 
   private async start(): Promise<OpenTab> {
-    const [assets, sources] = [new Map<string, unknown>(), { images: {}, own: {} }];
+    const told = nothingTold();
     const script = await readFile(this.options.page ?? join(PRODUCT_ROOT, "dist", "page.js"));
-    const tab = await Tab.open(
-      script,
-      (path) => (path.startsWith("kit/") ? packedKitPiece(path.slice(4), sources) : pack(assets.get(path))),
-      this.options.threads,
-    );
-    return { tab, assets, sources, recipes: new Map(), frames: 0, drawing: 0 };
+    const tab = await Tab.open(script, (path) => assetAt(told, path), this.options.threads);
+    return { ...told, tab, frames: 0, drawing: 0 };
   }
 
   private open(): Promise<OpenTab> {

@@ -1,4 +1,5 @@
-import type { Sources } from "../../character/store.ts";
+import { packedKitPiece, type Sources } from "../../character/store.ts";
+import { pack } from "../../core/storage/pack.ts";
 import { crowdOf, recipeHash, recipeOf, visitClips } from "../plan/keys.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import { mergeTiles } from "../plan/tiles.ts";
@@ -13,6 +14,13 @@ export interface Told {
   readonly assets: Map<string, unknown>;
   /** Those of every job that it has drawn. They are named by content. */
   readonly sources: Sources;
+}
+
+export const nothingTold = (): Told => ({ recipes: new Map(), assets: new Map(), sources: { images: {}, own: {} } });
+
+/** What a painter fetches at that path, below its page's address. */
+export async function assetAt({ assets, sources }: Told, path: string): Promise<Uint8Array> {
+  return path.startsWith("kit/") ? packedKitPiece(path.slice(4), sources) : pack(assets.get(path));
 }
 
 /** The request that draws those tiles, and the IDs of its agents by their numbers. It adds to `told`. */
