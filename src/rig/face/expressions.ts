@@ -1,0 +1,34 @@
+// The expressions, as mixes of channels. They follow the action units of Ekman and Friesen's basic emotions.
+import { FACE, type FaceChannel, type FaceMix } from "./channels.ts";
+
+export const EXPRESSION_NAMES = ["smile", "laugh", "shout", "anger", "fear", "surprise", "disgust", "sadness"] as const;
+export type ExpressionName = (typeof EXPRESSION_NAMES)[number];
+
+type Paired = "browInnerUp" | "browOuterUp" | "browDown" | "blink" | "eyeWide" | "squint" | "sneer" | "smile" | "frown";
+
+/** The same weights on the left and on the right. */
+export function bothSides(weights: Partial<Record<Paired, number>>): FaceMix {
+  return Object.fromEntries(
+    Object.entries(weights).flatMap(([name, weight]) => [
+      [`${name}Left`, weight],
+      [`${name}Right`, weight],
+    ]),
+  );
+}
+
+/** Each at its full intensity. */
+export const EXPRESSIONS: Readonly<Record<ExpressionName, FaceMix>> = {
+  smile: { ...bothSides({ smile: 0.85, squint: 0.45 }), upperLipUp: 0.2, lowerLipDown: 0.2 },
+  laugh: { ...bothSides({ smile: 1, squint: 0.9, browInnerUp: 0.2 }), upperLipUp: 0.4, jaw: 0.5 },
+  shout: { ...bothSides({ browDown: 0.6, squint: 0.5, sneer: 0.3 }), upperLipUp: 0.5, stretch: 0.3, jaw: 1 },
+  anger: { ...bothSides({ browDown: 1, squint: 0.4, eyeWide: 0.5, sneer: 0.3 }), upperLipUp: 0.5, lowerLipDown: 0.7 },
+  fear: { ...bothSides({ browInnerUp: 1, browDown: 0.3, eyeWide: 1 }), stretch: 1, jaw: 0.3 },
+  surprise: { ...bothSides({ browInnerUp: 0.8, browOuterUp: 1, eyeWide: 0.9 }), jaw: 0.55, pucker: 0.2 },
+  disgust: { ...bothSides({ sneer: 1, browDown: 0.6, squint: 0.6, frown: 0.4 }), upperLipUp: 0.6, chinUp: 0.3 },
+  sadness: { ...bothSides({ browInnerUp: 1, browDown: 0.3, frown: 1, blink: 0.2 }), chinUp: 0.6 },
+};
+
+/** Adds `weight` of a mix to the face at `at`. */
+export function addMix(face: Float32Array, at: number, mix: FaceMix, weight: number): void {
+  for (const [channel, amount] of Object.entries(mix)) face[at + FACE[channel as FaceChannel]] += amount * weight;
+}
