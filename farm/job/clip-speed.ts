@@ -15,7 +15,7 @@ export function drivingClips({ crowds }: Pick<Script, "crowds">): ClipUse[] {
       { play },
       ...timeline.filter((entry) => entry.frame === undefined && !isLayer({ ...entry, clip: "" })),
     ])
-    .flatMap(({ play, ...entry }) => Object.keys(weightsOf(play)).map((clip) => ({ ...entry, clip })));
+    .flatMap(({ play = [], ...entry }) => Object.keys(weightsOf(play)).map((clip) => ({ ...entry, clip })));
 }
 
 export async function clipSpeedsOf(

@@ -34,8 +34,8 @@ export async function readInputs(loaded: LoadedShot): Promise<Inputs> {
   const { shot, placeOf } = loaded;
 
   const [clips, set, warnings] = [{} as Record<string, ClipSource>, [] as SetSource[], [] as string[]];
-  for (const [name, { file, ...options }] of Object.entries(shot.clips)) {
-    clips[name] = { asset: await readAssetFile(file, placeOf(["clips", name])), options };
+  for (const [name, { file, expression, ...options }] of Object.entries(shot.clips)) {
+    clips[name] = { asset: await readAssetFile(file, placeOf(["clips", name])), options, expression };
     const { findings } = await loadClip(clips[name]);
     warnings.push(...findings.doubts.map((doubt) => `The clip "${name}": ${doubt}`));
   }

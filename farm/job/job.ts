@@ -85,7 +85,7 @@ export function inputsHash({
     )
   )
     return undefined;
-  const clips = Object.entries(staging.clips).map(([name, source]) => [name, clipHash(source)]);
+  const clips = Object.entries(staging.clips).map(([name, source]) => [name, clipHash(source), source.expression]);
   return hashData([product, archiveKey, originTimecode, byContent({ ...staging, clips })]);
 }
 

@@ -12,7 +12,10 @@ import { codeHash } from "../../src/core/system/product.ts";
 import type { Samples } from "../../src/direct/agent.ts";
 import type { Script } from "../../src/direct/direct.ts";
 import type { Recording } from "../../src/direct/dynamics/recording.ts";
+import { isFacial, withoutFace } from "../../src/direct/faces.ts";
 import type { Part } from "../../src/direct/part.ts";
+import { isTimed } from "../../src/direct/triggers/firings.ts";
+import type { Edit } from "../../src/shot/schema/edits.ts";
 
 const HASH_BYTES = 32;
 
@@ -29,13 +32,27 @@ export function scriptKey(script: Script, parts: readonly Part[]): string {
   ]);
 }
 
+function changesBodies(edit: Edit): boolean {
+  const { agents, region, frame, until, fade, ...changes } = withoutFace(edit);
+  return Object.keys(changes).length > 0;
+}
+
 /** Edits count only where something is frozen, since newcomers avoid the frozen where the edits have put them. */
 function recordingKey(script: Script, parts: readonly Part[]): string {
   const crowds = Object.entries(script.crowds).map(([name, crowd]) => [
     name,
-    { ...crowd, mend: undefined, filters: [], vary: 1 },
+    {
+      ...withoutFace(crowd),
+      life: undefined,
+      mend: undefined,
+      filters: [],
+      vary: 1,
+      timeline: crowd.timeline.filter(({ play }) => play !== undefined).map(withoutFace),
+      triggers: crowd.triggers.filter((each) => !(isFacial(each) && isTimed(each))).map(withoutFace),
+    },
   ]);
-  return scriptKey({ ...script, edits: script.frozen ? script.edits : [], crowds: Object.fromEntries(crowds) }, parts);
+  const edits = script.frozen ? script.edits.filter(changesBodies).map(withoutFace) : [];
+  return scriptKey({ ...script, edits, crowds: Object.fromEntries(crowds) }, parts);
 }
 
 /** A recording of at least those samples. `make` is called only if the cache has none. */

@@ -3,6 +3,7 @@ import { cached } from "../core/storage/cache.ts";
 import { hashData } from "../core/storage/hash.ts";
 import { unpack } from "../core/storage/pack.ts";
 import { codeHash } from "../core/system/product.ts";
+import type { Expression } from "../shot/schema/faces.ts";
 import type { ImportOptions } from "../shot/schema/motion.ts";
 import { type ImportedClip, importTake } from "./import/import-take.ts";
 import { readTake } from "./import/read-take.ts";
@@ -12,6 +13,8 @@ import { record } from "./library/puppet.ts";
 /** Where a clip comes from: a file, known by its content, or the built-in library. */
 export type ClipSource = ({ readonly asset: Asset } | { readonly builtIn: string }) & {
   readonly options: ImportOptions;
+  /** The face that goes with it. It is no part of the clip, so a change leaves those too small to show it alone. */
+  readonly expression?: Expression;
 };
 
 /** Changes with the file's bytes, the options and the importer, and with nothing else. */

@@ -23,6 +23,7 @@ export class ClipShelf implements Shelf {
   readonly clips: Clip[] = [];
   readonly hashes: string[] = [];
   readonly names: string[] = [];
+  readonly origins: ClipSource[] = [];
   private readonly numbers = new Map<string, number>();
 
   private constructor(private readonly sources: ClipSources) {}
@@ -36,6 +37,7 @@ export class ClipShelf implements Shelf {
       shelf.clips[number] = (await loadClip(source)).clip;
       shelf.hashes.push(clipHash(source), hashBytes(clipHash(source), "mirrored"));
       shelf.names.push(use.clip, use.clip);
+      shelf.origins.push(source, source);
     }
     return shelf;
   }

@@ -1,6 +1,8 @@
 // An agent at one moment, as a short run of floats. It is all that posing reads besides the body and the clips,
 // and it is what tile keys hash, so nothing can change a pose without changing a key.
+
 import { LIMITS } from "../core/limits.ts";
+import { FACE_SIZE } from "../rig/face/channels.ts";
 import { ROTATIONS } from "./clip.ts";
 
 /** Offsets into a state. All but the place and heading are in the agent's own frame: +Z ahead, from its place. */
@@ -18,7 +20,9 @@ export const STATE = {
   filtered: 29,
   /** Overrides come last. */
   overrideCount: 30,
-  layers: 31,
+  /** 1 where a face lies between the rotations and the overrides. Only those large enough to show one have it. */
+  faced: 31,
+  layers: 32,
 } as const;
 
 export const STATE_FOOT = {
@@ -45,14 +49,19 @@ export const OVERRIDE = { joint: 0, weight: 1, add: 2, rotation: 3, size: 7 } as
 /** Each entry that shows can need three layers, and changes of pace add a few more. */
 export const MOST_LAYERS: number = 4 * LIMITS.entriesAtOnce + 12;
 export const LONGEST_STATE: number =
-  STATE.layers + MOST_LAYERS * LAYER.size + ROTATIONS * 4 + LIMITS.keyedJoints * OVERRIDE.size;
+  STATE.layers + MOST_LAYERS * LAYER.size + ROTATIONS * 4 + FACE_SIZE + LIMITS.keyedJoints * OVERRIDE.size;
 
 export function filteredStart(state: Float32Array, at: number): number {
   return at + STATE.layers + state[at + STATE.layerCount] * LAYER.size;
 }
 
 export function overridesStart(state: Float32Array, at: number): number {
-  return filteredStart(state, at) + state[at + STATE.filtered] * ROTATIONS * 4;
+  return filteredStart(state, at) + state[at + STATE.filtered] * ROTATIONS * 4 + state[at + STATE.faced] * FACE_SIZE;
+}
+
+/** Where the face's channels begin, or -1 if the state has none. They are already faded by size. */
+export function faceStart(state: Float32Array, at: number): number {
+  return state[at + STATE.faced] ? overridesStart(state, at) - FACE_SIZE : -1;
 }
 
 export function stateEnd(state: Float32Array, at: number): number {

@@ -1,23 +1,25 @@
 import { Vector3 } from "three";
-import { addFiltered, EYE_HEIGHT, type FilterNode, linkFilters } from "../animate/filters/graph.ts";
+import { Face } from "../animate/face/face.ts";
+import { addFiltered, EYE_HEIGHT, type FilterNode, type FilterScene, linkFilters } from "../animate/filters/graph.ts";
 import { fitToSeat, type Sitting, sittingOf } from "../animate/filters/seat.ts";
 import { bodyOf } from "../animate/retargeting.ts";
 import { ClipShelf, type ClipSources } from "../animate/shelf.ts";
+import { STATE } from "../animate/state.ts";
 import { addOverrides } from "../animate/timeline/overrides.ts";
 import type { Performer } from "../animate/timeline/performer.ts";
 import type { Program } from "../animate/timeline/program.ts";
 import { resolveState } from "../animate/timeline/resolve.ts";
 import { bakeTimeline } from "../animate/timeline/timeline.ts";
 import { roleOf } from "../character/cast.ts";
-import { statureOf, withoutLuggage } from "../character/features.ts";
+import { OWN, statureOf, withoutLuggage } from "../character/features.ts";
 import { loadBodyTables } from "../character/kit/body-store.ts";
 import { ownHashOf } from "../character/own/casting.ts";
 import type { OwnOutline } from "../character/own/model-types.ts";
 import { loadOwnOutline } from "../character/own/store.ts";
 import type { BodyTables } from "../character/person/kit-types.ts";
 import { type Person, personOf } from "../character/person/person.ts";
-
-import { below } from "../core/random.ts";
+import { type Address, below } from "../core/random.ts";
+import { FIRST_FACELESS_LEVEL } from "../rig/face/channels.ts";
 import { type Ground, OWN_FLOOR } from "../scene/ground.ts";
 import type { CharacterSpec } from "../shot/schema/characters.ts";
 import { type Casting, featuresOf } from "./casting.ts";
@@ -39,7 +41,12 @@ export interface Actor extends Performer {
   readonly sitting?: Sitting;
   readonly program: Program;
   filters?: FilterNode;
+  readonly troupe: Troupe;
+  /** Made when the face is first large enough to be seen. Null for a robot or a user's model, whose face is fixed. */
+  face?: Face | null;
 }
+
+export const motionAddress = (seed: number, id: string): Address => below(below(seed, "motion"), id);
 
 /** An archive joined to today's clips, characters and ground. Rendering and exporting both pose through it. */
 export class Troupe {
@@ -103,7 +110,7 @@ export class Troupe {
     const person = personOf(this.tables, features, (hash) => this.outlines.get(hash) as OwnOutline);
     const character = { retarget: roleOf(this.assets, name).retarget };
     const body = bodyOf(person.anatomy, statureOf(features), character.retarget);
-    const address = below(below(this.index.seed, "motion"), id);
+    const address = motionAddress(this.index.seed, id);
     const timeline = bakeTimeline(program, table.gaits[agent] ?? undefined, this.shelf, body, address);
     const actor: Actor = {
       id,
@@ -117,16 +124,29 @@ export class Troupe {
       ground: program.seat ? OWN_FLOOR : this.assets.ground,
       sitting: program.seat && sittingOf(program.seat, body.anatomy, address),
       filters: undefined,
+      troupe: this,
+      face: undefined,
     };
-    if (program.filters.length > 0)
-      actor.filters = linkFilters(program.filters, {
-        id,
-        address,
-        performer: actor,
-        clips: this.shelf.clips,
-        eyesOf: (other, seconds) => this.eyesOf(other, seconds),
-      });
+    if (program.filters.length > 0) actor.filters = linkFilters(program.filters, this.sceneOf(actor));
     return actor;
+  }
+
+  private sceneOf(actor: Actor): FilterScene {
+    return {
+      id: actor.id,
+      address: motionAddress(this.index.seed, actor.id),
+      performer: actor,
+      clips: this.shelf.clips,
+      eyesOf: (other, seconds) => this.eyesOf(other, seconds),
+    };
+  }
+
+  faceOf(actor: Actor): Face | null {
+    if (actor.face !== undefined) return actor.face;
+    const { type, head } = actor.person.features;
+    actor.face =
+      type === "human" && !head?.startsWith(OWN) ? new Face(actor.program, this.sceneOf(actor), this.shelf) : null;
+    return actor.face;
   }
 
   private eyesOf(id: string, seconds: number): Vector3 | undefined {
@@ -138,7 +158,7 @@ export class Troupe {
   }
 }
 
-/** Writes an actor's whole state: clips, filters, and the overrides for that detail level. */
+/** Writes an actor's whole state: clips, filters, that share of its face, and the overrides for that detail level. */
 export function stateOf(
   state: Float32Array,
   at: number,
@@ -146,9 +166,14 @@ export function stateOf(
   seconds: number,
   centre: ArrayLike<number>,
   level: number,
+  faceGain = 1,
 ): void {
   resolveState(state, at, actor, seconds, centre);
   if (actor.sitting) fitToSeat(state, at, actor.sitting, actor.body.anatomy);
   if (actor.filters) addFiltered(state, at, actor.filters, seconds);
+  const face = level < FIRST_FACELESS_LEVEL && faceGain > 0 ? actor.troupe.faceOf(actor) : null;
+  if (face) state[at + STATE.faced] = 1;
   if (actor.program.overrides.length > 0) addOverrides(state, at, actor.program.overrides, seconds, level);
+  // Last, since the eyes need the head where all else has put it.
+  face?.write(state, at, seconds, faceGain);
 }

@@ -17,6 +17,7 @@ import type { DirectedAgent, Stage } from "./agent.ts";
 import type { Script, Surroundings } from "./direct.ts";
 import type { Entrant } from "./entrances/entrant.ts";
 import type { FrozenPath } from "./entrances/frozen.ts";
+import { faceOf } from "./faces.ts";
 import { rounded } from "./tracks/codec.ts";
 import { type Route, traceRoute } from "./tracks/route.ts";
 import { cuesOf, withFirings } from "./triggers/cues.ts";
@@ -156,7 +157,15 @@ export function partOf(script: Script, entrant: Entrant, stage: Surroundings): P
     }
   }
   const firings = timedFirings(crowd.triggers, address, entrant, script);
-  const program: Program = { cues, pace: gait, seat, vary: crowd.vary, filters: crowd.filters, overrides: [] };
+  const program: Program = {
+    cues,
+    pace: gait,
+    seat,
+    vary: crowd.vary,
+    filters: crowd.filters,
+    overrides: [],
+    face: faceOf(crowd, script),
+  };
   const trace =
     entrant.trace ?? ((first, last) => traceRoute(route, stage.paths, seat ? OWN_FLOOR : stage.ground, first, last));
   const agent: DirectedAgent = {

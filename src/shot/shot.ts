@@ -1,6 +1,7 @@
 import { LIMITS } from "../core/limits.ts";
 import type { Clock } from "../core/time.ts";
 import type { Timecode } from "../core/timecode.ts";
+import type { Expression } from "./schema/faces.ts";
 import type { Look } from "./schema/look.ts";
 import type { ImportOptions } from "./schema/motion.ts";
 import type { Role } from "./schema/set.ts";
@@ -10,6 +11,7 @@ export type Resolution = readonly [width: number, height: number];
 
 export interface ClipFile extends ImportOptions {
   readonly file: string;
+  readonly expression?: Expression;
 }
 
 export interface SetFile {

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import { WorkError } from "../../core/errors.ts";
 import { Y } from "../../core/math/frames.ts";
 import { blend, dot, invert, multiply, normalise, scaleTurn } from "../../core/math/quat.ts";
-import { DEGREE, smoothstep } from "../../core/math/scalar.ts";
+import { DEGREE } from "../../core/math/scalar.ts";
 import { type Address, below, noiseAt, randomAt } from "../../core/random.ts";
 import { JOINT_COUNT, JOINTS } from "../../rig/humanoid.ts";
 import { type MaskName, maskBits } from "../../rig/masks.ts";
@@ -16,7 +16,7 @@ import { mixLayers } from "../pose/layers.ts";
 import { rotationOf } from "../retargeting.ts";
 import { filteredStart, LAYER, LONGEST_STATE, MODE, STATE } from "../state.ts";
 import type { Performer } from "../timeline/performer.ts";
-import { DEFAULT_FADE_SECONDS, type TimedFilter } from "../timeline/program.ts";
+import { strengthAt, type TimedFilter } from "../timeline/program.ts";
 import { resolveState } from "../timeline/resolve.ts";
 import { lookTowards } from "./look.ts";
 import { type JointRotations, REGISTERED_FILTERS } from "./registry.ts";
@@ -77,23 +77,22 @@ function smoothed(input: FilterNode, seconds: number, window: number): Float64Ar
   return sum;
 }
 
-function lookAt(
-  pose: Float64Array,
+/** From the agent's eyes, were it standing, to what it looks at, in its own frame. Nothing if that is hidden. */
+export function sightLine(
   target: NonNullable<FilterSpec["look"]>,
   scene: FilterScene,
   seconds: number,
-): void {
+): Vector3 | undefined {
   const { curves, agent, body } = scene.performer;
   const eyes = new Vector3(...[CURVE.x, CURVE.y, CURVE.z].map((curve) => curves.valueAt(agent, curve, seconds)));
   eyes.y += EYE_HEIGHT * body.anatomy.height;
   const spot = typeof target === "string" ? scene.eyesOf(target, seconds) : spotOf(target);
-  if (spot)
-    lookTowards(
-      pose,
-      new Vector3(spot.x, spot.y ?? eyes.y, spot.z)
-        .sub(eyes)
-        .applyAxisAngle(Y, -curves.valueAt(agent, CURVE.heading, seconds)),
-    );
+  return (
+    spot &&
+    new Vector3(spot.x, spot.y ?? eyes.y, spot.z)
+      .sub(eyes)
+      .applyAxisAngle(Y, -curves.valueAt(agent, CURVE.heading, seconds))
+  );
 }
 
 function useRegistered(
@@ -130,8 +129,10 @@ function filtered(
   const turn = new Float64Array(4);
   if (smooth !== undefined) return smoothed(input, seconds, smooth);
   if (mix !== undefined) return (named.get(mix) as FilterNode)(seconds);
-  if (look !== undefined) lookAt(pose, look, scene, seconds);
-  else if (exaggerate !== undefined) {
+  if (look !== undefined) {
+    const line = sightLine(look, scene, seconds);
+    if (line) lookTowards(pose, line);
+  } else if (exaggerate !== undefined) {
     const means = played(scene, seconds, true);
     eachJoint((q) => {
       invert(turn, 0, means, q);
@@ -153,11 +154,6 @@ function filtered(
     );
   else useRegistered(pose, spec, scene, seconds);
   return pose;
-}
-
-function strengthAt({ start, end }: TimedFilter, seconds: number): number {
-  const since = (moment: number): number => smoothstep(0, DEFAULT_FADE_SECONDS, seconds - moment);
-  return (start === undefined ? 1 : since(start)) * (end === undefined ? 1 : 1 - since(end));
 }
 
 /** Links a crowd's filters for one agent, and returns the last. */

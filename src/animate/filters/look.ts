@@ -8,14 +8,20 @@ const SHARES = [0, 0.05, 0.15, 0.27, 0.6, 1];
 const WIDEST = 85 * DEGREE;
 const STEEPEST = 45 * DEGREE;
 
-/** Turns spine, neck and head towards a direction in the agent's own frame. What is behind them they give up on. */
+/** From 0 to 1. People give up on what is behind them, or too near to see. */
+export function interestIn(direction: Vector3): number {
+  const yaw = Math.atan2(direction.x, direction.z);
+  return smoothstep(150 * DEGREE, 95 * DEGREE, Math.abs(yaw)) * smoothstep(0.1, 0.5, direction.length());
+}
+
+/** Turns spine, neck and head towards a direction in the agent's own frame. */
 export function lookTowards(local: Float64Array, direction: Vector3): void {
   const world: Quaternion[] = [];
   for (let joint = 0; joint <= JOINT.head; joint++)
     world.push(new Quaternion().fromArray(local, joint * 4).premultiply(world[joint - 1] ?? new Quaternion()));
   const yaw = Math.atan2(direction.x, direction.z);
   const pitch = Math.atan2(-direction.y, Math.hypot(direction.x, direction.z));
-  const interest = smoothstep(150 * DEGREE, 95 * DEGREE, Math.abs(yaw)) * smoothstep(0.1, 0.5, direction.length());
+  const interest = interestIn(direction);
   const wanted = turned(
     Z,
     turnAbout(Y, clamp(yaw, -WIDEST, WIDEST)).multiply(turnAbout(X, clamp(pitch, -STEEPEST, STEEPEST))),

@@ -1,6 +1,8 @@
 // What an agent plays and when, by clip name. Archives store these.
+import { smoothstep } from "../../core/math/scalar.ts";
 import type { Seat } from "../../scene/places.ts";
 import type { Recast } from "../../shot/schema/edits.ts";
+import type { Expression } from "../../shot/schema/faces.ts";
 import type { FilterSpec, JointOverride, Playback } from "../../shot/schema/motion.ts";
 import type { Retime } from "../retime.ts";
 
@@ -35,6 +37,22 @@ export interface TimedFilter extends FilterSpec {
   readonly end?: number;
 }
 
+export interface TimedExpression {
+  readonly expression: Expression;
+  /** Seconds from the origin at which it begins to fade in, and to fade out. By default it always shows. */
+  readonly start?: number;
+  readonly end?: number;
+  readonly fade?: number;
+  /** An edit's is shown exactly, and over all others. */
+  readonly edited?: boolean;
+}
+
+/** What differs from agent to agent is drawn when a face is first seen, so a whole crowd can share one of these. */
+export interface FaceProgram {
+  readonly expressions?: readonly TimedExpression[];
+  readonly life?: boolean;
+}
+
 export interface Program {
   /** The first has always been playing. */
   readonly cues: readonly Cue[];
@@ -44,12 +62,24 @@ export interface Program {
   readonly seat?: Seat;
   /** From edits: changes to the person who plays it. */
   readonly recast?: Recast;
+  /** Only where the shot directs the face. */
+  readonly face?: FaceProgram;
   readonly vary: number;
   readonly filters: readonly TimedFilter[];
   readonly overrides: readonly TimedOverride[];
 }
 
 export const DEFAULT_FADE_SECONDS = 0.5;
+
+/** From 0 to 1: how far something has faded in from its start, and not yet out from its end. */
+export function strengthAt(
+  { start, end }: { start?: number; end?: number },
+  seconds: number,
+  fade = DEFAULT_FADE_SECONDS,
+): number {
+  const since = (moment: number): number => smoothstep(0, fade, seconds - moment);
+  return (start === undefined ? 1 : since(start)) * (end === undefined ? 1 : 1 - since(end));
+}
 
 export const isLayer = (cue: Cue): boolean => cue.mask !== undefined || cue.add === true || (cue.weight ?? 1) < 1;
 

@@ -119,11 +119,8 @@ function resolvePelvis(state: Float32Array, at: number, { body }: Performer): vo
   state[at + STATE.pelvis + 2] = pelvis[2] * leg;
 }
 
-/**
- * Writes the agent's state at that time, with its place measured from `centre`. Any order of calls gives the same
- * answers. Filters and joint overrides are added afterwards.
- */
-export function resolveState(
+/** Writes all of a state but its feet and pelvis, which is enough for `mixLayers`. */
+export function resolveLayers(
   state: Float32Array,
   at: number,
   performer: Performer,
@@ -147,6 +144,20 @@ export function resolveState(
   const first = shareOut(shares, timeline.segments, now, WHOLE_BODY);
   resolveBase(state, at, performer, first);
   resolveOverlays(state, at, performer, first);
+}
+
+/**
+ * Writes the agent's state at that time, with its place measured from `centre`. Any order of calls gives the same
+ * answers. Filters, the face and joint overrides are added afterwards.
+ */
+export function resolveState(
+  state: Float32Array,
+  at: number,
+  performer: Performer,
+  seconds: number,
+  centre: ArrayLike<number>,
+): void {
+  resolveLayers(state, at, performer, seconds, centre);
   placeFeet(state, at, performer, now);
   resolvePelvis(state, at, performer);
 }

@@ -17,6 +17,7 @@ interface Recorded {
   readonly appeared?: number;
   readonly left?: number;
   readonly arrived?: number;
+  /** Their triggers are numbered among those that are not timed, so timed ones for faces may come and go. */
   readonly firings?: readonly Firing[];
 }
 
@@ -32,6 +33,8 @@ const PAUSE_MILLISECONDS = 200;
 
 const isOpen = ({ steered, frozen }: Part, [first, last]: Samples): boolean =>
   steered && (!frozen || first < frozen.samples[0] || last > frozen.samples[1]);
+
+const sensedIn = ({ crowd }: Part): number[] => crowd.triggers.flatMap((each, number) => (isTimed(each) ? [] : number));
 
 /** Whether anything about those samples is left for a simulation to decide. */
 export function needsRecording(parts: readonly Part[], samples: Samples): boolean {
@@ -81,7 +84,9 @@ export async function record(
   ];
   const notes = upTo(width).map(() => new Float64Array(rows.length));
   for (const [agent, part] of parts.entries()) {
-    const firings = senses?.firings[agent].length ? senses.firings[agent] : undefined;
+    const firings = senses?.firings[agent].length
+      ? senses.firings[agent].map((firing) => ({ ...firing, trigger: sensedIn(part).indexOf(firing.trigger) }))
+      : undefined;
     const recorded = {
       appeared: comings.appeared[agent],
       left: comings.left[agent],
@@ -110,7 +115,7 @@ export function played(parts: readonly Part[], { samples, agents, tracks }: Reco
     if (!recorded) return part;
     const firings = (recorded.firings ?? [])
       .filter(({ start }) => by(start) !== undefined)
-      .map((firing) => ({ ...firing, end: by(firing.end) }));
+      .map((firing) => ({ ...firing, trigger: sensedIn(part)[firing.trigger], end: by(firing.end) }));
     const agent = {
       ...part.agent,
       simulated: true,

@@ -1,15 +1,12 @@
 // Edits of who an agent is and what it plays. They stay references, which are followed when a tile is drawn.
+
 import { type Cue, isLayer, type Program, type TimedOverride } from "../../animate/timeline/program.ts";
 import { below, chooseAt } from "../../core/random.ts";
 import { type Clock, secondsAt } from "../../core/time.ts";
 import type { Edit } from "../../shot/schema/edits.ts";
 import { type Choice, weightsOf } from "../../shot/schema/values.ts";
 import type { DirectedAgent, Stage } from "../agent.ts";
-
-export function spanOf({ frame, until }: Edit, clock: Clock): { start?: number; end?: number } {
-  const [start, end] = [frame, until].map((given) => (given === undefined ? undefined : secondsAt(clock, given)));
-  return { start, end };
-}
+import { spanOf, withFace } from "../faces.ts";
 
 /** A swap has the last word: no clip that begins while it holds takes over from it. Layers stay. */
 function withCue(cues: readonly Cue[], cue: Cue): Cue[] {
@@ -28,7 +25,7 @@ export function recast(agent: DirectedAgent, edit: Edit, { seed, clock }: Stage)
   const choose = (purpose: string, choice: Choice): string =>
     chooseAt(below(below(seed, "edit"), agent.id), purpose, weightsOf(choice));
   const span = spanOf(edit, clock);
-  let program: Program = agent.program;
+  let program: Program = withFace(agent.program, edit, { ...span, edited: true });
   if (scale !== undefined)
     program = { ...program, recast: { ...program.recast, scale: scale * (program.recast?.scale ?? 1) } };
   if (wear) program = { ...program, recast: { ...program.recast, wear: { ...program.recast?.wear, ...wear } } };

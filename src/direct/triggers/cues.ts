@@ -1,32 +1,32 @@
 import type { Cue, Program } from "../../animate/timeline/program.ts";
 import { type Address, chooseAt } from "../../core/random.ts";
-import { type Clock, secondsAt } from "../../core/time.ts";
+import type { Clock } from "../../core/time.ts";
 import type { Crowd } from "../../shot/schema/crowds.ts";
 import type { Trigger } from "../../shot/schema/moves.ts";
 import { type Choice, weightsOf } from "../../shot/schema/values.ts";
+import { spanOf, withFace, withoutFace } from "../faces.ts";
 import { effectsEnd, type Firing } from "./firings.ts";
 
 /** An agent's clips: what it has always been playing, then its crowd's timeline. */
 export function cuesOf(play: Choice, { timeline }: Crowd, clock: Clock, address: Address): Cue[] {
   return [
     { clip: chooseAt(address, "play", weightsOf(play)) },
-    ...timeline.map(({ frame, play: choice, until, ...playback }) => ({
-      ...playback,
-      clip: chooseAt(address, "timeline", weightsOf(choice)),
-      start: frame === undefined ? undefined : secondsAt(clock, frame),
-      end: until === undefined ? undefined : secondsAt(clock, until),
-    })),
+    ...timeline.flatMap((entry) => {
+      const { frame, play: choice, until, ...playback } = withoutFace(entry);
+      if (choice === undefined) return [];
+      return { ...playback, clip: chooseAt(address, "timeline", weightsOf(choice)), ...spanOf(entry, clock) };
+    }),
   ];
 }
 
 /** The clip that a trigger has an agent play, without its times. */
 export function cueOf(trigger: Trigger, address: Address): Cue | undefined {
-  const { when, probability, delay, mode, for: span, play, move, look, set, until, ...playback } = trigger;
+  const { when, probability, delay, mode, for: span, play, move, look, set, until, ...playback } = withoutFace(trigger);
   if (play === undefined) return undefined;
   return { ...playback, clip: chooseAt(address, "trigger", weightsOf(play)), once: mode === "once" || undefined };
 }
 
-/** A program with the clips and gazes of those firings added. */
+/** A program with the clips, gazes and faces of those firings added. */
 export function withFirings(
   program: Program,
   triggers: readonly Trigger[],
@@ -35,11 +35,13 @@ export function withFirings(
 ): Program {
   if (firings.length === 0) return program;
   const [cues, filters] = [[...program.cues], [...program.filters]];
+  let faced = program;
   for (const firing of firings) {
     const [trigger, { start, end }] = [triggers[firing.trigger], firing];
     const cue = cueOf(trigger, address);
     if (cue) cues.push({ ...cue, start, end });
     if (trigger.look) filters.push({ look: trigger.look, start, end: effectsEnd(trigger, firing) });
+    faced = withFace(faced, trigger, { start, end: effectsEnd(trigger, firing) });
   }
-  return { ...program, cues, filters };
+  return { ...faced, cues, filters };
 }

@@ -1,9 +1,11 @@
 // When triggers fire for one agent, and for how long.
+
 import { lerp, upTo, wrap } from "../../core/math/scalar.ts";
 import { type Address, below, randomAt } from "../../core/random.ts";
 import { type Clock, secondsAt } from "../../core/time.ts";
 import { headingTo, type Spot, spotOf } from "../../scene/places.ts";
 import type { Trigger } from "../../shot/schema/moves.ts";
+import { isFacial } from "../faces.ts";
 
 export interface Firing {
   /** Its number among the crowd's. */
@@ -25,8 +27,12 @@ export function delayOf(triggers: readonly Trigger[], number: number, agent: Add
   const { when, probability = 1, delay = 0 } = triggers[number];
   if (probability === 1 && typeof delay === "number") return delay;
   const condition = JSON.stringify(when);
-  const twins = triggers.filter((other, i) => i < number && JSON.stringify(other.when) === condition).length;
-  const address = below(below(agent, condition), twins);
+  // Triggers for faces alone are counted apart, so that adding one changes nobody else's draw.
+  const facial = isFacial(triggers[number]);
+  const twins = triggers.filter(
+    (other, i) => i < number && isFacial(other) === facial && JSON.stringify(other.when) === condition,
+  ).length;
+  const address = below(below(agent, condition), facial ? -1 - twins : twins);
   if (randomAt(address, "reacts") > probability) return undefined;
   return typeof delay === "number" ? delay : lerp(delay[0], delay[1], randomAt(address, "delay"));
 }

@@ -29,7 +29,7 @@ function checkFilters(filters: readonly FilterSpec[], path: KeyPath, errorAt: Er
 /** A layer shows until it has faded out. Any other entry adds to the mix only while it fades in. */
 function checkOverlap({ fps }: Shot, { timeline, triggers }: Crowd, path: KeyPath, errorAt: ErrorAt): void {
   const spans = [
-    ...timeline,
+    ...timeline.filter(({ play }) => play),
     ...triggers.filter(({ play }) => play).map((trigger) => ({ ...trigger, frame: trigger.when.frame })),
   ].map(({ frame = -Number.MAX_VALUE, until = Number.MAX_VALUE, fade = 0.5, mask, add, weight = 1 }) => [
     frame,
@@ -41,6 +41,13 @@ function checkOverlap({ fps }: Shot, { timeline, triggers }: Crowd, path: KeyPat
       `More than ${LIMITS.entriesAtOnce} of this crowd's layers and cross-fades show at once.`,
       "End some with `until`, or shorten their fades.",
     );
+}
+
+function checkEntry(entry: Crowd["timeline"][number], path: KeyPath, errorAt: ErrorAt): void {
+  if (entry.play !== undefined) return;
+  const { frame, until, fade, expression, ...playback } = entry;
+  if (expression === undefined) throw errorAt(path, "This entry does nothing.", "Add play, expression or say.");
+  for (const key of Object.keys(playback)) throw errorAt([...path, key], `${key} goes with play.`, "Remove it.");
 }
 
 export function checkCrowd(shot: Shot, name: string, errorAt: ErrorAt): void {
@@ -70,6 +77,7 @@ export function checkCrowd(shot: Shot, name: string, errorAt: ErrorAt): void {
           "Make until the later frame.",
         );
     });
+  for (const [index, entry] of crowd.timeline.entries()) checkEntry(entry, [...path, "timeline", index], errorAt);
   checkOverlap(shot, crowd, path, errorAt);
   checkFilters(crowd.filters, [...path, "filters"], errorAt);
 }

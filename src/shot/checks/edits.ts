@@ -18,9 +18,9 @@ const RIVALS: readonly (readonly [Key, Key])[] = [
 const QUALIFIERS: readonly (readonly [Key, readonly Key[]])[] = [
   ["about", ["turn"]],
   ["mask", ["play"]],
-  ["fade", ["play"]],
-  ["frame", ["hide", "play", "look"]],
-  ["until", ["hide", "play", "look"]],
+  ["fade", ["play", "expression"]],
+  ["frame", ["hide", "play", "look", "expression"]],
+  ["until", ["hide", "play", "look", "expression"]],
 ];
 
 function checkKeys(edit: Edit, path: KeyPath, errorAt: ErrorAt): void {

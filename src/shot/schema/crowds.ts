@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
+import { faceKeys } from "./faces.ts";
 import { filter, timelineEntry } from "./motion.ts";
 import { move, trigger } from "./moves.ts";
 import { placing } from "./placing.ts";
@@ -54,7 +55,9 @@ export const crowd = section({
     .describe("Mends collisions afterwards, moving nobody by more than this many metres."),
   face: z.union([degrees, place]).optional().describe("A heading, or a place to face."),
   play: choice.optional().describe("Clips by name. By default movers walk and the rest idle."),
-  vary: between(0, 2).default(1).describe("How much agents differ in mirror, tempo and amplitude."),
+  ...faceKeys,
+  life: z.boolean().optional().describe("False stops blinks, small eye movements and the faces of built-in clips."),
+  vary: between(0, 2).default(1).describe("How much agents differ in mirror, tempo, amplitude and expression."),
   timeline: z.array(timelineEntry).max(LIMITS.entries).default([]),
   triggers: z.array(trigger).max(LIMITS.entries).default([]),
   filters: z.array(filter).max(LIMITS.filters).default([]),

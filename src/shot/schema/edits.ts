@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { dressKeys } from "./characters.ts";
+import { faceKeys } from "./faces.ts";
 import { jointOverride, playback } from "./motion.ts";
 import { polygon } from "./placing.ts";
 import { between, choice, degrees, frame, name, oneOrMore, place, section } from "./values.ts";
@@ -44,7 +45,8 @@ export const edit = section({
   mask: playback.shape.mask,
   fade: playback.shape.fade,
   look: z.union([place, z.string()]).describe("A place, or an agent's ID."),
-  frame: frame.describe("When hide, play and look begin. By default they always hold."),
+  ...faceKeys,
+  frame: frame.describe("When hide, play, look, expression and say begin. By default they always hold."),
   until: frame.describe("When they end."),
   joints: z.array(jointOverride).describe("Keyed rotations on top of the clips."),
 }).partial();

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { JOINTS } from "../../rig/humanoid.ts";
 import { MASK_NAMES } from "../../rig/masks.ts";
+import { faceKeys } from "./faces.ts";
 import { between, choice, degrees, fileName, frame, oneOrMore, place, seconds, section } from "./values.ts";
 
 const joint = z.enum(JOINTS);
@@ -37,7 +38,10 @@ export const importOptions = section({
 }).partial();
 export type ImportOptions = z.infer<typeof importOptions>;
 
-export const clip = z.union([fileName, section({ file: fileName, ...importOptions.shape })]);
+export const clip = z.union([
+  fileName,
+  section({ file: fileName, expression: faceKeys.expression, ...importOptions.shape }),
+]);
 
 /** How a timeline entry or a trigger plays its clip. */
 export const playback = section({
@@ -59,7 +63,12 @@ export const playback = section({
 }).partial();
 export type Playback = z.infer<typeof playback>;
 
-export const timelineEntry = section({ frame: frame.optional(), play: choice, ...playback.shape });
+export const timelineEntry = section({
+  frame: frame.optional(),
+  play: choice.optional(),
+  ...faceKeys,
+  ...playback.shape,
+});
 
 export const filter = section({
   smooth: between(0, 1).describe("Seconds to average over."),

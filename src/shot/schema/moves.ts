@@ -1,6 +1,7 @@
 // How a crowd moves, and what changes its mind.
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
+import { faceKeys } from "./faces.ts";
 import { playback } from "./motion.ts";
 import { between, choice, degrees, frame, name, oneOrMore, place, seconds, section } from "./values.ts";
 
@@ -85,6 +86,7 @@ export const trigger = section({
     .describe("A new goal or speed."),
   look: subject.optional().describe("A place, or an agent's ID."),
   set: oneOrMore(name).optional().describe("Attributes, which other triggers can ask for with has."),
+  ...faceKeys,
   ...playback.shape,
 });
 export type Trigger = z.infer<typeof trigger>;
