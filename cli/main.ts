@@ -15,6 +15,7 @@ import { addInspect } from "./commands/inspect.ts";
 import { addKit } from "./commands/kit.ts";
 import { addPlan } from "./commands/plan.ts";
 import { addRender } from "./commands/render.ts";
+import { addStudio } from "./commands/studio.ts";
 import { addTask } from "./commands/task.ts";
 import { addTasks } from "./commands/tasks.ts";
 import { addWorker } from "./commands/worker.ts";
@@ -28,6 +29,7 @@ const program = new Command("crowdfarm")
   .showHelpAfterError("Add --help for the options and examples.");
 
 addInit(program);
+addStudio(program);
 addCheck(program);
 addPlan(program);
 addFreeze(program);

@@ -69,5 +69,6 @@ await fs.writeJson(
   ),
 );
 await writeSchema();
+await run(process.execPath, ["scripts/build-studio.mjs"]);
 const typescript = path.dirname(createRequire(import.meta.url).resolve("typescript/package.json"));
 await run(process.execPath, [path.join(typescript, "bin/tsc"), "--project", "tsconfig.types.json"]);

@@ -11,7 +11,7 @@ import { USUAL_ROLES } from "./schema/set.ts";
 import { SHOT_VERSION, type ShotFile, shotFile } from "./schema/shot.ts";
 import { listOf } from "./schema/values.ts";
 import { parseResolution, type Shot } from "./shot.ts";
-import { readYaml, type YamlFile } from "./yaml-file.ts";
+import { parseYaml, readYaml, type YamlFile } from "./yaml-file.ts";
 
 /** Makes an error that points at a value of the shot. */
 export type ErrorAt = (path: KeyPath, problem: string, remedy: string) => InputError;
@@ -31,7 +31,7 @@ const DEFAULT_ORIGIN = 1001;
 const LOWEST_FRAME_WITHOUT_ORIGIN = 500;
 
 /** Names written on Windows open anywhere, and accents match however the system composes them. */
-function resolveName(shotFile: string, name: string): string {
+export function resolveName(shotFile: string, name: string): string {
   const slashed = name.replaceAll("\\", "/");
   const paths = [slashed, name, slashed.normalize("NFC"), slashed.normalize("NFD")].map((each) =>
     resolve(dirname(shotFile), each),
@@ -90,8 +90,23 @@ function timingOf(given: ShotFile, errorAt: ErrorAt): Pick<Shot, "fps" | "origin
 }
 
 /** Reads and checks a shot file, and its look. The clips and sets that it names are not opened yet. */
-export async function loadShot(file: string): Promise<LoadedShot> {
-  const yaml = await readYaml(file);
+export const loadShot = (file: string): Promise<LoadedShot> => loadThrough(file, readYaml);
+
+/** A shot that may differ from what is on disk. It is plain data, which another thread or process can load. */
+export interface Draft {
+  readonly file: string;
+  /** By path, the text to read in place of the shot's file, or its look's. */
+  readonly texts: Readonly<Record<string, string>>;
+}
+
+export function loadDraft({ file, texts }: Draft): Promise<LoadedShot> {
+  return loadThrough(file, async (path, namedAt) =>
+    Object.hasOwn(texts, path) ? parseYaml(texts[path], path) : readYaml(path, namedAt),
+  );
+}
+
+export async function loadThrough(file: string, read: typeof readYaml): Promise<LoadedShot> {
+  const yaml = await read(file);
   const errorAt: ErrorAt = (path, problem, remedy) => new InputError(yaml.placeOf(path), problem, remedy);
   checkVersion(yaml);
   const given = yaml.checked(shotFile);
@@ -116,7 +131,7 @@ export async function loadShot(file: string): Promise<LoadedShot> {
     ...timingOf(given, errorAt),
     look:
       typeof given.look === "string"
-        ? (await readYaml(lookFile as string, yaml.placeOf(["look"]))).checked(lookSchema)
+        ? (await read(lookFile as string, yaml.placeOf(["look"]))).checked(lookSchema)
         : given.look,
     set: [...listOf(given.set.file), ...listOf(given.set.files)].map((entry) =>
       withFile(entry, { roles: [...USUAL_ROLES] }),

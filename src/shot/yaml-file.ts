@@ -47,7 +47,11 @@ export function keepLabels(document: Document): void {
 }
 
 export async function readYaml(file: string, namedAt?: Place): Promise<YamlFile> {
-  const text = decodeText(await readInput(file, namedAt, LIMITS.shotBytes));
+  return parseYaml(decodeText(await readInput(file, namedAt, LIMITS.shotBytes)), file);
+}
+
+/** `file` is named in errors. */
+export function parseYaml(text: string, file: string): YamlFile {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, {
     lineCounter,

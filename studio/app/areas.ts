@@ -1,0 +1,10 @@
+// Each area puts itself into the shell's slots as it loads.
+
+// The shot
+import "./shell/settings.tsx";
+
+// The stage
+
+// Casting and light
+
+// Rendering

@@ -1,0 +1,200 @@
+// Labelled controls. Each shows `value`, and asks for another through `onChange`.
+import type { ComponentChildren, JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { newGesture } from "../document.ts";
+import { type ChoiceProps, pairsOf } from "./buttons.tsx";
+
+interface Labelled {
+  readonly label: string;
+  /** A tooltip. */
+  readonly hint?: string;
+}
+
+/** A label, and beside it controls that carry their own `aria-label`. */
+export const Row = ({ label, hint, children }: Labelled & { children: ComponentChildren }): JSX.Element => (
+  <div class="row" title={hint}>
+    <span class="label">{label}</span>
+    <span class="value">{children}</span>
+  </div>
+);
+
+interface TextProps extends Labelled {
+  readonly value: string;
+  readonly placeholder?: string;
+  readonly suggestions?: readonly string[];
+  onChange(value: string): unknown;
+}
+
+/** Commits on Enter or on leaving, and gives up on Escape. `onStep` takes the up and down arrows. */
+export function TextInput(props: TextProps & { onStep?(steps: number): void }): JSX.Element {
+  const { label, value, placeholder, suggestions, onChange, onStep } = props;
+  const [typed, setTyped] = useState<string>();
+  const list = useRef(newGesture()).current;
+  const commit = async (text: string): Promise<void> => {
+    if (text !== value) await onChange(text);
+    setTyped((now) => (now === text ? undefined : now));
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const input = event.target as HTMLInputElement;
+    if (event.key === "Escape") input.value = value;
+    if (event.key === "Escape" || event.key === "Enter") input.blur();
+    else if (onStep && /^Arrow(Up|Down)$/.test(event.key))
+      onStep((event.key === "ArrowUp" ? 1 : -1) * (event.shiftKey ? 10 : 1));
+    else return;
+    setTyped((now) => (event.key === "Enter" ? now : undefined));
+    event.preventDefault();
+  };
+  return (
+    <>
+      <input
+        type="text"
+        aria-label={label}
+        value={typed ?? value}
+        placeholder={placeholder}
+        list={suggestions && list}
+        spellcheck={false}
+        autocomplete="off"
+        onFocus={(event) => event.currentTarget.select()}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onBlur={(event) => commit(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
+      {suggestions && (
+        <datalist id={list}>
+          {suggestions.map((each) => (
+            <option key={each} value={each} />
+          ))}
+        </datalist>
+      )}
+    </>
+  );
+}
+
+export const TextField = (props: TextProps): JSX.Element => (
+  <Row {...props}>
+    <TextInput {...props} />
+  </Row>
+);
+
+interface NumberProps extends Labelled {
+  readonly value: number | undefined;
+  readonly min?: number;
+  readonly max?: number;
+  readonly step?: number;
+  readonly unit?: string;
+  readonly placeholder?: string;
+  /** `gesture` is the same throughout one drag: pass it on to `edit`. */
+  onChange(value: number, gesture?: string): unknown;
+  /** The field was emptied. */
+  onClear?(): unknown;
+}
+
+const tidy = (value: number): number => Number(value.toFixed(4));
+
+export function NumberInput(props: NumberProps): JSX.Element {
+  const { value, min = -Infinity, max = Infinity, step = 1, unit, onChange, onClear } = props;
+  const ask = (number: number): unknown => Number.isFinite(number) && onChange(Math.min(max, Math.max(min, number)));
+  return (
+    <span class="number">
+      <TextInput
+        {...props}
+        value={value === undefined ? "" : String(tidy(value))}
+        onChange={(text) => (text.trim() === "" ? onClear?.() : ask(Number(text.replace(",", "."))))}
+        onStep={(steps) => ask(tidy((value ?? 0) + steps * step))}
+      />
+      {unit && <span class="unit">{unit}</span>}
+    </span>
+  );
+}
+
+export const NumberField = (props: NumberProps): JSX.Element => (
+  <Row {...props}>
+    <NumberInput {...props} />
+  </Row>
+);
+
+/** Holds what is being dragged, so that the control does not jump back while the server catches up. */
+function useDrag<T>(onChange: (value: T, gesture: string) => unknown) {
+  const [held, hold] = useState<T>();
+  const drag = useRef<{ gesture?: string; sent?: unknown }>({}).current;
+  return {
+    held,
+    move(value: T): void {
+      hold(value);
+      drag.gesture ??= newGesture();
+      drag.sent = onChange(value, drag.gesture);
+    },
+    async end(): Promise<void> {
+      drag.gesture = undefined;
+      await drag.sent;
+      if (!drag.gesture) hold(undefined);
+    },
+  };
+}
+
+export function Slider(props: NumberProps & { value: number; min: number; max: number }): JSX.Element {
+  const { label, min, max, step = 0.01 } = props;
+  const { held, move, end } = useDrag(props.onChange);
+  const value = held ?? props.value;
+  return (
+    <Row {...props}>
+      <input
+        type="range"
+        aria-label={label}
+        {...{ min, max, step, value }}
+        style={{ "--filled": `${(100 * (value - min)) / (max - min)}%` }}
+        onInput={(event) => move(event.currentTarget.valueAsNumber)}
+        onChange={end}
+      />
+      <NumberInput {...props} label={`${label} value`} value={value} step={step} />
+    </Row>
+  );
+}
+
+/** The value is `#rrggbb`. */
+export function ColorField(
+  props: Labelled & { value: string; onChange(value: string, gesture: string): unknown },
+): JSX.Element {
+  const { held, move, end } = useDrag(props.onChange);
+  return (
+    <Row {...props}>
+      <input
+        type="color"
+        aria-label={props.label}
+        value={held ?? props.value}
+        onInput={(event) => move(event.currentTarget.value)}
+        onChange={end}
+      />
+    </Row>
+  );
+}
+
+export function SelectInput<T extends string>({ label, value, options, onChange }: ChoiceProps<T>): JSX.Element {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>
+      {pairsOf(options).map(([each, text]) => (
+        <option key={each} value={each}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export const Select = <T extends string>(props: ChoiceProps<T> & Labelled): JSX.Element => (
+  <Row {...props}>
+    <SelectInput {...props} />
+  </Row>
+);
+
+export const Toggle = (props: Labelled & { value: boolean; onChange(value: boolean): unknown }): JSX.Element => (
+  <label class="row" title={props.hint}>
+    <span class="label">{props.label}</span>
+    <input
+      type="checkbox"
+      aria-label={props.label}
+      checked={props.value}
+      onChange={(event) => props.onChange(event.currentTarget.checked)}
+    />
+  </label>
+);

@@ -1,0 +1,80 @@
+// The shot as the app sees it, and the only way to change it.
+import { computed, effect, signal } from "@preact/signals";
+import type { KeyPath } from "../../../src/shot/explain.ts";
+import type { DocumentState, Patch } from "../../protocol.ts";
+import { complain } from "./notices.ts";
+import { call, pushed } from "./server.ts";
+
+const latest = signal<DocumentState>();
+
+/** A state comes both pushed and as an answer, in either order. */
+function accept(state: DocumentState | undefined): void {
+  if (state && state.serial > (latest.peek()?.serial ?? -1)) latest.value = state;
+}
+effect(() => accept(pushed<DocumentState>("document").value));
+
+/** No slot is drawn before this is true, so components need not ask. */
+export const opened = computed(() => latest.value !== undefined);
+export const documentState = computed(() => latest.value as DocumentState);
+/** Rises whenever the shot, or a file that it names, changes. 0 until it is open. */
+export const revision = computed(() => latest.value?.revision ?? 0);
+/** The last good shot, with its defaults. */
+export const shot = computed(() => revision.value && latest.peek()?.shot) as { readonly value: DocumentState["shot"] };
+
+/** The frame that every view shows. */
+export const frame = signal(1001);
+
+/** What the file says at that path, with no default. */
+export function writtenAt<T>(...path: KeyPath): T | undefined {
+  return path.reduce<unknown>((data, key) => (data as Record<string, unknown>)?.[key], latest.value?.written) as T;
+}
+
+/** With `undefined`, the key is removed, which gives it its default. */
+export const set = (path: KeyPath, value: unknown): Patch =>
+  value === undefined ? remove(path) : { op: "set", path, value };
+export const append = (path: KeyPath, value: unknown): Patch => ({ op: "append", path, value });
+export const remove = (path: KeyPath): Patch => ({ op: "delete", path });
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Sends changes one at a time, in order. False if it was refused, which the user has then been told. */
+export function change(action: string, body: () => object = () => ({})): Promise<boolean> {
+  const sent = queue.then(async () => {
+    try {
+      accept(await call<DocumentState>(`document/${action}`, body()));
+      return true;
+    } catch (error) {
+      complain(error);
+      return false;
+    }
+  });
+  queue = sent;
+  return sent;
+}
+
+let waiting: { key: string; patches: readonly Patch[]; sent: Promise<boolean> } | undefined;
+
+/**
+ * Makes the patches one step to undo. Edits in a row with the same `gesture`, such as one drag's, share a step, and
+ * those that set the same keys overtake each other while the server is busy.
+ */
+export function edit(label: string, patches: readonly Patch[], gesture?: string): Promise<boolean> {
+  const replaceable = gesture !== undefined && patches.every(({ op }) => op === "set");
+  const key = replaceable ? JSON.stringify([gesture, patches.map(({ path }) => path)]) : "";
+  if (key && waiting?.key === key && waiting.sent === queue) {
+    waiting.patches = patches;
+    return waiting.sent;
+  }
+  const own = {
+    key,
+    patches,
+    sent: change("edit", (): object => {
+      own.key = "";
+      return { label, patches: own.patches, gesture };
+    }),
+  };
+  waiting = own;
+  return own.sent;
+}
+
+export const newGesture = (): string => crypto.randomUUID();

@@ -1,0 +1,11 @@
+import { addDocumentRoutes } from "./document/routes.ts";
+import type { Studio } from "./studio.ts";
+
+/** Each adds its own routes and events. */
+export const AREAS: readonly ((studio: Studio) => void)[] = [
+  // The shot
+  addDocumentRoutes,
+  // The stage
+  // Casting and light
+  // Rendering
+];

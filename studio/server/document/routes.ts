@@ -1,0 +1,31 @@
+import { z } from "zod";
+import type { Patch } from "../../protocol.ts";
+import type { Studio } from "../studio.ts";
+
+const path = z
+  .array(z.union([z.string(), z.int().min(0)]))
+  .min(1)
+  .max(32);
+
+export const patchList: z.ZodType<Patch[]> = z.array(
+  z.union([
+    z.object({ op: z.enum(["set", "append"]), path, value: z.json() }),
+    z.object({ op: z.literal("delete"), path }),
+  ]),
+);
+
+export function addDocumentRoutes({ document, get, post, push }: Studio): void {
+  const change = <Body>(name: string, schema: z.ZodType<Body>, act: (body: Body) => Promise<unknown>): void =>
+    post(`document/${name}`, schema, (body) => act(body).then(() => document.state));
+
+  change("edit", z.object({ label: z.string(), patches: patchList, gesture: z.string().optional() }), (body) =>
+    document.edit(body.label, body.patches, body.gesture),
+  );
+  get("document", () => document.state);
+  change("undo", z.unknown(), () => document.undo());
+  change("redo", z.unknown(), () => document.redo());
+  change("save", z.unknown(), () => document.save());
+
+  push("document", document.state);
+  document.onState((state) => push("document", state));
+}
