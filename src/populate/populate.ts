@@ -1,5 +1,4 @@
 import { LIMITS } from "../core/limits.ts";
-import { below } from "../core/random.ts";
 import { counted } from "../core/text.ts";
 import { areaRegion, firstCrossing } from "../scene/regions.ts";
 import { treeOf } from "../scene/set.ts";
@@ -8,7 +7,7 @@ import type { ErrorAt } from "../shot/load.ts";
 import { MARKED_WAYS } from "../shot/schema/placing.ts";
 import type { Shot } from "../shot/shot.ts";
 import { Claims } from "./claims.ts";
-import { type Filled, onMarks, scattered } from "./filling.ts";
+import { agentsOn, type Filled, type Footing, onMarks, scattered } from "./filling.ts";
 import { Floors } from "./floors.ts";
 import type { PlacingInputs } from "./inputs.ts";
 import { marksOf, type Venue } from "./marks/marks.ts";
@@ -23,13 +22,14 @@ export type { PlacedAgent };
 export interface Population {
   readonly agents: readonly PlacedAgent[];
   readonly warnings: readonly string[];
+  /** With these two, a patch can be placed again under other strokes. */
+  readonly footings: ReadonlyMap<string, Footing>;
+  readonly floors: Floors;
 }
 
 export interface PlacingScript extends Pick<Shot, "seed" | "crowds" | "obstacles" | "edits"> {
   readonly placing: PlacingInputs;
 }
-
-const WAYS_OF_SITTING = { sit: 3, "sit-back": 4, "sit-forward": 2 };
 
 function checkOutlines({ crowds, edits }: PlacingScript, errorAt: ErrorAt): void {
   const check = (corners: readonly (readonly number[])[], what: string, path: KeyPath): void => {
@@ -57,7 +57,7 @@ export async function populate(
   const solids = set.pieces.filter(({ roles }) => roles.includes("obstacle")).map(({ mesh }) => treeOf(mesh));
   const floors = new Floors(set.ground, script.obstacles.map(areaRegion), solids);
   const plot: Plot = { seed: script.seed, floors, claims: new Claims() };
-  const [agents, warnings] = [[] as PlacedAgent[], [] as string[]];
+  const [agents, warnings, footings] = [[] as PlacedAgent[], [] as string[], new Map<string, Footing>()];
   for (const [crowd, spec] of Object.entries(script.crowds)) {
     const [{ place }, files] = [spec, Object.hasOwn(script.placing, crowd) ? script.placing[crowd] : {}];
     if (Object.keys(place).length === 0) continue;
@@ -83,26 +83,9 @@ export async function populate(
       checkTotal(coats.reduce((sum, { region, density = 0 }) => sum + region.area * density, place.count ?? 0));
       filled = scattered(plot, place, base, strokes);
     }
-    const address = below(below(script.seed, "place"), crowd);
-    for (const mark of filled.marks) {
-      const { x, y, z, heading, cast, play, seat } = filled.painting.applyTo(
-        mark,
-        below(address, mark.token),
-        place.jitter,
-      );
-      agents.push({
-        id: `${crowd}/${mark.token}`,
-        crowd,
-        x,
-        y,
-        z,
-        heading,
-        cast,
-        play: play ?? (seat && (spec.play ?? WAYS_OF_SITTING)),
-        seat,
-      });
-    }
+    footings.set(crowd, filled.footing);
+    for (const agent of agentsOn(filled, script.seed, crowd, spec)) agents.push(agent);
     for (const shortfall of filled.shortfalls) if (shortfall) warnings.push(`The crowd "${crowd}" ${shortfall}`);
   }
-  return { agents, warnings };
+  return { agents, warnings, footings, floors };
 }

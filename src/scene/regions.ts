@@ -25,6 +25,12 @@ export function boxAround(spots: readonly Spot[], margin: number): Box {
   };
 }
 
+export function overlapOf(a: Box, b: Box): Box | undefined {
+  const [minX, minZ] = [Math.max(a.minX, b.minX), Math.max(a.minZ, b.minZ)];
+  const [maxX, maxZ] = [Math.min(a.maxX, b.maxX), Math.min(a.maxZ, b.maxZ)];
+  return minX <= maxX && minZ <= maxZ ? { minX, minZ, maxX, maxZ } : undefined;
+}
+
 export const inBox = ({ minX, minZ, maxX, maxZ }: Box, x: number, z: number, margin = 0): boolean =>
   x >= minX - margin && x <= maxX + margin && z >= minZ - margin && z <= maxZ + margin;
 

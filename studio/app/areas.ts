@@ -4,6 +4,7 @@
 import "./shell/settings.tsx";
 
 // The stage
+import "./stage/shot-stage.tsx";
 
 // Casting and light
 

@@ -1,4 +1,5 @@
 import { addDocumentRoutes } from "./document/routes.ts";
+import { addStageRoutes } from "./stage/routes.ts";
 import type { Studio } from "./studio.ts";
 
 /** Each adds its own routes and events. */
@@ -6,6 +7,7 @@ export const AREAS: readonly ((studio: Studio) => void)[] = [
   // The shot
   addDocumentRoutes,
   // The stage
+  addStageRoutes,
   // Casting and light
   // Rendering
 ];

@@ -1,5 +1,6 @@
 import { LIMITS } from "../../core/limits.ts";
 import { wrap } from "../../core/math/scalar.ts";
+import { overlapOf, type Region } from "../../scene/regions.ts";
 import { visitSites } from "../../scene/sites.ts";
 import { MOST_PEOPLE_A_SQUARE_METRE } from "../../shot/schema/placing.ts";
 import type { Claims } from "../claims.ts";
@@ -11,6 +12,8 @@ export interface Plot {
   readonly seed: number;
   readonly floors: Floors;
   readonly claims: Claims;
+  /** Only the sites in here are looked at. By default all are. */
+  readonly within?: Region;
 }
 
 interface OpenSite extends Mark {
@@ -22,12 +25,14 @@ interface OpenSite extends Mark {
 }
 
 /** The sites that the coat alone would fill at that density, and that have room for a person. */
-function sitesUnder({ seed, floors, claims }: Plot, { region, strengthAt }: Coat, density: number): OpenSite[] {
+function sitesUnder({ seed, floors, claims, within }: Plot, { region, strengthAt }: Coat, density: number): OpenSite[] {
   const sites: OpenSite[] = [];
+  const box = within ? overlapOf(region.box, within.box) : region.box;
+  if (!box) return sites;
   const limitWithin = (x: number, z: number, radius: number): number =>
     region.isNear(x, z, radius) ? density + claims.mostReservedWithin(x, z, radius) : 0;
-  visitSites(seed, region.box, limitWithin, ({ token, x, z, rank: own }) => {
-    const strength = strengthAt(x, z);
+  visitSites(seed, box, limitWithin, ({ token, x, z, rank: own }) => {
+    const strength = within?.holds(x, z) === false ? 0 : strengthAt(x, z);
     if (strength === 0) return;
     const spot = { x, y: region.heightAt(x, z), z };
     const storey = floors.storeyOf(spot);

@@ -1,0 +1,92 @@
+// Draws guides, given in the world, onto a flat canvas.
+import { upTo } from "../../../../src/core/math/scalar.ts";
+import { project } from "../../../../src/scene/camera.ts";
+import { type Lens, type Triple, vector } from "../lens.ts";
+
+export interface Style {
+  readonly color: string;
+  /** Pixels. */
+  readonly width?: number;
+  readonly dashed?: boolean;
+  readonly closed?: boolean;
+  /** A colour, or true for a wash of the line's own. */
+  readonly fill?: string | boolean;
+}
+
+const NEAR_METRES = 0.05;
+const RING_CORNERS = 40;
+
+export class Pen {
+  constructor(
+    readonly context: CanvasRenderingContext2D,
+    readonly lens: Lens,
+  ) {}
+
+  /** The line's pixels, with what is behind the eye cut away. */
+  private pixelsOf(points: readonly Triple[], closed: boolean): { x: number; y: number }[] {
+    const seen = points.map((point) => project(this.lens, point));
+    return seen.flatMap((each, i) => {
+      const before = i > 0 ? i - 1 : closed ? seen.length - 1 : 0;
+      const share = (NEAR_METRES - seen[before].depth) / (each.depth - seen[before].depth);
+      const crosses = each.depth > NEAR_METRES !== seen[before].depth > NEAR_METRES;
+      const crossing = crosses
+        ? [project(this.lens, vector(points[before]).lerp(vector(points[i]), share).toArray())]
+        : [];
+      return each.depth > NEAR_METRES ? [...crossing, each] : crossing;
+    });
+  }
+
+  /** A line through pixels. It has a dark edge, so that it shows on any ground. */
+  trace(pixels: readonly { x: number; y: number }[], { color, width = 1.5, dashed, closed, fill }: Style): void {
+    const { context } = this;
+    context.beginPath();
+    for (const { x, y } of pixels) context.lineTo(x, y);
+    if (closed) context.closePath();
+    Object.assign(context, {
+      lineJoin: "round",
+      fillStyle: fill === true ? color : fill,
+      globalAlpha: fill === true ? 0.16 : 1,
+    });
+    if (fill) context.fill();
+    context.globalAlpha = 1;
+    context.setLineDash(dashed ? [5, 5] : []);
+    if (width === 0) return;
+    Object.assign(context, { strokeStyle: "#0004", lineWidth: width + 1.5 }).stroke();
+    Object.assign(context, { strokeStyle: color, lineWidth: width }).stroke();
+  }
+
+  line(points: readonly Triple[], style: Style): void {
+    this.trace(this.pixelsOf(points, style.closed ?? false), style);
+  }
+
+  /** A level circle. */
+  ring([x, y, z]: Triple, metres: number, style: Style): void {
+    const angles = upTo(RING_CORNERS).map((corner) => (2 * Math.PI * corner) / RING_CORNERS);
+    this.line(
+      angles.map((angle) => [x + metres * Math.sin(angle), y, z + metres * Math.cos(angle)]),
+      { ...style, closed: true },
+    );
+  }
+
+  /** A level arrowhead whose point is `at`. The heading is in radians. */
+  chevron([x, y, z]: Triple, heading: number, metres: number, style: Style): void {
+    const barb = (turn: number): Triple => [
+      x - metres * Math.sin(heading + turn),
+      y,
+      z - metres * Math.cos(heading + turn),
+    ];
+    this.line([barb(0.6), [x, y, z], barb(-0.6)], style);
+  }
+
+  label(at: Triple, text: string): void {
+    const [{ context }, { x, y, depth }] = [this, project(this.lens, at)];
+    if (depth < NEAR_METRES) return;
+    Object.assign(context, { font: "11px system-ui, sans-serif", textAlign: "center", fillStyle: "#202022dd" });
+    const width = context.measureText(text).width + 12;
+    context.beginPath();
+    context.roundRect(x - width / 2, y - 29, width, 18, 4);
+    context.fill();
+    context.fillStyle = "#dededf";
+    context.fillText(text, x, y - 16);
+  }
+}

@@ -1,0 +1,68 @@
+// The pointer as a ray into the shot, and following it through a drag.
+import { Plane, type Ray, Vector3 } from "three";
+import { type Lens, rayThrough, type Triple, vector } from "./lens.ts";
+import { levelHit } from "./terrain.ts";
+import type { View } from "./view.ts";
+
+export interface Pointer {
+  /** Pixels from the viewport's top left corner. */
+  readonly x: number;
+  readonly y: number;
+  readonly ray: Ray;
+  readonly shift: boolean;
+  /** On the set, or the level ground beyond it. A floor that goes on from `near` comes first. */
+  ground(near?: Triple): Triple | undefined;
+  level(y: number): Triple | undefined;
+  /** On the plane through `at` that faces the eye. */
+  facing(at: Triple): Triple;
+}
+
+export interface Drag {
+  move(pointer: Pointer): void;
+  end(pointer: Pointer): void;
+  /** In place of `end`, after Escape. */
+  cancel?(): void;
+}
+
+export function pointerAt(view: View, x: number, y: number, shift = false): Pointer {
+  const lens = view.lens.peek() as Lens;
+  const ray = rayThrough(lens, x, y);
+  return {
+    x,
+    y,
+    ray,
+    shift,
+    ground: (near) => view.terrain.peek().hit(ray, near),
+    level: (height) => levelHit(ray, height),
+    facing(at) {
+      const plane = new Plane().setFromNormalAndCoplanarPoint(vector(lens.forward), vector(at));
+      return ray.intersectPlane(plane, new Vector3())?.toArray() ?? at;
+    },
+  };
+}
+
+/** Feeds the drag until the button that was pressed is let go, wherever that is. */
+export function follow(press: PointerEvent, pointerOf: (event: PointerEvent) => Pointer, drag: Drag): void {
+  const done = new AbortController();
+  const [options, element] = [{ signal: done.signal, capture: true }, press.currentTarget as Element];
+  let last = press;
+  const finish = (cancelled: boolean): void => {
+    done.abort();
+    if (cancelled && drag.cancel) drag.cancel();
+    else drag.end(pointerOf(last));
+  };
+  const onMove = (event: PointerEvent): void => {
+    last = event;
+    drag.move(pointerOf(event));
+  };
+  const onKey = (event: KeyboardEvent): void => {
+    if (event.key !== "Escape") return;
+    event.preventDefault();
+    finish(true);
+  };
+  element.setPointerCapture(press.pointerId);
+  addEventListener("pointermove", onMove, options);
+  addEventListener("pointerup", () => finish(false), options);
+  addEventListener("pointercancel", () => finish(true), options);
+  addEventListener("keydown", onKey, options);
+}

@@ -1,0 +1,83 @@
+// People as pawns in their crowd's colour: one draw call, however many there are.
+import {
+  BoxGeometry,
+  type BufferGeometry,
+  Color,
+  IcosahedronGeometry,
+  InstancedBufferAttribute,
+  InstancedBufferGeometry,
+  LatheGeometry,
+  Mesh,
+  ShaderMaterial,
+  Vector2,
+  Vector3,
+} from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
+import { memo } from "../../../../src/core/memo.ts";
+import { PLACE_FLOATS } from "../../../server/stage/messages.ts";
+import { crowdOf, type Figures } from "../figures.ts";
+
+/** More than this are boxes. */
+const MOST_PAWNS = 3000;
+const OUTLINE = [
+  [0.13, 0],
+  [0.19, 0.9],
+  [0.25, 1.38],
+  [0.06, 1.49],
+];
+
+const PAWN = mergeGeometries([
+  new LatheGeometry(
+    OUTLINE.map(([radius, y]) => new Vector2(radius, y)),
+    6,
+    Math.PI / 6,
+  )
+    .scale(1, 1, 0.65)
+    .toNonIndexed(),
+  new IcosahedronGeometry(0.135).translate(0, 1.6, 0.02),
+]);
+const BOX = new BoxGeometry(0.42, 1.7, 0.26).translate(0, 0.85, 0);
+
+const vertexShader = /* glsl */ `
+attribute vec4 place;
+attribute vec3 tint;
+uniform vec3 sun;
+varying vec3 shade;
+void main() {
+  mat3 turn = mat3(cos(place.w), 0, -sin(place.w), 0, 1, 0, sin(place.w), 0, cos(place.w));
+  vec3 facing = turn * normal;
+  vec3 paled = mix(tint, vec3(1), 0.3 * smoothstep(0.6, 0.9, normal.z));
+  shade = paled * (0.34 + 0.12 * facing.y + 0.5 * max(dot(facing, sun), 0.0)) * (0.55 + 0.3 * position.y);
+  gl_Position = projectionMatrix * viewMatrix * vec4(place.xyz + turn * position, 1);
+}`;
+
+const fragmentShader = /* glsl */ `
+varying vec3 shade;
+void main() {
+  gl_FragColor = vec4(shade, 1);
+  #include <colorspace_fragment>
+}`;
+
+export class StandIns extends Mesh<BufferGeometry, ShaderMaterial> {
+  private figures?: Figures;
+
+  constructor() {
+    super(undefined, new ShaderMaterial({ vertexShader, fragmentShader, uniforms: { sun: { value: new Vector3() } } }));
+    this.frustumCulled = false;
+  }
+
+  show(figures: Figures, colourOf: (crowd: string) => string): void {
+    if (figures === this.figures) return;
+    const [{ ids, places }, linear] = [figures, memo((crowd: string) => new Color(colourOf(crowd)))];
+    const tints = new Float32Array(ids.length * 3);
+    for (let i = 0; i < ids.length; i++) linear(crowdOf(ids[i])).toArray(tints, i * 3);
+    const geometry = new InstancedBufferGeometry().copy(
+      (ids.length > MOST_PAWNS ? BOX : PAWN) as InstancedBufferGeometry,
+    );
+    geometry.setAttribute("place", new InstancedBufferAttribute(places, PLACE_FLOATS));
+    geometry.setAttribute("tint", new InstancedBufferAttribute(tints, 3));
+    geometry.instanceCount = ids.length;
+    this.geometry.dispose();
+    [this.figures, this.geometry] = [figures, geometry];
+  }
+}

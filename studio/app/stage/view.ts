@@ -1,0 +1,168 @@
+// What one viewport looks at, and from where.
+import { computed, effect, type ReadonlySignal, type Signal, signal } from "@preact/signals";
+import { clamp } from "../../../src/core/math/scalar.ts";
+import { memo } from "../../../src/core/memo.ts";
+import { unpack } from "../../../src/core/storage/pack.ts";
+import { secondsAt } from "../../../src/core/time.ts";
+import { cameraAt, project } from "../../../src/scene/camera.ts";
+import type { Scenery } from "../../../src/scene/scenery/types.ts";
+import type { Facts, News, Tracks } from "../../server/stage/messages.ts";
+import { frame as shotFrame } from "../shell/document.ts";
+import { callForBytes, pushed } from "../shell/server.ts";
+import { type Figures, figuresAt, NOBODY, type Preview, withPreviews } from "./figures.ts";
+import {
+  type Lens,
+  type Orbit,
+  orbitFrom,
+  orbitLens,
+  rayThrough,
+  type Size,
+  shotLens,
+  type Triple,
+  vector,
+} from "./lens.ts";
+import { Terrain } from "./terrain.ts";
+
+export type Mode = "camera" | "orbit" | "top";
+export const LEVELS = { auto: undefined, boxes: "boxes", cards: 8, low: 6, medium: 3, high: 0 } as const;
+export type Detail = keyof typeof LEVELS;
+
+const TOP = { yaw: 0, pitch: Math.PI / 2, focalMillimetres: 85 };
+const USUAL_METRES = 20;
+
+/** The same object for as long as its content is the same, so that nothing downstream is redone. */
+function steady<T>(read: () => T): ReadonlySignal<T> {
+  const text = computed(() => JSON.stringify(read()));
+  return computed(() => (text.value === undefined ? undefined : JSON.parse(text.value)));
+}
+
+export class View {
+  readonly news = computed((): News => pushed<News>(`stage/${this.name}`).value ?? {});
+  readonly facts: ReadonlySignal<Facts | undefined> = steady(() => this.news.value.facts);
+  readonly tracks = signal<Tracks>();
+  readonly terrain = signal(new Terrain());
+  readonly previews = signal<readonly Preview[]>([]);
+
+  readonly playing = signal(false);
+  readonly size = signal<Size>([0, 0]);
+  readonly mode = signal<Mode>("camera");
+  readonly detail = signal<Detail>("auto");
+  readonly plate = signal(true);
+  /** Takes the place of the shot's look, as that is written. */
+  readonly look = signal<object>();
+  private readonly orbits = signal<Partial<Record<Mode, Orbit>>>({});
+
+  /** For the shot's camera, the orbit that matches it. One that has not been moved starts from that. */
+  readonly orbit = computed((): Orbit => {
+    const [mode, own] = [this.mode.value, this.orbits.value[this.mode.value]];
+    if (own) return own;
+    const orbit = this.orbitOfCamera();
+    return mode === "top" ? { ...orbit, ...TOP, metres: 5 * orbit.metres } : orbit;
+  });
+  readonly target = computed(() => this.orbit.value.target);
+
+  readonly lens = computed((): Lens | undefined => {
+    const [facts, size] = [this.facts.value, this.size.value];
+    if (!facts || size[0] === 0) return undefined;
+    return this.mode.value === "camera"
+      ? shotLens(size, facts.camera, secondsAt(facts, this.frame.value))
+      : orbitLens(size, facts.camera, this.orbit.value);
+  });
+
+  readonly showsPlate = computed(() =>
+    Boolean(this.facts.value?.plate && this.plate.value && this.mode.value === "camera"),
+  );
+
+  private readonly tracked = computed(() =>
+    this.tracks.value ? figuresAt(this.tracks.value, this.frame.value) : NOBODY,
+  );
+  readonly figures = computed(
+    (): Figures => withPreviews(this.tracked.value, this.previewsSince(this.tracks.value?.revision)),
+  );
+
+  constructor(
+    readonly name: string,
+    readonly frame: Signal<number> = signal(1001),
+    /** Whether stand-ins are shown while the renderer's picture is not ready. */
+    public sketches = false,
+  ) {
+    const [tracking, set] = [computed(() => this.news.value.tracks), steady(() => this.facts.value?.set ?? [])];
+    const sceneryOf = async (hash: string) => unpack<Scenery>(await callForBytes(`stage/scenery/${name}/${hash}`));
+    // What fails here has been overtaken by newer news, or the shell says that the server has gone.
+    effect(() => {
+      const wanted = tracking.value;
+      if (!wanted) return;
+      callForBytes(`stage/tracks/${name}`).then(
+        (bytes) => {
+          if (wanted === tracking.peek()) this.tracks.value = unpack(bytes);
+        },
+        () => undefined,
+      );
+    });
+    effect(() => {
+      const wanted = set.value;
+      Promise.all(wanted.map(async ({ hash, roles }) => ({ roles, scenery: await sceneryOf(hash) }))).then(
+        (files) => {
+          if (wanted === set.peek()) this.terrain.value = new Terrain(files);
+        },
+        () => undefined,
+      );
+    });
+    effect(() => this.facts.value && this.goTo(this.frame.peek()));
+  }
+
+  private orbitOfCamera(): Orbit {
+    const facts = this.facts.value;
+    if (!facts) return orbitFrom([0, 5, USUAL_METRES], [0, 1, 0], 35);
+    const eye = cameraAt(
+      facts.camera,
+      secondsAt(facts, this.mode.value === "camera" ? this.frame.value : facts.origin),
+    );
+    const ray = rayThrough(eye, ...eye.centre);
+    const hit = this.terrain.value.hit(ray);
+    const metres = Math.min(
+      hit ? vector(hit).distanceTo(ray.origin) : USUAL_METRES,
+      USUAL_METRES + 4 * Math.abs(ray.origin.y),
+    );
+    return orbitFrom(eye.position, ray.at(metres, vector([0, 0, 0])).toArray(), eye.focalMillimetres);
+  }
+
+  /** Moving the shot's camera leaves it where it is, and goes on as an orbit. */
+  steer(change: Partial<Orbit>): void {
+    const mode = this.mode.peek() === "top" ? "top" : "orbit";
+    this.orbits.value = {
+      ...this.orbits.peek(),
+      [mode]: { ...this.orbit.peek(), ...change, ...(mode === "top" && TOP) },
+    };
+    this.mode.value = mode;
+  }
+
+  lookAt(position: Triple, target: Triple, focalMillimetres = this.orbit.peek().focalMillimetres): void {
+    this.mode.value = "orbit";
+    this.steer(orbitFrom(position, target, focalMillimetres));
+  }
+
+  goTo(frame: number): void {
+    const [first, last] = this.facts.peek()?.range ?? [frame, frame];
+    this.frame.value = clamp(Math.round(frame), first, last);
+  }
+
+  /** Those at this frame that a revision lacks. */
+  previewsSince(revision = 0): Preview[] {
+    return this.previews.value.filter((each) => each.revision > revision && each.frame === this.frame.value);
+  }
+
+  project(at: readonly number[]): { x: number; y: number; depth: number } {
+    return this.lens.value ? project(this.lens.value, at) : { x: 0, y: 0, depth: 0 };
+  }
+
+  /** The width of the view at that point's depth. */
+  metresAcross(at: Triple): number {
+    return (this.project(at).depth * this.size.value[0]) / (this.lens.value?.focalPixels[0] ?? 1);
+  }
+}
+
+export const shotView = new View("shot", shotFrame, true);
+
+/** The view of the server's stage of that name. */
+export const viewNamed = memo((name: string): View => (name === "shot" ? shotView : new View(name)));

@@ -1,0 +1,41 @@
+import { listOf, weightsOf } from "../../../src/shot/schema/values.ts";
+import type { Shot } from "../../../src/shot/shot.ts";
+import type { Onset } from "../../server/stage/messages.ts";
+import { ACCENT, colourOfCrowd } from "../stage/colours.ts";
+
+/** Something that happens at a frame, or to one agent after another until `last`. */
+export interface Mark {
+  readonly label: string;
+  readonly colour: string;
+  readonly frame: number;
+  readonly last?: number;
+}
+
+/** What the shot states by frame, and then what only the simulation can time. */
+export function marksOf({ crowds, edits, camera, origin }: Shot, onsets: readonly Onset[]): Mark[] {
+  const [marks, stated] = [[] as Mark[], new Set<Onset>()];
+  for (const [crowd, { triggers, timeline }] of Object.entries(crowds)) {
+    const timed = triggers.map(({ when, play }) => ({
+      frame: when.wave ? (when.wave.frame ?? origin) : when.frame,
+      play,
+    }));
+    for (const { frame, play } of [...timed, ...timeline]) {
+      if (frame === undefined) continue;
+      const clips = Object.keys(weightsOf(play ?? {}));
+      const own = onsets.filter((onset) => onset.crowd === crowd && clips.includes(onset.clip));
+      for (const onset of own) stated.add(onset);
+      const last = Math.max(frame, ...own.map((onset) => (onset.first >= frame ? onset.last : frame)));
+      marks.push({ frame, last, label: `${crowd}: ${clips.join(", ") || "trigger"}`, colour: colourOfCrowd(crowd) });
+    }
+  }
+  for (const { crowd, clip, first, last } of onsets.filter((onset) => !stated.has(onset)))
+    if (!edits.some(({ play }) => play === clip))
+      marks.push({ frame: Math.round(first), last, label: `${crowd}: ${clip}`, colour: colourOfCrowd(crowd) });
+  for (const { agents, frame, joints = [] } of edits) {
+    const [whom, ...others] = listOf(agents);
+    const label = `Edit of ${whom ?? "a region"}${others.length > 0 ? " and others" : ""}`;
+    for (const each of new Set([...listOf(frame), ...joints.flatMap(({ keys }) => keys.map((key) => key.frame))]))
+      marks.push({ frame: each, label, colour: ACCENT });
+  }
+  return [...marks, ...(camera.keys ?? []).map(({ frame }) => ({ frame, label: "Camera key", colour: "#9b9ba1" }))];
+}

@@ -1,0 +1,24 @@
+import { computed, effect } from "@preact/signals";
+import { wrap } from "../../../src/core/math/scalar.ts";
+import type { View } from "../stage/view.ts";
+
+/** Loops the cut in real time for as long as the view is `playing`. Returns a function that stops it. */
+export function playWhileAsked(view: View): () => void {
+  const plays = computed(() => view.playing.value && view.facts.value);
+  return effect(() => {
+    if (!plays.value) return undefined;
+    const { cut, fps } = plays.value;
+    let [exact, then] = [view.frame.peek(), performance.now()];
+    const tick = (): void => {
+      const now = performance.now();
+      // Someone may have moved the frame since.
+      const from = Math.floor(exact) === view.frame.peek() ? exact : view.frame.peek();
+      const next = from + ((now - then) * fps[0]) / fps[1] / 1000;
+      [exact, then] = [next < cut[1] + 1 ? next : cut[0] + wrap(next - cut[0], cut[1] + 1 - cut[0]), now];
+      view.frame.value = Math.floor(exact);
+      waiting = requestAnimationFrame(tick);
+    };
+    let waiting = requestAnimationFrame(tick);
+    return () => cancelAnimationFrame(waiting);
+  });
+}

@@ -1,0 +1,76 @@
+import { castingOf } from "../../../../farm/job/casting.ts";
+import { readInputs } from "../../../../farm/job/inputs.ts";
+import { placingOf } from "../../../../farm/job/placing.ts";
+import { bakePaths } from "../../../../farm/job/simulate.ts";
+import { physiquesOf } from "../../../../src/character/cast.ts";
+import { byContent } from "../../../../src/core/storage/assets.ts";
+import { hashData } from "../../../../src/core/storage/hash.ts";
+import type { Stage } from "../../../../src/direct/agent.ts";
+import type { Script } from "../../../../src/direct/direct.ts";
+import { applyEdits } from "../../../../src/direct/edits.ts";
+import { partOf } from "../../../../src/direct/part.ts";
+import { type Population, populate } from "../../../../src/populate/populate.ts";
+import { repaint } from "../../../../src/populate/repaint.ts";
+import { loadSet } from "../../../../src/scene/set.ts";
+import type { LoadedShot } from "../../../../src/shot/load.ts";
+import { crowd } from "../../../../src/shot/schema/crowds.ts";
+import type { Dab } from "../messages.ts";
+import type { StrokeOrder } from "../orders.ts";
+import { startingPlaces } from "./tracks.ts";
+
+/** Hashes what lies under the strokes. Strokes count only where they can take sites from a crowd with a `count`. */
+function footingKey({ seed, paths, obstacles, set, placing, crowds }: Script): string {
+  const all = Object.entries(crowds);
+  const lastCounted = all.findLastIndex(([, { place }]) => place.count !== undefined);
+  const places = all
+    .map(([name, { place, face }], i) => ({
+      name,
+      face,
+      place: i < lastCounted ? place : { ...place, paint: undefined },
+    }))
+    .filter(({ place }) => Object.values(place).some((value) => value !== undefined));
+  return hashData(byContent({ seed, paths, obstacles, set, placing, places }));
+}
+
+/** Says what a stroke would do to a shot, with the code that places the shot itself. */
+export class Brush {
+  private constructor(
+    private readonly key: string,
+    private readonly script: Script,
+    private readonly stage: Stage,
+    private readonly population: Population,
+  ) {}
+
+  /** After a change to the strokes alone, the earlier brush's work is kept. */
+  static async open(loaded: LoadedShot, earlier?: Brush): Promise<Brush> {
+    const inputs = await readInputs(loaded);
+    const script: Script = {
+      ...loaded.shot,
+      physiques: earlier?.script.physiques ?? physiquesOf(await castingOf(loaded)),
+      set: inputs.set.filter(({ roles }) => roles.includes("ground") || roles.includes("obstacle")),
+      placing: (await placingOf(loaded, inputs)).files,
+      imports: [],
+    };
+    const key = footingKey(script);
+    if (earlier?.key === key) return new Brush(key, script, { ...earlier.stage, clock: script }, earlier.population);
+    const [paths, set] = [bakePaths(script, loaded.errorAt), await loadSet(script.set)];
+    const stage = { seed: script.seed, clock: script, paths, ground: set.ground };
+    return new Brush(key, script, stage, await populate(script, { paths, set }, loaded.errorAt));
+  }
+
+  dab({ crowds: painted, stroke }: StrokeOrder): Dab {
+    const { stage } = this;
+    const fresh = painted.filter((name) => !Object.hasOwn(this.script.crowds, name));
+    const all = [...Object.entries(this.script.crowds), ...fresh.map((name) => [name, crowd.parse({})] as const)];
+    // Neither who someone is nor how fast they go changes where they start.
+    const crowds = Object.fromEntries(all.map(([name, each]) => [name, { ...each, cast: undefined }]));
+    const [script, surroundings] = [
+      { ...this.script, crowds },
+      { ...stage, clipSpeed: () => 1 },
+    ];
+    const { come, gone } = repaint(this.population, script, painted, stroke);
+    const directed = come.map((agent) => partOf(script, { ...agent, cast: undefined }, surroundings).agent);
+    const { agents } = applyEdits(directed, script.edits, stage);
+    return { ids: agents.map(({ id }) => id), places: startingPlaces(agents, stage.ground), gone };
+  }
+}

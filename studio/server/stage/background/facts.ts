@@ -1,0 +1,31 @@
+import type { Job } from "../../../../farm/job/job.ts";
+import { Stock } from "../../../../farm/kit/stock.ts";
+import { BUILT_IN } from "../../../../src/animate/library/built-in.ts";
+import { parseFrames } from "../../../../src/core/time.ts";
+import type { LoadedShot } from "../../../../src/shot/load.ts";
+import type { Shot } from "../../../../src/shot/shot.ts";
+import type { Facts } from "../messages.ts";
+
+export function spansOf({ frames, origin }: Shot): Pick<Facts, "cut" | "range"> {
+  const all = parseFrames(frames) as number[];
+  const [first, last] = [all[0], all[all.length - 1]];
+  return { cut: [first, last], range: [Math.min(first, origin), Math.max(last, origin)] };
+}
+
+export async function factsOf(loaded: LoadedShot, { staging }: Job): Promise<Facts> {
+  const { shot } = loaded;
+  const stock = await Stock.of(loaded);
+  const { wardrobes, populations } = await stock.tables(shot.everyone?.snapshot, loaded.placeOf(["everyone"]));
+  const named = [shot.characters, populations, wardrobes].flatMap(Object.keys);
+  return {
+    ...spansOf(shot),
+    origin: shot.origin,
+    fps: shot.fps,
+    camera: staging.camera,
+    look: shot.look,
+    set: staging.set.map(({ asset, roles }) => ({ hash: asset.hash, roles })),
+    plate: shot.output.plate !== undefined,
+    clips: [...new Set([...Object.keys(shot.clips), ...BUILT_IN.keys()])],
+    casts: [...new Set([...named, ...(await stock.characterNames()), "robot"])],
+  };
+}

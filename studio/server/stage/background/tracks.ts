@@ -1,0 +1,75 @@
+// Everyone's places, thinned to what a viewport can hold, for its stand-ins and for picking.
+import { CURVE, isPresent } from "../../../../src/animate/curves.ts";
+import { Batch, readIndex, windowsFor } from "../../../../src/archive/read.ts";
+import { type Clock, secondsAt } from "../../../../src/core/time.ts";
+import { crowdOf } from "../../../../src/direct/afterwards/pass.ts";
+import type { DirectedAgent } from "../../../../src/direct/agent.ts";
+import { floorUnder, type Ground } from "../../../../src/scene/ground.ts";
+import { type Facts, type Onset, PLACE_FLOATS, type Tracks } from "../messages.ts";
+
+const MOST_PLACES = 1_000_000;
+const FEWEST_FRAMES_APART = 2;
+
+export function startingPlaces(agents: readonly DirectedAgent[], ground: Ground): Float32Array {
+  const places = new Float32Array(agents.length * PLACE_FLOATS);
+  for (const [i, { start, present, program }] of agents.entries()) {
+    const y = program.seat && start.y !== undefined ? start.y : floorUnder(ground, start);
+    places.set([isPresent(present, 0) ? start.x : Number.NaN, y, start.z, start.heading], i * PLACE_FLOATS);
+  }
+  return places;
+}
+
+export function startingTracks(
+  agents: readonly DirectedAgent[],
+  ground: Ground,
+  origin: number,
+): Omit<Tracks, "revision"> {
+  const [ids, places] = [agents.map(({ id }) => id), startingPlaces(agents, ground)];
+  return { ids, places, firstFrame: origin, framesApart: 1, samples: 1, onsets: [] };
+}
+
+function noteOnsets(onsets: Map<string, Onset>, { table }: Batch, { origin, fps }: Clock): void {
+  for (const [agent, id] of table.ids.entries())
+    for (const { clip, start } of table.programs[table.programNumbers[agent]].cues) {
+      if (start === undefined) continue;
+      const [crowd, frame] = [crowdOf(id), origin + (start * fps[0]) / fps[1]];
+      const { first = frame, last = frame } = onsets.get(`${crowd}/${clip}`) ?? {};
+      onsets.set(`${crowd}/${clip}`, { crowd, clip, first: Math.min(first, frame), last: Math.max(last, frame) });
+    }
+}
+
+/** `pause` is called between batches, and may throw to stop. */
+export async function archivedTracks(
+  folder: string,
+  facts: Facts,
+  pause: () => Promise<void>,
+): Promise<Omit<Tracks, "revision">> {
+  const [index, [firstFrame, lastFrame]] = [await readIndex(folder), facts.range];
+  const count = index.batches.reduce((sum, { agents }) => sum + agents, 0);
+  const steps = Math.max(
+    1,
+    Math.min(Math.ceil((lastFrame - firstFrame) / FEWEST_FRAMES_APART), Math.floor(MOST_PLACES / (count + 1))),
+  );
+  const framesApart = (lastFrame - firstFrame) / steps;
+  const [ids, onsets] = [[] as string[], new Map<string, Onset>()];
+  const places = new Float32Array((steps + 1) * count * PLACE_FLOATS);
+  for (const number of index.batches.keys()) {
+    const batch = await Batch.open(folder, index, number);
+    await batch.hold(windowsFor(secondsAt(facts, firstFrame), secondsAt(facts, lastFrame)), index.windows);
+    for (const [agent, id] of batch.table.ids.entries()) {
+      for (let sample = 0; sample <= steps; sample++) {
+        const [seconds, at] = [
+          secondsAt(facts, firstFrame + sample * framesApart),
+          (sample * count + ids.length) * PLACE_FLOATS,
+        ];
+        for (let curve = CURVE.x; curve <= CURVE.heading; curve++)
+          places[at + curve] = batch.curves.valueAt(agent, curve, seconds);
+        if (!batch.present(agent, seconds)) places[at] = Number.NaN;
+      }
+      ids.push(id);
+    }
+    noteOnsets(onsets, batch, facts);
+    await pause();
+  }
+  return { ids, places, firstFrame, framesApart: framesApart || 1, samples: steps + 1, onsets: [...onsets.values()] };
+}

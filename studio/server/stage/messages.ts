@@ -1,0 +1,80 @@
+// What a stage and its viewports tell each other. It is all plain data.
+import type { Cue } from "../../../src/animate/timeline/program.ts";
+import type { Features } from "../../../src/character/features.ts";
+import type { Clock } from "../../../src/core/time.ts";
+import type { DrawRequest } from "../../../src/render/request.ts";
+import type { Camera } from "../../../src/scene/camera.ts";
+import type { Look } from "../../../src/shot/schema/look.ts";
+import type { Role } from "../../../src/shot/schema/set.ts";
+import type { Fault } from "../../protocol.ts";
+
+/** What a viewport needs of a shot besides its people. */
+export interface Facts extends Clock {
+  readonly cut: readonly [first: number, last: number];
+  /** The cut, stretched to take in the origin. */
+  readonly range: readonly [first: number, last: number];
+  readonly camera: Camera;
+  readonly look: Look;
+  readonly set: readonly { readonly hash: string; readonly roles: readonly Role[] }[];
+  readonly plate: boolean;
+  /** The names that `play` and `cast` can take. */
+  readonly clips: readonly string[];
+  readonly casts: readonly string[];
+}
+
+export interface News {
+  /** What is being worked out, and the share that is done where that is known. */
+  readonly work?: { readonly doing: string; readonly share?: number };
+  readonly fault?: Fault;
+  readonly warnings?: readonly string[];
+  /** This and the next two stay as they were while the shot is broken. */
+  readonly facts?: Facts;
+  /** Rises whenever there are new tracks. */
+  readonly tracks?: number;
+  /** Rises whenever pictures would come out differently. */
+  readonly take?: number;
+}
+
+/** Floats for each agent in `places`: x, y, z, and the heading in radians. */
+export const PLACE_FLOATS = 4;
+
+/** The frames between which a crowd's agents take up a clip. */
+export interface Onset {
+  readonly crowd: string;
+  readonly clip: string;
+  first: number;
+  last: number;
+}
+
+/** Where everyone is, coarsely. Until the simulation has run there is one sample, at the origin. */
+export interface Tracks {
+  readonly revision: number;
+  readonly ids: readonly string[];
+  readonly firstFrame: number;
+  readonly framesApart: number;
+  readonly samples: number;
+  /** Sample by sample. An agent that is absent has an x of NaN. */
+  readonly places: Float32Array;
+  readonly onsets: readonly Onset[];
+}
+
+/** What a stroke would change. */
+export interface Dab {
+  readonly ids: readonly string[];
+  readonly places: Float32Array;
+  readonly gone: readonly string[];
+}
+
+/** A picture to paint, and the take and the revision of the shot that it shows. */
+export interface Planned {
+  readonly request: DrawRequest;
+  readonly take: number;
+  readonly revision: number;
+}
+
+export interface AgentReport {
+  readonly character: string | null;
+  readonly recipe: Features;
+  readonly cues: readonly Cue[];
+  readonly frozen: boolean;
+}
