@@ -17,7 +17,7 @@ export interface Watcher {
 
 const POLL_MILLISECONDS = 250;
 
-function stampOf(file: string): string {
+export function stampOf(file: string): string {
   try {
     const { ino, size, mtimeMs, ctimeMs } = statSync(file);
     return [ino, size, mtimeMs, ctimeMs].join();
@@ -27,7 +27,7 @@ function stampOf(file: string): string {
 }
 
 /** The buffers and images that a `.gltf` keeps beside it. One that is broken has none, and the render says why. */
-function companionsOf(file: string): string[] {
+export function companionsOf(file: string): string[] {
   try {
     if (extname(file).toLowerCase() !== ".gltf" || !statSync(file).isFile()) return [];
     const { buffers = [], images = [] } = JSON.parse(decodeText(readFileSync(file)));

@@ -5,10 +5,12 @@ import type { Shot } from "../src/shot/shot.ts";
 
 /**
  * One change to the shot. `set` and `append` make the maps and the list that their path lacks, and `delete` of what is
- * not there does nothing. A path into `look` reaches the look's own file, where it has one.
+ * not there does nothing. `rename` gives a key another name, in the same place. A path below `look` reaches the look's
+ * own file, where it has one.
  */
 export type Patch =
   | { readonly op: "set" | "append"; readonly path: KeyPath; readonly value: unknown }
+  | { readonly op: "rename"; readonly path: KeyPath; readonly value: string }
   | { readonly op: "delete"; readonly path: KeyPath };
 
 /** An error, as it is shown. */
@@ -19,6 +21,16 @@ export interface Fault {
   /** The line at that place. */
   readonly excerpt?: string;
 }
+
+/** A file that has changed both here and on disk. */
+export interface Conflict {
+  readonly file: string;
+  /** The two sides changed different values. */
+  readonly mergeable: boolean;
+}
+
+export const SIDES = ["mine", "disk", "both"] as const;
+export type Side = (typeof SIDES)[number];
 
 export interface DocumentState {
   /** Rises with every state. */
@@ -34,8 +46,7 @@ export interface DocumentState {
   /** Why the files as they stand do not load. */
   readonly fault?: Fault;
   readonly unsaved: boolean;
-  /** The files that have changed both here and on disk. */
-  readonly conflicts: readonly string[];
+  readonly conflicts: readonly Conflict[];
   /** The labels of the steps that would be undone and redone. */
   readonly undo?: string;
   readonly redo?: string;

@@ -19,6 +19,7 @@ import { explain, type KeyPath } from "./explain.ts";
 
 export interface YamlFile {
   readonly data: unknown;
+  readonly document: Document;
   /** Where that value is written or, if it is not, the nearest thing around it. */
   placeOf(path: KeyPath, atKey?: boolean): Place;
   /** The data as the schema shapes it, or a located error. */
@@ -108,6 +109,7 @@ export function parseYaml(text: string, file: string): YamlFile {
   };
   return {
     data,
+    document,
     placeOf,
     checked(schema) {
       const result = schema.safeParse(data);

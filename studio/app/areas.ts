@@ -1,7 +1,7 @@
 // Each area puts itself into the shell's slots as it loads.
 
 // The shot
-import "./shell/settings.tsx";
+import "./settings/panel.tsx";
 
 // The stage
 import "./stage/shot-stage.tsx";

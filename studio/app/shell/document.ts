@@ -33,6 +33,7 @@ export function writtenAt<T>(...path: KeyPath): T | undefined {
 export const set = (path: KeyPath, value: unknown): Patch =>
   value === undefined ? remove(path) : { op: "set", path, value };
 export const append = (path: KeyPath, value: unknown): Patch => ({ op: "append", path, value });
+export const rename = (path: KeyPath, value: string): Patch => ({ op: "rename", path, value });
 export const remove = (path: KeyPath): Patch => ({ op: "delete", path });
 
 let queue: Promise<unknown> = Promise.resolve();

@@ -19,8 +19,10 @@ export function addShortcut(shortcut: Shortcut): void {
 export const keysText = (keys: string): string =>
   keys.replace("Mod", /Mac/.test(navigator.platform) ? "Cmd" : "Ctrl").replace("Arrow", "");
 
-function keysOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
-  const name = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
+function keysOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+  // Option types other letters on a Mac, and so does any key of a Cyrillic or Greek keyboard.
+  const placed = altKey || /^(?!\p{Script=Latin})\p{L}$/u.test(key) ? /^(?:Key|Digit)(.)$/.exec(code)?.[1] : undefined;
+  const name = placed ?? (key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key);
   // Shift is how some keyboards reach a digit or a sign.
   const shifted = shiftKey && /^[A-Z]/.test(name);
   return [(ctrlKey || metaKey) && "Mod", altKey && "Alt", shifted && "Shift", name].filter(Boolean).join("+");

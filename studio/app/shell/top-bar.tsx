@@ -1,37 +1,105 @@
+import { signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import { Button, ICONS } from "./controls/index.ts";
+import { useEffect } from "preact/hooks";
+import { Button, Dialog, ICONS } from "./controls/index.ts";
 import { change, documentState } from "./document.ts";
-import { addShortcut } from "./shortcuts.ts";
+import { notify } from "./notices.ts";
+import { addShortcut, keysText, shortcuts } from "./shortcuts.ts";
 import { currentPanel, openPanel, panels } from "./slots.ts";
 
-addShortcut({ group: "File", label: "Save", keys: "Mod+S", whileTyping: true, run: () => change("save") });
-addShortcut({ group: "File", label: "Undo", keys: "Mod+Z", run: () => change("undo") });
-addShortcut({ group: "File", label: "Redo", keys: ["Mod+Shift+Z", "Mod+Y"], run: () => change("redo") });
+const showsKeys = signal(false);
 
-export function TopBar({ children }: { children: ComponentChildren }): JSX.Element {
-  const { shot, unsaved, undo, redo } = documentState.value;
+const save = (): Promise<unknown> => change("save").then((saved) => saved && notify("Saved."));
+
+const group = "Everywhere";
+addShortcut({ group, label: "Save", keys: "Mod+S", whileTyping: true, run: save });
+addShortcut({ group, label: "Undo", keys: "Mod+Z", run: () => change("undo") });
+addShortcut({ group, label: "Redo", keys: ["Mod+Shift+Z", "Mod+Y"], run: () => change("redo") });
+addShortcut({ group, label: "Shortcuts", keys: "?", run: () => (showsKeys.value = true) });
+
+function ShortcutList(): JSX.Element {
+  const close = (): boolean => (showsKeys.value = false);
+  const groups = [...new Set([group, ...shortcuts.map((each) => each.group)])];
   return (
-    <header class="top">
-      <h1>{shot.name}</h1>
-      <div class="tabs" role="tablist">
-        {panels.map(({ id, title }) => (
-          <button
-            key={id}
-            type="button"
-            role="tab"
-            aria-selected={id === currentPanel().id}
-            onClick={() => (openPanel.value = id)}
-          >
-            {title}
-          </button>
+    <Dialog title="Shortcuts" onClose={close}>
+      <div class="keys">
+        {groups.map((name) => (
+          <section key={name}>
+            <h3>{name}</h3>
+            {shortcuts
+              .filter((each) => each.group === name)
+              .map(({ label, keys }) => (
+                <p key={label}>
+                  {label} <kbd>{keysText([keys].flat()[0])}</kbd>
+                </p>
+              ))}
+          </section>
         ))}
       </div>
+      <div class="ending">
+        <Button label="Close" onClick={close} />
+      </div>
+    </Dialog>
+  );
+}
+
+function Tabs(): JSX.Element {
+  useEffect(() => {
+    for (const [index, { id, title }] of panels.entries())
+      addShortcut({ group: "Panels", label: title, keys: `Alt+${index + 1}`, run: () => (openPanel.value = id) });
+  }, []);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!by) return;
+    const index = (panels.indexOf(currentPanel()) + by + panels.length) % panels.length;
+    openPanel.value = panels[index].id;
+    ((event.currentTarget as Element).children[index] as HTMLElement).focus();
+  };
+  return (
+    <div class="tabs" role="tablist" aria-label="Panels" onKeyDown={onKeyDown}>
+      {panels.map(({ id, title }, index) => (
+        <button
+          key={id}
+          type="button"
+          role="tab"
+          title={keysText(`Alt+${index + 1}`)}
+          aria-selected={id === currentPanel().id}
+          tabIndex={id === currentPanel().id ? 0 : -1}
+          onClick={() => (openPanel.value = id)}
+        >
+          {title}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function TopBar({ children }: { children: ComponentChildren }): JSX.Element {
+  const { file, shot, unsaved, undo, redo } = documentState.value;
+  useEffect(() => {
+    document.title = `${unsaved ? "• " : ""}${shot.name} – crowdfarm`;
+  }, [unsaved, shot.name]);
+  const stepButton = (label: "Undo" | "Redo", step: string | undefined, keys: string): JSX.Element => {
+    const action = label === "Undo" ? "undo" : "redo";
+    const hint = step ? `${label}: ${step}` : label;
+    return <Button {...{ label, hint, keys }} icon={ICONS[action]} disabled={!step} onClick={() => change(action)} />;
+  };
+  return (
+    <header class="top">
+      <h1 title={file}>
+        <span class="brand">crowdfarm</span>
+        {shot.name}
+        {unsaved && <span class="unsaved">unsaved</span>}
+      </h1>
+      <Tabs />
       <div class="actions">
         {children}
-        <Button label="Undo" icon={ICONS.undo} keys="Mod+Z" disabled={!undo} onClick={() => change("undo")} />
-        <Button label="Redo" icon={ICONS.redo} keys="Mod+Shift+Z" disabled={!redo} onClick={() => change("redo")} />
-        <Button label="Save" keys="Mod+S" primary={unsaved} onClick={() => change("save")} />
+        <Button label="Shortcuts" icon={ICONS.keyboard} keys="?" onClick={() => (showsKeys.value = true)} />
+        {stepButton("Undo", undo, "Mod+Z")}
+        {stepButton("Redo", redo, "Mod+Shift+Z")}
+        <Button label="Save" keys="Mod+S" onClick={save} />
       </div>
+      {showsKeys.value && <ShortcutList />}
     </header>
   );
 }

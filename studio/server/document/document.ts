@@ -1,121 +1,213 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { parse, parseDocument } from "yaml";
-import { publish, readInput } from "../../../src/core/storage/files.ts";
-import { decodeText } from "../../../src/core/text.ts";
-import { type Draft, type LoadedShot, loadDraft } from "../../../src/shot/load.ts";
-import type { DocumentState, Patch } from "../../protocol.ts";
+import { InputError } from "../../../src/core/errors.ts";
+import { type Draft, type LoadedShot, loadThrough, resolveName } from "../../../src/shot/load.ts";
+import type { DocumentState, Fault, Patch, Side } from "../../protocol.ts";
+import { faultOf, Refusal } from "../faults.ts";
+import { readSource } from "./disk.ts";
+import { Folder } from "./folder.ts";
+import type { Sources } from "./history.ts";
+import { withLookFile } from "./look-file.ts";
+import { Source } from "./source.ts";
+import type { Mapping } from "./splice/data.ts";
+import { Versions, withSource } from "./versions.ts";
 
-type Texts = Draft["texts"];
+const POLL_MILLISECONDS = 200;
+const EMPTY_SHOT = "version: 1\nframes: 1001-1048\nresolution: 1280x720\n";
+const FILE_ENDING = /\.[a-z][a-z\d]{1,4}$/i;
 
-/** The shot that is being edited. */
+/** A version that loads, with the files that it was read from. */
+interface Good {
+  readonly loaded: LoadedShot;
+  readonly shot: Source;
+  readonly look?: Source;
+}
+
+/** The shot that is being edited. Changes take their turns, and each is whole or not made at all. */
 export class ShotDocument {
-  /** The last good shot, saved or not. */
-  loaded!: LoadedShot;
-  /** The same, for `loadDraft` in another thread or process. */
-  draft!: Draft;
+  /** Rises whenever `loaded` is replaced. */
   revision = 0;
-  private saved: Texts = {};
-  private readonly steps: { label: string; gesture?: string; texts: Texts }[] = [];
-  private at = 0;
-  private readonly listeners: ((state: DocumentState) => void)[] = [];
+  state!: DocumentState;
+  private good!: Good;
+  private fault: Fault | undefined;
+  private readonly folder: Folder;
+  private readonly listeners = { state: [] as (() => void)[], change: [] as (() => void)[] };
+  private turn: Promise<unknown> = Promise.resolve();
+  private poll: NodeJS.Timeout | undefined;
 
-  private constructor(readonly file: string) {}
+  private constructor(
+    readonly file: string,
+    private readonly versions: Versions,
+  ) {
+    this.folder = new Folder(file);
+  }
 
+  /** A file that does not exist is an empty shot, and so is one that is broken, until it is mended. */
   static async open(name: string): Promise<ShotDocument> {
-    const document = new ShotDocument(resolve(name));
-    const { file } = document;
-    const texts = { [file]: existsSync(file) ? decodeText(await readInput(file)) : "version: 1\n" };
-    const { lookFile } = await loadDraft({ file, texts });
-    if (lookFile) texts[lookFile] = decodeText(await readInput(lookFile));
-    document.saved = texts;
-    document.steps.push({ label: "", texts });
-    await document.show();
+    const file = resolve(name);
+    if (!existsSync(file) && !/\.ya?ml$/i.test(file))
+      throw new InputError(undefined, `The file ${file} does not exist.`, "To start a shot, end its name in .yaml.");
+    const empty = new Source(file, EMPTY_SHOT);
+    const document = new ShotDocument(file, new Versions(existsSync(file) ? await readSource(file) : empty));
+    document.follow([file]);
+    document.good = await document.load(withSource(new Map(), new Source(file, `${EMPTY_SHOT}name: untitled\n`)));
+    await document.refresh();
+    document.poll = setInterval(() => document.inTurn(async () => undefined), POLL_MILLISECONDS).unref();
     return document;
   }
 
-  get state(): DocumentState {
-    const { file, revision, loaded, draft, steps, at } = this;
-    const { shot, lookFile } = loaded;
-    const written = { ...parse(draft.texts[file]), ...(lookFile && { look: parse(draft.texts[lookFile]) }) };
-    const [undo, redo] = [steps[at].label || undefined, steps[at + 1]?.label];
-    return {
-      serial: revision,
-      revision,
-      file,
-      lookFile,
-      shot,
-      written,
-      unsaved: draft.texts !== this.saved,
-      conflicts: [],
-      undo,
-      redo,
-    };
+  /** The last good shot, saved or not. Each file that is asked of it is watched. */
+  get loaded(): LoadedShot {
+    return this.good.loaded;
+  }
+
+  /** The same, for `loadDraft` in another thread or process. */
+  get draft(): Draft {
+    const { shot, look } = this.good;
+    return { file: this.file, texts: { [shot.file]: shot.text, ...(look && { [look.file]: look.text }) } };
   }
 
   onState(listener: (state: DocumentState) => void): void {
-    this.listeners.push(listener);
+    this.listeners.state.push(() => listener(this.state));
   }
 
   /** Called whenever `loaded` is replaced: the shot has changed, or a file that it names. */
   onChange(listener: (loaded: LoadedShot) => void): void {
-    this.listeners.push(() => listener(this.loaded));
+    this.listeners.change.push(() => listener(this.loaded));
   }
 
-  private async show(): Promise<void> {
-    this.draft = { file: this.file, texts: this.steps[this.at].texts };
-    this.loaded = await loadDraft(this.draft);
-    this.revision++;
-    for (const listener of this.listeners) listener(this.state);
+  /** Watches files that another thread has read for the shot. */
+  follow(paths: Iterable<string>): void {
+    for (const path of paths) this.versions.stamps.follow(path);
   }
 
-  private patched(patches: readonly Patch[]): Draft {
-    const texts = { ...this.draft.texts };
-    for (const patch of patches) {
-      const own = patch.path[0] === "look" ? this.loaded.lookFile : undefined;
-      const [file, path] = own ? [own, patch.path.slice(1)] : [this.file, patch.path];
-      const yaml = parseDocument(texts[file]);
-      if (patch.op === "delete") yaml.hasIn(path) && yaml.deleteIn(path);
-      else if (patch.op === "set") yaml.setIn(path, patch.value);
-      else if (yaml.hasIn(path)) yaml.addIn(path, patch.value);
-      else yaml.setIn(path, [patch.value]);
-      texts[file] = String(yaml);
+  /** The files in the shot's folder with those endings, such as `png`, as the shot would name them. */
+  files(endings: readonly string[]): Promise<string[]> {
+    return this.folder.list(endings);
+  }
+
+  /** The path of a file whose name the app has sent, unless that is out of bounds. */
+  readable(name: string): string {
+    return this.folder.readable(name);
+  }
+
+  private async load(sources: Sources): Promise<Good> {
+    const read: Source[] = [];
+    const loaded = await loadThrough(this.file, async (path, namedAt) => {
+      read.push(await this.versions.sourceOf(path, sources, namedAt));
+      return read[read.length - 1].yaml;
+    });
+    const fileNamed: LoadedShot["fileNamed"] = (...named) => this.versions.stamps.follow(loaded.fileNamed(...named));
+    return { loaded: { ...loaded, fileNamed }, shot: read[0], look: read[1] };
+  }
+
+  /** Shows the current step, or if that is broken its fault. */
+  private async refresh(): Promise<void> {
+    const { sources } = this.versions.history;
+    try {
+      [this.good, this.fault] = [await this.load(sources), undefined];
+    } catch (error) {
+      const fault = faultOf(error);
+      const { file = "", line = 0 } = fault.place ?? {};
+      const source = await this.versions.sourceOf(file, sources).catch(() => undefined);
+      this.fault = { ...fault, excerpt: source?.text.split("\n")[line - 1]?.slice(0, 400) };
+      return this.announce();
     }
-    return { file: this.file, texts };
+    for (const { file, yaml } of [this.good.shot, this.good.look ?? []].flat())
+      this.follow(
+        this.folder.note(file, yaml.data).flatMap((text) => (FILE_ENDING.test(text) ? resolveName(file, text) : [])),
+      );
+    this.revision++;
+    this.announce();
+    for (const listener of this.listeners.change) listener();
+  }
+
+  private announce(): void {
+    const { file, revision, fault, versions, good } = this;
+    const { shot, lookFile } = good.loaded;
+    this.state = {
+      ...{ serial: (this.state?.serial ?? 0) + 1, revision, file, lookFile, shot, fault },
+      written: { ...(good.shot.yaml.data as Mapping), ...(good.look && { look: good.look.yaml.data }) },
+      unsaved: versions.unsaved.length > 0,
+      conflicts: versions.conflicts,
+      ...versions.history.labels,
+    };
+    for (const listener of this.listeners.state) listener();
+  }
+
+  /** The disk is looked at first, so that nothing acts on a version that is out of date. */
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.turn.then(async () => {
+      if (await this.versions.catchUp()) await this.refresh();
+      return work();
+    });
+    this.turn = result.catch(() => undefined);
+    return result;
+  }
+
+  private patched(patches: readonly Patch[]): Source[] {
+    const { shot, look } = this.good;
+    const shares = new Map<Source, Patch[]>();
+    // As JSON would carry them: with no `undefined`, and no negative zero.
+    for (const patch of JSON.parse(JSON.stringify(patches)) as Patch[]) {
+      const inLook = look && patch.path[0] === "look" && patch.path.length > 1;
+      const [source, path] = inLook ? [look, patch.path.slice(1)] : [shot, patch.path];
+      if (patch.op !== "delete") this.folder.check(source.file, [path, patch.value]);
+      shares.set(source, [...(shares.get(source) ?? []), { ...patch, path }]);
+    }
+    return [...shares].map(([source, share]) => source.patched(share));
   }
 
   /** The shot as it would be after the patches. Nothing changes. */
   async preview(patches: readonly Patch[]): Promise<LoadedShot> {
-    return loadDraft(this.patched(patches));
+    return (await this.load(this.patched(patches).reduce(withSource, this.versions.history.sources))).loaded;
+  }
+
+  private commit(label: string, change: () => Source[], gesture?: string): Promise<void> {
+    return this.inTurn(async () => {
+      this.versions.refuseInConflict();
+      if (this.fault) throw new Refusal(409, "The shot is broken on disk. Mend it there, or undo that change.");
+      const changed = change().filter((source) => source !== this.good.shot && source !== this.good.look);
+      if (changed.length === 0) return;
+      const sources = changed.reduce(withSource, this.versions.history.sources);
+      await this.load(sources);
+      this.follow(sources.keys());
+      this.versions.add(label, sources, gesture);
+      await this.refresh();
+    });
   }
 
   /** One step to undo, which later edits of the same gesture join. Patches that would break the shot are refused. */
-  async edit(label: string, patches: readonly Patch[], gesture?: string): Promise<void> {
-    const draft = this.patched(patches);
-    await loadDraft(draft);
-    if (gesture === undefined || this.steps[this.at].gesture !== gesture) this.at++;
-    this.steps.splice(this.at, Infinity, { label, gesture, texts: draft.texts });
-    await this.show();
+  edit(label: string, patches: readonly Patch[], gesture?: string): Promise<void> {
+    return this.commit(label, () => this.patched(patches), gesture);
   }
 
-  undo(): Promise<void> {
-    this.at = Math.max(0, this.at - 1);
-    return this.show();
+  /** Gives the look a new file of its own, beside the shot. */
+  moveLook(name: string): Promise<void> {
+    return this.commit("Save the look", () => withLookFile(this.good.shot, this.good.look, name));
   }
 
-  redo(): Promise<void> {
-    this.at = Math.min(this.steps.length - 1, this.at + 1);
-    return this.show();
+  /** Undoes a step, or redoes one. */
+  step(by: 1 | -1): Promise<void> {
+    return this.inTurn(async () => {
+      this.versions.refuseInConflict();
+      if (this.versions.history.move(by)) await this.refresh();
+    });
   }
 
-  async save(): Promise<void> {
-    const { texts } = this.draft;
-    for (const [file, text] of Object.entries(texts)) await publish(file, text);
-    this.saved = texts;
-    await this.show();
+  save(): Promise<void> {
+    return this.inTurn(() => this.versions.save().finally(() => this.announce()));
   }
 
+  /** Ends a conflict, and gives the path of the copy that holds the other side. */
+  settle(file: string, keep: Side): Promise<string | undefined> {
+    return this.inTurn(() => this.versions.settle(file, keep).finally(() => this.refresh()));
+  }
+
+  /** Gives what the user should be told. */
   async close(): Promise<string[]> {
-    return [];
+    clearInterval(this.poll);
+    const copies = await this.inTurn(() => this.versions.rescue());
+    return copies.map((copy) => `What was not saved is in ${copy}.`);
   }
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Patch } from "../../protocol.ts";
+import { type Patch, SIDES } from "../../protocol.ts";
 import type { Studio } from "../studio.ts";
 
 const path = z
@@ -10,6 +10,7 @@ const path = z
 export const patchList: z.ZodType<Patch[]> = z.array(
   z.union([
     z.object({ op: z.enum(["set", "append"]), path, value: z.json() }),
+    z.object({ op: z.literal("rename"), path, value: z.string() }),
     z.object({ op: z.literal("delete"), path }),
   ]),
 );
@@ -22,8 +23,13 @@ export function addDocumentRoutes({ document, get, post, push }: Studio): void {
     document.edit(body.label, body.patches, body.gesture),
   );
   get("document", () => document.state);
-  change("undo", z.unknown(), () => document.undo());
-  change("redo", z.unknown(), () => document.redo());
+  change("undo", z.unknown(), () => document.step(-1));
+  change("redo", z.unknown(), () => document.step(1));
+  change("look-file", z.object({ name: z.string() }), ({ name }) => document.moveLook(name));
+  post("document/settle", z.object({ file: z.string(), keep: z.enum(SIDES) }), ({ file, keep }) =>
+    document.settle(file, keep),
+  );
+  get("document/files", ({ query }) => document.files((query.get("endings") ?? "").toLowerCase().split(",")));
   change("save", z.unknown(), () => document.save());
 
   push("document", document.state);

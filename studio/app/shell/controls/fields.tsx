@@ -132,9 +132,20 @@ function useDrag<T>(onChange: (value: T, gesture: string) => unknown) {
   };
 }
 
-export function Slider(props: NumberProps & { value: number; min: number; max: number }): JSX.Element {
-  const { label, min, max, step = 0.01 } = props;
+interface SliderProps extends NumberProps {
+  readonly value: number;
+  readonly min: number;
+  readonly max: number;
+  /** The slider's ends, where they are nearer than what may be typed. */
+  readonly travel?: readonly [number, number];
+}
+
+export function Slider(props: SliderProps): JSX.Element {
+  const { label, step = 0.01, travel = [props.min, props.max] } = props;
   const { held, move, end } = useDrag(props.onChange);
+  const ends = useRef(travel);
+  if (held === undefined) ends.current = travel;
+  const [min, max] = ends.current;
   const value = held ?? props.value;
   return (
     <Row {...props}>
@@ -170,8 +181,14 @@ export function ColorField(
 }
 
 export function SelectInput<T extends string>({ label, value, options, onChange }: ChoiceProps<T>): JSX.Element {
+  // Drawing again puts back the old value if the new one was refused.
+  const [, redraw] = useState({});
+  const choose = async (chosen: T): Promise<void> => {
+    await onChange(chosen);
+    redraw({});
+  };
   return (
-    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>
+    <select aria-label={label} value={value} onChange={(event) => choose(event.currentTarget.value as T)}>
       {pairsOf(options).map(([each, text]) => (
         <option key={each} value={each}>
           {text}

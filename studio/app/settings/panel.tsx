@@ -1,0 +1,108 @@
+import type { JSX } from "preact";
+import { parseFrames } from "../../../src/core/time.ts";
+import { Button, Hint, NumberInput, Row, Section, Select, TextField, Toggle } from "../shell/controls/index.ts";
+import { edit, set, shot, writtenAt } from "../shell/document.ts";
+import { addPanel } from "../shell/slots.ts";
+import { Clips, FileSelect, Scenery } from "./files.tsx";
+
+const RATES = ["23.976", "24", "25", "29.97", "30", "48", "50", "60"];
+const SIZES = ["640x360", "960x540", "1280x720", "1920x1080", "2048x858", "2048x1080", "3840x2160"];
+const DICE = "M5 5h14v14H5zM9 9h.1M15 9h.1M12 12h.1M9 15h.1M15 15h.1";
+/** A cut that starts earlier must state its origin. */
+const EARLY_FRAME = 500;
+
+function setFrames(text: string): Promise<boolean> {
+  const frames = parseFrames(text);
+  const isEarly = !("problem" in frames) && frames[0] < EARLY_FRAME && writtenAt("origin") === undefined;
+  return edit("Set the frames", [set(["frames"], text || undefined), ...(isEarly ? [set(["origin"], frames[0])] : [])]);
+}
+
+function Timing(): JSX.Element {
+  const { frames, fps, origin, seed, resolution } = shot.value;
+  const [count, rate] = [(parseFrames(frames) as number[]).length, String(writtenAt("fps") ?? 24)];
+  const setSeed = (value: number): unknown => edit("Set the seed", [set(["seed"], Math.round(value))]);
+  return (
+    <Section title="Shot">
+      <TextField label="Frames" hint="The cut, such as 1001-1096" value={frames} onChange={setFrames} />
+      <Row label="">
+        <Hint>
+          {count} {count === 1 ? "frame" : "frames"}, {((count * fps[1]) / fps[0]).toFixed(1)} s
+        </Hint>
+      </Row>
+      <Row label="Origin" hint="The frame at which people stand where they were placed">
+        <NumberInput
+          label="Origin"
+          value={origin}
+          onChange={(value) => edit("Set the origin", [set(["origin"], value)])}
+        />
+      </Row>
+      <Select
+        label="Frame rate"
+        value={rate}
+        options={[...new Set([...RATES, rate])].map((each) => [each, `${each} fps`] as const)}
+        onChange={(value) => edit("Set the frame rate", [set(["fps"], Number(value) || value)])}
+      />
+      <TextField
+        label="Resolution"
+        value={resolution.join("x")}
+        suggestions={SIZES}
+        onChange={(value) => edit("Set the resolution", [set(["resolution"], value || undefined)])}
+      />
+      <Row label="Seed" hint="Another seed gives other people, in other places">
+        <NumberInput label="Seed" value={seed} min={0} max={2 ** 32 - 1} onChange={setSeed} />
+        <Button label="Another seed" icon={DICE} onClick={() => setSeed(Math.random() * 9999)} />
+      </Row>
+    </Section>
+  );
+}
+
+function Output(): JSX.Element {
+  const { format, codec, transparent = false } = shot.value.output;
+  const change = (key: string) => (value: unknown) => edit("Set the output", [set(["output", key], value)]);
+  return (
+    <Section title="Output">
+      <Select
+        label="Format"
+        value={format}
+        options={[
+          ["png", "PNG"],
+          ["exr", "OpenEXR, with depth and mattes"],
+        ]}
+        onChange={change("format")}
+      />
+      <Select
+        label="Codec"
+        value={codec}
+        options={[
+          ["h264", "H.264"],
+          ["prores422", "ProRes 422"],
+          ["prores4444", "ProRes 4444"],
+        ]}
+        onChange={change("codec")}
+      />
+      <FileSelect
+        label="Plate"
+        path={["output", "plate"]}
+        endings="png,jpg,jpeg,tif,tiff,webp,exr,mov,mp4"
+        none="None"
+      />
+      <Toggle
+        label="Transparent"
+        hint="Leaves out sky and ground, and keeps the shadows"
+        value={transparent}
+        onChange={change("transparent")}
+      />
+    </Section>
+  );
+}
+
+const Settings = (): JSX.Element => (
+  <>
+    <Timing />
+    <Scenery />
+    <Clips />
+    <Output />
+  </>
+);
+
+addPanel({ id: "shot", title: "Shot", order: 50, Side: Settings });

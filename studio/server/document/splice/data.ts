@@ -1,0 +1,68 @@
+// Patches and merges on plain data. Nothing is changed in place, and what is untouched is shared.
+import { isDeepStrictEqual } from "node:util";
+import { InputError } from "../../../../src/core/errors.ts";
+import type { Patch } from "../../../protocol.ts";
+
+export type Mapping = Readonly<Record<string, unknown>>;
+
+export const isMapping = (data: unknown): data is Mapping =>
+  typeof data === "object" && data !== null && !Array.isArray(data);
+
+export const valueIn = (data: Mapping, key: string): unknown => (Object.hasOwn(data, key) ? data[key] : undefined);
+
+/** `undefined` stands for what is not there. */
+export function patched(data: unknown, patch: Patch, depth = 0): unknown {
+  const refuse = (problem: string): InputError =>
+    new InputError(undefined, `${patch.path.slice(0, depth).join(".")} ${problem}`, "Nothing was changed.");
+  if (depth === patch.path.length) {
+    if (patch.op !== "append") return patch.op === "set" ? patch.value : undefined;
+    // Many keys take one value or a list of them.
+    return [...(Array.isArray(data) ? data : data == null ? [] : [data]), patch.value];
+  }
+  const key = patch.path[depth];
+  if (Array.isArray(data) || (data == null && key === 0)) {
+    const list: unknown[] = data ?? [];
+    if (typeof key !== "number" || key > list.length) {
+      if (patch.op === "delete") return data;
+      throw refuse(`is a list with no entry ${key}.`);
+    }
+    const entry = patched(list[key], patch, depth + 1);
+    return entry === list[key] ? data : list.toSpliced(key, 1, ...(entry === undefined ? [] : [entry]));
+  }
+  const [mapping, name] = [isMapping(data) ? data : {}, String(key)];
+  const entry = patched(valueIn(mapping, name), patch, depth + 1);
+  if (entry === valueIn(mapping, name)) return data;
+  if (data != null && !isMapping(data)) throw refuse(`is ${JSON.stringify(data)}, which has no keys.`);
+  if (entry !== undefined) return { ...mapping, [name]: entry };
+  return Object.fromEntries(Object.entries(mapping).filter(([each]) => each !== name));
+}
+
+export const CLASH = Symbol("both sides changed one value");
+
+/** The data with the changes of both sides, unless they touch the same value. Both may add to the end of a list. */
+export function merged(base: unknown, mine: unknown, theirs: unknown): unknown {
+  if (isDeepStrictEqual(mine, base) || isDeepStrictEqual(mine, theirs)) return theirs;
+  if (isDeepStrictEqual(theirs, base)) return mine;
+  if (Array.isArray(mine) && Array.isArray(theirs)) {
+    const start = base ?? [];
+    const isAddition = (list: unknown[]): boolean =>
+      Array.isArray(start) && list.some(isMapping) && isDeepStrictEqual(list.slice(0, start.length), start);
+    const [added, other] = isAddition(mine) ? [mine, theirs] : [theirs, mine];
+    return isAddition(added) ? [...other, ...added.slice((start as unknown[]).length)] : CLASH;
+  }
+  const start = base ?? {};
+  if (!(isMapping(start) && isMapping(mine) && isMapping(theirs))) return CLASH;
+  const entries = Object.keys({ ...theirs, ...mine }).map(
+    (key) => [key, merged(valueIn(start, key), valueIn(mine, key), valueIn(theirs, key))] as const,
+  );
+  if (entries.some(([, value]) => value === CLASH)) return CLASH;
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** Every text in the data, keys too. */
+export function textsIn(data: unknown, found = new Set<string>()): Set<string> {
+  if (typeof data === "string") found.add(data);
+  else if (Array.isArray(data)) for (const each of data) textsIn(each, found);
+  else if (isMapping(data)) for (const [key, each] of Object.entries(data)) textsIn(each, found.add(key));
+  return found;
+}
