@@ -36,7 +36,7 @@ export interface Published {
 const THUMBNAIL_PIXELS = 384;
 
 async function checkName(library: string, name: string): Promise<void> {
-  const refuse = (problem: string): InputError => new InputError(undefined, problem, "Give another name with --as.");
+  const refuse = (problem: string): InputError => new InputError(undefined, problem, "Publish it under another name.");
   if (!ENTRY_NAME.test(name))
     throw refuse(`"${name}" cannot be published: a name is a letter, then letters, digits, - and _.`);
   const { parts, wardrobes, populations, heads } = await defaultTables();

@@ -7,5 +7,7 @@ import "./settings/panel.tsx";
 import "./stage/shot-stage.tsx";
 
 // Casting and light
+import "./cast/panel.ts";
+import "./light/panel.tsx";
 
 // Rendering

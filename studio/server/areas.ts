@@ -1,4 +1,7 @@
+import { addCastRoutes } from "./cast/routes.ts";
 import { addDocumentRoutes } from "./document/routes.ts";
+import { addFolderRoutes } from "./forms/folder.ts";
+import { addLookRoutes } from "./look/routes.ts";
 import { addStageRoutes } from "./stage/routes.ts";
 import type { Studio } from "./studio.ts";
 
@@ -9,5 +12,8 @@ export const AREAS: readonly ((studio: Studio) => void)[] = [
   // The stage
   addStageRoutes,
   // Casting and light
+  addCastRoutes,
+  addLookRoutes,
+  addFolderRoutes,
   // Rendering
 ];

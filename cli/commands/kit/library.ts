@@ -1,12 +1,12 @@
 // The commands that add to a library, and list it.
 import { relative } from "node:path";
 import type { Command } from "commander";
+import { summaryOf } from "../../../farm/kit/listing.ts";
 import { type PublishOptions, publishSubject } from "../../../farm/kit/publish.ts";
 import { openSource } from "../../../farm/kit/source.ts";
 import { libraryOf, Stock } from "../../../farm/kit/stock.ts";
 import { subjectsOf } from "../../../farm/kit/subjects.ts";
-import { featuresIn } from "../../../src/character/library/components.ts";
-import { type Entry, entryFolder, entryNames, readEntry } from "../../../src/character/library/entries.ts";
+import { entryFolder, entryNames, readEntry } from "../../../src/character/library/entries.ts";
 import { versionFolder, versionsIn } from "../../../src/character/library/folder.ts";
 import { snapshotsFolder, writeSnapshot } from "../../../src/character/library/snapshots.ts";
 import { addExamples, jsonOption } from "../../options.ts";
@@ -32,14 +32,6 @@ async function publishOne(who: string, flags: PeopleFlags & PublishOptions & { a
   const { name, version, changed, folder } = result;
   const news = changed.length === 0 ? "nothing has changed" : changed.join(", ");
   say(flags.json ? JSON.stringify(result) : `${name}@${version}: ${news}\n  ${relative(".", folder)}`);
-}
-
-function summaryOf({ components }: Entry): string {
-  const { type, sex, age, height, ...rest } = featuresIn(components);
-  if (type) return `${type === "human" ? `${sex}, ${Math.floor(Number(age))}` : type.split(":")[0]}, ${height} m`;
-  return Object.keys(components)
-    .map((zone) => `${zone}: ${rest[zone]?.split(":")[0]}`)
-    .join(", ");
 }
 
 async function list(only: string | undefined, flags: PeopleFlags): Promise<void> {

@@ -1,0 +1,92 @@
+// Which character the panel shows, and the changes that can be made to it.
+import { computed, signal } from "@preact/signals";
+import type { KeyPath } from "../../../src/shot/explain.ts";
+import type { CharacterSpec } from "../../../src/shot/schema/characters.ts";
+import type { Patch } from "../../protocol.ts";
+import { freeName } from "../forms/words.ts";
+import { edit, remove, set, shot, writtenAt } from "../shell/document.ts";
+import { recast } from "./casts.ts";
+
+/** Someone who is not in the shot yet. The first change adds them. */
+export interface Visitor {
+  readonly name: string;
+  readonly spec: CharacterSpec;
+}
+
+const NEWCOMER: Visitor = { name: "person", spec: {} };
+
+/** The name of a character of the shot, or a visitor. By default the shot's first. */
+export const chosen = signal<string | Visitor>();
+/** Shows a character that has no seed of its own. */
+export const sampleSeed = signal(1);
+
+export const names = computed(() => Object.keys(shot.value.characters));
+
+export const visitor = computed((): Visitor | undefined => {
+  const who = chosen.value;
+  if (typeof who === "object") return who;
+  return names.value.length === 0 ? NEWCOMER : undefined;
+});
+
+export const name = computed((): string => {
+  if (visitor.value) return freeName(visitor.value.name, names.value);
+  return names.value.find((each) => each === chosen.value) ?? names.value[0];
+});
+
+export const spec = computed((): CharacterSpec => visitor.value?.spec ?? shot.value.characters[name.value]);
+export const seed = computed(() => spec.value.seed ?? sampleSeed.value);
+
+export const statedAt = (path: KeyPath): unknown =>
+  path.reduce<unknown>((data, key) => (data as Record<string, unknown> | undefined)?.[key], spec.value);
+
+/** Keys of the character, with their values. `undefined` leaves one to the tables. */
+export type Changes = readonly (readonly [path: KeyPath, value: unknown])[];
+
+/** The path to remove so that no empty mapping is left behind. */
+function emptied(path: KeyPath): KeyPath {
+  const parent = path.slice(0, -1);
+  const others = Object.keys(statedAt(parent) ?? {}).filter((key) => key !== path.at(-1));
+  return parent.length > 0 && others.length === 0 ? emptied(parent) : path;
+}
+
+export function patchesFor(changes: Changes): Patch[] {
+  const root = ["characters", name.value];
+  return [
+    ...(visitor.value ? [set(root, visitor.value.spec)] : []),
+    ...changes.map(([path, value]) => set([...root, ...(value === undefined ? emptied(path) : path)], value)),
+  ];
+}
+
+export async function change(label: string, changes: Changes, gesture?: string): Promise<boolean> {
+  const [own, arriving] = [name.value, visitor.value];
+  const patches = patchesFor(changes);
+  // Chosen by name at once, so that the rest of a drag finds the character that its start has added.
+  if (arriving && (await edit(`Add ${own}`, patches, gesture))) chosen.value = own;
+  else if (!arriving) return edit(label, patches, gesture);
+  return chosen.value === own;
+}
+
+export async function addCharacter(stem: string, keys: CharacterSpec): Promise<void> {
+  const fresh = freeName(stem, names.value);
+  if (await edit(`Add ${fresh}`, [set(["characters", fresh], keys)])) chosen.value = fresh;
+}
+
+/** Renames the character or, with no name, removes it. Whatever cast it follows. */
+export async function rename(to: string | undefined): Promise<void> {
+  if (visitor.value) chosen.value = { ...visitor.value, name: to ?? NEWCOMER.name };
+  else {
+    const [from, fresh] = [name.value, to && freeName(to, names.value)];
+    const moved = fresh ? [set(["characters", fresh], writtenAt("characters", from))] : [];
+    const gone = remove(fresh || names.value.length > 1 ? ["characters", from] : ["characters"]);
+    if (await edit(`${fresh ? "Rename" : "Remove"} ${from}`, [...moved, gone, ...recast(from, fresh)]))
+      chosen.value = fresh;
+  }
+}
+
+/** A character with a seed keeps the new one. */
+export function reseed(fresh: number): unknown {
+  sampleSeed.value = fresh;
+  return spec.value.seed !== undefined && change("Seed", [[["seed"], fresh]]);
+}
+
+export const shuffle = (): unknown => reseed(1 + ((seed.value + Math.floor(Math.random() * 9998)) % 9999));

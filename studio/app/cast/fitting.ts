@@ -1,0 +1,63 @@
+// Keeps the fitting room showing the character.
+import { computed, effect, signal } from "@preact/signals";
+import type { Features } from "../../../src/character/features.ts";
+import type { Fault } from "../../protocol.ts";
+import type { Room } from "../../server/cast/room.ts";
+import type { Fitted, Who } from "../../server/cast/routes.ts";
+import { revision } from "../shell/document.ts";
+import { faultIn } from "../shell/notices.ts";
+import { call } from "../shell/server.ts";
+import { type Changes, name, patchesFor, seed, spec } from "./character.ts";
+
+export const LINE_UP = 6;
+
+export const framing = signal<"body" | "face" | "line-up">("body");
+export const play = signal("idle");
+export const light = signal<Room["light"]>("studio");
+/** Weights by name. They pose the face, and are no part of the character. */
+export const expression = signal<Readonly<Record<string, number>>>({});
+/** What the pointer is over, which is shown and not kept. */
+export const tryingOn = signal<Changes>([]);
+
+export const fitted = signal<readonly Fitted[]>([]);
+export const fault = signal<Fault>();
+/** What the character has turned out as, with nothing tried on. */
+export const drawn = signal<Features>({});
+
+export const who = computed((): Who => ({ name: name.value, seeds: [seed.value], trying: patchesFor([]) }));
+
+function order(): Who & Room {
+  const many = framing.value === "line-up";
+  const unseeded: Changes = many && spec.value.seed !== undefined ? [[["seed"], undefined]] : [];
+  return {
+    name: name.value,
+    seeds: Array.from({ length: many ? LINE_UP : 1 }, (_, index) => (seed.value + index) % 2 ** 32),
+    trying: patchesFor([...unseeded, ...tryingOn.value]),
+    play: play.value,
+    light: light.value,
+    expression: Object.values(expression.value).some(Boolean) ? expression.value : undefined,
+  };
+}
+
+/** Sends one order at a time, and of those that come meanwhile only the last. Returns a function that stops it. */
+export function keepFitting(): () => void {
+  let [waiting, busy]: [{ body: object; kept: boolean } | undefined, boolean] = [undefined, false];
+  const send = async (): Promise<void> => {
+    busy = true;
+    while (waiting) {
+      const { body, kept } = waiting;
+      waiting = undefined;
+      try {
+        fitted.value = await call<Fitted[]>("cast/fit", body);
+        if (kept) [drawn.value, fault.value] = [fitted.value[0].features, undefined];
+      } catch (error) {
+        if (kept) fault.value = faultIn(error);
+      }
+    }
+    busy = false;
+  };
+  return effect(() => {
+    waiting = { body: { ...order(), revision: revision.value }, kept: tryingOn.value.length === 0 };
+    if (!busy) void send();
+  });
+}

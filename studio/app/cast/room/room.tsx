@@ -1,0 +1,124 @@
+import { effect, signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { labelOf } from "../../forms/words.ts";
+import { Button, ICONS, Segments, SelectInput } from "../../shell/controls/index.ts";
+import { Viewport } from "../../stage/viewport.tsx";
+import { reseed, seed, shuffle, spec } from "../character.ts";
+import { drawn, fault, fitted, framing, keepFitting, light, play } from "../fitting.ts";
+import { PublishDialog, publishing } from "../library/publish.tsx";
+import { Shelf } from "../library/shelf.tsx";
+import { castForm, keepStock } from "../stock.ts";
+import { frameAs, view } from "./camera.ts";
+import { StepsDrawer } from "./steps.tsx";
+
+const stepsShown = signal(false);
+
+/** A close view follows the head as the person's height changes. */
+function keepFraming(): () => void {
+  let last: string | undefined;
+  return effect(() => {
+    const { height } = drawn.value;
+    if (last === undefined || (height !== last && framing.peek() === "face")) frameAs(framing.peek());
+    last = height;
+  });
+}
+
+function Transport(): JSX.Element {
+  const playing = view.playing.value;
+  const start = (clip: string): void => {
+    [play.value, view.frame.value, view.playing.value] = [clip, 1001, true];
+  };
+  return (
+    <div class="cast-transport">
+      <Button
+        label={playing ? "Pause" : "Play"}
+        icon={playing ? ICONS.pause : ICONS.play}
+        keys="Space"
+        onClick={() => (view.playing.value = !playing)}
+      />
+      <SelectInput
+        label="Clip"
+        value={play.value}
+        options={(castForm.value?.clips ?? []).map((clip): [string, string] => [clip, labelOf(clip)])}
+        onChange={start}
+      />
+      <Button
+        label="Randomise"
+        hint="Another seed"
+        keys="R"
+        disabled={spec.value.from !== undefined}
+        onClick={shuffle}
+      />
+      <Button
+        label="Steps"
+        hint="What each of the kit's three steps makes"
+        pressed={stepsShown.value}
+        onClick={() => (stepsShown.value = !stepsShown.value)}
+      />
+    </div>
+  );
+}
+
+export function CastRoom(): JSX.Element {
+  useEffect(keepFitting, []);
+  useEffect(keepStock, []);
+  useEffect(keepFraming, []);
+  useEffect(() => () => (view.playing.value = false), []);
+  const choices = fitted.value.length > 1 ? fitted.value : [];
+  const pick = (index: number): void => {
+    reseed(seed.value + index);
+    frameAs("body");
+  };
+  return (
+    <div class="cast-room">
+      <Shelf />
+      <div class="fitting">
+        <Viewport view={view} bar={false}>
+          {choices.map(({ x }, index) => {
+            const at = view.project([x, 0, 0.5]);
+            return (
+              <div key={x} class="pick" style={{ left: at.x, top: at.y }}>
+                <Button label={`Seed ${seed.value + index}`} onClick={() => pick(index)} />
+              </div>
+            );
+          })}
+        </Viewport>
+        <div class="floating framing">
+          <Segments
+            label="Framing"
+            value={framing.value}
+            options={[
+              ["body", "Figure"],
+              ["face", "Face"],
+              ["line-up", "Line-up"],
+            ]}
+            onChange={frameAs}
+          />
+        </div>
+        <div class="floating lighting">
+          <Segments
+            label="Lighting"
+            value={light.value}
+            options={[
+              ["studio", "Studio"],
+              ["raking", "Raking"],
+              ["shot", "Shot's look"],
+            ]}
+            onChange={(value) => (light.value = value)}
+          />
+        </div>
+        {fault.value && (
+          <p class="banner error" role="alert">
+            {fault.value.problem} {fault.value.remedy}
+          </p>
+        )}
+      </div>
+      <div class="below">
+        <Transport />
+        {stepsShown.value && !fault.value && <StepsDrawer />}
+      </div>
+      {publishing.value && <PublishDialog />}
+    </div>
+  );
+}

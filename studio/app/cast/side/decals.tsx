@@ -1,0 +1,92 @@
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import type { CastForm } from "../../../server/cast/form.ts";
+import { FilePicker } from "../../forms/file-picker.tsx";
+import { labelOf } from "../../forms/words.ts";
+import { Button, Buttons, Hint, Row, Section, TextField } from "../../shell/controls/index.ts";
+import { change, spec } from "../character.ts";
+import { drawn } from "../fitting.ts";
+import { lookAtPlace } from "../room/camera.ts";
+import { Keys } from "./keys.tsx";
+
+const spot = signal<readonly [zone: string, place: string]>(["top", "chest"]);
+const ONLY_FOR_TEXT = ["font", "outline", "shadow", "bend"];
+
+function Places({ zone, places }: { zone: string; places: readonly string[] }): JSX.Element {
+  const pick = (place: string): void => {
+    spot.value = [zone, place];
+    lookAtPlace(zone, place);
+  };
+  return (
+    <>
+      <h3 class="quiet">{labelOf(zone)}</h3>
+      <fieldset class="chips" aria-label={`Places on the ${zone}`}>
+        {places.map((place) => (
+          <button
+            key={place}
+            type="button"
+            class={drawn.value[`decal.${zone}.${place}`] || spec.value.decals?.[zone]?.[place] ? "filled" : undefined}
+            aria-pressed={spot.value[0] === zone && spot.value[1] === place}
+            onClick={() => pick(place)}
+          >
+            {labelOf(place)}
+          </button>
+        ))}
+      </fieldset>
+    </>
+  );
+}
+
+function Decal({ form }: { form: CastForm }): JSX.Element {
+  const [zone, place] = spot.value;
+  const [path, decal] = [["decals", zone, place], spec.value.decals?.[zone]?.[place]];
+  const print = (key: "text" | "image", value: string | undefined): unknown => {
+    const { text: _, image: __, ...manner } = decal ?? {};
+    if (value) return change("Decal", [[path, { [key]: value, ...manner }]]);
+    return decal?.[key] !== undefined && change("Remove the decal", [[path, undefined]]);
+  };
+  const fields = form.decal.filter(
+    ({ key }) => key !== "text" && key !== "image" && !(decal?.image && ONLY_FOR_TEXT.includes(key)),
+  );
+  return (
+    <Section title={`${labelOf(zone)}: ${labelOf(place).toLowerCase()}`}>
+      {!drawn.value[zone] && drawn.value.type === "human" && (
+        <Hint>This person has no {zone}, so the decal will not show.</Hint>
+      )}
+      <TextField
+        label="Lettering"
+        value={String(decal?.text ?? "")}
+        placeholder="A name or a number"
+        onChange={(text) => print("text", text)}
+      />
+      <Row label="Picture">
+        <FilePicker label="Picture" kind="picture" value={decal?.image} onChange={(image) => print("image", image)} />
+      </Row>
+      {decal && (
+        <>
+          <Keys fields={fields} under={path} usual={{ scale: 1, font: "block" }} />
+          <Buttons>
+            <Button label="Remove the decal" onClick={() => change("Remove the decal", [[path, undefined]])} />
+          </Buttons>
+        </>
+      )}
+    </Section>
+  );
+}
+
+export const Decals = ({ form }: { form: CastForm }): JSX.Element => (
+  <>
+    <Section title="Place">
+      {form.zones
+        .filter(({ places }) => places.length > 0)
+        .map(({ zone, places }) => (
+          <Places key={zone} zone={zone} places={places} />
+        ))}
+    </Section>
+    <Decal form={form} />
+    <Section title="Team" folded={!spec.value.team}>
+      <Hint>A team shows on the wardrobe Supporter.</Hint>
+      <Keys fields={form.team} under={["team"]} />
+    </Section>
+  </>
+);

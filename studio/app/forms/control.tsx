@@ -1,0 +1,165 @@
+// The control for any key of the shot. It is dim while the key is left out, and can be reset once it is stated.
+import type { ComponentChildren, JSX } from "preact";
+import type { Field } from "../../server/forms/fields.ts";
+
+import {
+  Button,
+  ColorField,
+  ICONS,
+  NumberInput,
+  Row,
+  Select,
+  SelectInput,
+  Slider,
+  TextField,
+  Toggle,
+} from "../shell/controls/index.ts";
+import { FilePicker, type Offer } from "./file-picker.tsx";
+import "./forms.css";
+import { travelOf } from "./travel.ts";
+import { labelOf } from "./words.ts";
+
+export interface ControlProps {
+  readonly field: Field;
+  readonly label?: string;
+  /** What the file says. */
+  readonly stated: unknown;
+  /** What holds while it says nothing. By default the schema's default. */
+  readonly otherwise?: unknown;
+  /** What a file's control offers. */
+  readonly files?: Offer;
+  /** With `undefined`, the key is removed. */
+  onChange(value: unknown, gesture?: string): unknown;
+}
+
+export const isMixture = (value: unknown): value is object => typeof value === "object" && value !== null;
+/** The names in a list, or in names with weights. */
+export const namesIn = (value: object): string[] => (Array.isArray(value) ? value : Object.keys(value));
+
+function Choice({
+  field,
+  label,
+  stated,
+  otherwise,
+  onChange,
+}: ControlProps & { field: { kind: "choice" }; label: string }): JSX.Element {
+  const value = isMixture(stated) ? namesIn(stated).join(", ") : String(stated ?? field.usual ?? "");
+  const known = field.choices.map((choice): [string, string] => [String(choice), labelOf(String(choice))]);
+  const left: [string, string][] = field.usual
+    ? []
+    : [["", otherwise ? `Any (${labelOf(String(otherwise)).toLowerCase()})` : "Any"]];
+  const odd = value && !known.some(([choice]) => choice === value) ? [value] : [];
+  return (
+    <Select
+      label={label}
+      hint={field.hint}
+      value={value}
+      options={[...left, ...odd, ...known]}
+      onChange={(text) => onChange(text || undefined)}
+    />
+  );
+}
+
+function Colour({
+  field,
+  label,
+  stated,
+  otherwise,
+  onChange,
+}: ControlProps & { field: { kind: "colour" }; label: string }): JSX.Element {
+  const exact = typeof stated === "string" && /^#\w{6}$/.test(stated);
+  const value = exact ? stated : (otherwise ?? field.usual);
+  const palette = exact || stated === undefined ? "" : isMixture(stated) ? namesIn(stated).join(", ") : String(stated);
+  const palettes = new Set([...(palette ? [palette] : []), ...(field.palettes ?? [])]);
+  return (
+    <div class={value === undefined ? "colour unset" : "colour"}>
+      <ColorField label={label} hint={field.hint} value={String(value ?? "#808080")} onChange={onChange} />
+      {palettes.size > 0 && (
+        <SelectInput
+          label={`${label} palette`}
+          value={palette}
+          options={[
+            ["", exact ? "Exact" : "Any"],
+            ...[...palettes].map((name): [string, string] => [name, labelOf(name)]),
+          ]}
+          onChange={(name) => onChange(name || undefined)}
+        />
+      )}
+    </div>
+  );
+}
+
+function Position({ label, stated, field, onChange }: ControlProps & { label: string }): JSX.Element {
+  const at = (stated ?? [0, 0, 0]) as number[];
+  return (
+    <Row label={label} hint={field.hint}>
+      {[..."xyz"].map((axis, index) => (
+        <NumberInput
+          key={axis}
+          label={`${label} ${axis}`}
+          value={stated ? at[index] : undefined}
+          placeholder={axis}
+          step={0.5}
+          onChange={(value) => onChange(at.with(index, value))}
+        />
+      ))}
+    </Row>
+  );
+}
+
+function Input(props: ControlProps & { label: string }): JSX.Element | null {
+  const { field, label, stated, otherwise, files = { kind: "picture" }, onChange } = props;
+  const shown = { label, hint: field.hint, onChange };
+  switch (field.kind) {
+    case "number": {
+      const value = Number(stated ?? otherwise ?? field.usual ?? Math.max(field.min, Math.min(0, field.max)));
+      return <Slider {...shown} {...travelOf(field, value)} value={value} onClear={() => onChange(undefined)} />;
+    }
+    case "switch":
+      return <Toggle {...shown} value={Boolean(stated ?? otherwise ?? field.usual)} />;
+    case "choice":
+      return <Choice {...props} field={field} />;
+    case "colour":
+      return <Colour {...props} field={field} />;
+    case "position":
+      return <Position {...props} />;
+    case "text":
+      return <TextField {...shown} value={String(stated ?? "")} onChange={(text) => onChange(text || undefined)} />;
+    case "file":
+      return (
+        <Row {...shown}>
+          <FilePicker label={label} {...files} value={stated as string | undefined} onChange={onChange} />
+        </Row>
+      );
+    default:
+      return null;
+  }
+}
+
+export function Resettable(props: {
+  label: string;
+  stated: boolean;
+  onReset?(): unknown;
+  children: ComponentChildren;
+}): JSX.Element {
+  const { label, stated, onReset, children } = props;
+  return (
+    <div class={stated ? "control stated" : "control"}>
+      {children}
+      {stated && onReset && <Button label={`Reset ${label.toLowerCase()}`} icon={ICONS.close} onClick={onReset} />}
+    </div>
+  );
+}
+
+export function Control(props: ControlProps): JSX.Element {
+  const { field, stated, label = labelOf(field.key), onChange } = props;
+  return (
+    <Resettable
+      label={label}
+      stated={stated !== undefined}
+      onReset={field.required ? undefined : () => onChange(undefined)}
+    >
+      <Input {...props} label={label} />
+    </Resettable>
+  );
+}

@@ -1,0 +1,16 @@
+/** A key or a name as a label: `legLength` and `leg-length` are both "Leg length". */
+export function labelOf(key: string): string {
+  const words = key
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replaceAll("-", " ")
+    .toLowerCase()
+    .replace("color", "colour");
+  return words === "bmi" ? "BMI" : words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** `stem`, or the first of `stem-2`, `stem-3` and so on that is free. */
+export function freeName(stem: string, taken: readonly string[]): string {
+  let name = stem;
+  for (let copy = 2; taken.includes(name); copy++) name = `${stem}-${copy}`;
+  return name;
+}

@@ -1,0 +1,95 @@
+// The look's lamps, and its material overrides.
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import type { Field } from "../../server/forms/fields.ts";
+import { Button, Buttons, Hint, Section } from "../shell/controls/index.ts";
+import { append, edit, shot } from "../shell/document.ts";
+import { lampName } from "./handles.ts";
+import { addLamp, changeLook, chosenLamp, removeLamp } from "./look.ts";
+import { Settings } from "./settings.tsx";
+
+type List = Field & { kind: "list" };
+
+const ONLY_FOR_SPOTS = ["target", "angle", "softness"];
+
+export function Lamps({ fields, most = Infinity }: List): JSX.Element {
+  const { lights } = shot.value.look;
+  const index = chosenLamp.value ?? -1;
+  const lamp = lights[index];
+  return (
+    <Section title="Lights">
+      <div class="list">
+        {lights.map((each, number) => (
+          <button
+            key={lampName(each, number)}
+            type="button"
+            aria-label={`Settings of ${lampName(each, number)}`}
+            aria-pressed={number === index}
+            onClick={() => (chosenLamp.value = number === index ? undefined : number)}
+          >
+            <span class="swatch" style={{ background: each.color }} />
+            {lampName(each, number)}
+            <span class="quiet">{each.position[1]} m up</span>
+          </button>
+        ))}
+      </div>
+      <Buttons>
+        <Button label="Add a spot" disabled={lights.length >= most} onClick={() => addLamp(true)} />
+        <Button label="Add a point light" disabled={lights.length >= most} onClick={() => addLamp(false)} />
+      </Buttons>
+      {lamp && (
+        <>
+          <Settings
+            fields={fields.filter(({ key }) => lamp.target || !ONLY_FOR_SPOTS.includes(key))}
+            under={["lights", index]}
+          />
+          <Buttons>
+            <Button label="Remove the light" keys="Delete" onClick={() => removeLamp(index)} />
+          </Buttons>
+          <Hint>Drag a light in the view. With Shift it keeps its height.</Hint>
+        </>
+      )}
+    </Section>
+  );
+}
+
+const chosenMaterial = signal<number>();
+
+export function Materials({ fields }: List): JSX.Element {
+  const { materials } = shot.value.look;
+  const index = chosenMaterial.value ?? -1;
+  const names = materials.map(
+    ({ crowd, part, tag }) => [crowd, part, tag].flatMap((each) => each ?? []).join(", ") || "Everyone",
+  );
+  const add = async (): Promise<void> => {
+    if (await edit("Add a material", [append(["look", "materials"], { tint: "#ffffff" })]))
+      chosenMaterial.value = materials.length;
+  };
+  const known = fields.map(
+    (field): Field =>
+      field.key === "crowd" ? { key: "crowd", kind: "choice", choices: Object.keys(shot.value.crowds) } : field,
+  );
+  return (
+    <Section title="Materials" folded>
+      <div class="list">
+        {names.map((name, number) => (
+          <button
+            key={`${number} ${name}`}
+            type="button"
+            aria-pressed={number === index}
+            onClick={() => (chosenMaterial.value = number)}
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+      {materials[index] && <Settings fields={known} under={["materials", index]} />}
+      <Buttons>
+        <Button label="Add a material" hint="Recolours some part of some people" onClick={add} />
+        {materials[index] && (
+          <Button label="Remove it" onClick={() => changeLook("Remove a material", ["materials", index], undefined)} />
+        )}
+      </Buttons>
+    </Section>
+  );
+}

@@ -1,0 +1,76 @@
+// The look as the panel changes it.
+import { signal } from "@preact/signals";
+import type { Triple } from "../../../src/render/request.ts";
+import type { KeyPath } from "../../../src/shot/explain.ts";
+import type { Look } from "../../../src/shot/schema/look.ts";
+import { append, edit, remove, set, shot, writtenAt } from "../shell/document.ts";
+import { shotView } from "../stage/view.ts";
+import type { Bearing } from "./dome.ts";
+
+/** The number of the lamp whose settings are shown. */
+export const chosenLamp = signal<number>();
+
+/** What is being dragged is shown before the document has it. */
+export const lookNow = (): Look => (shotView.look.value as Look | undefined) ?? shot.value.look;
+
+export const tenths = (point: readonly number[]): Triple =>
+  point.map((value) => Math.round(value * 10) / 10 || 0) as unknown as Triple;
+
+/** The path to remove so that no empty mapping or list is left behind. */
+function emptied(path: KeyPath): KeyPath {
+  const others = Object.keys(writtenAt("look", ...path.slice(0, -1)) ?? {}).filter(
+    (key) => key !== String(path.at(-1)),
+  );
+  return path.length > 1 && others.length === 0 && typeof path.at(-2) === "string" ? emptied(path.slice(0, -1)) : path;
+}
+
+export const changeLook = (label: string, path: KeyPath, value: unknown, gesture?: string): Promise<boolean> =>
+  edit(label, [set(["look", ...(value === undefined ? emptied(path) : path)], value)], gesture);
+
+async function settle(saved: Promise<boolean>): Promise<void> {
+  const shown = shotView.look.peek();
+  await saved;
+  if (shotView.look.peek() === shown) shotView.look.value = undefined;
+}
+
+export function dragSun(bearing: Bearing): void {
+  shotView.look.value = { ...lookNow(), sun: { ...lookNow().sun, ...bearing } };
+}
+
+export function dropSun(): Promise<void> {
+  const moved = (["azimuth", "elevation"] as const).filter((key) => lookNow().sun[key] !== shot.value.look.sun[key]);
+  const patches = moved.map((key) => set(["look", "sun", key], lookNow().sun[key]));
+  return settle(moved.length > 0 ? edit("Move the sun", patches) : Promise.resolve(true));
+}
+
+type End = "position" | "target";
+
+export function dragLamp(index: number, end: End, to: Triple): void {
+  const { lights } = lookNow();
+  const lamp = { ...lights[index], [end]: tenths(to) };
+  if (String(lamp.position) !== String(lamp.target))
+    shotView.look.value = { ...lookNow(), lights: lights.with(index, lamp) };
+}
+
+export function dropLamp(index: number, end: End): Promise<void> {
+  const to = lookNow().lights[index][end];
+  const moved = String(to) !== String(shot.value.look.lights[index][end]);
+  return settle(moved ? changeLook("Move a light", ["lights", index, end], to) : Promise.resolve(true));
+}
+
+/** Hangs a lamp over what the view looks at. Each new one comes from another side. */
+export async function addLamp(spot: boolean): Promise<void> {
+  const [[x, y, z], count] = [shotView.target.value, shot.value.look.lights.length];
+  const reach = Math.min(20, Math.max(2, shotView.metresAcross([x, y, z]) * (spot ? 0.16 : 0.08)));
+  const turn = 0.9 + 2.4 * count;
+  const position = tenths([x + reach * Math.sin(turn), y + reach, z + reach * Math.cos(turn)]);
+  // A point light's intensity is measured 1 m away, and its shadows take six maps.
+  const lamp = spot
+    ? { position, target: tenths([x, y, z]) }
+    : { position, intensity: Math.round(reach ** 2), color: "#ffd9a8", shadows: false };
+  if (await edit("Add a light", [append(["look", "lights"], lamp)])) chosenLamp.value = count;
+}
+
+export async function removeLamp(index: number): Promise<void> {
+  if (await edit("Remove a light", [remove(["look", ...emptied(["lights", index])])])) chosenLamp.value = undefined;
+}

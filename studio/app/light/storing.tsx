@@ -1,0 +1,45 @@
+// Where the look is kept: in the shot, or in a file that many shots share.
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { LookFiles } from "../../server/look/routes.ts";
+import { useAnswer } from "../forms/asked.ts";
+import { Button, Buttons, Dialog, Hint, Section, Select, TextField } from "../shell/controls/index.ts";
+import { change, documentState, edit, set } from "../shell/document.ts";
+import { complain } from "../shell/notices.ts";
+import { call } from "../shell/server.ts";
+
+function Share({ onClose }: { onClose(): void }): JSX.Element {
+  const [name, setName] = useState("look");
+  const share = async (): Promise<void> => {
+    onClose();
+    await change("look-file", () => ({ name }));
+  };
+  return (
+    <Dialog title="Share the look" onClose={onClose}>
+      <TextField label="File name" value={name} onChange={(text) => setName(text.trim())} />
+      <Hint>The look moves to this file, beside the shot, when you save. Other shots can then choose it.</Hint>
+      <Buttons>
+        <Button label="Cancel" onClick={onClose} />
+        <Button label="Share" primary onClick={share} />
+      </Buttons>
+    </Dialog>
+  );
+}
+
+export function Storing(): JSX.Element {
+  const [sharing, setSharing] = useState(false);
+  const { lookFile, unsaved } = documentState.value;
+  const { files, current } = useAnswer<LookFiles>("look/files", undefined, `${lookFile} ${unsaved}`) ?? { files: [] };
+  const choose = (name: string): unknown =>
+    name ? edit("Use a shared look", [set(["look"], name)]) : call("look/keep", {}).catch(complain);
+  return (
+    <Section title="Look">
+      <Select label="Kept in" value={current ?? ""} options={[["", "This shot"], ...files]} onChange={choose} />
+      {lookFile && <Hint>Changes reach every shot that shares this file.</Hint>}
+      <Buttons>
+        <Button label="Save as a shared look" onClick={() => setSharing(true)} />
+      </Buttons>
+      {sharing && <Share onClose={() => setSharing(false)} />}
+    </Section>
+  );
+}

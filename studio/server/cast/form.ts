@@ -1,0 +1,106 @@
+// The Cast panel's controls: the character's schema, with the choices that the kit and the shot's tables offer.
+import { idleOnModel } from "../../../farm/job/own-assets.ts";
+import type { Stock } from "../../../farm/kit/stock.ts";
+import { BUILT_IN } from "../../../src/animate/library/built-in.ts";
+import { DECAL_PLACES, ZONES } from "../../../src/character/catalogue.ts";
+import { componentOf } from "../../../src/character/library/components.ts";
+import { entryNames } from "../../../src/character/library/entries.ts";
+import { FACE_SLIDERS } from "../../../src/character/person/targets.ts";
+import { valuesOf } from "../../../src/character/tables/checks/values.ts";
+import {
+  CHOICES,
+  DYES,
+  ESSENTIAL,
+  isPattern,
+  NONE,
+  type PartRules,
+  STEERING,
+  type Tables,
+} from "../../../src/character/tables/tables.ts";
+import type { LoadedShot } from "../../../src/shot/load.ts";
+import { character } from "../../../src/shot/schema/characters.ts";
+import { modelKeys } from "../../../src/shot/schema/own.ts";
+import { type Field, fieldsOf } from "../forms/fields.ts";
+
+export interface ZoneForm {
+  readonly zone: string;
+  readonly parts: readonly string[];
+  /** Its colours and pattern. */
+  readonly fields: readonly Field[];
+  /** Where it takes decals. */
+  readonly places: readonly string[];
+}
+
+export interface CastForm {
+  /** The keys that steer the tables. */
+  readonly draw: readonly Field[];
+  readonly body: readonly Field[];
+  readonly head: readonly Field[];
+  /** The sliders under `face`. */
+  readonly face: readonly Field[];
+  readonly zones: readonly ZoneForm[];
+  readonly decal: readonly Field[];
+  readonly team: readonly Field[];
+  /** Those of a user's own model. */
+  readonly model: readonly Field[];
+  readonly rules: Readonly<Record<string, PartRules>>;
+  readonly clips: readonly string[];
+}
+
+const DRAW = ["population", "wardrobe", "style", "group", "tier"];
+/** These have controls of their own, or none. */
+const ELSEWHERE = ["from", "seed", "snapshot", "team", "retarget", ...STEERING, ...DRAW, ...Object.keys(modelKeys)];
+
+function withChoices(field: Field, tables: Tables): Field {
+  const { key, hint } = field;
+  const own = (): string[] => valuesOf(tables, key).filter((value) => !DYES.includes(value));
+  if (key === "population") return { key, hint, kind: "choice", choices: Object.keys(tables.populations) };
+  if (CHOICES.includes(key)) return { key, kind: "choice", choices: own() };
+  if (!DYES.includes(key)) return field;
+  const named = own().filter((value) => value !== NONE);
+  if (isPattern(key)) return { key, kind: "choice", choices: named };
+  const palettes = key === "skin" ? [] : named.filter((name) => name.endsWith("-eyes") === (key === "eyes"));
+  return { key, kind: "colour", palettes };
+}
+
+/** The shot's tables, with its own parts and the library's garments. */
+async function offered(loaded: LoadedShot, stock: Stock): Promise<Tables> {
+  const tables = await stock.tables(loaded.shot.everyone?.snapshot, loaded.placeOf(["everyone", "snapshot"]));
+  // A damaged entry is reported where the library is listed.
+  for (const name of await entryNames(stock.library))
+    await stock.findPart(name, loaded.placeOf([])).catch(() => undefined);
+  return { ...tables, parts: { ...tables.parts, ...stock.parts } };
+}
+
+export async function castForm(loaded: LoadedShot, stock: Stock): Promise<CastForm> {
+  const tables = await offered(loaded, stock);
+  const all = fieldsOf(character).map((field) => withChoices(field, tables));
+  const named = (keys: readonly string[]): Field[] => keys.flatMap((key) => all.filter((field) => field.key === key));
+  const of = (component: string): Field[] =>
+    all.filter(({ key }) => !ELSEWHERE.includes(key) && key !== component && componentOf(key) === component);
+  const team = fieldsOf(character.shape.team.unwrap())
+    .filter(({ key }) => key !== "squad")
+    .map((field) =>
+      field.key === "pattern" ? { ...withChoices({ ...field, key: "teamPattern" }, tables), key: field.key } : field,
+    );
+  return {
+    draw: named(DRAW),
+    body: of("body"),
+    head: [...named(["head"]), ...of("head")],
+    face: Object.keys(FACE_SLIDERS).map((key) => ({ key, kind: "number", min: -1, max: 1 })),
+    zones: ZONES.map((zone) => ({
+      zone,
+      parts: valuesOf(tables, zone).filter((part) => part !== NONE || !ESSENTIAL.includes(zone)),
+      fields: of(zone),
+      places: DECAL_PLACES[zone] ?? [],
+    })),
+    decal: fieldsOf(character.shape.decals.unwrap().valueType.valueType),
+    team,
+    model: all.filter(
+      ({ key, kind }) =>
+        idleOnModel({ [key]: true }).length === 0 && key !== "seed" && (kind === "number" || kind === "choice"),
+    ),
+    rules: tables.parts,
+    clips: [...new Set([...BUILT_IN.keys(), ...Object.keys(loaded.shot.clips)])],
+  };
+}

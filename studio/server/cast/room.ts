@@ -1,0 +1,57 @@
+// The fitting room: a made-up shot in which people stand side by side and play a clip.
+import { z } from "zod";
+import { placeInLine } from "../../../farm/kit/line-up.ts";
+import { entryOf } from "../../../src/character/tables/tables.ts";
+import type { LoadedShot } from "../../../src/shot/load.ts";
+import { crowd } from "../../../src/shot/schema/crowds.ts";
+import { name } from "../../../src/shot/schema/values.ts";
+import { rehomed } from "../look/sharing.ts";
+
+const LOOKS = {
+  studio: {
+    sun: { azimuth: 330, elevation: 38 },
+    sky: { color: "#aab4c2" },
+    ground: { color: "#77777a", paved: false },
+  },
+  raking: {
+    sun: { azimuth: 300, elevation: 42, intensity: 1.35 },
+    sky: { color: "#aab4c2", intensity: 0.45 },
+    ground: { color: "#77777a", paved: false },
+  },
+};
+
+const APART_METRES = 0.95;
+
+/** Where one of a line of people stands, along X. */
+export const standingPlace = (who: number, people: number): number => (who - (people - 1) / 2) * APART_METRES;
+
+export const room = z.object({
+  play: name,
+  light: z.enum(["studio", "raking", "shot"]),
+  expression: crowd.shape.expression,
+});
+export type Room = z.infer<typeof room>;
+
+export function roomKeys(loaded: LoadedShot, people: number, { play, light, expression }: Room): object {
+  const own = rehomed(loaded.shot.look, loaded.lookFile ?? loaded.file, loaded.file);
+  const clip = entryOf(loaded.shot.clips, play);
+  const crowds = Array.from({ length: people }, (_, who) => [
+    placeInLine(who),
+    {
+      cast: placeInLine(who),
+      place: { points: [[standingPlace(who, people), 0]] },
+      face: 0,
+      play,
+      vary: 0,
+      expression,
+    },
+  ]);
+  return {
+    frames: "1001-1240",
+    resolution: "1000x1000",
+    look: light === "shot" ? { ...own, materials: own.materials.filter(({ crowd }) => !crowd) } : LOOKS[light],
+    clips: clip && { [play]: clip },
+    characters: Object.fromEntries(crowds.map(([who]) => [who, {}])),
+    crowds: Object.fromEntries(crowds),
+  };
+}
