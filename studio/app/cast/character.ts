@@ -18,7 +18,7 @@ const NEWCOMER: Visitor = { name: "person", spec: {} };
 /** The name of a character of the shot, or a visitor. By default the shot's first. */
 export const chosen = signal<string | Visitor>();
 /** Shows a character that has no seed of its own. */
-export const sampleSeed = signal(1);
+export const sampleSeed = signal(3);
 
 export const names = computed(() => Object.keys(shot.value.characters));
 

@@ -65,24 +65,25 @@ export function lightHandles(): Handle[] {
   return [...(sunShines() ? [own] : []), ...lights.flatMap(lampHandles)];
 }
 
-/** The circle that a spot's cone makes round its target. */
-function coneRim({ position, target = position, angle }: LightSpec): Triple[] {
-  const axis = new Vector3(...target).sub(new Vector3(...position));
+/** The pool that a spot throws at its target's height. An edge that does not come down is cut short. */
+function poolOf({ position, target = position, angle }: LightSpec): Triple[] {
+  const from = new Vector3(...position);
+  const axis = new Vector3(...target).sub(from);
   const spoke = new Vector3(0.01, 1, 0).cross(axis).setLength(axis.length() * Math.tan((angle * DEGREE) / 2));
-  axis.normalize();
-  return upTo(48).map((step) =>
-    spoke
+  return upTo(48).map((step) => {
+    const edge = spoke
       .clone()
-      .applyAxisAngle(axis, step * 7.5 * DEGREE)
-      .add(new Vector3(...target))
-      .toArray(),
-  );
+      .applyAxisAngle(axis.clone().normalize(), step * 7.5 * DEGREE)
+      .add(axis);
+    const reach = axis.y >= 0 ? 1 : edge.y < 0 ? Math.min(3, axis.y / edge.y) : 3;
+    return edge.multiplyScalar(reach).add(from).toArray();
+  });
 }
 
 export function drawLights(pen: Pen): void {
   const [{ sun, lights }, dome] = [lookNow(), domeNow()];
   if (sunShines()) {
-    const faint = { color: `${SUN_COLOUR}88`, dashed: true };
+    const faint = { color: SUN_COLOUR, width: 1, dashed: true };
     pen.ring(dome.centre, dome.metres, faint);
     pen.line(
       upTo(19).map((step) => onDome(dome, { ...sun, elevation: step * 5 })),
@@ -93,12 +94,12 @@ export function drawLights(pen: Pen): void {
   }
   for (const [index, lamp] of lights.entries()) {
     pen.label(tripleOf(lamp.position), lampName(lamp, index));
-    const [at, color] = [tripleOf(lamp.position), "#ffffff99"];
-    pen.line([at, [at[0], 0, at[2]]], { color, dashed: true });
-    if (lamp.target) pen.line([at, tripleOf(lamp.target)], { color });
+    const [at, color] = [tripleOf(lamp.position), "#ffffff"];
+    pen.line([at, [at[0], 0, at[2]]], { color, width: 1, dashed: true });
+    if (lamp.target) pen.line([at, tripleOf(lamp.target)], { color, width: 1 });
     if (!lamp.target || chosenLamp.value !== index) continue;
-    const rim = coneRim(lamp);
-    pen.line(rim, { color, closed: true });
-    for (const quarter of upTo(4)) pen.line([at, rim[quarter * 12]], { color: "#ffffff55" });
+    const rim = poolOf(lamp);
+    pen.line(rim, { color, width: 1, closed: true });
+    for (const side of [0, 24]) pen.line([at, rim[side]], { color, width: 0.7 });
   }
 }

@@ -61,12 +61,12 @@ export function dropLamp(index: number, end: End): Promise<void> {
 /** Hangs a lamp over what the view looks at. Each new one comes from another side. */
 export async function addLamp(spot: boolean): Promise<void> {
   const [[x, y, z], count] = [shotView.target.value, shot.value.look.lights.length];
-  const reach = Math.min(20, Math.max(2, shotView.metresAcross([x, y, z]) * (spot ? 0.16 : 0.08)));
-  const turn = 0.9 + 2.4 * count;
+  const reach = Math.min(20, Math.max(2, shotView.metresAcross([x, y, z]) * (spot ? 0.2 : 0.1)));
+  const turn = -0.9 + 2.4 * count;
   const position = tenths([x + reach * Math.sin(turn), y + reach, z + reach * Math.cos(turn)]);
   // A point light's intensity is measured 1 m away, and its shadows take six maps.
   const lamp = spot
-    ? { position, target: tenths([x, y, z]) }
+    ? { position, target: tenths([x, y, z]), angle: 45 }
     : { position, intensity: Math.round(reach ** 2), color: "#ffd9a8", shadows: false };
   if (await edit("Add a light", [append(["look", "lights"], lamp)])) chosenLamp.value = count;
 }

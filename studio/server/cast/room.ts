@@ -7,20 +7,21 @@ import { crowd } from "../../../src/shot/schema/crowds.ts";
 import { name } from "../../../src/shot/schema/values.ts";
 import { rehomed } from "../look/sharing.ts";
 
+const BACKDROP = { ground: { color: "#6e6f73", paved: false }, haze: 12 };
 const LOOKS = {
   studio: {
-    sun: { azimuth: 330, elevation: 38 },
-    sky: { color: "#aab4c2" },
-    ground: { color: "#77777a", paved: false },
+    ...BACKDROP,
+    sun: { azimuth: 345, elevation: 34, color: "#fffaf2" },
+    sky: { color: "#9299a3", intensity: 1.2 },
   },
   raking: {
-    sun: { azimuth: 300, elevation: 42, intensity: 1.35 },
-    sky: { color: "#aab4c2", intensity: 0.45 },
-    ground: { color: "#77777a", paved: false },
+    ...BACKDROP,
+    sun: { azimuth: 310, elevation: 40, intensity: 1.3 },
+    sky: { color: "#9299a3", intensity: 0.55 },
   },
 };
 
-const APART_METRES = 0.95;
+const APART_METRES = 0.8;
 
 /** Where one of a line of people stands, along X. */
 export const standingPlace = (who: number, people: number): number => (who - (people - 1) / 2) * APART_METRES;

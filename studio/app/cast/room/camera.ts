@@ -1,13 +1,16 @@
 // Where the fitting room is seen from.
+import { effect } from "@preact/signals";
 import { DEGREE } from "../../../../src/core/math/scalar.ts";
 import { viewNamed } from "../../stage/view.ts";
-import { drawn, framing } from "../fitting.ts";
+import { drawn, framing, LINE_UP } from "../fitting.ts";
 
 export const view = viewNamed("cast");
 
-const LENS_MILLIMETRES = 85;
+const LENS_MILLIMETRES = 100;
 /** The metres that the lesser side of the view spans, for each metre of distance. */
 const SPAN = 36 / LENS_MILLIMETRES;
+/** Anyone up to this height is seen at one scale, so that a change of height shows. */
+const TALL_METRES = 1.9;
 
 /** Shows `span` metres round that height, from a heading in degrees. */
 function aim(centre: number, span: number, heading: number, rise = 0.06): void {
@@ -18,12 +21,25 @@ function aim(centre: number, span: number, heading: number, rise = 0.06): void {
 
 const heightNow = (): number => Number(drawn.peek().height ?? 1.75);
 
-export function frameAs(wanted: typeof framing.value): void {
-  const height = heightNow();
+export function frameAs(wanted: typeof framing.value, heading = wanted === "face" ? 14 : 20): void {
+  const [height, [across, down]] = [heightNow(), view.size.peek()];
+  const tallest = Math.max(TALL_METRES, height);
   framing.value = wanted;
-  if (wanted === "face") aim(0.985 * height - 0.115, 0.3 + 0.06 * height, 14, 0.02);
-  else if (wanted === "line-up") aim(0.95, 5, 0);
-  else aim(1, Math.max(2.5, 1.25 * height), 20);
+  if (wanted === "face") aim(0.985 * height - 0.105, 0.25 + 0.05 * height, heading, 0.02);
+  else if (wanted === "line-up") aim(0.9, Math.max(2.6, 0.86 * LINE_UP * Math.min(1, down / across)), 0);
+  else aim(0.5 * tallest, 1.06 * tallest, heading);
+}
+
+/** Keeps the head in view as the person's height changes. Returns a function that stops it. */
+export function keepFraming(): () => void {
+  let last: number | undefined;
+  return effect(() => {
+    const [height, now] = [Number(drawn.value.height ?? 0), framing.peek()];
+    const lost = now === "face" || (now === "body" && Math.max(height, last ?? 0) > TALL_METRES);
+    if (view.mode.peek() !== "orbit") frameAs(now);
+    else if (lost && last !== undefined && height !== last) frameAs(now, view.orbit.peek().yaw / DEGREE);
+    last = height;
+  });
 }
 
 /** The height of each zone's decals, as a share of the person's. */
@@ -33,5 +49,5 @@ export function lookAtPlace(zone: string, place: string): void {
   const side = place.startsWith("left") ? 1 : place.startsWith("right") ? -1 : 0;
   const heading = place === "back" || place === "shoulders" ? 180 : side * (place.endsWith("Sleeve") ? 75 : 15);
   framing.value = "body";
-  aim((ZONE_HEIGHTS[zone] ?? 0.76) * heightNow(), (zone === "hat" ? 0.35 : 0.65) * heightNow(), heading);
+  aim((ZONE_HEIGHTS[zone] ?? 0.76) * heightNow(), (zone === "hat" ? 0.3 : 0.58) * heightNow(), heading);
 }

@@ -1,28 +1,18 @@
-import { effect, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { labelOf } from "../../forms/words.ts";
 import { Button, ICONS, Segments, SelectInput } from "../../shell/controls/index.ts";
 import { Viewport } from "../../stage/viewport.tsx";
 import { reseed, seed, shuffle, spec } from "../character.ts";
-import { drawn, fault, fitted, framing, keepFitting, light, play } from "../fitting.ts";
+import { fault, fitted, framing, keepFitting, light, play } from "../fitting.ts";
 import { PublishDialog, publishing } from "../library/publish.tsx";
 import { Shelf } from "../library/shelf.tsx";
 import { castForm, keepStock } from "../stock.ts";
-import { frameAs, view } from "./camera.ts";
+import { frameAs, keepFraming, view } from "./camera.ts";
 import { StepsDrawer } from "./steps.tsx";
 
 const stepsShown = signal(false);
-
-/** A close view follows the head as the person's height changes. */
-function keepFraming(): () => void {
-  let last: string | undefined;
-  return effect(() => {
-    const { height } = drawn.value;
-    if (last === undefined || (height !== last && framing.peek() === "face")) frameAs(framing.peek());
-    last = height;
-  });
-}
 
 function Transport(): JSX.Element {
   const playing = view.playing.value;

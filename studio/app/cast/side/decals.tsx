@@ -7,6 +7,7 @@ import { Button, Buttons, Hint, Row, Section, TextField } from "../../shell/cont
 import { change, spec } from "../character.ts";
 import { drawn } from "../fitting.ts";
 import { lookAtPlace } from "../room/camera.ts";
+import { Covered } from "./covered.tsx";
 import { Keys } from "./keys.tsx";
 
 const spot = signal<readonly [zone: string, place: string]>(["top", "chest"]);
@@ -53,6 +54,7 @@ function Decal({ form }: { form: CastForm }): JSX.Element {
       {!drawn.value[zone] && drawn.value.type === "human" && (
         <Hint>This person has no {zone}, so the decal will not show.</Hint>
       )}
+      <Covered zone={zone} />
       <TextField
         label="Lettering"
         value={String(decal?.text ?? "")}

@@ -7,6 +7,7 @@ import { isMixture, namesIn, Resettable } from "../../forms/control.tsx";
 import { labelOf } from "../../forms/words.ts";
 import { type Changes, change, statedAt } from "../character.ts";
 import { drawn, tryingOn } from "../fitting.ts";
+import { Covered } from "./covered.tsx";
 import { Keys } from "./keys.tsx";
 
 const openZone = signal("top");
@@ -89,6 +90,7 @@ function Zone({ form, ...own }: { form: CastForm } & ZoneForm): JSX.Element {
         </button>
       </Resettable>
       {open && <Parts form={form} {...own} />}
+      {open && <Covered zone={zone} />}
       {open && (part || stated) && <Keys fields={fields} prefix={zone} />}
     </div>
   );
