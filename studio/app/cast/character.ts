@@ -24,13 +24,13 @@ export const names = computed(() => Object.keys(shot.value.characters));
 
 export const visitor = computed((): Visitor | undefined => {
   const who = chosen.value;
-  if (typeof who === "object") return who;
+  if (typeof who === "object") return names.value.includes(who.name) ? undefined : who;
   return names.value.length === 0 ? NEWCOMER : undefined;
 });
 
 export const name = computed((): string => {
-  if (visitor.value) return freeName(visitor.value.name, names.value);
-  return names.value.find((each) => each === chosen.value) ?? names.value[0];
+  const wanted = typeof chosen.value === "object" ? chosen.value.name : chosen.value;
+  return visitor.value?.name ?? names.value.find((each) => each === wanted) ?? names.value[0];
 });
 
 export const spec = computed((): CharacterSpec => visitor.value?.spec ?? shot.value.characters[name.value]);
@@ -57,13 +57,12 @@ export function patchesFor(changes: Changes): Patch[] {
   ];
 }
 
-export async function change(label: string, changes: Changes, gesture?: string): Promise<boolean> {
-  const [own, arriving] = [name.value, visitor.value];
-  const patches = patchesFor(changes);
-  // Chosen by name at once, so that the rest of a drag finds the character that its start has added.
-  if (arriving && (await edit(`Add ${own}`, patches, gesture))) chosen.value = own;
-  else if (!arriving) return edit(label, patches, gesture);
-  return chosen.value === own;
+export function change(label: string, changes: Changes, gesture?: string): Promise<boolean> {
+  return edit(visitor.value ? `Add ${name.value}` : label, patchesFor(changes), gesture);
+}
+
+export function visit(stem: string, keys: CharacterSpec): void {
+  chosen.value = { name: freeName(stem, names.value), spec: keys };
 }
 
 export async function addCharacter(stem: string, keys: CharacterSpec): Promise<void> {
@@ -73,7 +72,7 @@ export async function addCharacter(stem: string, keys: CharacterSpec): Promise<v
 
 /** Renames the character or, with no name, removes it. Whatever cast it follows. */
 export async function rename(to: string | undefined): Promise<void> {
-  if (visitor.value) chosen.value = { ...visitor.value, name: to ?? NEWCOMER.name };
+  if (visitor.value) visit(to ?? NEWCOMER.name, visitor.value.spec);
   else {
     const [from, fresh] = [name.value, to && freeName(to, names.value)];
     const moved = fresh ? [set(["characters", fresh], writtenAt("characters", from))] : [];

@@ -47,7 +47,7 @@ function Choice({
   const known = field.choices.map((choice): [string, string] => [String(choice), labelOf(String(choice))]);
   const left: [string, string][] = field.usual
     ? []
-    : [["", otherwise ? `Any (${labelOf(String(otherwise)).toLowerCase()})` : "Any"]];
+    : [["", otherwise ? `Auto (${labelOf(String(otherwise)).toLowerCase()})` : "Auto"]];
   const odd = value && !known.some(([choice]) => choice === value) ? [value] : [];
   return (
     <Select
@@ -79,7 +79,7 @@ function Colour({
           label={`${label} palette`}
           value={palette}
           options={[
-            ["", exact ? "Exact" : "Any"],
+            ["", exact ? "Exact" : "Auto"],
             ...[...palettes].map((name): [string, string] => [name, labelOf(name)]),
           ]}
           onChange={(name) => onChange(name || undefined)}

@@ -6,7 +6,7 @@ import { labelOf } from "../../forms/words.ts";
 import { Button, Buttons, Hint, Section, Select } from "../../shell/controls/index.ts";
 import { shot } from "../../shell/document.ts";
 import { notify } from "../../shell/notices.ts";
-import { addCharacter, change, chosen, name, names, spec, visitor } from "../character.ts";
+import { addCharacter, change, chosen, name, names, spec, visit, visitor } from "../character.ts";
 import { wearing } from "../side/zones.tsx";
 import { castForm, shelf } from "../stock.ts";
 
@@ -14,7 +14,7 @@ const SEARCH_FROM = 7;
 
 /** A character is shown as a visitor, and a garment is put on whoever is there. */
 function take({ name, whole, zone, fault }: Shelved): void {
-  if (whole) chosen.value = { name, spec: { from: name } };
+  if (whole) visit(name, { from: name });
   else if (zone && castForm.value) void change(labelOf(zone), wearing(castForm.value, zone, name));
   else notify(fault ?? `${name} holds several components, and no body. Publish each under a name of its own.`, true);
 }
@@ -50,7 +50,7 @@ function Version({ from }: { from: string }): JSX.Element | null {
   const versions = shelf.value?.find((entry) => entry.name === published)?.versions ?? [];
   const pin = (number: string): void => {
     const reference = number ? `${published}@${number}` : published;
-    if (visitor.value) chosen.value = { ...visitor.value, spec: { from: reference } };
+    if (visitor.value) visit(name.value, { from: reference });
     else void change("Version", [[["from"], reference]]);
   };
   return (

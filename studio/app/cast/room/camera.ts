@@ -21,11 +21,11 @@ function aim(centre: number, span: number, heading: number, rise = 0.06): void {
 
 const heightNow = (): number => Number(drawn.peek().height ?? 1.75);
 
-export function frameAs(wanted: typeof framing.value, heading = wanted === "face" ? 14 : 20): void {
+export function frameAs(wanted: typeof framing.value, heading = wanted === "face" ? 6 : 20): void {
   const [height, [across, down]] = [heightNow(), view.size.peek()];
   const tallest = Math.max(TALL_METRES, height);
   framing.value = wanted;
-  if (wanted === "face") aim(0.985 * height - 0.105, 0.25 + 0.05 * height, heading, 0.02);
+  if (wanted === "face") aim(0.985 * height - 0.1, 0.27 + 0.05 * height, heading, 0.02);
   else if (wanted === "line-up") aim(0.9, Math.max(2.6, 0.86 * LINE_UP * Math.min(1, down / across)), 0);
   else aim(0.5 * tallest, 1.06 * tallest, heading);
 }

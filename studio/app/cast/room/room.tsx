@@ -68,7 +68,7 @@ export function CastRoom(): JSX.Element {
           {choices.map(({ x }, index) => {
             const at = view.project([x, 0, 0.5]);
             return (
-              <div key={x} class="pick" style={{ left: at.x, top: at.y }}>
+              <div key={x} class="pick" style={{ left: `${at.x}px`, top: `${at.y}px` }}>
                 <Button label={`Seed ${seed.value + index}`} onClick={() => pick(index)} />
               </div>
             );
@@ -104,10 +104,8 @@ export function CastRoom(): JSX.Element {
           </p>
         )}
       </div>
-      <div class="below">
-        <Transport />
-        {stepsShown.value && !fault.value && <StepsDrawer />}
-      </div>
+      <Transport />
+      {stepsShown.value && !fault.value && <StepsDrawer />}
       {publishing.value && <PublishDialog />}
     </div>
   );

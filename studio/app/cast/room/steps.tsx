@@ -6,12 +6,16 @@ import { labelOf } from "../../forms/words.ts";
 import { Progress } from "../../shell/controls/index.ts";
 import { drawn, who } from "../fitting.ts";
 
-const Cell = ({ value }: { value: string | number }): JSX.Element => (
-  <td class={typeof value === "number" ? "figure" : undefined}>
-    {/^#\w{6}$/.test(String(value)) && <span class="swatch" style={{ background: value }} />}
-    {typeof value === "number" ? value.toLocaleString("en-GB") : value}
-  </td>
-);
+function Cell({ value, brief }: { value: string | number; brief: boolean }): JSX.Element {
+  if (typeof value === "number") return <td class="figure">{value.toLocaleString("en-GB")}</td>;
+  const isColour = /^#\w{6}$/.test(value);
+  return (
+    <td title={value}>
+      {isColour && <span class="swatch" style={{ background: value }} />}
+      {!(isColour && brief) && value}
+    </td>
+  );
+}
 
 function Step({ title, what, rows = [] }: { title: string; what: string; rows?: readonly Row[] }): JSX.Element {
   const columns = Object.keys(rows[0] ?? {}).filter((key) => key !== "tags" && rows.some((row) => row[key] !== ""));
@@ -21,6 +25,7 @@ function Step({ title, what, rows = [] }: { title: string; what: string; rows?: 
         {title} <span class="quiet">{what}</span>
       </h3>
       <div class="rows">
+        {rows.length === 0 && <Progress label="Building the mesh" />}
         <table>
           <thead>
             <tr>
@@ -35,7 +40,7 @@ function Step({ title, what, rows = [] }: { title: string; what: string; rows?: 
             {rows.map((row) => (
               <tr key={row[columns[0]]}>
                 {columns.map((key) => (
-                  <Cell key={key} value={row[key]} />
+                  <Cell key={key} value={row[key]} brief={columns.length > 2} />
                 ))}
               </tr>
             ))}
@@ -48,13 +53,13 @@ function Step({ title, what, rows = [] }: { title: string; what: string; rows?: 
 
 export function StepsDrawer(): JSX.Element {
   const steps = useAnswer<Steps>("cast/steps", who.value, JSON.stringify(drawn.value));
-  if (!steps) return <Progress label="Building the mesh" />;
-  const strings = Object.entries(steps.strings ?? {}).map(([feature, value]) => ({ feature, value }));
+
+  const strings = Object.entries(steps?.strings ?? drawn.value).map(([feature, value]) => ({ feature, value }));
   return (
     <div class="cast-steps">
       <Step title="1. Strings" what="from the seed" rows={strings} />
-      <Step title="2. Parts" what="from the strings" rows={steps.parts} />
-      <Step title="3. Mesh" what="from the parts, at each level" rows={steps.mesh} />
+      <Step title="2. Parts" what="from the strings" rows={steps?.parts} />
+      <Step title="3. Mesh" what="from the parts, at each level" rows={steps?.mesh} />
     </div>
   );
 }

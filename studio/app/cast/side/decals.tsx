@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import type { CastForm } from "../../../server/cast/form.ts";
 import { FilePicker } from "../../forms/file-picker.tsx";
 import { labelOf } from "../../forms/words.ts";
-import { Button, Buttons, Hint, Row, Section, TextField } from "../../shell/controls/index.ts";
+import { Button, Buttons, Hint, Row, Section, Segments, TextField } from "../../shell/controls/index.ts";
 import { change, spec } from "../character.ts";
 import { drawn } from "../fitting.ts";
 import { lookAtPlace } from "../room/camera.ts";
@@ -13,28 +13,33 @@ import { Keys } from "./keys.tsx";
 const spot = signal<readonly [zone: string, place: string]>(["top", "chest"]);
 const ONLY_FOR_TEXT = ["font", "outline", "shadow", "bend"];
 
-function Places({ zone, places }: { zone: string; places: readonly string[] }): JSX.Element {
-  const pick = (place: string): void => {
-    spot.value = [zone, place];
-    lookAtPlace(zone, place);
+function Places({ form }: { form: CastForm }): JSX.Element {
+  const [zone, chosen] = spot.value;
+  const placesOn = (wanted: string): readonly string[] => form.zones.find((each) => each.zone === wanted)?.places ?? [];
+  const zones = form.zones.flatMap((each) =>
+    each.places.length > 0 ? [[each.zone, labelOf(each.zone)] as const] : [],
+  );
+  const pick = (on: string, place: string): void => {
+    spot.value = [on, place];
+    lookAtPlace(on, place);
   };
   return (
-    <>
-      <h3 class="quiet">{labelOf(zone)}</h3>
+    <Section title="Place">
+      <Segments label="Garment" value={zone} options={zones} onChange={(on) => pick(on, placesOn(on)[0])} />
       <fieldset class="chips" aria-label={`Places on the ${zone}`}>
-        {places.map((place) => (
+        {placesOn(zone).map((place) => (
           <button
             key={place}
             type="button"
             class={drawn.value[`decal.${zone}.${place}`] || spec.value.decals?.[zone]?.[place] ? "filled" : undefined}
-            aria-pressed={spot.value[0] === zone && spot.value[1] === place}
-            onClick={() => pick(place)}
+            aria-pressed={place === chosen}
+            onClick={() => pick(zone, place)}
           >
             {labelOf(place)}
           </button>
         ))}
       </fieldset>
-    </>
+    </Section>
   );
 }
 
@@ -78,13 +83,7 @@ function Decal({ form }: { form: CastForm }): JSX.Element {
 
 export const Decals = ({ form }: { form: CastForm }): JSX.Element => (
   <>
-    <Section title="Place">
-      {form.zones
-        .filter(({ places }) => places.length > 0)
-        .map(({ zone, places }) => (
-          <Places key={zone} zone={zone} places={places} />
-        ))}
-    </Section>
+    <Places form={form} />
     <Decal form={form} />
     <Section title="Team" folded={!spec.value.team}>
       <Hint>A team shows on the wardrobe Supporter.</Hint>

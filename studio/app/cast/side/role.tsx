@@ -7,8 +7,7 @@ import { shareOf, withShare } from "../casts.ts";
 import { change, name, reseed, seed, shuffle, spec, visitor } from "../character.ts";
 import { Keys } from "./keys.tsx";
 
-export const DICE =
-  "M5 4h14a1 1 0 0 1 1 1v14a1 1 0 0 1-1 1H5a1 1 0 0 1-1-1V5a1 1 0 0 1 1-1M8.500 8.500h.1M15.500 8.500h.1M12 12h.1M8.500 15.500h.1M15.500 15.500h.1";
+const DICE = "M4 4h16v16H4zM8 8h1v1H8zM15 8h1v1h-1zM11.5 11.5h1v1h-1zM8 15h1v1H8zM15 15h1v1h-1z";
 
 function Seed(): JSX.Element {
   const one = spec.value.seed !== undefined;

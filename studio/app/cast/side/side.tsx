@@ -40,7 +40,12 @@ function Contents({ form }: { form: CastForm }): JSX.Element {
         <>
           <Section title="Head and hair">
             <Keys fields={form.head} />
-            <Zones form={form} zones={form.zones.slice(0, firstGarment)} />
+            <Zones
+              form={form}
+              zones={form.zones
+                .slice(0, firstGarment)
+                .map((each) => ({ ...each, fields: each.fields.filter(({ key }) => key.endsWith("Color")) }))}
+            />
           </Section>
           <Section title="Features">
             <Keys fields={form.face} under={["face"]} />
