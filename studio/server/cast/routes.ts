@@ -15,7 +15,14 @@ import { room, roomKeys, standingPlace } from "./room.ts";
 import { shelfOf, thumbnailOf } from "./shelf.ts";
 
 /** A character of the shot, as it would be after `trying`, which the document checks as it would an edit. */
-const who = z.object({ name, seeds: z.array(seed).min(1).max(12), trying: patchList });
+const who = z.object({
+  name,
+  seeds: z.array(seed).min(1).max(12),
+  trying: patchList.refine(
+    (patches) => patches.every(({ path }) => path[0] === "characters"),
+    "Only characters can be tried.",
+  ),
+});
 export type Who = z.infer<typeof who>;
 
 /** Someone in the fitting room, and where they stand. */
