@@ -25,7 +25,7 @@ async function stringsOf(who, file, ...flags) {
 }
 
 /** Waits until the document's data passes the check. */
-const written = (studio) => expect.poll(async () => (await studio.state()).written, { timeout: 60_000 });
+const written = (studio) => expect.poll(async () => (await studio.state()).written, { timeout: 30_000 });
 
 /** How many of the fitting room's pixels are a strong green. */
 const greenPixels = ({ page }) =>

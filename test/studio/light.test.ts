@@ -33,9 +33,9 @@ test("the sun and lights are dragged, and the look is saved in the shot and then
   const file = write(folder, "shot.yaml", SHOT);
   const studio = await openStudio(file, { width: 860, height: 480 });
   const lookNow = async () => (await studio.state()).shot.look;
-  const soon = (read) => expect.poll(async () => read(await lookNow()), { timeout: 60_000 });
+  const soon = (read) => expect.poll(async () => read(await lookNow()), { timeout: 30_000 });
   await studio.click("Light");
-  await studio.choose("Detail", "boxes");
+  await studio.choose("Show agents as", "boxes");
 
   // The camera looks along -Z, so the left of the picture is the heading 270.
   await drag(studio, "Sun", -150, 0);
