@@ -38,7 +38,7 @@ test("the sun and lights are dragged, and the look is saved in the shot and then
   await studio.choose("Show agents as", "boxes");
 
   // The camera looks along -Z, so the left of the picture is the heading 270.
-  await drag(studio, "Sun", -150, 0);
+  await drag(studio, "Move the sun", -150, 0);
   await soon(({ sun }) => sun.azimuth).toBeGreaterThan(270);
   await studio.press("Control+z");
   await soon(({ sun }) => sun.azimuth).toBe(60);

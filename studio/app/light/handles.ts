@@ -56,7 +56,7 @@ export function lightHandles(): Handle[] {
   const [{ sun, lights }, dome] = [lookNow(), domeNow()];
   const own: Handle = {
     key: "sun",
-    label: "Sun",
+    label: "Move the sun",
     color: SUN_COLOUR,
     at: onDome(dome, sun),
     onDrag: ({ ray }) => dragSun(bearingUnder(ray, dome, lookNow().sun)),

@@ -1,6 +1,7 @@
 // The look's lamps, and its material overrides.
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { PARTS, ZONES } from "../../../src/character/catalogue.ts";
 import type { Field } from "../../server/forms/fields.ts";
 import { Button, Buttons, Hint, Section } from "../shell/controls/index.ts";
 import { append, edit, shot } from "../shell/document.ts";
@@ -54,6 +55,11 @@ export function Lamps({ fields, most = Infinity }: List): JSX.Element {
 }
 
 const chosenMaterial = signal<number>();
+const LISTINGS = ZONES.flatMap((zone) => Object.entries(PARTS[zone]));
+const WEARABLE = {
+  part: [...new Set(["skin", "body", ...ZONES, ...LISTINGS.map(([name]) => name)])],
+  tag: [...new Set(LISTINGS.flatMap(([, { tags }]) => tags))].sort(),
+};
 
 export function Materials({ fields }: List): JSX.Element {
   const { materials } = shot.value.look;
@@ -65,9 +71,10 @@ export function Materials({ fields }: List): JSX.Element {
     if (await edit("Add a material", [append(["look", "materials"], { tint: "#ffffff" })]))
       chosenMaterial.value = materials.length;
   };
+  const choices: Record<string, string[]> = { ...WEARABLE, crowd: Object.keys(shot.value.crowds) };
   const known = fields.map(
     (field): Field =>
-      field.key === "crowd" ? { key: "crowd", kind: "choice", choices: Object.keys(shot.value.crowds) } : field,
+      choices[field.key] ? { ...field, kind: "choice", choices: choices[field.key], usual: undefined } : field,
   );
   return (
     <Section title="Materials" folded>
