@@ -48,12 +48,12 @@ function presenceOf({ agent, due, frozen }: Part, { appeared, left }: Recorded):
   return present[0] === null && present[1] === null ? undefined : present;
 }
 
-/** Simulates those samples, which include the origin. Now and then it pauses, and calls `attend`, which may throw to stop it. */
+/** Simulates those samples, which include the origin. Now and then it pauses, and calls `attend` with the share that is done, which may throw to stop it. */
 export async function record(
   given: readonly Part[],
   stage: Scenery,
   [first, last]: Samples,
-  attend?: () => unknown,
+  attend?: (share: number) => unknown,
 ): Promise<Recording> {
   const parts = inZOrder(given, ({ agent }) => agent);
   const [back, on] = [
@@ -65,7 +65,7 @@ export async function record(
   let pausedAt = performance.now();
   const pause = async (): Promise<void> => {
     await new Promise(setImmediate);
-    await attend?.();
+    await attend?.((future.world.step + past.world.step) / (on + back));
     pausedAt = performance.now();
   };
   for (const [run, steps] of [

@@ -1,0 +1,47 @@
+import { spawn } from "node:child_process";
+import { InputError } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { FFMPEG, required } from "../../core/system/requirements.ts";
+
+/**
+ * ffmpeg is handed the bytes and never a name. It may open neither files nor hosts, so a playlist leads nowhere, and
+ * every other format can be allowed. Its `cache` protocol lets it seek in a pipe, as MP4 needs.
+ */
+const FROM_PIPE = ["-protocol_whitelist", "cache,pipe", "-read_ahead_limit", "-1", "-i", "cache:pipe:0"];
+const PATIENCE_MILLISECONDS = 300_000;
+
+function causeIn(log: string): string {
+  if (/matches no streams/.test(log)) return "it has no sound track";
+  if (/not on whitelist|Unsafe file name/.test(log)) return "it only points to other files";
+  if (/Invalid data found/.test(log)) return "it is damaged, or in no format that ffmpeg knows";
+  return log.trim().split("\n")[0].replace(/^\[.*?\] |^cache:pipe:0: |\.$/g, "") || "ffmpeg gave up on it";
+}
+
+/** The first sound track of a file in any format that ffmpeg reads, as pairs of left and right samples at that rate. */
+export async function decodeSound(bytes: Uint8Array, file: string, rate: number): Promise<Float32Array> {
+  const refuse = (problem: string, remedy: string): InputError => new InputError({ file }, problem, remedy);
+  if (bytes.length === 0) throw refuse("The file is empty.", "Copy or export it again.");
+  if (Buffer.from(bytes.subarray(0, 23)).toString("latin1") === "version https://git-lfs")
+    throw refuse("It is a Git LFS pointer, and not the sound itself.", "Run `git lfs pull`.");
+  const output = `-map 0:a:0 -t ${LIMITS.clipSeconds + 1} -ac 2 -ar ${rate} -f f32le -`.split(" ");
+  const child = spawn(required(FFMPEG), ["-v", "error", "-nostdin", ...FROM_PIPE, ...output], {
+    timeout: PATIENCE_MILLISECONDS,
+    killSignal: "SIGKILL",
+  });
+  const chunks: Buffer[] = [];
+  let log = "";
+  child.stdout.on("data", (chunk) => chunks.push(chunk));
+  child.stderr.on("data", (chunk) => {
+    if (log.length < 2000) log += chunk;
+  });
+  // It stops reading when it has seen enough.
+  child.stdin.on("error", () => undefined).end(bytes);
+  const status = await new Promise((resolve, reject) => child.on("close", resolve).on("error", reject));
+  if (status !== 0) throw refuse(`It cannot be read as sound: ${causeIn(log)}.`, "Export it again, as WAV say.");
+  const samples = new Float32Array(new Uint8Array(Buffer.concat(chunks)).buffer);
+  if (samples.length === 0) throw refuse("Its sound track is empty.", "Copy or export it again.");
+  if (samples.length / 2 / rate > LIMITS.clipSeconds)
+    throw refuse(`It is longer than the limit of ${LIMITS.clipSeconds} s.`, "Export the part that is needed.");
+  if (!samples.every(Number.isFinite)) throw refuse("Some of its samples are not numbers.", "Export it again.");
+  return samples;
+}
