@@ -20,7 +20,7 @@ const HASHED = {
   body: ["src/character/kit/body-store.ts"],
   kit: ["src/character/kit/store.ts"],
   own: ["src/character/own/store.ts"],
-  clip: ["src/animate/clip-store.ts", "src/animate/mirror.ts"],
+  clip: ["src/animate/clip-store.ts", "src/animate/mirror.ts", "src/animate/speech/store.ts"],
   paths: ["farm/tasks/archive-tasks.ts"],
   picture: [
     "src/render/page/main.ts",

@@ -52,6 +52,7 @@ function describe(found: Findings): [label: string, lines: string[]][] {
       "joints",
       [`by ${found.recognisedBy}`, ...Object.entries(found.joints).map(([role, name]) => `${role.padEnd(15)}${name}`)],
     ],
+    ["face", found.face?.length ? [found.face.join(", ")] : []],
     ["takes", found.takes.length > 1 ? found.takes : []],
   ];
 }

@@ -1,4 +1,5 @@
 // Renders what a cut uses of its shots, and assembles its movie.
+
 import { join, parse, resolve } from "node:path";
 import { InputError } from "../../src/core/errors.ts";
 import { FFMPEG, required } from "../../src/core/system/requirements.ts";
@@ -15,6 +16,7 @@ import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { CODECS } from "../../src/shot/schema/output.ts";
 import { parseResolution, type Resolution } from "../../src/shot/shot.ts";
 import { oneOf, outputOf, plateOf } from "../job/delivery.ts";
+import { soundsOf } from "../job/sounds.ts";
 import { type RenderOptions, renderShot } from "../operations.ts";
 import type { Listeners, RenderResult } from "../report.ts";
 import { type Source, writeCutMovie } from "./movie.ts";
@@ -130,7 +132,8 @@ export async function conformCut(
   for (const [shot, shown] of framesNeeded(sequence, 0)) {
     const own = loaded.find((each) => each.shot === shot) as LoadedShot;
     const output = outputOf(own, options);
-    sources.push({ shot: own.shot, output, plate: output.transparent ? await plateOf(own, shown) : undefined });
+    const plate = output.transparent ? await plateOf(own, shown) : undefined;
+    sources.push({ shot: own.shot, output, plate, sounds: await soundsOf(own) });
   }
   const [drawer, shots, failures] = [new Drawer(), [] as RenderResult[], [] as Error[]];
   for (const { own, frames } of renders) {

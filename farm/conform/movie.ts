@@ -1,10 +1,14 @@
 import { join } from "node:path";
+import type { Sounds } from "../../src/animate/speech/sounds.ts";
+import { voicesIn } from "../../src/archive/voices.ts";
 import { timebaseOf } from "../../src/core/timecode.ts";
 import { type Assembly, assemble, recordTimecode } from "../../src/editorial/assemble.ts";
 import { encodeMovie } from "../../src/editorial/movie.ts";
 import { composite } from "../../src/editorial/review/composite.ts";
 import { openPlate, type Plate, type PlateReader } from "../../src/editorial/review/plate.ts";
 import type { Sequence } from "../../src/editorial/sequence.ts";
+import { soundtrackOf } from "../../src/editorial/sound/cut.ts";
+import { type Mix, mixOf } from "../../src/editorial/sound/mix.ts";
 import { encodePng } from "../../src/formats/png.ts";
 import type { Output } from "../../src/render/frames/pixels.ts";
 import { displayOf } from "../../src/scene/look/tone.ts";
@@ -18,6 +22,7 @@ export interface Source {
   readonly shot: Shot;
   readonly output: Output;
   readonly plate?: Plate;
+  readonly sounds: Sounds;
 }
 
 interface Wanted extends Omit<Assembly, "readFrame"> {
@@ -26,9 +31,23 @@ interface Wanted extends Omit<Assembly, "readFrame"> {
   readonly codec: Codec;
 }
 
+async function mixesOf(sources: readonly Source[], out: string): Promise<Map<string, Mix>> {
+  const mixes = new Map<string, Mix>();
+  for (const {
+    shot: { name },
+    sounds,
+  } of sources) {
+    const voices = await voicesIn(new Layout(join(out, name), name).archive, sounds);
+    if (voices.length > 0) mixes.set(name, await mixOf(voices, sounds));
+  }
+  return mixes;
+}
+
 /** Each shot is shown as in its own movie: tone-mapped, and over its plate. */
 export async function writeCutMovie(sequence: Sequence, sources: readonly Source[], wanted: Wanted): Promise<void> {
   const { cut } = sequence;
+  const mixes = await mixesOf(sources, wanted.out);
+  const track = mixes.size > 0 ? soundtrackOf(sequence, mixes) : undefined;
   // A dissolve reads two shots at once, and may read one plate at two places, so readers take turns.
   let [turn, open] = [
     Promise.resolve() as Promise<unknown>,
@@ -59,7 +78,7 @@ export async function writeCutMovie(sequence: Sequence, sources: readonly Source
   const timecode = timebaseOf(cut.rate) < 256 ? recordTimecode(cut, cut.start) : undefined;
   const pixelAspect = sources[0]?.shot.camera.pixelAspect;
   try {
-    await encodeMovie(pictures, { fps: cut.rate, codec: wanted.codec, timecode, pixelAspect }, wanted.movie);
+    await encodeMovie(pictures, { fps: cut.rate, codec: wanted.codec, timecode, pixelAspect }, wanted.movie, track);
   } finally {
     open?.plate.close();
   }

@@ -16,6 +16,7 @@ import { overruledFaces } from "./doubts/directions.ts";
 import { checkMaterials } from "./doubts/materials.ts";
 import { readInputs } from "./inputs.ts";
 import { identified, type Job, productIdentity } from "./job.ts";
+import { soundsOf } from "./sounds.ts";
 import { stagingOf } from "./staging.ts";
 
 export interface JobOptions extends OutputOptions {
@@ -84,7 +85,7 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
   const [casting, inputs] = [await castingOf(loaded), await readInputs(loaded)];
   const { camera, warnings: cameraWarnings } = await cameraOf(loaded, resolution, output.format === "exr");
   const asked = { resolution, quality, camera, output, proxy: options.proxy ?? false };
-  const staging = await stagingOf(loaded, inputs, casting, asked);
+  const staging = { ...(await stagingOf(loaded, inputs, casting, asked)), sounds: await soundsOf(loaded) };
   const { script, archiveKey, agents, warnings } = await directingOf(loaded, inputs, casting, batchSize);
   const job = identified({
     product: productIdentity(),

@@ -1,10 +1,14 @@
 import { stat } from "node:fs/promises";
+import { voicesIn } from "../../src/archive/voices.ts";
 import { WorkError } from "../../src/core/errors.ts";
+import { byContent } from "../../src/core/storage/assets.ts";
 import { publish, readIfThere } from "../../src/core/storage/files.ts";
 import { hashData } from "../../src/core/storage/hash.ts";
+import { secondsAt } from "../../src/core/time.ts";
 import { encodeMovie, holdsAlpha } from "../../src/editorial/movie.ts";
 import { composite } from "../../src/editorial/review/composite.ts";
 import { openPlate, plateFileAt } from "../../src/editorial/review/plate.ts";
+import { mixOf } from "../../src/editorial/sound/mix.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import type { WholeFrame } from "../../src/render/frames/survey.ts";
 import { displayOf } from "../../src/scene/look/tone.ts";
@@ -46,7 +50,7 @@ async function* picturesOf(job: Job): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** Encodes the job's frames, unless the movie that is there was made from the same pictures. */
+/** Encodes the job's frames, unless the movie that is there was made from the same pictures and sound. */
 export async function runMovie(job: Job, fence?: Fence): Promise<void> {
   const [layout, { fps, camera, resolution, look }] = [layoutOf(job), job.staging];
   const { codec, timecode } = job;
@@ -55,8 +59,14 @@ export async function runMovie(job: Job, fence?: Fence): Promise<void> {
   for (const frame of framesOfJob(job)) sources.push((await frameForMovie(layout.frame(frame))).header.checksum);
   // Plates are too large to hash for every retake.
   for (const file of plateFiles(job)) sources.push(await stampOf(file));
+  const { sounds = {} } = job.staging;
+  const voices = await voicesIn(layout.archive, sounds);
+  if (voices.length > 0) sources.push(voices, byContent(sounds), job.staging.origin, job.frames);
   const receipt = async (): Promise<string> => hashData([sources, await stampOf(layout.movie)]);
   if (!job.force && String(await readIfThere(layout.receipt("movie"))) === (await receipt())) return;
-  await publishFenced(layout.movie, (draft) => encodeMovie(picturesOf(job), spec, draft), fence);
+  const mix = voices.length > 0 ? await mixOf(voices, sounds) : undefined;
+  const track =
+    mix && framesOfJob(job).map((frame) => [{ mix, seconds: secondsAt(job.staging, frame), speed: 1, gain: 1 }]);
+  await publishFenced(layout.movie, (draft) => encodeMovie(picturesOf(job), spec, draft, track), fence);
   await publish(layout.receipt("movie"), await receipt());
 }

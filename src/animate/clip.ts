@@ -37,6 +37,14 @@ export interface Gait {
   readonly stance: readonly (readonly number[])[];
 }
 
+export interface FaceTrack {
+  /** The face's channels for each of the clip's rows. */
+  readonly rows: Float32Array;
+  /** Whether it blinks, and whether it moves the eyes, so that seeded ones would be too many. */
+  readonly blinks: boolean;
+  readonly looks: boolean;
+}
+
 export interface Clip {
   /** There is one more row than this. In a loop, the last row repeats the first. */
   readonly frames: number;
@@ -48,6 +56,7 @@ export interface Clip {
   readonly rows: Float32Array;
   /** The mean of each rotation. */
   readonly mean: Float32Array;
+  readonly face?: FaceTrack;
 }
 
 /** Offsets into a cursor: a place in a clip, and how strongly it counts. */

@@ -4,6 +4,7 @@ import { addFiltered, EYE_HEIGHT, type FilterNode, type FilterScene, linkFilters
 import { fitToSeat, type Sitting, sittingOf } from "../animate/filters/seat.ts";
 import { bodyOf } from "../animate/retargeting.ts";
 import { ClipShelf, type ClipSources } from "../animate/shelf.ts";
+import { loadMouths, type Mouths, type Sounds } from "../animate/speech/sounds.ts";
 import { STATE } from "../animate/state.ts";
 import { addOverrides } from "../animate/timeline/overrides.ts";
 import type { Performer } from "../animate/timeline/performer.ts";
@@ -29,6 +30,7 @@ import type { ArchiveIndex } from "./records.ts";
 /** What an archive's references are looked up in. */
 export interface Assets extends Casting {
   readonly clips: ClipSources;
+  readonly sounds?: Sounds;
 
   readonly ground: Ground;
 }
@@ -60,6 +62,7 @@ export class Troupe {
     readonly assets: Assets,
     private readonly tables: BodyTables,
     private readonly outlines: ReadonlyMap<string, OwnOutline>,
+    private readonly mouths: Mouths,
   ) {}
 
   static async open(folder: string, assets: Assets): Promise<Troupe> {
@@ -74,6 +77,7 @@ export class Troupe {
       assets,
       await loadBodyTables(),
       outlines,
+      await loadMouths(assets.sounds),
     );
   }
 
@@ -145,7 +149,9 @@ export class Troupe {
     if (actor.face !== undefined) return actor.face;
     const { type, head } = actor.person.features;
     actor.face =
-      type === "human" && !head?.startsWith(OWN) ? new Face(actor.program, this.sceneOf(actor), this.shelf) : null;
+      type === "human" && !head?.startsWith(OWN)
+        ? new Face(actor.program, this.sceneOf(actor), this.shelf, this.mouths)
+        : null;
     return actor.face;
   }
 

@@ -1,10 +1,12 @@
 // What crowds, triggers and edits ask of faces. None of it reaches the simulation.
+
 import type { FaceProgram, Program } from "../animate/timeline/program.ts";
 import { type Clock, secondsAt } from "../core/time.ts";
 import type { Crowd } from "../shot/schema/crowds.ts";
+import { speechOf } from "../shot/schema/faces.ts";
 import type { Trigger } from "../shot/schema/moves.ts";
 
-type Direction = Pick<Trigger, "expression" | "fade">;
+type Direction = Pick<Trigger, "expression" | "say" | "fade">;
 
 interface Span {
   readonly start?: number;
@@ -17,9 +19,18 @@ export function spanOf({ frame, until }: { frame?: number; until?: number }, clo
   return { start, end };
 }
 
-function directed(face: FaceProgram | undefined, { expression, fade }: Direction, span: Span): FaceProgram | undefined {
-  if (expression === undefined) return face;
-  return { ...face, expressions: [...(face?.expressions ?? []), { expression, fade, ...span }] };
+function directed(
+  given: FaceProgram | undefined,
+  { expression, say, fade }: Direction,
+  span: Span,
+): FaceProgram | undefined {
+  let face = given;
+  if (expression !== undefined)
+    face = { ...face, expressions: [...(face?.expressions ?? []), { expression, fade, ...span }] };
+  if (say === undefined) return face;
+  const { start, end, edited } = span;
+  const saying = { ...speechOf(say), start: start ?? 0, end, edited, swaps: edited && start === undefined };
+  return { ...face, sayings: [...(face?.sayings ?? []), saying] };
 }
 
 export function withFace(program: Program, direction: Direction, span: Span): Program {
@@ -42,6 +53,6 @@ export function faceOf(crowd: Crowd, clock: Clock): FaceProgram | undefined {
 /** Whether a trigger does nothing but to faces. */
 export const isFacial = ({ play, move, look, set }: Trigger): boolean => (play ?? move ?? look ?? set) === undefined;
 
-export function withoutFace<T extends Direction>({ expression, ...rest }: T): Omit<T, "expression"> {
+export function withoutFace<T extends Direction>({ expression, say, ...rest }: T): Omit<T, "expression" | "say"> {
   return rest;
 }

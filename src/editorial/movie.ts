@@ -2,6 +2,7 @@ import type { Rate } from "../core/time.ts";
 import type { Codec } from "../shot/schema/output.ts";
 import type { Resolution } from "../shot/shot.ts";
 import { transcode } from "./ffmpeg.ts";
+import { type Soundtrack, withSoundtrack } from "./sound/track.ts";
 
 export interface MovieSpec {
   readonly fps: Rate;
@@ -15,17 +16,19 @@ export interface MovieSpec {
 
 /** Subsampled colour needs even sizes. */
 const EVEN = "pad=ceil(iw/2)*2:ceil(ih/2)*2,";
+const PCM = "-c:a pcm_s16le";
 const PRORES = "-c:v prores_ks -vendor apl0 -movflags +write_colr -f mov";
 
 /** x264's output depends on its number of threads, so that is fixed. Its chroma gets more bits than usual, or saturated colours drift. */
-const CODECS: Readonly<Record<Codec, { pad: string; pixels: string; options: string }>> = {
+const CODECS: Readonly<Record<Codec, { pad: string; pixels: string; options: string; sound: string }>> = {
   h264: {
     pad: EVEN,
     pixels: "yuv420p",
     options: "-c:v libx264 -preset fast -crf 14 -chromaoffset -4 -threads 4 -movflags +faststart -f mp4",
+    sound: "-c:a aac -b:a 192k",
   },
-  prores422: { pad: EVEN, pixels: "yuv422p10le", options: `${PRORES} -profile:v 3` },
-  prores4444: { pad: "", pixels: "yuva444p10le", options: `${PRORES} -profile:v 4 -alpha_bits 16` },
+  prores422: { pad: EVEN, pixels: "yuv422p10le", options: `${PRORES} -profile:v 3`, sound: PCM },
+  prores4444: { pad: "", pixels: "yuva444p10le", options: `${PRORES} -profile:v 4 -alpha_bits 16`, sound: PCM },
 };
 
 /** ffmpeg converts with BT.601 unless it is told otherwise. */
@@ -37,17 +40,20 @@ export const movieEnding = (codec: Codec): string => (codec === "h264" ? "mp4" :
 export const holdsAlpha = (codec: Codec): boolean => codec === "prores4444";
 
 /** Encodes pictures, in order, in BT.709. */
-export function encodeMovie(pictures: AsyncIterable<Uint8Array>, spec: MovieSpec, file: string): Promise<void> {
+export function encodeMovie(
+  pictures: AsyncIterable<Uint8Array>,
+  spec: MovieSpec,
+  file: string,
+  track?: Soundtrack,
+): Promise<void> {
   const { fps, codec, timecode, pixelAspect = 1, raw } = spec;
-  const { pad, pixels, options } = CODECS[codec];
+  const { pad, pixels, options, sound } = CODECS[codec];
   const input = raw
     ? ["-f", "rawvideo", "-pix_fmt", "rgba64le", "-s", raw.join("x")]
     : ["-f", "image2pipe", "-c:v", "png"];
   const filters = `${pad}${TO_BT709},format=${pixels},${TAGGED},setsar=${pixelAspect.toFixed(6)}:max=1000`;
-  return transcode(
-    pictures,
-    [...input, "-framerate", fps.join("/")],
-    ["-vf", filters, ...TAGS, ...(timecode ? ["-timecode", timecode] : []), ...options.split(" ")],
-    file,
-  );
+  const output = ["-vf", filters, ...TAGS, ...(timecode ? ["-timecode", timecode] : []), ...options.split(" ")];
+  const encode = (soundInput: readonly string[], soundOutput: readonly string[]): Promise<void> =>
+    transcode(pictures, [...soundInput, ...input, "-framerate", fps.join("/")], [...soundOutput, ...output], file);
+  return track ? withSoundtrack(track, fps, (soundInput) => encode(soundInput, sound.split(" "))) : encode([], []);
 }

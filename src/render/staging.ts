@@ -1,4 +1,5 @@
 import type { ClipSources } from "../animate/shelf.ts";
+import type { Sounds } from "../animate/speech/sounds.ts";
 import type { Casting } from "../archive/casting.ts";
 import type { Asset } from "../core/storage/assets.ts";
 import type { Camera } from "../scene/camera.ts";
@@ -19,6 +20,7 @@ export interface Staging extends Casting, Pick<Shot, "origin" | "fps" | "resolut
   /** The picture that the look names. */
   readonly environment?: Asset;
   readonly clips: ClipSources;
+  readonly sounds?: Sounds;
   readonly set: readonly SetSource[];
 }
 

@@ -2,7 +2,7 @@
 // shot's origin, and hold still before their first key and after their last.
 import type { Document, Node } from "@gltf-transform/core";
 import { Matrix4, Quaternion, Vector3 } from "three";
-import { type Track, trackOf } from "../formats/motion/gltf-take.ts";
+import { type Track, trackOf } from "../formats/motion/gltf-track.ts";
 
 export interface MovingNode {
   readonly node: Node;

@@ -4,6 +4,9 @@ import { FACE, FACE_SHAPES, FACE_SIZE } from "../../rig/face/channels.ts";
 import { addMix, EXPRESSIONS, type ExpressionName } from "../../rig/face/expressions.ts";
 import type { Expression } from "../../shot/schema/faces.ts";
 
+/** Expressions or channels, each with its intensity. */
+export type Mix = Readonly<Record<string, number | undefined>>;
+
 /** By channel. */
 export type Weights = Float32Array;
 

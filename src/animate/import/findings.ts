@@ -26,6 +26,8 @@ export interface Findings {
   stepsAMinute?: number;
   /** When each foot is planted, in the part that is played. */
   contacts: { left: [number, number][]; right: [number, number][] };
+  /** The names of the face tracks that are followed. */
+  face?: string[];
   /** Guesses that may be wrong, each with the key that overrides it. */
   doubts: string[];
 }

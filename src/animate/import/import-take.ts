@@ -11,6 +11,7 @@ import { runsOf } from "./baking/foot-tracks.ts";
 import { gaitClip } from "./baking/gait-clip.ts";
 import { headingIn, meanHeading, PLACES, pelvisIn, type Row, seenFrom } from "./capture/capture.ts";
 import { type Captured, toCapture } from "./capture/to-capture.ts";
+import { faceTrackOf } from "./face-track.ts";
 import type { Findings } from "./findings.ts";
 import { chooseLoop } from "./loops/choose-loop.ts";
 import { closeSeam, withoutDrift } from "./loops/seam.ts";
@@ -91,6 +92,7 @@ export function importTake(take: Take, file: string, options: ImportOptions): Im
           contacts[side ? "right" : "left"].some(([from, to]) => start + seconds >= from && start + seconds <= to);
   const facing = options.facing === undefined ? undefined : options.facing * DEGREE;
   let clip: Clip;
+  let times: number[];
   if (loop && isGait) {
     if (contacts === false)
       throw fail(
@@ -103,22 +105,20 @@ export function importTake(take: Take, file: string, options: ImportOptions): Im
       planted,
     });
     const { stride, cycles } = made.clip.gait as Gait;
+    times = made.times.map((seconds) => start + seconds);
     Object.assign(findings, {
       facing: made.heading / DEGREE,
       travel: made.travels ? "travelling" : "in place",
       speed: (stride * cycles * findings.legMetres) / made.clip.seconds,
       stepsAMinute: (120 * cycles) / made.clip.seconds,
-      contacts: contactsIn(
-        made.clip,
-        made.times.map((seconds) => start + seconds),
-      ),
+      contacts: contactsIn(made.clip, times),
     });
     clip = { ...made.clip, seconds: made.clip.seconds * Math.sqrt(USUAL_LEG_METRES / legMetres) };
   } else {
     const played = loop ? closeSeam(withoutDrift(loop.rows), capture.fps, SEAM_SECONDS) : capture;
     const { place, heading } = homeOf(played.rows, played.loops, home);
     clip = actionClip({ ...played, rows: played.rows.map((row) => seenFrom(row, place, facing ?? heading)) }, planted);
-    const times = upTo(clip.frames + 1).map((frame) => start + (frame * clip.seconds) / clip.frames);
+    times = upTo(clip.frames + 1).map((frame) => start + (frame * clip.seconds) / clip.frames);
     Object.assign(findings, { facing: (facing ?? heading) / DEGREE, contacts: contactsIn(clip, times) });
   }
   if (!clip.rows.every(Number.isFinite))
@@ -126,5 +126,7 @@ export function importTake(take: Take, file: string, options: ImportOptions): Im
       "Its motion cannot be put on a human skeleton: some of its bones have no length.",
       "Check the joints that `crowdfarm clip` finds, and name the right ones under `joints`.",
     );
-  return { clip, findings };
+  const face =
+    take.face && faceTrackOf(take.face, clip.gait ? [...times, times[0]] : times, findings, options.loop !== undefined);
+  return { clip: face ? { ...clip, face } : clip, findings };
 }

@@ -2,7 +2,7 @@
 import { smoothstep } from "../../core/math/scalar.ts";
 import type { Seat } from "../../scene/places.ts";
 import type { Recast } from "../../shot/schema/edits.ts";
-import type { Expression } from "../../shot/schema/faces.ts";
+import type { Expression, Speech } from "../../shot/schema/faces.ts";
 import type { FilterSpec, JointOverride, Playback } from "../../shot/schema/motion.ts";
 import type { Retime } from "../retime.ts";
 
@@ -47,9 +47,20 @@ export interface TimedExpression {
   readonly edited?: boolean;
 }
 
+export interface Saying extends Speech {
+  /** Seconds from the origin, before any delay. */
+  readonly start: number;
+  readonly end?: number;
+  /** An edit's goes over all others. */
+  readonly edited?: boolean;
+  /** Whether it keeps all that it goes over quiet, even before its sound and after it. */
+  readonly swaps?: boolean;
+}
+
 /** What differs from agent to agent is drawn when a face is first seen, so a whole crowd can share one of these. */
 export interface FaceProgram {
   readonly expressions?: readonly TimedExpression[];
+  readonly sayings?: readonly Saying[];
   readonly life?: boolean;
 }
 
@@ -79,6 +90,15 @@ export function strengthAt(
 ): number {
   const since = (moment: number): number => smoothstep(0, fade, seconds - moment);
   return (start === undefined ? 1 : since(start)) * (end === undefined ? 1 : 1 - since(end));
+}
+
+/** Each goes over those before it: the crowd's as they begin, and then the edits' as they are listed. */
+export function inOrderOfRank<T extends { start?: number; edited?: boolean }>(cues: readonly T[]): T[] {
+  const begun = ({ start }: T): number => start ?? -Number.MAX_VALUE;
+  return [
+    ...cues.filter(({ edited }) => !edited).sort((a, b) => begun(a) - begun(b)),
+    ...cues.filter(({ edited }) => edited),
+  ];
 }
 
 export const isLayer = (cue: Cue): boolean => cue.mask !== undefined || cue.add === true || (cue.weight ?? 1) < 1;

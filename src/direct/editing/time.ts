@@ -40,7 +40,11 @@ export function retimed(agent: DirectedAgent, retime: Retime | undefined): Direc
       ...program,
       cues: program.cues.map((cue) => ({ ...moved(cue), retimes: [...(cue.retimes ?? []), retime] })),
       filters: program.filters.map(moved),
-      face: program.face && { ...program.face, expressions: program.face.expressions?.map(moved) },
+      face: program.face && {
+        ...program.face,
+        expressions: program.face.expressions?.map(moved),
+        sayings: program.face.sayings?.map(moved),
+      },
       overrides: program.overrides.map((override) => ({
         ...override,
         keys: override.keys.map((key) => ({ ...key, seconds: shownSeconds(retime, key.seconds) })),

@@ -41,7 +41,9 @@ export function withFirings(
     const cue = cueOf(trigger, address);
     if (cue) cues.push({ ...cue, start, end });
     if (trigger.look) filters.push({ look: trigger.look, start, end: effectsEnd(trigger, firing) });
-    faced = withFace(faced, trigger, { start, end: effectsEnd(trigger, firing) });
+    faced = withFace(faced, { ...trigger, say: undefined }, { start, end: effectsEnd(trigger, firing) });
+    // Like a clip, a sound that plays once ends when it has played through.
+    faced = withFace(faced, { say: trigger.say }, { start, end });
   }
   return { ...faced, cues, filters };
 }

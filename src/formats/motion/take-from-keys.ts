@@ -2,7 +2,7 @@
 import { type Matrix4, Quaternion, Vector3 } from "three";
 import { InputError } from "../../core/errors.ts";
 import { suggest } from "../../core/suggest.ts";
-import { checkTakeSize, type SourceSkeleton, type Take } from "./take.ts";
+import { checkTakeSize, type FaceCurves, type SourceSkeleton, type Take } from "./take.ts";
 
 export interface KeyedAnimation {
   readonly name: string;
@@ -12,6 +12,8 @@ export interface KeyedAnimation {
   /** The seconds that play, where the file says that this is less than its keys cover. */
   readonly range?: readonly [number, number];
   localAt(joint: number, seconds: number): Matrix4;
+  /** Is given the seconds at which the take starts. */
+  faceFrom?(start: number): FaceCurves | undefined;
 }
 
 const USUAL_RATES = [24, 25, 30, 48, 50, 60, 90, 100, 120, 240].flatMap((rate) => [rate, rate / 1.001]);
@@ -115,7 +117,17 @@ export function takeFromKeys(skeleton: SourceSkeleton, animation: KeyedAnimation
     translations.set(locals.translations, frame * parents.length * 3);
     rotations.set(locals.rotations, frame * parents.length * 4);
   }
-  return { name, takes, skeleton, frameCount, fps, translations, rotations, restIsPlaced: true };
+  return {
+    name,
+    takes,
+    skeleton,
+    frameCount,
+    fps,
+    translations,
+    rotations,
+    restIsPlaced: true,
+    face: animation.faceFrom?.(start),
+  };
 }
 
 /** Times are stored in single precision, so a frame may fall this much short of the key that it stands for. */

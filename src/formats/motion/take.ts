@@ -12,6 +12,13 @@ export interface SourceSkeleton {
   readonly roles?: Readonly<Record<string, number>>;
 }
 
+/** What an animation does to a face, under the file's own names, by seconds from the take's start. */
+export interface FaceCurves {
+  readonly weights: ReadonlyMap<string, (seconds: number) => number>;
+  /** The eyes' turn within the head, in radians to the left and up. */
+  readonly gaze?: (seconds: number) => readonly [yaw: number, pitch: number];
+}
+
 /** One animation from a file, evenly sampled: local transforms for every joint of every frame, in the file's units. */
 export interface Take {
   readonly name: string;
@@ -24,6 +31,7 @@ export interface Take {
   readonly rotations: Float32Array;
   /** Whether the format has a true rest pose, standing in the same space as the motion. BVH has only zero rotations. */
   readonly restIsPlaced: boolean;
+  readonly face?: FaceCurves;
 }
 
 const FASTEST_RATE = 2000;

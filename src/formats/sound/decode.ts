@@ -14,7 +14,12 @@ function causeIn(log: string): string {
   if (/matches no streams/.test(log)) return "it has no sound track";
   if (/not on whitelist|Unsafe file name/.test(log)) return "it only points to other files";
   if (/Invalid data found/.test(log)) return "it is damaged, or in no format that ffmpeg knows";
-  return log.trim().split("\n")[0].replace(/^\[.*?\] |^cache:pipe:0: |\.$/g, "") || "ffmpeg gave up on it";
+  return (
+    log
+      .trim()
+      .split("\n")[0]
+      .replace(/^\[.*?\] |^cache:pipe:0: |\.$/g, "") || "ffmpeg gave up on it"
+  );
 }
 
 /** The first sound track of a file in any format that ffmpeg reads, as pairs of left and right samples at that rate. */

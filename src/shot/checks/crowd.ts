@@ -45,9 +45,15 @@ function checkOverlap({ fps }: Shot, { timeline, triggers }: Crowd, path: KeyPat
 
 function checkEntry(entry: Crowd["timeline"][number], path: KeyPath, errorAt: ErrorAt): void {
   if (entry.play !== undefined) return;
-  const { frame, until, fade, expression, ...playback } = entry;
-  if (expression === undefined) throw errorAt(path, "This entry does nothing.", "Add play, expression or say.");
-  for (const key of Object.keys(playback)) throw errorAt([...path, key], `${key} goes with play.`, "Remove it.");
+  const { frame, until, fade, expression, say, ...playback } = entry;
+  if ((expression ?? say) === undefined)
+    throw errorAt(path, "This entry does nothing.", "Add play, expression or say.");
+  for (const key of Object.keys(playback))
+    throw errorAt(
+      [...path, key],
+      `Here ${key} goes with play.`,
+      say ? "A sound has keys of its own, as in say: { file: NAME, loop: true }." : "Remove it.",
+    );
 }
 
 export function checkCrowd(shot: Shot, name: string, errorAt: ErrorAt): void {

@@ -19,8 +19,8 @@ const QUALIFIERS: readonly (readonly [Key, readonly Key[]])[] = [
   ["about", ["turn"]],
   ["mask", ["play"]],
   ["fade", ["play", "expression"]],
-  ["frame", ["hide", "play", "look", "expression"]],
-  ["until", ["hide", "play", "look", "expression"]],
+  ["frame", ["hide", "play", "look", "expression", "say"]],
+  ["until", ["hide", "play", "look", "expression", "say"]],
 ];
 
 function checkKeys(edit: Edit, path: KeyPath, errorAt: ErrorAt): void {

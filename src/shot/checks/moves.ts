@@ -62,8 +62,16 @@ export function checkTrigger(shot: Shot, crowd: Crowd, trigger: Trigger, path: K
     throw refuse(["when", "wave", "from"], "The wave starts at the place that it circles.", "Start it in the stand.");
   if (when.arrive && !crowd.move && !crowd.triggers.some((each) => each.move))
     throw refuse(["when", "arrive"], "This crowd has no goal to arrive at.", "Give it a move.");
-  if ([play, move, look, set, trigger.expression].every((effect) => effect === undefined))
+  if ([play, move, look, set, trigger.expression, trigger.say].every((effect) => effect === undefined))
     throw refuse([], "This trigger does nothing.", "Add play, move, look, set, expression or say.");
+  if (trigger.say && play === undefined)
+    for (const key of ["loop", "offset"] as const)
+      if (trigger[key] !== undefined)
+        throw refuse(
+          [key],
+          `Here ${key} goes with play.`,
+          `For a sound, write say: { file: NAME, ${key}: ${trigger[key]} }.`,
+        );
   if (Array.isArray(delay) && delay[1] < delay[0])
     throw refuse(["delay"], "The range ends before it starts.", "Write [least, most] in seconds.");
   if (mode === "hold" && trigger.for !== undefined)

@@ -1,0 +1,45 @@
+// What one agent says, and when. Its mouth and the movie's sound both go by this.
+import { lerp } from "../../core/math/scalar.ts";
+import { type Address, below, randomAt } from "../../core/random.ts";
+import { drawFrom } from "../face/mixes.ts";
+import { inOrderOfRank, type Saying } from "../timeline/program.ts";
+import type { Mouths } from "./sounds.ts";
+
+/** A stretch of one sound, in seconds from the origin. */
+export interface Line extends Pick<Saying, "loop" | "strength" | "volume"> {
+  readonly sound: string;
+  /** When the sound's own start falls. */
+  readonly zero: number;
+  readonly from: number;
+  readonly until: number;
+  /** By how much this agent's mouth comes after the sound. */
+  readonly lag: number;
+}
+
+const without = (lines: readonly Line[], from: number, until: number): Line[] =>
+  lines
+    .flatMap((line) => [
+      { ...line, until: Math.min(line.until, from) },
+      { ...line, from: Math.max(line.from, until) },
+    ])
+    .filter((line) => line.from < line.until);
+
+/** The lines do not overlap: a later saying interrupts an earlier one, which goes on afterwards where it has got to. */
+export function linesOf(sayings: readonly Saying[], address: Address, mouths: Mouths): Line[] {
+  let lines: Line[] = [];
+  for (const saying of inOrderOfRank(sayings)) {
+    const { files, start, end = Number.POSITIVE_INFINITY, delay = 0, offset = 0, loop, strength, volume } = saying;
+    if (saying.swaps || files.length === 0)
+      lines = without(lines, saying.swaps ? Number.NEGATIVE_INFINITY : start, end);
+    const sound = drawFrom(files, below(address, "sound"));
+    const mouth = mouths.get(sound);
+    if (!mouth) continue;
+    const [least, most] = typeof delay === "number" ? [delay, delay] : delay;
+    const [from, zero] = [start + least, start + least - offset];
+    const until = loop ? end : Math.min(end, zero + mouth.seconds);
+    const lag = lerp(0, most - least, randomAt(address, "lag"));
+    if (from < until)
+      lines = [...without(lines, from, until), { sound, zero, from, until, lag, loop, strength, volume }];
+  }
+  return lines;
+}

@@ -1,0 +1,45 @@
+import { type Line, linesOf } from "../animate/speech/lines.ts";
+import { loadMouths, type Sounds } from "../animate/speech/sounds.ts";
+import { Batch, readIndex } from "./read.ts";
+import { motionAddress } from "./troupe.ts";
+
+/** A sound as it is heard. */
+export type Voice = Omit<Line, "lag" | "strength">;
+
+/** Everything that an archive's agents say while they are there, seen or not. What many say together is one voice. */
+export async function voicesIn(folder: string, sounds: Sounds): Promise<Voice[]> {
+  if (Object.keys(sounds).length === 0) return [];
+  const [index, mouths, distinct] = [await readIndex(folder), await loadMouths(sounds), new Map<string, Voice>()];
+  for (const number of index.batches.keys()) {
+    const { ids, programs, programNumbers, presences } = (await Batch.open(folder, index, number)).table;
+    for (const [agent, id] of ids.entries()) {
+      const sayings = programs[programNumbers[agent]].face?.sayings;
+      if (!sayings) continue;
+      for (const { sound, zero, loop, volume, ...line } of linesOf(sayings, motionAddress(index.seed, id), mouths)) {
+        const from = Math.max(line.from, presences[agent]?.[0] ?? line.from);
+        const until = Math.min(line.until, presences[agent]?.[1] ?? line.until);
+        if (from < until && volume !== 0)
+          distinct.set(`${zero} ${from} ${until} ${loop} ${volume} ${sound}`, {
+            sound,
+            zero,
+            from,
+            until,
+            loop,
+            volume,
+          });
+      }
+    }
+  }
+  const playOf = ({ sound, zero, loop, volume }: Voice): string => `${zero} ${loop} ${volume} ${sound}`;
+  const [voices, latest] = [[] as Voice[], new Map<string, number>()];
+  const inOrder = [...distinct].sort(
+    ([oneKey, one], [otherKey, other]) => one.from - other.from || (oneKey < otherKey ? -1 : 1),
+  );
+  for (const [, voice] of inOrder) {
+    const at = latest.get(playOf(voice));
+    if (at !== undefined && voices[at].until >= voice.from)
+      voices[at] = { ...voices[at], until: Math.max(voices[at].until, voice.until) };
+    else latest.set(playOf(voice), voices.push(voice) - 1);
+  }
+  return voices;
+}

@@ -1,0 +1,49 @@
+// A movie's sound, laid down frame by frame so that it keeps to the pictures through gaps, cuts and changes of speed.
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { clamp } from "../../core/math/scalar.ts";
+import { explainWriteError } from "../../core/storage/files.ts";
+import type { Rate } from "../../core/time.ts";
+import { type Mix, SAMPLE_RATE } from "./mix.ts";
+
+/** What one frame of a movie plays of one shot. */
+export interface Heard {
+  readonly mix: Mix;
+  /** The shot's time at the frame's start, and its seconds for each of the movie's. */
+  readonly seconds: number;
+  readonly speed: number;
+  readonly gain: number;
+}
+
+/** For each frame of a movie. */
+export type Soundtrack = readonly (readonly Heard[])[];
+
+function* samplesOf(track: Soundtrack, [frames, seconds]: Rate): Generator<Uint8Array> {
+  const startOf = (frame: number): number => (frame * seconds * SAMPLE_RATE) / frames;
+  for (const [frame, layers] of track.entries()) {
+    const first = Math.ceil(startOf(frame));
+    const pairs = new Float32Array(2 * (Math.ceil(startOf(frame + 1)) - first));
+    for (const { mix, seconds: shown, speed, gain } of layers)
+      if (speed !== 0) mix(pairs, shown + (speed * (first - startOf(frame))) / SAMPLE_RATE, speed, gain);
+    yield new Uint8Array(pairs.map((value) => clamp(value, -1, 1)).buffer);
+  }
+}
+
+/** Calls `use` with the options by which ffmpeg reads the track. The pictures have its standard input, so this needs a file. */
+export async function withSoundtrack(
+  track: Soundtrack,
+  fps: Rate,
+  use: (input: string[]) => Promise<void>,
+): Promise<void> {
+  const folder = await mkdtemp(join(tmpdir(), "crowdfarm-sound-"));
+  const file = join(folder, "track");
+  try {
+    await writeFile(file, samplesOf(track, fps)).catch((error) => {
+      throw explainWriteError(error, file);
+    });
+    await use(["-f", "f32le", "-ar", String(SAMPLE_RATE), "-ac", "2", "-i", `file:${file}`]);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
