@@ -161,7 +161,7 @@ test.each([
   [{ hide: true }, "does not say whom"],
   [{ agents: "a/0", warp: places("1001 1010, 1020 1005") }, "A warp cannot run backwards."],
   [{ agents: "a/0", shift: 900_000 }, "more than 7200 seconds"],
-  [{ agents: "a/0", frame: 1010 }, "frame goes with hide or play or look."],
+  [{ agents: "a/0", frame: 1010 }, "frame goes with hide, play, look, expression or say."],
   [{ agents: "a/0", play: "wavve" }, 'Did you mean "wave"?'],
   [{ region: places("0 0, 4 4, 4 0, 0 4"), hide: true }, "The region of edit 1 crosses itself"],
 ])("the edit %j is refused", async (edit, message) => {

@@ -32,7 +32,11 @@ function checkKeys(edit: Edit, path: KeyPath, errorAt: ErrorAt): void {
       throw errorAt([...path, other], `An edit has ${one} or ${other}, not both.`, "Make two edits.");
   for (const [key, others] of QUALIFIERS)
     if (has(key) && !others.some(has))
-      throw errorAt([...path, key], `${key} goes with ${others.join(" or ")}.`, "Remove it.");
+      throw errorAt(
+        [...path, key],
+        `${key} goes with ${others.join(", ").replace(/, (?=\w+$)/, " or ")}.`,
+        "Remove it.",
+      );
   const { hide, frame, until } = edit;
   if (hide !== undefined && (hide ? has("frame") && has("until") : has("frame") || has("until")))
     throw errorAt(
