@@ -4,7 +4,7 @@
 import "./settings/panel.tsx";
 
 // The stage
-import "./stage/shot-stage.tsx";
+import "./tools/shot-stage.tsx";
 
 // Casting and light
 import "./cast/panel.ts";

@@ -39,10 +39,11 @@ export function ViewBar({ view, children }: { view: View; children?: ComponentCh
 
 /** What is being worked out, or else how many agents there are. */
 export function Status({ view }: { view: View }): JSX.Element | null {
-  const [{ work, fault }, { busy, problem, kept }] = [view.news.value, picturesOf(view)];
+  const [{ work, fault }, { problem, kept }] = [view.news.value, picturesOf(view)];
   const trouble = problem.value ?? (!view.sketches && fault && `${fault.problem} ${fault.remedy}`);
-  const drawing = busy.value && !view.playing.value && !kept.value.has(view.frame.value);
-  const doing = work?.doing ?? (drawing ? "Drawing" : undefined);
+  const drawing = view.lens.value && !problem.value && !view.playing.value && !kept.value.has(view.frame.value);
+  const doing =
+    work?.doing ?? (fault ? undefined : !view.news.value.take ? "Opening" : drawing ? "Drawing" : undefined);
   if (!view.sketches && !doing && !trouble) return null;
   return (
     <div class={`floating stage-status ${view.sketches ? "" : "late"}`} role="status">

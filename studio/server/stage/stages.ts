@@ -11,8 +11,11 @@ import type { StageFunctions } from "./background/stage.worker.ts";
 import type { News } from "./messages.ts";
 import { Thread } from "./thread.ts";
 
+/** What has changed, or a file that is being read, which the document then watches. */
+type Word = News | { readonly read: string };
+
 export class Stage {
-  readonly thread: Thread<StageFunctions, News>;
+  readonly thread: Thread<StageFunctions, Word>;
   private readonly folder = mkdtempSync(join(tmpdir(), "crowdfarm-stage-"));
   private news: News = {};
   private shown = 0;
@@ -26,7 +29,7 @@ export class Stage {
       studio.push(`stage/${name}`, this.news);
     };
     this.thread = new Thread(builtFile("stage.worker.js"), {
-      onNews: tell,
+      onNews: (word) => ("read" in word ? studio.document.follow([word.read]) : tell(word)),
       onDeath: (fault) => tell({ fault, work: undefined }),
     });
     studio.onClose(async () => {

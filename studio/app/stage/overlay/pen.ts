@@ -20,7 +20,12 @@ export class Pen {
   constructor(
     readonly context: CanvasRenderingContext2D,
     readonly lens: Lens,
+    private readonly strength = 1,
   ) {}
+
+  faded(strength: number): Pen {
+    return new Pen(this.context, this.lens, strength);
+  }
 
   /** The line's pixels, with what is behind the eye cut away. */
   private pixelsOf(points: readonly Triple[], closed: boolean): { x: number; y: number }[] {
@@ -45,10 +50,10 @@ export class Pen {
     Object.assign(context, {
       lineJoin: "round",
       fillStyle: fill === true ? color : fill,
-      globalAlpha: fill === true ? 0.16 : 1,
+      globalAlpha: this.strength * (fill === true ? 0.16 : 1),
     });
     if (fill) context.fill();
-    context.globalAlpha = 1;
+    context.globalAlpha = this.strength;
     context.setLineDash(dashed ? [5, 5] : []);
     if (width === 0) return;
     Object.assign(context, { strokeStyle: "#0004", lineWidth: width + 1.5 }).stroke();
@@ -78,10 +83,26 @@ export class Pen {
     this.line([barb(0.6), [x, y, z], barb(-0.6)], style);
   }
 
+  dot(at: Triple, color: string, pixels = 7): void {
+    const { x, y, depth } = project(this.lens, at);
+    if (depth > NEAR_METRES)
+      Object.assign(this.context, { fillStyle: color, globalAlpha: this.strength }).fillRect(
+        x - pixels / 2,
+        y - pixels / 2,
+        pixels,
+        pixels,
+      );
+  }
+
   label(at: Triple, text: string): void {
     const [{ context }, { x, y, depth }] = [this, project(this.lens, at)];
     if (depth < NEAR_METRES) return;
-    Object.assign(context, { font: "11px system-ui, sans-serif", textAlign: "center", fillStyle: "#202022dd" });
+    Object.assign(context, {
+      font: "11px system-ui, sans-serif",
+      globalAlpha: 1,
+      textAlign: "center",
+      fillStyle: "#202022dd",
+    });
     const width = context.measureText(text).width + 12;
     context.beginPath();
     context.roundRect(x - width / 2, y - 29, width, 18, 4);

@@ -30,7 +30,6 @@ export class Pictures {
   /** The last that was up to date for the frame on show. */
   readonly latest = signal<Picture | undefined>();
   readonly brisk = signal(false);
-  readonly busy = signal(false);
   readonly problem = signal<string>();
   /** While no viewport shows the view, nothing is painted. */
   readonly wanted = signal(false);
@@ -43,6 +42,7 @@ export class Pictures {
     JSON.stringify([this.eye.value, this.view.news.value.take, this.view.detail.value, this.view.look.value]),
   );
   private readonly commission: (order: Order) => Promise<Painted>;
+  private busy = false;
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly view: View) {
@@ -143,12 +143,12 @@ export class Pictures {
 
   private async work(): Promise<void> {
     this.timer = undefined;
-    if (this.busy.peek()) return;
+    if (this.busy) return;
     for (let frame = this.nextFrame(); frame !== undefined && !this.timer; frame = this.nextFrame()) {
-      this.busy.value = true;
+      this.busy = true;
       await this.paint(frame);
     }
-    this.busy.value = false;
+    this.busy = false;
   }
 }
 

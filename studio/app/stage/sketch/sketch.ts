@@ -56,7 +56,7 @@ void main() {
   float metres = abs(eye.y / way.y);
   vec2 at = eye.xz + way.xz * metres;
   vec3 haze = mix(sky, vec3(0.62), 0.7);
-  vec3 land = mix(ground * (1.0 - 0.14 * ruling(at) - 0.2 * ruling(at / 10.0)), haze, 1.0 - exp2(-metres / 2500.0));
+  vec3 land = mix(1.15 * ground * (1.0 - 0.14 * ruling(at) - 0.2 * ruling(at / 10.0)), haze, 1.0 - exp2(-metres / 2500.0));
   gl_FragColor = vec4(way.y < 0.0 ? land : mix(haze, 0.75 * sky, sqrt(way.y)), 1);
   #include <colorspace_fragment>
 }`,

@@ -3,12 +3,12 @@ import {
   BoxGeometry,
   type BufferGeometry,
   Color,
-  IcosahedronGeometry,
   InstancedBufferAttribute,
   InstancedBufferGeometry,
   LatheGeometry,
   Mesh,
   ShaderMaterial,
+  SphereGeometry,
   Vector2,
   Vector3,
 } from "three";
@@ -34,7 +34,7 @@ const PAWN = mergeGeometries([
   )
     .scale(1, 1, 0.65)
     .toNonIndexed(),
-  new IcosahedronGeometry(0.135).translate(0, 1.6, 0.02),
+  new SphereGeometry(0.125, 6, 4).scale(1, 1.15, 1).translate(0, 1.6, 0.02).toNonIndexed(),
 ]);
 const BOX = new BoxGeometry(0.42, 1.7, 0.26).translate(0, 0.85, 0);
 

@@ -48,7 +48,14 @@ async function reportOn(id: string): Promise<AgentReport | undefined> {
 
 const functions = {
   show(cue: Showing, draft: Draft, casting?: Casting): void {
-    rehearsal.show(cue, async () => ({ ...(await loadDraft(draft)), casting }));
+    rehearsal.show(cue, async () => {
+      const loaded = await loadDraft(draft);
+      const fileNamed: typeof loaded.fileNamed = (...named) => {
+        sendNews({ read: loaded.fileNamed(...named) });
+        return loaded.fileNamed(...named);
+      };
+      return { ...loaded, fileNamed, casting };
+    });
   },
   tracks: () => rehearsal.packedTracks,
   plan: (painter: string, order: PictureOrder) => readers.add(() => pictures.plan(taken(), painter, order)),

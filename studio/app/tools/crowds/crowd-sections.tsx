@@ -1,0 +1,122 @@
+import { computed } from "@preact/signals";
+import type { JSX } from "preact";
+import type { Crowd } from "../../../../src/shot/schema/crowds.ts";
+import { MOST_PEOPLE_A_SQUARE_METRE } from "../../../../src/shot/schema/placing.ts";
+import { Button, Buttons, NumberField, Section, Slider, TextField } from "../../shell/controls/index.ts";
+import { edit, remove, set, shot } from "../../shell/document.ts";
+import { notify } from "../../shell/notices.ts";
+import { colourOfCrowd } from "../../stage/colours.ts";
+import { crowdOf } from "../../stage/figures.ts";
+import { shotView } from "../../stage/view.ts";
+import { ChoiceField } from "./choice-field.tsx";
+import { addCrowd, chosenCrowd, currentCrowd, renameCrowd } from "./current.ts";
+import { Motion } from "./motion.tsx";
+import { Triggers } from "./triggers.tsx";
+
+const sizes = computed(() => {
+  const counts = new Map<string, number>();
+  for (const id of shotView.tracks.value?.ids ?? []) counts.set(crowdOf(id), (counts.get(crowdOf(id)) ?? 0) + 1);
+  return counts;
+});
+
+export const Swatch = ({ crowd }: { crowd: string }): JSX.Element => (
+  <span class="crowd-swatch" style={{ background: colourOfCrowd(crowd) }} />
+);
+
+function CrowdList(): JSX.Element {
+  const current = currentCrowd.value;
+  return (
+    <Section title="Crowds">
+      {current !== undefined && (
+        <div class="list">
+          {Object.keys(shot.value.crowds).map((name) => (
+            <button
+              key={name}
+              type="button"
+              aria-label={name}
+              aria-pressed={name === current}
+              onClick={() => (chosenCrowd.value = name)}
+            >
+              <Swatch crowd={name} />
+              <span class="clipped">{name}</span>
+              <span class="quiet">{(sizes.value.get(name) ?? 0).toLocaleString("en")}</span>
+            </button>
+          ))}
+        </div>
+      )}
+      <Buttons>
+        <Button label="New crowd" onClick={addCrowd} />
+        <Button
+          label="Delete crowd"
+          disabled={current === undefined}
+          onClick={() => edit("Delete a crowd", [remove(["crowds", current as string])])}
+        />
+      </Buttons>
+    </Section>
+  );
+}
+
+function Settings({ name, crowd }: { name: string; crowd: Crowd }): JSX.Element {
+  const setting =
+    (...keys: string[]) =>
+    (value: unknown, gesture?: string) =>
+      edit(`Change a crowd's ${keys.at(-1)}`, [set(["crowds", name, ...keys], value)], gesture);
+  const [{ clips = [], casts = [] } = {}, { count, density, occupancy }] = [shotView.facts.value, crowd.place];
+  const rename = (to: string) =>
+    Object.hasOwn(shot.value.crowds, to) ? notify(`Another crowd is called "${to}".`, true) : renameCrowd(name, to);
+  return (
+    <>
+      <TextField
+        label="Name"
+        hint="It is part of each agent's ID, so a new name draws new people"
+        value={name}
+        onChange={(text) => rename(text.trim())}
+      />
+      {count !== undefined && (
+        <NumberField
+          label="Count"
+          value={count}
+          min={0}
+          step={10}
+          onChange={(to) => setting("place", "count")(Math.round(to))}
+        />
+      )}
+      {density !== undefined && (
+        <Slider
+          label="Fill"
+          hint="People a square metre"
+          value={density}
+          min={0}
+          max={MOST_PEOPLE_A_SQUARE_METRE}
+          step={0.05}
+          onChange={setting("place", "density")}
+        />
+      )}
+      {occupancy !== undefined && (
+        <Slider label="Occupancy" value={occupancy} min={0} max={1} onChange={setting("place", "occupancy")} />
+      )}
+      <Motion {...{ name, crowd }} />
+      <ChoiceField label="Clips" value={crowd.play} names={clips} usual="Walk or idle" onChange={setting("play")} />
+      <ChoiceField label="People" value={crowd.cast} names={casts} usual="Anyone" onChange={setting("cast")} />
+    </>
+  );
+}
+
+export function CrowdSections(): JSX.Element {
+  const name = currentCrowd.value;
+  return (
+    <>
+      <CrowdList />
+      {name !== undefined && (
+        <>
+          <Section title="This crowd">
+            <Settings key={name} name={name} crowd={shot.value.crowds[name]} />
+          </Section>
+          <Section title="Triggers">
+            <Triggers key={name} name={name} crowd={shot.value.crowds[name]} />
+          </Section>
+        </>
+      )}
+    </>
+  );
+}

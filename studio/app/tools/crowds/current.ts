@@ -1,0 +1,63 @@
+// The crowd that the tools add to, and making new ones.
+import { computed, signal } from "@preact/signals";
+import type { Crowd } from "../../../../src/shot/schema/crowds.ts";
+import { MARKED_WAYS } from "../../../../src/shot/schema/placing.ts";
+import type { Patch } from "../../../protocol.ts";
+import { edit, rename, set, shot, writtenAt } from "../../shell/document.ts";
+
+export const chosenCrowd = signal<string>();
+
+/** The one that was chosen, or else the last. */
+export const currentCrowd = computed((): string | undefined => {
+  const names = Object.keys(shot.value.crowds);
+  return names.find((name) => name === chosenCrowd.value) ?? names.at(-1);
+});
+
+/** `stem`, or `stem 2`, or the first such name that is free. */
+export function freeName(stem: string, taken: object): string {
+  let name = stem;
+  for (let number = 2; Object.hasOwn(taken, name); number++) name = `${stem} ${number}`;
+  return name;
+}
+
+export const newCrowdName = (stem = "crowd"): string => freeName(stem, shot.value.crowds);
+
+/** Whether a stroke can add people to it. */
+export const takesPaint = ({ place, import: file }: Crowd): boolean =>
+  file === undefined && MARKED_WAYS.every((way) => place[way] === undefined);
+
+/** Whether it is as `addCrowd` left it, and so can be placed in any way. */
+export const isUnplaced = ({ place: { paint, ...rest } }: Crowd): boolean =>
+  paint?.length === 0 && Object.keys(rest).length === 0;
+
+/** Places the current crowd if it is still unplaced, or else a new one, which becomes the current. */
+export function placing(stem: string, place: object, more: object = {}): Patch[] {
+  const current = currentCrowd.value;
+  const name = current !== undefined && isUnplaced(shot.value.crowds[current]) ? current : newCrowdName(stem);
+  chosenCrowd.value = name;
+  return Object.entries({ place, ...more }).map(([key, value]) => set(["crowds", name, key], value));
+}
+
+export function addCrowd(): void {
+  chosenCrowd.value = newCrowdName();
+  edit("Add a crowd", [set(["crowds", chosenCrowd.value], { place: { paint: [] } })]);
+}
+
+/** Gives every ID and pattern in the written data that crowd's new name. */
+function readdressed(data: unknown, path: (string | number)[], from: string, to: string): Patch[] {
+  const key = path.findLast((step) => typeof step === "string") as string;
+  if (data && typeof data === "object")
+    return Object.entries(data).flatMap(([step, each]) =>
+      readdressed(each, [...path, Array.isArray(data) ? Number(step) : step], from, to),
+    );
+  if (typeof data !== "string") return [];
+  if (data === from && (key === "crowd" || path[1] === "layers")) return [set(path, to)];
+  if (!["agents", "follow", "flee", "near", "look", "lock"].includes(key) || path.length < 2) return [];
+  const text = data.replace(/[^,\s][^,]*/g, (id) => (id.startsWith(`${from}/`) ? to + id.slice(from.length) : id));
+  return text === data ? [] : [set(path, text)];
+}
+
+export async function renameCrowd(from: string, to: string): Promise<void> {
+  const patches: Patch[] = [...readdressed(writtenAt(), [], from, to), rename(["crowds", from], to)];
+  if (await edit("Rename a crowd", patches)) chosenCrowd.value = to;
+}

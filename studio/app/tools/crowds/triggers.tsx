@@ -1,0 +1,135 @@
+import type { JSX } from "preact";
+import type { Crowd } from "../../../../src/shot/schema/crowds.ts";
+import type { Trigger } from "../../../../src/shot/schema/moves.ts";
+import { Button, ICONS, NumberField, NumberInput, Row, SelectInput, Slider } from "../../shell/controls/index.ts";
+import { append, edit, frame, remove, set } from "../../shell/document.ts";
+import { shotView } from "../../stage/view.ts";
+import { ChoiceField } from "./choice-field.tsx";
+import { placeInView } from "./motion.tsx";
+
+const CONDITIONS = {
+  frame: ["At a frame", () => ({ frame: frame.peek() })],
+  near: ["Near a place", () => ({ near: placeInView(), within: 3 })],
+  wave: ["A wave passes", () => ({ wave: { from: placeInView(), frame: frame.peek() } })],
+  arrive: ["On arriving", () => ({ arrive: true })],
+} as const;
+
+/** What only the file can state. */
+function otherCondition({ near, enter, has }: Trigger["when"]): string | undefined {
+  if (typeof near === "string") return `Near ${near}`;
+  return enter ? "Inside a region" : has && `Has ${has}`;
+}
+
+function TriggerFields({ name, index, trigger }: { name: string; index: number; trigger: Trigger }): JSX.Element {
+  const at = ["crowds", name, "triggers", index];
+  const setting =
+    (...keys: string[]) =>
+    (value: unknown, gesture?: string) =>
+      edit("Change a trigger", [set([...at, ...keys], value)], gesture);
+  const { when, play, probability = 1, delay = 0 } = trigger;
+  const [other, kinds] = [otherCondition(when), Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]];
+  const [least, most] = typeof delay === "number" ? [delay, delay] : delay;
+  const setDelay = (from: number, to: number) => setting("delay")(from < to ? [from, to] : from || undefined);
+  return (
+    <div class="card">
+      <Row label="When">
+        <SelectInput
+          label={`Condition of trigger ${index + 1}`}
+          value={other ? "other" : kinds.find((kind) => when[kind] !== undefined)}
+          options={[
+            ...kinds.map((kind) => [kind, CONDITIONS[kind][0]] as const),
+            ...(other ? [["other", other] as const] : []),
+          ]}
+          onChange={(kind) => kind !== "other" && setting("when")(CONDITIONS[kind][1]())}
+        />
+        <Button
+          label={`Remove trigger ${index + 1}`}
+          icon={ICONS.remove}
+          onClick={() => edit("Remove a trigger", [remove(at)])}
+        />
+      </Row>
+      {when.frame !== undefined && (
+        <NumberField label="At frame" value={when.frame} onChange={(to) => setting("when", "frame")(Math.round(to))} />
+      )}
+      {when.wave && (
+        <NumberField
+          label="From frame"
+          value={when.wave.frame}
+          placeholder="The origin"
+          onChange={(to) => setting("when", "wave", "frame")(Math.round(to))}
+        />
+      )}
+      {when.near && (
+        <NumberField
+          label="Within"
+          value={when.within ?? 2}
+          min={0.1}
+          max={100}
+          unit="m"
+          onChange={setting("when", "within")}
+        />
+      )}
+      <ChoiceField
+        label="Then play"
+        value={play}
+        names={shotView.facts.value?.clips ?? []}
+        usual="Nothing new"
+        onChange={setting("play")}
+      />
+      <Slider
+        label="Share"
+        hint="The share of the crowd that reacts"
+        value={probability}
+        min={0}
+        max={1}
+        onChange={setting("probability")}
+      />
+      <Row label="Delay" hint="Each draws their own from this range">
+        <NumberInput
+          label="Least delay"
+          value={least}
+          min={0}
+          step={0.1}
+          unit="s"
+          onChange={(to) => setDelay(to, most)}
+        />
+        <NumberInput
+          label="Most delay"
+          value={most}
+          min={0}
+          step={0.1}
+          unit="s"
+          onChange={(to) => setDelay(Math.min(least, to), to)}
+        />
+      </Row>
+      <NumberField
+        label="For"
+        value={trigger.for}
+        min={0.1}
+        unit="s"
+        placeholder="Ever"
+        onChange={setting("for")}
+        onClear={() => setting("for")(undefined)}
+      />
+    </div>
+  );
+}
+
+export function Triggers({ name, crowd }: { name: string; crowd: Crowd }): JSX.Element {
+  const add = () => {
+    const trigger = {
+      when: { frame: frame.peek() },
+      delay: [0, 0.5],
+      ...(crowd.move ? { play: "wave", mask: "upperBody" } : { play: "cheer" }),
+    };
+    return edit("Add a trigger", [append(["crowds", name, "triggers"], trigger)]);
+  };
+  return (
+    <>
+      {crowd.triggers.map((trigger, index) => (
+        <TriggerFields key={index} {...{ name, index, trigger }} />
+      ))}
+      <Button label="Add a trigger at this frame" onClick={add} />
+    </>
+  );
+}

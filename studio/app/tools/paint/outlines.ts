@@ -1,0 +1,165 @@
+// The shot's paths, areas and obstacles, as guides with points to drag.
+import { computed, signal } from "@preact/signals";
+import { InputError } from "../../../../src/core/errors.ts";
+import { upTo } from "../../../../src/core/math/scalar.ts";
+import { bakePath, placeOnPath, widthAt } from "../../../../src/scene/path.ts";
+import { headingTo } from "../../../../src/scene/places.ts";
+import { firstCrossing } from "../../../../src/scene/regions.ts";
+import type { KeyPath } from "../../../../src/shot/explain.ts";
+import type { PathSpec } from "../../../../src/shot/schema/crowds.ts";
+import { edit, remove, set, shot } from "../../shell/document.ts";
+import { notify } from "../../shell/notices.ts";
+import { colourOfCrowd, DANGER } from "../../stage/colours.ts";
+import type { Triple } from "../../stage/lens.ts";
+import { shotView } from "../../stage/view.ts";
+import type { Handle, Pen } from "../../stage/viewport.tsx";
+
+export type Kind = "path" | "area" | "obstacle";
+export type Places = readonly (readonly number[])[];
+
+export interface Outline {
+  readonly kind: Kind;
+  readonly label: string;
+  /** Of its list of places. */
+  readonly path: KeyPath;
+  readonly places: Places;
+  readonly colour: string;
+  readonly curve?: Omit<PathSpec, "points">;
+}
+
+export const PATH_COLOUR = "#ffffff";
+const [STEP_METRES, MOST_STEPS, STEPS_AN_ARROW] = [0.5, 300, 8];
+
+const dragged = signal<{ path: string; places: Places }>();
+
+const outlines = computed((): Outline[] => {
+  const { paths, crowds, obstacles } = shot.value;
+  const all: Outline[] = [
+    ...Object.entries(paths).map(
+      ([label, { points, ...curve }]): Outline => ({
+        kind: "path",
+        label,
+        path: ["paths", label, "points"],
+        places: points,
+        colour: PATH_COLOUR,
+        curve,
+      }),
+    ),
+    ...Object.entries(crowds).flatMap(([label, { place }]): Outline[] =>
+      place.area
+        ? [
+            {
+              kind: "area",
+              label,
+              path: ["crowds", label, "place", "area"],
+              places: place.area,
+              colour: colourOfCrowd(label),
+            },
+          ]
+        : [],
+    ),
+    ...obstacles.map(
+      (places, i): Outline => ({
+        kind: "obstacle",
+        label: `obstacle ${i + 1}`,
+        path: ["set", "obstacles", i],
+        places,
+        colour: DANGER,
+      }),
+    ),
+  ];
+  return all.map((outline) =>
+    dragged.value?.path === outline.path.join("/") ? { ...outline, places: dragged.value.places } : outline,
+  );
+});
+
+/** A path's middle and its two edges on the floor, as the simulation bakes it. */
+function lanesOf(spec: PathSpec): Triple[][] {
+  const path = bakePath("", spec, (_, problem, remedy) => new InputError(undefined, problem, remedy));
+  const steps = Math.min(MOST_STEPS, Math.ceil(path.length / STEP_METRES));
+  return [0, -0.5, 0.5].map((side) =>
+    upTo(steps + 1).map((step) => {
+      const along = (step * path.length) / steps;
+      const { x, y, z } = placeOnPath(path, along, side * widthAt(path, along));
+      return shotView.terrain.value.pointOf(spec.points[0].length === 2 || y === undefined ? [x, z] : [x, y, z]);
+    }),
+  );
+}
+
+/** Lays an outline on the floor, and returns what draws it. */
+export function guideOf({
+  places,
+  colour: color,
+  curve,
+}: Pick<Outline, "places" | "colour" | "curve">): (pen: Pen) => void {
+  const corners = places.map((place) => shotView.terrain.value.pointOf(place));
+  if (!curve) return (pen) => pen.line(corners, { color, closed: true, fill: true });
+  try {
+    const [middle, left, right] = lanesOf({ ...curve, points: places as number[][] });
+    return (pen) => {
+      pen.line([...left, ...right.toReversed()], { color, closed: true, fill: true, width: 0 });
+      pen.line(middle, { color });
+      for (let i = middle.length - 1; i > 0; i -= STEPS_AN_ARROW) {
+        const [from, to] = [middle[i - 1], middle[i]].map(([x, , z]) => ({ x, z }));
+        pen.chevron(middle[i], headingTo(from, to), 0.45, { color });
+      }
+    };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return (pen) => pen.line(corners, { color, dashed: true });
+  }
+}
+
+const guides = computed(() => outlines.value.map((outline) => ({ kind: outline.kind, draw: guideOf(outline) })));
+
+/** Those of the kind being edited stand out. */
+export function drawOutlines(pen: Pen, edited?: Kind): void {
+  for (const { kind, draw } of guides.value) draw(kind === edited ? pen : pen.faded(kind === "obstacle" ? 0.8 : 0.4));
+}
+
+/** Tells the user if not. */
+export function isSound(kind: Kind, places: Places): boolean {
+  if (kind === "path" || firstCrossing(places) < 0) return true;
+  notify("That outline would cross itself. Go round it in order.", true);
+  return false;
+}
+
+function removePoint({ kind, path, places, curve }: Outline, index: number): void {
+  const each = (["width", "speed", "weights"] as const).filter((key) => Array.isArray(curve?.[key]));
+  if (places.length <= (curve && !curve.closed ? 2 : 3)) notify(`This ${kind} needs all the points that it has.`, true);
+  else if (isSound(kind, places.toSpliced(index, 1)))
+    edit("Remove a point", [
+      remove([...path, index]),
+      ...each.map((key) => remove([...path.slice(0, -1), key, index])),
+    ]);
+}
+
+export function outlineHandles(kind: Kind): Handle[] {
+  const terrain = shotView.terrain.value;
+  return outlines.value
+    .filter((outline) => outline.kind === kind)
+    .flatMap((outline) =>
+      outline.places.map((place, index): Handle => {
+        const [path, at] = [outline.path.join("/"), terrain.pointOf(place)];
+        return {
+          key: `${path}/${index}`,
+          label: `Point ${index + 1} of ${outline.label}`,
+          at,
+          color: kind === "path" ? undefined : outline.colour,
+          onDrag(pointer) {
+            dragged.value = {
+              path,
+              places: outline.places.with(index, terrain.placeOf(pointer.ground(at) ?? at, place.length === 3)),
+            };
+          },
+          async onDrop() {
+            const own = dragged.peek();
+            if (own && isSound(kind, own.places))
+              await edit("Move a point", [set([...outline.path, index], own.places[index])]);
+            if (dragged.peek() === own) dragged.value = undefined;
+          },
+          onRemove: () => removePoint(outline, index),
+        };
+      }),
+    );
+}

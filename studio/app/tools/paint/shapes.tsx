@@ -1,0 +1,134 @@
+// The tools that draw paths, areas and obstacles, and what a new one does to the shot.
+import type { JSX } from "preact";
+import { listOf } from "../../../../src/shot/schema/values.ts";
+import type { Patch } from "../../../protocol.ts";
+import { Button, Hint, ICONS, NumberInput, Row } from "../../shell/controls/index.ts";
+import { append, edit, remove, set, shot } from "../../shell/document.ts";
+import { notify } from "../../shell/notices.ts";
+import { ACCENT, DANGER } from "../../stage/colours.ts";
+import { currentCrowd, freeName, isUnplaced, placing } from "../crowds/current.ts";
+import { canMove, goingBy } from "../crowds/motion.tsx";
+import type { Tool } from "../tool.ts";
+import { brush, DensitySlider } from "./brush.tsx";
+import { type Drafter, draft, drafting, drawDraft } from "./drafting.ts";
+import { type Kind, outlineHandles, PATH_COLOUR, type Places } from "./outlines.ts";
+
+const PATH_METRES = 4;
+/** People a square metre, at which walkers are not held up. */
+const WALKING_DENSITY = 0.4;
+
+export interface ShapeTool extends Tool {
+  readonly kind: Kind;
+}
+
+/** A crowd that has no goal takes the new path, and one that has nobody is laid along it too. */
+async function addPath(points: Places): Promise<void> {
+  const [{ paths, crowds }, current] = [shot.value, currentCrowd.value];
+  const [name, crowd] = [freeName("path", paths), current === undefined ? undefined : crowds[current]];
+  let patches: Patch[] = [];
+  if (!crowd || isUnplaced(crowd))
+    patches = placing("walkers", { path: name, density: WALKING_DENSITY }, { move: { follow: name } });
+  else if (!crowd.move && canMove(crowd)) patches = goingBy(current as string, { follow: name });
+  if (!(await edit("Draw a path", [set(["paths", name], { points, width: PATH_METRES }), ...patches]))) return;
+  notify(
+    patches.length > 0
+      ? `"${currentCrowd.value}" follows it. Space plays.`
+      : `To send a crowd along it, choose "Follow ${name}" as its motion.`,
+  );
+}
+
+/** Those who follow it stand instead. One that places a crowd is kept, and the user is told why. */
+function removePath(name: string): void {
+  const followers = Object.entries(shot.value.crowds).filter(([, { move }]) => move?.follow === name);
+  const [placed] =
+    Object.entries(shot.value.crowds).find(([, { place }]) =>
+      [place.path, place.rows?.along, place.tiers?.along].includes(name),
+    ) ?? [];
+  if (placed) notify(`The crowd "${placed}" is placed along this path. Delete that first.`, true);
+  else
+    edit("Delete a path", [...followers.map(([crowd]) => remove(["crowds", crowd, "move"])), remove(["paths", name])]);
+}
+
+function Paths(): JSX.Element {
+  const paths = Object.entries(shot.value.paths);
+  if (paths.length === 0) return <Hint>Draw a path, and the chosen crowd follows it.</Hint>;
+  return (
+    <>
+      {paths.map(([name, { width, closed }]) => (
+        <Row key={name} label={name} hint={name}>
+          <NumberInput
+            label={`Width of ${name}`}
+            value={Math.max(...listOf(width))}
+            min={0.5}
+            max={1000}
+            step={0.5}
+            unit="m wide"
+            onChange={(to) => edit("Widen a path", [set(["paths", name, "width"], to)])}
+          />
+          <Button
+            label={`Close ${name} into a loop`}
+            icon="M19 12a7 7 0 1 1-3-5.7M16 3v4h-4"
+            pressed={closed}
+            onClick={() => edit("Loop a path", [set(["paths", name, "closed"], !closed || undefined)])}
+          />
+          <Button label={`Delete ${name}`} icon={ICONS.remove} onClick={() => removePath(name)} />
+        </Row>
+      ))}
+    </>
+  );
+}
+
+function Obstacles(): JSX.Element {
+  return (
+    <>
+      <Hint>Nobody stands in an obstacle, and walkers go round it. It is not rendered.</Hint>
+      {shot.value.obstacles.map((corners, i) => (
+        <div key={i} class="entry">
+          <span class="clipped">
+            Obstacle {i + 1} <span class="quiet">{corners.length} corners</span>
+          </span>
+          <Button
+            label={`Delete obstacle ${i + 1}`}
+            icon={ICONS.remove}
+            onClick={() => edit("Delete an obstacle", [remove(["set", "obstacles", i])])}
+          />
+        </div>
+      ))}
+    </>
+  );
+}
+
+function shapeTool(drafter: Drafter, tool: Pick<Tool, "label" | "keys" | "icon" | "Options">): ShapeTool {
+  return {
+    ...tool,
+    kind: drafter.kind,
+    panel: "paint",
+    hint: "Drag to draw, or click each point and press Enter.",
+    press: (pointer) => drafting(drafter, pointer),
+    draw: drawDraft,
+    handles: () => (draft.value ? [] : outlineHandles(drafter.kind)),
+  };
+}
+
+export const SHAPES: readonly ShapeTool[] = [
+  shapeTool(
+    { kind: "path", colour: PATH_COLOUR, curve: { width: PATH_METRES, closed: false }, finish: addPath },
+    { label: "Path", keys: "P", icon: "M4 19c8 0 4-13 15-13M16 3l3.5 3L16 9", Options: Paths },
+  ),
+  shapeTool(
+    {
+      kind: "area",
+      colour: ACCENT,
+      finish: (area) => edit("Draw an area", placing("crowd", { area, density: brush.peek().density })),
+    },
+    { label: "Area", keys: "A", icon: "M4 8l9-4 7 6-3 10-11-2zM10 10h.1M14 11h.1M11 15h.1", Options: DensitySlider },
+  ),
+  shapeTool(
+    {
+      kind: "obstacle",
+      colour: DANGER,
+      finish: (corners) => edit("Draw an obstacle", [append(["set", "obstacles"], corners)]),
+    },
+    { label: "Obstacle", keys: "O", icon: "M5 5h14v14H5zM5 12l7-7M5 19L19 5M12 19l7-7", Options: Obstacles },
+  ),
+];

@@ -1,0 +1,90 @@
+// Which tool is in hand, and the panels, buttons and keys that go with the tools.
+import { computed, effect, signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { Button, Section } from "../shell/controls/index.ts";
+import { addShortcut } from "../shell/shortcuts.ts";
+import { addPanel, currentPanel, fill, openPanel } from "../shell/slots.ts";
+import { CrowdSections } from "./crowds/crowd-sections.tsx";
+import { DirectPanel } from "./direct/panel.tsx";
+import { SELECT } from "./direct/select.ts";
+import { hideSelection, selection } from "./direct/selection.ts";
+import { BRUSH, ERASER, resizeBrush } from "./paint/brush.tsx";
+import { draft, finishDraft, takeBackPoint } from "./paint/drafting.ts";
+import { DROP } from "./paint/drop.ts";
+import { SHAPES } from "./paint/shapes.tsx";
+import type { Tool } from "./tool.ts";
+import "./tools.css";
+import { Warnings } from "./warnings.tsx";
+
+const TOOLS: readonly Tool[] = [SELECT, BRUSH, ERASER, DROP, ...SHAPES];
+const BRUSH_STEP = 1.25;
+
+const paintTool = signal(BRUSH);
+
+/** None while another panel is open. */
+export const tool = computed(() => [paintTool.value, SELECT].find(({ panel }) => panel === currentPanel().id));
+
+/** Whether the shot's viewport is on show. */
+export const isUncovered = (): boolean => !currentPanel().Main;
+
+function takeUp(chosen: Tool): void {
+  if (chosen.panel === "paint") paintTool.value = chosen;
+  openPanel.value = chosen.panel;
+}
+
+function PaintPanel(): JSX.Element {
+  const { label, Options } = paintTool.value;
+  return (
+    <>
+      {Options && (
+        <Section title={`${label} options`}>
+          <Options />
+        </Section>
+      )}
+      <CrowdSections />
+      <Warnings />
+    </>
+  );
+}
+
+addPanel({ id: "paint", title: "Paint", order: 10, Side: PaintPanel });
+addPanel({ id: "direct", title: "Direct", order: 20, Side: DirectPanel });
+fill("tools", () => (
+  <>
+    {TOOLS.map((each) => (
+      <>
+        {(each === BRUSH || each === SHAPES[0]) && <hr />}
+        <Button
+          label={each.label}
+          icon={each.icon}
+          keys={each.keys}
+          pressed={each === tool.value}
+          onClick={() => takeUp(each)}
+        />
+      </>
+    ))}
+  </>
+));
+
+effect(() => {
+  void tool.value;
+  draft.value = undefined;
+});
+
+const [group, isDrafting, isSelecting] = ["Tools", () => draft.value !== undefined, () => tool.value === SELECT];
+for (const each of TOOLS)
+  addShortcut({ keys: each.keys, label: each.label, group, run: () => takeUp(each), when: isUncovered });
+addShortcut({ keys: "[", label: "Smaller brush", group, run: () => resizeBrush(1 / BRUSH_STEP) });
+addShortcut({ keys: "]", label: "Larger brush", group, run: () => resizeBrush(BRUSH_STEP) });
+addShortcut({ keys: "Enter", label: "Finish the outline", group, run: finishDraft, when: isDrafting });
+addShortcut({ keys: "Backspace", label: "Take back a point", group, run: takeBackPoint, when: isDrafting });
+addShortcut({ keys: ["H", "Delete"], label: "Hide the selection", group, run: hideSelection, when: isSelecting });
+addShortcut({
+  keys: "Escape",
+  label: "Give up, or select nobody",
+  group,
+  when: () => isDrafting() || isSelecting(),
+  run() {
+    [draft.value, selection.value] = [undefined, isSelecting() ? new Set() : selection.value];
+  },
+});
