@@ -89,6 +89,9 @@ function skinBytes({ skin }: Point): Mix {
   return [[joint, rest.reduce((left, [, weight]) => left - weight, 255)], ...rest];
 }
 
+/** The edge of an eyelid has too little area to count with the simplifier, so what moves this far is held. */
+const LOCKING_STIR_METRES = 0.007;
+
 /** Simplifies a part once, for every body that will wear it. All its panels are simplified together, so their seams meet. */
 export async function bakeLevel(
   plan: LevelPlan,
@@ -99,14 +102,15 @@ export async function bakeLevel(
   const error = plan.whole
     ? 0
     : LEVEL_ERRORS_METRES[level] * (level <= (plan.lastLevel ?? LAST_LEVEL_WITH_EYES) ? (plan.closeUpShare ?? 1) : 1);
+  const stirOf = level <= LAST_LEVEL_WITH_EYES ? plan.stirOf : undefined;
   const [positions, attributes, all] = [
     new Float32Array(vertices.length * 3),
-    new Float32Array(vertices.length * 3),
+    new Float32Array(vertices.length * 4),
     whole.slice(),
   ];
   for (const [index, { point, uv }] of vertices.entries()) {
     point.at.toArray(positions, index * 3);
-    attributes.set([...uv, bendOf(point)], index * 3);
+    attributes.set([...uv, bendOf(point), stirOf?.(point) ?? 0], index * 4);
   }
   let count = level > (plan.lastLevel ?? level) ? 0 : all.length;
   const panels = Object.values(plan.panels);
@@ -114,7 +118,9 @@ export async function bakeLevel(
     // A swatch looks the same all over, so it may slide.
     const sliding = panels.every(({ texture }) => texture.startsWith("swatch/")) ? 0.02 : 1.5;
     const weights = level >= FIRST_PLAIN_LEVEL ? [0, 0, 0.02] : [sliding, sliding, 0.002];
-    [count] = MeshoptSimplifier.simplifyWithUpdate(all, positions, 3, attributes, 3, weights, null, 0, error, [
+    if (stirOf) weights.push(1.5);
+    const locks = stirOf ? Uint8Array.from(vertices, ({ point }) => Number(stirOf(point) > LOCKING_STIR_METRES)) : null;
+    [count] = MeshoptSimplifier.simplifyWithUpdate(all, positions, 3, attributes, 4, weights, locks, 0, error, [
       "ErrorAbsolute",
       "Prune",
     ]);
@@ -164,7 +170,7 @@ export async function bakeLevel(
     openness: Uint8Array.from(points.values, (point) => 255 * plan.opennessOf(point)),
     pointOfVertex,
     uvs: Uint16Array.from(
-      kept.values.flatMap((vertex) => [0, 1].map((k) => Math.round(clamp(attributes[vertex * 3 + k], 0, 1) * 65535))),
+      kept.values.flatMap((vertex) => [0, 1].map((k) => Math.round(clamp(attributes[vertex * 4 + k], 0, 1) * 65535))),
     ),
     weave: Float32Array.from(kept.values.flatMap((vertex) => vertices[vertex].weave)),
     indices: Uint32Array.from(byPanel.flat()),

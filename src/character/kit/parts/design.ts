@@ -1,5 +1,5 @@
 import type { Panel } from "../../person/kit-types.ts";
-import type { Shape } from "../modelling/shape.ts";
+import type { Point, Shape } from "../modelling/shape.ts";
 
 /** A part before it is baked. */
 export interface Design {
@@ -19,6 +19,8 @@ export interface Design {
   readonly whole?: boolean;
   /** The share of a level's error that it may use while the eyes are drawn, or up to its `lastLevel`. By default all of it. */
   readonly closeUpShare?: number;
+  /** Metres that a point moves in life. While the eyes are drawn, simplifying keeps the points at which this bends. */
+  stirOf?(point: Point): number;
 }
 
 export interface PanelDesign extends Omit<Panel, "shade"> {

@@ -1,9 +1,11 @@
-// Skin, eyes and hair.
+// Skin and hair.
 
 import { lerp, mean, smoothstep } from "../../../core/math/scalar.ts";
 import { once } from "../../../core/memo.ts";
+import { JOINT } from "../../../rig/humanoid.ts";
+import { readTarget } from "../../data/base-mesh.ts";
 import { BEARDS, FACE_METRES, scalpShare } from "../../person/face-marks.ts";
-import { LAST_LEVEL_WITH_EYES } from "../../person/kit-types.ts";
+import { LAST_LEVEL_WITH_EYES, METRES_PER_OFFSET } from "../../person/kit-types.ts";
 import { boneAt, formOf } from "../modelling/mannequin.ts";
 import {
   centreOf,
@@ -12,6 +14,7 @@ import {
   inPanel,
   islandsOf,
   meanOf,
+  moved,
   type Pair,
   pointsOf,
   type Shape,
@@ -19,6 +22,7 @@ import {
   xyz,
 } from "../modelling/shape.ts";
 import { inflated } from "../modelling/tailoring.ts";
+import { nearestOn, tiedTo } from "../modelling/ties.ts";
 import type { Design, Designs } from "./design.ts";
 import { fittedShape } from "./fitted.ts";
 import { skullCentre } from "./hats.ts";
@@ -56,30 +60,24 @@ export const skinShape = once(
     }),
 );
 
+/** The lids and the lips must still meet when they are coarse. */
+const stirs = once(() =>
+  Object.entries({ "eye-left-closure": 1, "eye-right-closure": 1, "mouth-open": 0.2 }).map(
+    ([unit, share]) => [readTarget(`expression/units/caucasian/${unit}`), share] as const,
+  ),
+);
+
 export function skin(): Design {
   return {
     shape: skinShape().map((face) => (face.panel === "head" ? { ...face, uvs: face.uvs.map(headUv) } : face)),
     // A millimetre changes a face, and an eyelid that strays swallows the eye.
     closeUpShare: 0.45,
+    stirOf: ({ tie: [[point]] }) =>
+      METRES_PER_OFFSET * stirs().reduce((sum, [moves, share]) => sum + share * Math.abs(moves[point * 3 + 1]), 0),
     panels: {
       head: { dye: "own", texture: "head", finish: "skin", patterned: true },
       body: { dye: "own", texture: "body", finish: "skin", takesDecals: true },
     },
-  };
-}
-
-export function eyes(): Design {
-  const centre = boneAt("eye.L");
-  const uvOf = (metres: number): number =>
-    EYE_CELL.size * Math.min(0.98, Math.max(0.02, 0.5 + metres / EYE_CELL.metres));
-  return {
-    shape: fittedShape("eyes/Low-Poly").map((face) => ({
-      ...face,
-      uvs: face.corners.map(({ at }) => [uvOf(Math.abs(at.x) - centre.x), uvOf(centre.y - at.y)]),
-    })),
-    whole: true,
-    lastLevel: LAST_LEVEL_WITH_EYES,
-    panels: { main: { dye: "#c2bcb8", texture: "head", finish: "eye" } },
   };
 }
 
@@ -92,10 +90,31 @@ const facingOut = (face: Face): Shape =>
     ? flipped([face])
     : [face];
 
+/** Radians by which those styles are combed round to the right, off the eye that they would hide. */
+const SWEEPS: Readonly<Record<string, number>> = {
+  "hair/bob01": 0.85,
+  "hair/bob02": 0.62,
+  "hair/short03": 0.7,
+  "hair/Braid01": 0.36,
+};
+/** A skull's width over its length. */
+const SKULL_SHAPE = 0.8;
+
+function sweptAside(shape: Shape, radians: number): Shape {
+  return moved(shape, (at) => {
+    const [x, z] = [at.x / SKULL_SHAPE, at.z - skullCentre().z];
+    const [bearing, radius] = [Math.atan2(x, z), Math.hypot(x, z)];
+    const share = smoothstep(0.85, 0.35, bearing) * smoothstep(-2.8, -0.3, bearing);
+    const turned = bearing - radians * share * smoothstep(0.085, 0.005, at.y - origin().y);
+    return at.set(radius * Math.sin(turned) * SKULL_SHAPE, at.y, skullCentre().z + radius * Math.cos(turned));
+  });
+}
+
 function cards(asset: string, finish: "hair" | "wisps", lastLevel?: number): Design {
   const cropped = CLOSE_CROPPED.test(asset);
+  const shape = asset in SWEEPS ? sweptAside(fittedShape(asset), SWEEPS[asset]) : fittedShape(asset);
   return {
-    shape: cropped ? fittedShape(asset).flatMap(facingOut) : fittedShape(asset),
+    shape: cropped ? shape.flatMap(facingOut) : shape,
     whole: finish === "wisps",
     lastLevel,
     panels: { main: { dye: "own", texture: `strands/${asset}`, finish, twoSided: true, thin: !cropped } },
@@ -167,9 +186,20 @@ export const FACIAL_HAIR: Designs = Object.fromEntries(
   ]),
 );
 
+/** The data's brows lie so low, and dip so far at the nose, that everyone scowls. They are slid up the forehead. */
+function brows(asset: string): Design {
+  const { shape, ...design } = cards(asset, "wisps", LAST_LEVEL_WITH_EYES);
+  const raised = moved(shape, (at) => {
+    at.y += lerp(0.0058, 0.0028, smoothstep(0.008, 0.04, Math.abs(at.x)));
+    const skin = nearestOn(formOf("body"), at);
+    return skin.at.addScaledVector(skin.normal, 0.0009);
+  });
+  return { ...design, shape: tiedTo(raised, formOf("body"), JOINT.head) };
+}
+
 export const BROWS: Designs = each(
   { fine: "002", arched: "003", soft: "006", slender: "010", straight: "001", heavy: "008", bushy: "009", full: "012" },
-  (number) => cards(`eyebrows/eyebrow${number}`, "wisps", LAST_LEVEL_WITH_EYES),
+  (number) => brows(`eyebrows/eyebrow${number}`),
 );
 
 export const LASHES: Designs = each({ "short-lashes": "Eyelashes01", "long-lashes": "eyelashes02" }, (asset) =>

@@ -3,32 +3,61 @@ import { clamp, smoothstep } from "../../../core/math/scalar.ts";
 import { BEARDS, FACE_METRES, scalpShare } from "../../person/face-marks.ts";
 import { TEXTURE_SIZE } from "../../person/kit-types.ts";
 import type { KitTexture } from "../../person/mesh-types.ts";
-import { pictureOf } from "../parts/fitted.ts";
+import { boneAt } from "../modelling/mannequin.ts";
+import { meanOf, piecesOf, pointsOf } from "../modelling/shape.ts";
+import { fittedShape, pictureOf } from "../parts/fitted.ts";
 import { SCALP_METRES } from "../parts/head.ts";
-import { bleed, grain, meanColour, TEXELS, textureOf } from "./texels.ts";
+import { strandsOf } from "./combing.ts";
+import { bleed, blurred, grain, meanColour, TEXELS, textureOf, visitTexels } from "./texels.ts";
 
-const SURFACE = [1, 0.5, 0, 0];
+const SURFACE = [1, 0.44, 0, 0];
+const CURLY = [1, 0.8, 0, 0];
 
-/** Strands in grey, with a mean of 1, and their coverage. Brows and lashes keep only the coverage. */
+/** Of brows and lashes only the coverage is kept. The lower lashes are thinned: on their cards they are as heavy as the upper. */
+function wispTexture(asset: string, photo: Float32Array): KitTexture {
+  const texture = new Uint8ClampedArray(TEXELS * 4).fill(128);
+  const gains = new Float32Array(TEXELS).fill(1.12);
+  if (asset.startsWith("eyelashes"))
+    visitTexels(
+      piecesOf(fittedShape(asset)).flatMap((card) =>
+        meanOf(pointsOf(card)).y < boneAt("eye.L").y - 0.002 ? card : [],
+      ),
+      (texel) => {
+        gains[texel] = 0.45;
+      },
+    );
+  for (let texel = 0; texel < TEXELS; texel++) texture[texel * 4 + 3] = 255 * gains[texel] * photo[texel * 4 + 3];
+  return textureOf(texture, () => SURFACE);
+}
+
+/** Strands in grey, with a mean of 1, and their coverage. */
 export async function strandTexture(asset: string): Promise<KitTexture> {
   const photo = (await pictureOf(asset, "mapDiffuse")) as Float32Array;
-  const [mean, contrast] = [
-    luminance(meanColour(photo, (texel) => photo[texel * 4 + 3])) + 0.004,
-    asset.startsWith("hair") ? 0.75 : 0,
-  ];
+  if (!asset.startsWith("hair")) return wispTexture(asset, photo);
+  const mean = luminance(meanColour(photo, (texel) => photo[texel * 4 + 3])) + 0.004;
+  const alphas = new Float32Array(TEXELS).map((_, texel) => photo[texel * 4 + 3]);
+  const greys = alphas.map(
+    (_, texel) => ((luminance(photo.subarray(texel * 4, texel * 4 + 3)) + 0.004) / mean) ** 0.75,
+  );
+  const [strands, inland] = [strandsOf(greys), blurred(alphas, 5)];
+  const light = blurred(
+    greys.map((grey, texel) => grey * alphas[texel]),
+    5,
+  );
   const texture = new Uint8ClampedArray(TEXELS * 4);
-  for (let at = 0; at < texture.length; at += 4) {
-    texture.fill(128 * ((luminance(photo.subarray(at, at + 3)) + 0.004) / mean) ** contrast, at, at + 3);
+  for (let texel = 0; texel < TEXELS; texel++) {
+    const [alpha, strand] = [alphas[texel], clamp(strands[texel], -2, 2)];
+    // The pictures have highlights painted in, which would stay put as the head turns.
+    const unlit = greys[texel] * ((inland[texel] + 0.01) / (light[texel] + 0.01)) ** 0.7;
+    texture.fill(128 * 1.7 * Math.tanh(0.7 * unlit * (1 + 0.24 * strand)), texel * 4, texel * 4 + 3);
     // A soft edge would show as bands of a few samples each, so it is made to follow the strands.
-    const alpha = photo[at + 3];
-    texture[at + 3] =
-      255 *
-      (contrast > 0
-        ? smoothstep(0.2, 0.8, alpha + 2.4 * alpha * (1 - alpha) * clamp(texture[at] / 128 - 0.9, -0.5, 0.5))
-        : alpha);
+    const edge = smoothstep(0.2, 0.8, alpha + 2.4 * alpha * (1 - alpha) * clamp(greys[texel] - 0.9, -0.5, 0.5));
+    // Hair thins out before it ends.
+    const thinned = smoothstep(0.2, 0.85, inland[texel] + 0.7 * strand * (1 - inland[texel]));
+    texture[texel * 4 + 3] = 255 * edge * (0.25 + 0.75 * thinned);
   }
-  bleed(texture, (texel) => photo[texel * 4 + 3] > 0.3);
-  return textureOf(texture, () => SURFACE);
+  bleed(texture, (texel) => alphas[texel] > 0.3);
+  return textureOf(texture, () => (asset.includes("afro") ? CURLY : SURFACE));
 }
 
 /** Short hairs, which thin out towards the edge of a beard or a scalp. */
@@ -46,5 +75,5 @@ export function fuzzTexture(name: string): KitTexture {
       Math.min(1, 4 * share) *
       clamp(name === "buzz" ? 0.5 * strand + 1.3 * share - 0.6 : 1.1 * strand + 1.5 * share - 0.95, 0, 1);
   }
-  return textureOf(texture, () => [1, 0.75, 0, 0]);
+  return textureOf(texture, () => CURLY);
 }

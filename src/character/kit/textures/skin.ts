@@ -8,25 +8,11 @@ import { scalpShare } from "../../person/face-marks.ts";
 import { TEXTURE_SIZE } from "../../person/kit-types.ts";
 import type { KitTexture } from "../../person/mesh-types.ts";
 import { boneAt } from "../modelling/mannequin.ts";
-import type { Pair } from "../modelling/shape.ts";
+import { islandsOf, meanOf, type Pair, pointsOf } from "../modelling/shape.ts";
 import { EYE_CELL, headUv, skinShape } from "../parts/head.ts";
-import { bleed, grain, meanColour, readPicture, sampleAt, TEXELS, textureOf, visitTexels } from "./texels.ts";
+import { bleed, blurred, grain, meanColour, readPicture, sampleAt, TEXELS, textureOf, visitTexels } from "./texels.ts";
 
 const BLUR_TEXELS = 9;
-
-/** Sums over a square, twice. Each pass keeps a running sum along the rows, and turns the picture on its side. */
-function blurred(values: Float32Array): Float32Array {
-  return upTo(4).reduce((last) => {
-    const result = new Float32Array(TEXELS);
-    for (let row = 0; row < TEXTURE_SIZE; row++)
-      for (let column = -BLUR_TEXELS, sum = 0; column < TEXTURE_SIZE; column++) {
-        if (column + BLUR_TEXELS < TEXTURE_SIZE) sum += last[row * TEXTURE_SIZE + column + BLUR_TEXELS];
-        if (column > BLUR_TEXELS) sum -= last[row * TEXTURE_SIZE + column - BLUR_TEXELS - 1];
-        if (column >= 0) result[column * TEXTURE_SIZE + row] = sum;
-      }
-    return result;
-  }, values);
-}
 
 /** The photograph over its own mean, with the broad light and shade of the texels that count divided out. */
 async function unlit(name: string, counts: Float32Array): Promise<Float32Array> {
@@ -36,9 +22,9 @@ async function unlit(name: string, counts: Float32Array): Promise<Float32Array> 
   const [light, weight] = [
     counts.map((count, texel) => count * luminance(photo.subarray(texel * 4, texel * 4 + 3))),
     counts,
-  ].map(blurred);
+  ].map((values) => blurred(values, BLUR_TEXELS));
   const usual = luminance(tone);
-  const gains = weight.map((count, texel) => (count > 1 ? ((usual * count) / light[texel]) ** 0.85 : 1));
+  const gains = weight.map((count, texel) => (count > 1e-5 ? ((usual * count) / light[texel]) ** 0.85 : 1));
   return photo.map((value, i) => (value / tone[i % 4]) * gains[i >> 2]);
 }
 
@@ -60,7 +46,7 @@ const bareFace = once(() => {
 });
 
 /** Where the iris lies in the data's picture of an eye, and how wide one is. */
-const IRIS = { u: 0.705, v: 0.299, radius: 0.116, metres: 0.0061 };
+const IRIS = { u: 0.705, v: 0.299, radius: 0.116, metres: 0.0058 };
 
 async function paintEye(texture: Uint8ClampedArray): Promise<void> {
   const photo = await readPicture("proxies/eyes/Low-Poly/textures/grey_eye.png", "colour");
@@ -71,29 +57,42 @@ async function paintEye(texture: Uint8ClampedArray): Promise<void> {
     const colour = upTo(3).map((k) =>
       sampleAt(photo, IRIS.u + (x * IRIS.radius) / IRIS.metres, IRIS.v + (y * IRIS.radius) / IRIS.metres, k),
     );
-    const iris = smoothstep(1.06, 0.96, Math.hypot(x, y) / IRIS.metres);
-    // The upper lid shades the eye, which is too fine a thing for a shadow map.
-    const lidded = lerp(0.5, 1, smoothstep(-0.006, 0.001, y)) * lerp(1, 0.65, smoothstep(0.007, 0.013, Math.abs(x)));
+    const out = Math.hypot(x, y) / IRIS.metres;
+    const iris = smoothstep(1.08, 0.96, out);
+    // An iris has a dark rim, and is a bowl, so light from above falls on its lower half.
+    const bowl =
+      lerp(1, 0.4, smoothstep(0.72, 0.98, out)) * (1 + (0.35 * y) / IRIS.metres) * smoothstep(0.27, 0.37, out);
     texture.set(
-      [...colour.map((value) => 128 * lidded * lerp(value / 0.5, luminance(colour) / 0.34, iris)), 255 * iris],
+      [...colour.map((value) => 128 * lerp(value / 0.47, (bowl * luminance(colour)) / 0.32, iris)), 255 * iris],
       (row * TEXTURE_SIZE + column) * 4,
     );
   }
 }
 
-/** For each texel of a head: where it lies in a photograph, how much of that it takes, and a mottling. */
+/** The roots of the upper lashes, which are too fine for their cards. Metres are from between the eyes, seen from the front. */
+function lashLineAt(x: number, y: number): number {
+  const aboveLid = y - (0.0028 - 30 * (x - 0.0305) ** 2);
+  const along = smoothstep(0.017, 0.023, x) * smoothstep(0.0435, 0.0405, x);
+  return along * smoothstep(0.0017, 0.0007, aboveLid) * smoothstep(-0.0028, -0.0012, aboveLid);
+}
+
+/** For each texel of a head: where it lies in a photograph, how much of that it takes, a mottling, and the lashes' line. */
 const headMap = once(() => {
   const [texels, roughness] = [[] as number[][], new Float32Array(TEXELS)];
   const faces = headFaces().map((face) => ({ ...face, uvs: face.uvs.map(headUv), source: face.uvs }));
   visitTexels(faces, (texel, face, between) => {
     const [x, y] = placeOf(face.weave, between);
+    const across = Math.abs(between(face.corners.map(({ at }) => at.x)));
+    const lips = smoothstep(1.1, 0.8, Math.hypot(x / 0.019, (y + 0.0685) / 0.0105));
     texels.push([
       texel,
       ...placeOf((face as (typeof faces)[number]).source, between),
       bareAt(x, y),
-      0.018 * (grain(1, x, y, 170, 170) + grain(2, x, y, 700, 700)),
+      0.022 * grain(1, x, y, 150, 150) + 0.032 * grain(2, x, y, 620, 620) + 0.05 * lips * grain(5, x, y, 900, 90),
+      lashLineAt(across, y),
     ]);
     roughness[texel] = 0.58 - 0.1 * smoothstep(0.05, 0.01, Math.abs(x)) * smoothstep(-0.09, -0.07, y);
+    roughness[texel] = lerp(roughness[texel], lerp(0.95, 0.4, smoothstep(0.0015, 0.004, Math.abs(y + 0.0668))), lips);
   });
   return { texels, roughness };
 });
@@ -102,43 +101,64 @@ const headMap = once(() => {
 export async function headTexture(name: string): Promise<KitTexture> {
   const photo = await unlit(name, bareFace());
   const [texture, { texels, roughness }] = [new Uint8ClampedArray(TEXELS * 4), headMap()];
-  for (const [texel, u, v, bare, mottle] of texels)
+  for (const [texel, u, v, bare, mottle, lashLine] of texels)
     for (let k = 0; k < 3; k++)
       texture[texel * 4 + k] =
         128 *
         (bare > 0 ? lerp(1, clamp(sampleAt(photo, u, v, k), 0.15, 1.5) ** 0.85, bare) : 1) *
+        (1 - 0.85 * lashLine) *
         (1 + mottle * (k === 0 ? 0.6 : 1.2));
   bleed(texture, (texel) => roughness[texel] > 0);
   await paintEye(texture);
   const inEye = (texel: number): boolean =>
     Math.max(texel % TEXTURE_SIZE, texel / TEXTURE_SIZE) < EYE_CELL.size * TEXTURE_SIZE;
   const pore = (seed: number, texel: number): number =>
-    0.502 + 0.02 * grain(seed, (texel % TEXTURE_SIZE) / TEXTURE_SIZE, texel / TEXELS, 256, 256);
+    0.502 + 0.032 * grain(seed, (texel % TEXTURE_SIZE) / TEXTURE_SIZE, texel / TEXELS, 256, 256);
   return textureOf(texture, (texel) =>
     inEye(texel) ? [1, 0.12, 0, 0.502] : [pore(3, texel), roughness[texel] || 0.58, 0, pore(4, texel)],
   );
 }
 
+const LINING = [0.6, 0.26, 0.3];
+
+/** The one piece of the body's skin that crosses the midline inside the head. */
+const mouthLining = once(() =>
+  islandsOf(skinShape().filter(({ panel }) => panel === "body")).flatMap((island) => {
+    const { x, y } = meanOf(pointsOf(island));
+    return Math.abs(x) < 0.01 && y > boneAt("eye.L").y - 0.12 ? island : [];
+  }),
+);
+
 export async function bodyTexture(name: string): Promise<KitTexture> {
   const [counts, shares] = [new Float32Array(TEXELS), new Float32Array(TEXELS).fill(-1)];
-  const sockets = new Uint8Array(TEXELS);
-  const chin = boneAt("eye.L").y - 0.12;
+  const [sockets, throat] = [new Uint8Array(TEXELS), new Float32Array(TEXELS)];
+  const [chin, lips] = [boneAt("eye.L").y - 0.12, boneAt("eye.L").z + 0.026];
   visitTexels(
     skinShape().filter(({ panel }) => panel === "body"),
     (texel, { corners }, between) => {
       const y = between(corners.map(({ at }) => at.y));
       counts[texel] = Number(y < chin);
       sockets[texel] = Number(y > chin + 0.09 && corners[0].at.z > 0.06);
-      // Above the chin lies the inside of the mouth, which keeps its red.
-      shares[texel] = y > chin + 0.03 && corners[0].at.z > 0.06 ? 1 : 0.55 * smoothstep(chin - 0.03, chin - 0.13, y);
+      shares[texel] = 0.55 * smoothstep(chin - 0.03, chin - 0.13, y);
     },
   );
+  visitTexels(mouthLining(), (texel, { corners }, between) => {
+    const [x, z] = [between(corners.map(({ at }) => at.x)), between(corners.map(({ at }) => at.z))];
+    // Metres behind the lips, which curve back towards the cheeks.
+    throat[texel] = Math.max(1e-4, lips - 14 * x * x - z + 0.25 * Math.max(0, Math.abs(x) - 0.012));
+  });
   const photo = await unlit(name, counts);
   const texture = new Uint8ClampedArray(
     photo.map((value, i) => (i % 4 < 3 ? 128 * clamp(value, 0.1, 1.9) ** Math.max(0, shares[i >> 2]) : 0)),
   );
   // Too far off for eyes to be drawn, their sockets stand in for them.
   for (const [texel, isSocket] of sockets.entries()) if (isSocket) texture.set([44, 50, 58], texel * 4);
+  for (const [texel, metres] of throat.entries())
+    if (metres > 0)
+      texture.set(
+        LINING.map((factor) => 128 * factor * (0.035 + Math.exp(-metres / 0.005))),
+        texel * 4,
+      );
   bleed(texture, (texel) => shares[texel] >= 0);
-  return textureOf(texture, () => [0.502, 0.58, 0, 0.502]);
+  return textureOf(texture, (texel) => [0.502, throat[texel] > 0 ? 1 : 0.58, 0, 0.502]);
 }

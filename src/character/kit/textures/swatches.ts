@@ -1,5 +1,5 @@
 // Generated materials, which the generated parts share. U goes round a part, and V along it.
-import { smoothstep, wrap } from "../../../core/math/scalar.ts";
+import { lerp, smoothstep, wrap } from "../../../core/math/scalar.ts";
 import { TEXTURE_SIZE } from "../../person/kit-types.ts";
 import type { KitTexture } from "../../person/mesh-types.ts";
 import { emboss, grain, TEXELS, textureOf } from "./texels.ts";
@@ -7,6 +7,8 @@ import { emboss, grain, TEXELS, textureOf } from "./texels.ts";
 interface Swatch {
   readonly roughness: number;
   readonly metal?: number;
+  /** It lies in a hollow, so whatever is darker also sees less of the sky, and shines less. */
+  readonly sunken?: boolean;
   /** A factor on the colour, and a height in texels. */
   at?(u: number, v: number): readonly [shade: number, height: number];
 }
@@ -49,13 +51,14 @@ const SWATCHES: Readonly<Record<string, Swatch>> = {
   nylon: { roughness: 0.55, at: (u, v) => [0.94, 2 * grain(9, u, v, 20, 5)] },
   leather: { roughness: 0.5, at: (u, v) => [0.96 + 0.08 * speckle(u, v, 12), 0.12 * speckle(u, v, 140)] },
   enamel: { roughness: 0.36, at: (u, v) => [0.97 + 0.03 * speckle(u, v, 9), 0] },
+  mouth: { roughness: 0.45, sunken: true, at: (_, v) => [0.03 + Math.exp(-((v / 0.31) ** 1.6)), 0] },
   plastic: { roughness: 0.42 },
   glass: { roughness: 0.1 },
   steel: { roughness: 0.35, metal: 1 },
 };
 
 export function swatchTexture(name: string): KitTexture {
-  const { roughness, metal = 0, at = () => [1, 0] } = SWATCHES[name];
+  const { roughness, metal = 0, sunken, at = () => [1, 0] } = SWATCHES[name];
   const [texture, heights] = [new Uint8ClampedArray(TEXELS * 4).fill(128), new Float32Array(TEXELS)];
   for (let texel = 0; texel < TEXELS; texel++) {
     const [shade, height] = at((texel % TEXTURE_SIZE) / TEXTURE_SIZE, Math.floor(texel / TEXTURE_SIZE) / TEXTURE_SIZE);
@@ -65,5 +68,6 @@ export function swatchTexture(name: string): KitTexture {
   }
   emboss(texture, heights);
   const surface = [1, roughness, metal, 0];
-  return textureOf(texture, () => surface);
+  const hollow = (open: number): number[] => [open, lerp(1, roughness, open ** 4), metal, 0];
+  return textureOf(texture, (texel) => (sunken ? hollow(Math.min(1, texture[texel * 4] / 128)) : surface));
 }

@@ -110,3 +110,17 @@ export function emboss(texture: Uint8ClampedArray, heights: Float32Array): void 
     texture[texel * 4 + 2] += 116 * clamp(slope(TEXTURE_SIZE), -1, 1);
   }
 }
+
+/** The mean over a square, twice. Each pass keeps a running sum along the rows, and turns the picture on its side. */
+export function blurred(values: Float32Array, radius: number): Float32Array {
+  return upTo(4).reduce((last) => {
+    const result = new Float32Array(TEXELS);
+    for (let row = 0; row < TEXTURE_SIZE; row++)
+      for (let column = -radius, sum = 0; column < TEXTURE_SIZE; column++) {
+        if (column + radius < TEXTURE_SIZE) sum += last[row * TEXTURE_SIZE + column + radius];
+        if (column > radius) sum -= last[row * TEXTURE_SIZE + column - radius - 1];
+        if (column >= 0) result[column * TEXTURE_SIZE + row] = sum / (2 * radius + 1);
+      }
+    return result;
+  }, values);
+}
