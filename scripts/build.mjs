@@ -19,6 +19,7 @@ const NODE = {
 const HASHED = {
   body: ["src/character/kit/body-store.ts"],
   kit: ["src/character/kit/store.ts"],
+  face: ["src/character/face/store.ts"],
   own: ["src/character/own/store.ts"],
   clip: ["src/animate/clip-store.ts", "src/animate/mirror.ts", "src/animate/speech/store.ts"],
   paths: ["farm/tasks/archive-tasks.ts"],

@@ -13,14 +13,15 @@ import { environmentOf } from "../../src/shot/schema/look.ts";
 import { listOf } from "../../src/shot/schema/values.ts";
 import { readYaml } from "../../src/shot/yaml-file.ts";
 import { type Inputs, readAssetFile } from "./inputs.ts";
+import { stagedWrinkles } from "./wrinkles.ts";
 
-/** Checks what the schema cannot, and reads the environment. A look in a file of its own names files from there. */
-async function checkedEnvironment({
+/** Checks what the schema cannot, and reads the look's pictures. A look in a file of its own names files from there. */
+async function checkedLook({
   shot: { look, crowds },
   lookFile,
   placeOf,
   fileNamed,
-}: LoadedShot): Promise<Staging["environment"]> {
+}: LoadedShot): Promise<Pick<Staging, "environment" | "wrinkles" | "images">> {
   const own = lookFile === undefined ? undefined : await readYaml(lookFile);
   const place = (...path: KeyPath) => (own ? own.placeOf(path) : placeOf(["look", ...path]));
   for (const [i, { position, target }] of look.lights.entries())
@@ -46,11 +47,12 @@ async function checkedEnvironment({
       `The lights need ${maps} shadow maps, and ${MOST_LAMP_MAPS} is the most: a spot takes one, and a point light six.`,
       "Give some of them a `target`, or `shadows: false`.",
     );
-  const environment = environmentOf(look);
-  if (!environment) return undefined;
-  const asset = await readAssetFile(fileNamed(environment.file, lookFile), place("environment"));
+  const read = (name: string, ...path: KeyPath) => readAssetFile(fileNamed(name, lookFile), place(...path));
+  const [wrinkles, environment] = [await stagedWrinkles(look, read), environmentOf(look)];
+  if (!environment) return wrinkles;
+  const asset = await read(environment.file, "environment");
   await loadEnvironment(asset, environment.sun);
-  return asset;
+  return { ...wrinkles, environment: asset };
 }
 
 /** The part of a job that the renderer reads, checked. */
@@ -62,5 +64,6 @@ export async function stagingOf(
 ): Promise<Staging> {
   const { origin, fps, look } = loaded.shot;
   for (const { asset } of set) await loadScenery(asset, await loadSetMesh(asset));
-  return { ...casting, ...asked, origin, fps, look, environment: await checkedEnvironment(loaded), clips, set };
+  const { images, ...pictures } = await checkedLook(loaded);
+  return { ...casting, ...asked, ...pictures, images: { ...casting.images, ...images }, origin, fps, look, clips, set };
 }

@@ -5,9 +5,11 @@ import { InputError } from "../../src/core/errors.ts";
 import { DEGREE } from "../../src/core/math/scalar.ts";
 import { fitted, letteringOf } from "../../src/editorial/lettering.ts";
 import type { Quality } from "../../src/render/staging.ts";
+import { EXPRESSION_NAMES } from "../../src/rig/face/expressions.ts";
 import { Layout } from "../job/layout.ts";
 import { renderShot } from "../operations.ts";
 import type { Listeners } from "../report.ts";
+import { mixWritten } from "./expressions.ts";
 import { lineUp, placeInLine } from "./line-up.ts";
 import { withMadeShot } from "./made-shot.ts";
 import type { Subject } from "./subjects.ts";
@@ -17,6 +19,7 @@ const FRAMINGS = {
   full: (_: number, tallest: number) => ({ span: 1.16 * tallest, centre: 0.52 * tallest, wide: 0.56 }),
   bust: (height: number) => ({ span: 0.62 * height, centre: 0.76 * height, wide: 0.75 }),
   face: (height: number) => ({ span: 0.33 + 0.08 * height, centre: 0.985 * height - 0.13, wide: 0.95 }),
+  head: (height: number) => ({ span: 0.2 + 0.06 * height, centre: 0.976 * height - 0.088, wide: 0.78 }),
 };
 export type View = keyof typeof FRAMINGS;
 export const VIEWS = Object.keys(FRAMINGS) as View[];
@@ -29,6 +32,11 @@ export interface SheetOptions {
   readonly play?: string;
   /** The headings to show each person at, in degrees. 0 faces the camera. */
   readonly turn?: readonly number[];
+  /** Shows each person with each of these expressions. One may be a mix, such as `smile+browDownLeft=0.5`. */
+  readonly expression?: readonly string[];
+  readonly wrinkles?: boolean;
+  /** Its azimuth and elevation, in degrees. */
+  readonly sun?: readonly number[];
   readonly columns?: number;
   /** The height of a cell, in pixels. */
   readonly size?: number;
@@ -44,24 +52,40 @@ const SENSOR_MILLIMETRES = 36;
 const LETTER_PIXELS = 9;
 const MOST_PIXELS = 2 ** 27;
 
-function sheetShot(subjects: readonly Subject[], turns: readonly number[], size: number, options: SheetOptions) {
-  const { view = "full", stride, play } = options;
+/** A moment of `idle` at which the weight is on both feet, with the head held straight. */
+const SITTER = {
+  timeline: [{ play: "idle", offset: 11.45, hold: 11.45 }],
+  filters: [{ clamp: 0, mask: ["hips", "trunk", "headAndNeck"] }],
+};
+
+/** One way to show each person. */
+interface Take {
+  readonly heading: number;
+  readonly expression?: string;
+}
+
+function sheetShot(subjects: readonly Subject[], takes: readonly Take[], size: number, options: SheetOptions) {
+  const { view = "full", stride, play, wrinkles, sun: [azimuth, elevation] = [335, 42] } = options;
+  const distance = DISTANCE_IN_SPANS * (view === "head" ? 2 : 1);
   const tallest = Math.max(...subjects.map(({ features }) => Number(features.height)));
   const wide = FRAMINGS[view](1, 1).wide * (play && view === "full" ? 1.4 : 1);
   const cells = subjects
-    .flatMap(({ features }, who) => turns.map((heading) => ({ who, heading, height: Number(features.height) })))
-    .map(({ who, heading, height }, cell) => {
+    .flatMap(({ features }, who) => takes.map((take) => ({ who, ...take, height: Number(features.height) })))
+    .map(({ who, heading, expression, height }, cell) => {
       const { span, centre } = FRAMINGS[view](height, tallest * (play ? 1.2 : 1));
       const speed = stride ? 1.34 * Math.sqrt(height / 1.72) : 0;
-      // Each starts as far back as they walk before their frame.
-      const [x, z] = [Math.sin, Math.cos].map((part) => (-part(heading * DEGREE) * speed * cell) / FPS);
+      // Each starts as far back as they walk before their frame, and a head is ahead of its feet.
+      const back = (speed * cell) / FPS + (view === "head" ? 0.05 * height : 0);
+      const [x, z] = [Math.sin, Math.cos].map((part) => -part(heading * DEGREE) * back);
       const crowd = {
         cast: placeInLine(who),
         place: { points: [[cell * APART_METRES + x, z]] },
         ...(stride ? { move: { heading, speed, avoid: false } } : { face: heading }),
         play,
+        ...(expression && { expression: mixWritten(expression), vary: 0 }),
+        ...(view === "head" && !play && !stride && SITTER),
       };
-      const position = [cell * APART_METRES, centre + 0.25 * span, DISTANCE_IN_SPANS * span];
+      const position = [cell * APART_METRES, centre + (view === "head" ? 0.05 : 0.25) * span, distance * span];
       return { crowd, key: { frame: FIRST_FRAME + cell, position, target: [cell * APART_METRES, centre, 0] } };
     });
   const width = 2 * Math.round((size * wide) / 2);
@@ -71,10 +95,10 @@ function sheetShot(subjects: readonly Subject[], turns: readonly number[], size:
     resolution: `${width}x${size}`,
     camera: {
       keys: cells.map(({ key }) => key),
-      focalLength: (SENSOR_MILLIMETRES * DISTANCE_IN_SPANS) / wide,
+      focalLength: (SENSOR_MILLIMETRES * distance) / wide,
       shutter: 0,
     },
-    look: { sun: { azimuth: 335, elevation: 42 } },
+    look: { sun: { azimuth, elevation }, wrinkles },
     characters: Object.fromEntries(subjects.map((_, who) => [placeInLine(who), {}])),
     crowds: Object.fromEntries(cells.map(({ crowd }, cell) => [`cell ${cell}`, crowd])),
   };
@@ -85,10 +109,12 @@ function sheetShot(subjects: readonly Subject[], turns: readonly number[], size:
 export async function drawSheet(subjects: readonly Subject[], options: SheetOptions & Listeners): Promise<Buffer> {
   const { stride, turn = [stride ? 40 : 20], size = 400, quality, labels = true, signal, onProgress } = options;
   if (size < 64 || size > 4096) throw new InputError(undefined, `--size is ${size}.`, "It must be from 64 to 4096.");
-  const { keys, width, count } = sheetShot(subjects, turn, size, options);
+  const shown = options.expression?.flatMap((text) => (text === "all" ? ["neutral", ...EXPRESSION_NAMES] : [text]));
+  const takes = (shown ?? [undefined]).flatMap((expression) => turn.map((heading) => ({ heading, expression })));
+  const { keys, width, count } = sheetShot(subjects, takes, size, options);
   if (count * width * size > MOST_PIXELS || count * APART_METRES > 48_000)
     throw new InputError(undefined, "The sheet would be too large.", "Ask for fewer people, or a smaller --size.");
-  const fitting = turn.length * Math.ceil(Math.sqrt((count * 1.6 * size) / width) / turn.length);
+  const fitting = takes.length * Math.ceil(Math.sqrt((count * 1.6 * size) / width) / takes.length);
   const columns = Math.max(1, Math.min(count, options.columns ?? fitting));
   const cornerOf = (cell: number) => ({ left: (cell % columns) * width, top: Math.floor(cell / columns) * size });
   const casting = await lineUp(subjects);
@@ -102,8 +128,9 @@ export async function drawSheet(subjects: readonly Subject[], options: SheetOpti
       cells.push({ input: await readFile(layout.frame(FIRST_FRAME + cell)), ...cornerOf(cell) });
     return cells;
   });
-  const captions = (labels ? subjects : []).map(({ label }, who) => {
-    const { left, top } = cornerOf(who * turn.length);
+  const titles = subjects.flatMap(({ label }) => shown?.map((expression) => `${label} ${expression}`) ?? [label]);
+  const captions = (labels ? titles : []).map((label, index) => {
+    const { left, top } = cornerOf(index * turn.length);
     const text = fitted(label, Math.floor(width / LETTER_PIXELS) - 1);
     const letters = letteringOf({ text, size: LETTER_PIXELS, x: 4, y: 3, align: 0 });
     const box = `width="${text.length * LETTER_PIXELS + 6}" height="${LETTER_PIXELS + 7}"`;

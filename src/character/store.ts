@@ -1,7 +1,8 @@
 // Everything that people are made of, by path: `tables`, `morphs`, `tiles`, `part/ZONE/NAME`, `texture/NAME`,
-// `font/NAME`, `aspect/HASH` and `model/HASH`. The page fetches the same paths.
+// `face/NAME`, `font/NAME`, `aspect/HASH` and `model/HASH`. The page fetches the same paths.
 import { unpack } from "../core/storage/pack.ts";
 import type { Cast } from "./cast.ts";
+import { packedFacePiece } from "./face/store.ts";
 import { packedOffThread } from "./kit/bakers.ts";
 import { packedBodyTables, packedMorphTable } from "./kit/body-store.ts";
 import { packedBuiltIn } from "./kit/store.ts";
@@ -19,6 +20,7 @@ export function packedKitPiece(path: string, { images, own }: Sources = NO_SOURC
   const [kind, name] = [path.split("/")[0], path.slice(path.indexOf("/") + 1)];
   if (kind === "tables") return packedBodyTables();
   if (kind === "morphs") return packedMorphTable();
+  if (kind === "face") return packedFacePiece(name, images);
   if (kind === "model") return packedOwnModel(own, name);
   const ownPart = kind === "part" && ownHashOf(name.split("/")[1]);
   if (ownPart) return packedOwnPart(own, ownPart);

@@ -1,6 +1,7 @@
 import type { Accessor, Document, Material, Mesh, TypedArray } from "@gltf-transform/core";
 import type { KitTexture, PersonMesh } from "../character/person/mesh-types.ts";
 import type { Sources } from "../character/store.ts";
+import { TARGET_NAMES } from "./glb-face.ts";
 import { addMaps } from "./glb-maps.ts";
 import { type PlainMaterial, plainPieces } from "./plain-materials.ts";
 
@@ -37,13 +38,14 @@ async function addMaterial(
 
 const texturesRead = new WeakMap<Document, Map<string, KitTexture>>();
 
-/** A primitive for each piece. `materials` holds those that the document has so far. */
+/** A primitive for each piece. `materials` holds those that the document has so far. `targets` are the mesh in each of `TARGET_NAMES`. */
 export async function addMesh(
   document: Document,
   name: string,
   mesh: PersonMesh,
   materials: Map<string, Material>,
   sources?: Sources,
+  targets: readonly PersonMesh[] = [],
 ): Promise<Mesh> {
   const [result, textures] = [document.createMesh(name), texturesRead.get(document) ?? new Map()];
   texturesRead.set(document, textures);
@@ -76,6 +78,20 @@ export async function addMesh(
       .setAttribute("COLOR_0", accessor(document, "VEC4", colours).setNormalized(true))
       .setAttribute("JOINTS_0", accessor(document, "VEC4", own(mesh.joints, 4)))
       .setAttribute("WEIGHTS_0", accessor(document, "VEC4", own(mesh.weights, 4)).setNormalized(true));
+    // Most targets leave most vertices still, so they are stored sparsely.
+    const movesOf = (target: PersonMesh, key: "positions" | "normals"): Accessor =>
+      accessor(
+        document,
+        "VEC3",
+        own(target[key], 3).map((value, at) => value - mesh[key][firstVertex * 3 + at]),
+      ).setSparse(true);
+    for (const [index, target] of targets.entries())
+      primitive.addTarget(
+        document
+          .createPrimitiveTarget(TARGET_NAMES[index])
+          .setAttribute("POSITION", movesOf(target, "positions"))
+          .setAttribute("NORMAL", movesOf(target, "normals")),
+      );
     result.addPrimitive(primitive);
   }
   return result;

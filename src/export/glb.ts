@@ -1,5 +1,8 @@
 import { Document, type Material, type Node, NodeIO, VertexLayout } from "@gltf-transform/core";
+import { loadFaceTable } from "../character/face/store.ts";
 import type { OwnCasting } from "../character/own/casting.ts";
+import type { PersonMesh } from "../character/person/mesh-types.ts";
+import { faceTargets, parted, TARGET_NAMES, weightKeys } from "./glb-face.ts";
 import { addSkin } from "./glb-joints.ts";
 import { accessor, addMesh } from "./glb-mesh.ts";
 import type { Recording } from "./recording.ts";
@@ -7,7 +10,7 @@ import { rigger } from "./rigging.ts";
 
 type Triple = [number, number, number];
 type Turn = [number, number, number, number];
-type Animate = (node: Node, path: "translation" | "rotation" | "scale", keys: Float32Array) => void;
+type Animate = (node: Node, path: "translation" | "rotation" | "scale" | "weights", keys: Float32Array) => void;
 
 /** Returns what adds a channel to the document's one animation, and leaves its node at the first key. */
 function animator(document: Document, times: readonly number[]): Animate {
@@ -18,15 +21,16 @@ function animator(document: Document, times: readonly number[]): Animate {
     Float32Array.from(times, (seconds) => seconds - times[0]),
   );
   return (node, path, keys) => {
-    const width = path === "rotation" ? 4 : 3;
-    if (path === "rotation") node.setRotation([...keys.subarray(0, 4)] as Turn);
+    const width = path === "weights" ? TARGET_NAMES.length : path === "rotation" ? 4 : 3;
+    if (path === "weights") node.setWeights([...keys.subarray(0, width)]);
+    else if (path === "rotation") node.setRotation([...keys.subarray(0, 4)] as Turn);
     else node[path === "scale" ? "setScale" : "setTranslation"]([...keys.subarray(0, 3)] as Triple);
     if (keys.length < times.length * width) return;
     const sampler = document
       .createAnimationSampler()
       .setInput(input)
       .setInterpolation(path === "scale" ? "STEP" : "LINEAR")
-      .setOutput(accessor(document, width === 4 ? "VEC4" : "VEC3", keys));
+      .setOutput(accessor(document, path === "weights" ? "SCALAR" : width === 4 ? "VEC4" : "VEC3", keys));
     animation
       .addSampler(sampler)
       .addChannel(document.createAnimationChannel().setTargetNode(node).setTargetPath(path).setSampler(sampler));
@@ -69,12 +73,22 @@ export async function glbOf(
       animate(nodes[joint], "rotation", rotations);
       animate(nodes[joint], "translation", translations);
     }
-    top.addChild(
-      document
-        .createNode(`${prefix}body`)
-        .setMesh(await addMesh(document, actor.id, mesh, materials, recording.sources))
-        .setSkin(addSkin(document, joints, nodes)),
-    );
+    const skin = addSkin(document, joints, nodes);
+    const addPart = async (name: string, meshName: string, part: PersonMesh, targets?: PersonMesh[]): Promise<Node> => {
+      const added = await addMesh(document, meshName, part, materials, recording.sources, targets);
+      const node = document
+        .createNode(prefix + name)
+        .setMesh(added)
+        .setSkin(skin);
+      top.addChild(node);
+      return node;
+    };
+    if (mesh.face) {
+      const targets = faceTargets(mesh, await loadFaceTable());
+      const { body, face } = parted(mesh);
+      await addPart("body", actor.id, body);
+      animate(await addPart("face", `${actor.id} face`, face, targets), "weights", weightKeys(recording.faces));
+    } else await addPart("body", actor.id, mesh);
   }
   return new NodeIO().setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
 }

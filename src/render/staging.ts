@@ -19,6 +19,8 @@ export interface Staging extends Casting, Pick<Shot, "origin" | "fps" | "resolut
   readonly proxy: boolean;
   /** The picture that the look names. */
   readonly environment?: Asset;
+  /** `key` names the map and its masks. Those that are the user's own are among `images`. */
+  readonly wrinkles?: { readonly key: string; readonly strength: number };
   readonly clips: ClipSources;
   readonly sounds?: Sounds;
   readonly set: readonly SetSource[];

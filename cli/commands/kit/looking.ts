@@ -6,6 +6,7 @@ import { drawSheet, type SheetOptions, VIEWS } from "../../../farm/kit/sheet.ts"
 import { openSource } from "../../../farm/kit/source.ts";
 import { STEPS, type Step, stepsOf } from "../../../farm/kit/steps.ts";
 import { subjectsOf } from "../../../farm/kit/subjects.ts";
+import { wrinklePictures } from "../../../src/character/face/templates.ts";
 import { InputError } from "../../../src/core/errors.ts";
 import { publish } from "../../../src/core/storage/files.ts";
 import { counted } from "../../../src/core/text.ts";
@@ -29,6 +30,15 @@ async function mannequin({ output, json }: { output: string; json?: boolean }): 
   const file = outputFile(output, ".glb", "The mannequin");
   await publish(file, await mannequinGlb());
   say(json ? JSON.stringify({ file }) : file);
+}
+
+async function wrinkles({ output, json }: { output: string; json?: boolean }): Promise<void> {
+  const files: string[] = [];
+  for (const [name, png] of Object.entries(await wrinklePictures())) {
+    files.push(resolve(output, `${name}.png`));
+    await publish(resolve(output, `${name}.png`), png);
+  }
+  say(json ? JSON.stringify({ files }) : files.join("\n"));
 }
 
 async function show(who: string, flags: PeopleFlags & { step?: Step }): Promise<void> {
@@ -73,6 +83,12 @@ function headings(text: string): number[] {
   throw new InvalidArgumentError("Write degrees, as in 0,90,180.");
 }
 
+function sunPlace(text: string): number[] {
+  const degrees = commaList(text).map((each) => (each === "" ? Number.NaN : Number(each)));
+  if (degrees.length === 2 && Math.abs(degrees[0]) <= 360 && degrees[1] >= 1 && degrees[1] <= 90) return degrees;
+  throw new InvalidArgumentError("Write an azimuth, and an elevation from 1 to 90, as in 60,30.");
+}
+
 export function addLookingCommands(kit: Command): void {
   const text = addSeedOption(addPeopleOptions(kit.command("show")))
     .description("print a person's strings, parts and mesh figures")
@@ -95,6 +111,9 @@ export function addLookingCommands(kit: Command): void {
     .option("--stride", "show them walking")
     .option("--play <clip>", "a built-in clip for them to play")
     .option("--turn <degrees>", "the headings to show each at, such as 0,90,180", headings)
+    .option("--expression <list>", "those to show each with, such as smile,fear=0.5, or all", commaList)
+    .option("--no-wrinkles", "leave faces smooth")
+    .option("--sun <azimuth,elevation>", "where the light comes from (default: 335,42)", sunPlace)
     .option("--columns <number>", "cells in a row", wholeNumber)
     .option("--size <pixels>", "the height of a cell (default: 400)", wholeNumber)
     .addOption(new Option("--quality <name>", "as for render").choices(QUALITIES))
@@ -104,6 +123,7 @@ export function addLookingCommands(kit: Command): void {
   addExamples(picture, [
     "kit sheet --seeds 1-100 --size 240",
     "kit sheet winter --view face --seeds 1-12",
+    "kit sheet 12 --view head --expression all --sun 55,35",
     "kit sheet --each coat --set age=30 --stride --turn 40,200",
   ]);
   const model = addSeedOption(addPeopleOptions(kit.command("export")))
@@ -115,6 +135,12 @@ export function addLookingCommands(kit: Command): void {
     .addOption(jsonOption())
     .action(exportPeople);
   addExamples(model, ["kit export mayor@2 -o mayor.glb"]);
+  kit
+    .command("wrinkles")
+    .description("write the wrinkle map and its masks, to paint your own from")
+    .option("-o, --output <dir>", "a folder", "out/wrinkles")
+    .addOption(jsonOption())
+    .action(wrinkles);
   kit
     .command("mannequin")
     .description("write the body that your own parts are modelled on")

@@ -6,7 +6,7 @@ import { listOf } from "../../../src/shot/schema/values.ts";
 import { readYaml } from "../../../src/shot/yaml-file.ts";
 
 /** What the pieces of a person that are not worn are called. */
-const BODY = ["skin", "eyes", "head", "body", "human", "robot", "model"];
+const BODY = ["skin", "eyes", "teeth", "head", "body", "human", "robot", "model"];
 
 /** Refuses a material that no piece of anyone could match. */
 export async function checkMaterials({ shot, lookFile, placeOf }: LoadedShot): Promise<void> {

@@ -1,5 +1,6 @@
 // What the kit hands to whatever draws or exports a person.
 import type { Colour } from "../../core/colour.ts";
+import type { FaceBinding } from "../face/face-types.ts";
 
 /**
  * How a piece is shaded, and what its colour texture holds. A factor multiplies the vertex's colour, and 128 is 1.
@@ -51,7 +52,7 @@ export interface Material {
 export interface Piece extends Material {
   /** The part's name, such as `hoodie`. */
   readonly part: string;
-  /** One of `ZONES`, or `skin`, `eyes` or `body`. */
+  /** One of `ZONES`, or `skin`, `eyes`, `teeth` or `body`. */
   readonly zone: string;
   readonly tags: readonly string[];
   readonly firstVertex: number;
@@ -79,4 +80,6 @@ export interface PersonMesh {
   readonly colours: Uint8Array;
   readonly indices: Uint16Array | Uint32Array;
   readonly pieces: readonly Piece[];
+  /** Only for the kit's own human head, and only close up. */
+  readonly face?: FaceBinding;
 }

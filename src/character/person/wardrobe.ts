@@ -1,6 +1,7 @@
 // The kit's second step: from a person's strings to their parts, through one handler for each feature.
 import { type Colour, fromHex } from "../../core/colour.ts";
 import { lerp } from "../../core/math/scalar.ts";
+import { FIRST_FACELESS_LEVEL } from "../../rig/face/channels.ts";
 import { PARTS, ZONES, type Zone } from "../catalogue.ts";
 import { type Decal, type Features, OWN } from "../features.ts";
 import { blendOf } from "./figure.ts";
@@ -127,6 +128,12 @@ export function wornBy(features: Features): Worn[] {
   }
   return worn;
 }
+
+export const TEETH: Worn = { zone: "teeth", name: "even", tags: [], decals: {} };
+
+/** Whether a person's mesh at that level has a face that moves, and teeth behind it. */
+export const hasFace = ({ type, head }: Features, level: number): boolean =>
+  level < FIRST_FACELESS_LEVEL && type === "human" && !head?.startsWith(OWN);
 
 /** Where the kit keeps a part. */
 export const pathOf = ({ zone, name }: Worn): string => `part/${zone}/${name}`;

@@ -9,6 +9,7 @@ import { DRAFT_ENDING } from "./files.ts";
 export const CACHE_KINDS: Readonly<Record<CodeName | "simulations", string>> = {
   body: "the body's tables",
   kit: "built-in parts and textures",
+  face: "expressions and wrinkles",
   own: "your own characters and parts",
   clip: "clips",
   paths: "navigation meshes",

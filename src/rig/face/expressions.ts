@@ -18,9 +18,14 @@ export function bothSides(weights: Partial<Record<Paired, number>>): FaceMix {
 
 /** Each at its full intensity. */
 export const EXPRESSIONS: Readonly<Record<ExpressionName, FaceMix>> = {
-  smile: { ...bothSides({ smile: 0.85, squint: 0.45 }), upperLipUp: 0.2, lowerLipDown: 0.2 },
-  laugh: { ...bothSides({ smile: 1, squint: 0.9, browInnerUp: 0.2 }), upperLipUp: 0.4, jaw: 0.5 },
-  shout: { ...bothSides({ browDown: 0.6, squint: 0.5, sneer: 0.3 }), upperLipUp: 0.5, stretch: 0.3, jaw: 1 },
+  smile: { ...bothSides({ smile: 0.85, squint: 0.45 }), upperLipUp: 0.25, lowerLipDown: 0.45 },
+  laugh: {
+    ...bothSides({ smile: 1, squint: 0.9, browOuterUp: 0.2, browInnerUp: 0.1 }),
+    upperLipUp: 0.3,
+    lowerLipDown: 0.3,
+    jaw: 0.42,
+  },
+  shout: { ...bothSides({ browDown: 0.7, squint: 0.8, sneer: 0.5 }), upperLipUp: 0.5, stretch: 0.75, jaw: 0.9 },
   anger: { ...bothSides({ browDown: 1, squint: 0.4, eyeWide: 0.5, sneer: 0.3 }), upperLipUp: 0.5, lowerLipDown: 0.7 },
   fear: { ...bothSides({ browInnerUp: 1, browDown: 0.3, eyeWide: 1 }), stretch: 1, jaw: 0.3 },
   surprise: { ...bothSides({ browInnerUp: 0.8, browOuterUp: 1, eyeWide: 0.9 }), jaw: 0.55, pucker: 0.2 },

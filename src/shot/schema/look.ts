@@ -33,6 +33,22 @@ const material = section({
 }).partial();
 export type MaterialOverride = z.infer<typeof material>;
 
+const mask = (where: string) => fileName.optional().describe(`A grey picture that is white ${where}.`);
+
+const wrinkles = section({
+  strength: between(0, 3).default(1).describe("A factor on their depth."),
+  map: fileName.optional().describe("A tangent-space normal map in the head's UVs, with green up."),
+  masks: section({
+    forehead: mask("on the forehead"),
+    brows: mask("between the brows"),
+    nose: mask("on the bridge and side of the nose"),
+    eyes: mask("at the crow's feet"),
+    mouth: mask("on the fold from nose to mouth"),
+  })
+    .prefault({})
+    .describe("Only the character's left is read, and it is mirrored."),
+});
+
 export const look = section({
   sun: section({
     azimuth: degrees.default(40).describe("The heading towards the sun."),
@@ -52,10 +68,19 @@ export const look = section({
   occlusion: between(0, 5).default(0.8).describe("Metres within which things hide the sky from each other."),
   catch: between(0, 1).default(1).describe("The strength of the shadows that are caught for a plate."),
   materials: z.array(material).max(200).default([]).describe("Later entries go over earlier ones."),
+  wrinkles: z
+    .union([z.boolean(), wrinkles])
+    .default(true)
+    .describe("The lines that expressions and age bring to faces."),
   exposure: between(-16, 16).default(0).describe("Stops."),
   tone: z.enum(["film", "none"]).default("film").describe("With none, light above 1 is clipped."),
 });
 export type Look = z.infer<typeof look>;
+
+/** None where they are switched off. */
+export function wrinklesOf({ wrinkles: given }: Look): z.infer<typeof wrinkles> | undefined {
+  return given === true ? wrinkles.parse({}) : given || undefined;
+}
 
 /** The environment's settings, whichever way they were written. */
 export function environmentOf({ environment: given }: Look): z.infer<typeof environment> | undefined {

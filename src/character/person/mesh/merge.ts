@@ -1,11 +1,12 @@
 // The kit's third step: from a person's parts to one skinned mesh.
 
+import { bindFace } from "../../face/binding.ts";
 import type { Features } from "../../features.ts";
 import type { Figure } from "../figure.ts";
 import { type Cover, LAST_LEVEL_WITH_EYES, type Part } from "../kit-types.ts";
 import type { PersonMesh } from "../mesh-types.ts";
 import { onlyRows, shapesTheFace } from "../targets.ts";
-import { pathOf, type Worn, wornBy } from "../wardrobe.ts";
+import { hasFace, pathOf, TEETH, type Worn, wornBy } from "../wardrobe.ts";
 import { addDecals, decalNeeds } from "./decals.ts";
 import { fitPart } from "./fit.ts";
 import { addPanels, type Dressed, ownColour } from "./panels.ts";
@@ -27,18 +28,26 @@ const ON: Readonly<Record<string, readonly string[]>> = {
   bag: ["bottom", "top", "coat"],
 };
 
-export function partsNeeded(features: Features): string[] {
-  return ["morphs", ...wornBy(features).flatMap((worn) => [pathOf(worn), ...decalNeeds(worn)])];
+function partsAt(features: Features, level: number): Worn[] {
+  return hasFace(features, level) ? [...wornBy(features), TEETH] : wornBy(features);
+}
+
+/** By default, enough for every level. */
+export function partsNeeded(features: Features, level = 0): string[] {
+  return ["morphs", ...partsAt(features, level).flatMap((worn) => [pathOf(worn), ...decalNeeds(worn)])];
 }
 
 /** From this level on, no face slider moves anything as far as the level strays. */
-const FIRST_FACELESS_LEVEL = 6;
+const FIRST_FEATURELESS_LEVEL = 6;
 const writer = new MeshWriter();
 
 export function buildMesh(kit: Kit, features: Features, whole: Figure, level: number): PersonMesh {
   const figure =
-    level < FIRST_FACELESS_LEVEL ? whole : { ...whole, weights: onlyRows(whole.weights, (row) => !shapesTheFace(row)) };
-  const all = wornBy(features).map((worn): [Worn, Part] => [worn, kit<Part>(pathOf(worn))]);
+    level < FIRST_FEATURELESS_LEVEL
+      ? whole
+      : { ...whole, weights: onlyRows(whole.weights, (row) => !shapesTheFace(row)) };
+  const faced = hasFace(features, level);
+  const all = partsAt(features, level).map((worn): [Worn, Part] => [worn, kit<Part>(pathOf(worn))]);
   const among = (zones: readonly string[] = []): [Worn, Part][] =>
     all.filter(([{ zone }, { cover }]) => cover && zones.includes(zone));
   const coversOf = (parts: [Worn, Part][]): Cover[] => parts.map(([, { cover }]) => cover as Cover);
@@ -59,10 +68,12 @@ export function buildMesh(kit: Kit, features: Features, whole: Figure, level: nu
         fitted: fitPart(kit("morphs"), figure, worn.zone, part, level, layers, isSkin && ownHead ? "head" : undefined),
         hiders: over.map(([other, design]) => ownColour(other, design)),
         scalp: isSkin && hair?.[1].scalp ? { shares: hair[1].scalp, colour: ownColour(...hair) } : undefined,
+        written: faced ? [] : undefined,
       };
     });
   writer.start();
   for (const cutout of [false, true]) for (const each of dressed) addPanels(writer, each, features, level, cutout);
   for (const each of dressed) addDecals(writer, kit, each, level);
-  return writer.finish();
+  const mesh = writer.finish();
+  return faced ? { ...mesh, face: bindFace(mesh, dressed, kit("morphs"), figure, Number(features.age)) } : mesh;
 }

@@ -19,6 +19,8 @@ export interface Dressed {
   readonly hiders: readonly Colour[];
   /** For skin: the hair that darkens it. */
   readonly scalp?: { readonly shares: Uint8Array; readonly colour: Colour };
+  /** Where given, it is told of each vertex that is written, and then of that vertex's point. */
+  readonly written?: number[];
 }
 
 export const ownColour = (worn: Worn, part: Part): Colour => worn.color ?? fromHex(part.color ?? "#85878a");
@@ -84,6 +86,7 @@ function addPanel(
     if (numbers[vertex] === 0) {
       const [to, point] = [addVertex(writer, fitted, vertex), level.pointOfVertex[vertex]];
       numbers[vertex] = to + 1;
+      dressed.written?.push(to, point);
       const across = tile ? (level.weave[vertex * 2] * (shift < 0 ? -1 : 1) + shift) / tile.metres : 0;
       const up = tile ? level.weave[vertex * 2 + 1] / tile.metres : 0;
       const reach = isSkin ? 0.495 : 32767 / WEAVE_STEPS;
@@ -114,7 +117,8 @@ function addPanel(
     finish: panel.finish,
     cutout,
     twoSided: Boolean(panel.thin || (panel.twoSided && levelIndex < FIRST_ONE_SIDED_LEVEL)),
-    castsShadow: panel.finish !== "wisps" && panel.finish !== "eye" && !panel.texture.startsWith("fuzz/"),
+    castsShadow:
+      panel.finish !== "wisps" && panel.finish !== "eye" && worn.zone !== "teeth" && !panel.texture.startsWith("fuzz/"),
     trim: drawn || masked ? trim : undefined,
     pattern: drawn ? TILE_NAMES.indexOf(pattern as string) : 0,
   });

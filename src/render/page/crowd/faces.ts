@@ -1,0 +1,60 @@
+import { DataTexture, LinearFilter, LinearMipmapNearestFilter } from "three";
+import { faceStart } from "../../../animate/state.ts";
+import { type Wrinkling, withFace } from "../../../character/face/deform.ts";
+import { type FaceTable, WRINKLE_SIZE, type Wrinkles } from "../../../character/face/face-types.ts";
+import type { PersonMesh } from "../../../character/person/mesh-types.ts";
+import { FACE_SIZE } from "../../../rig/face/channels.ts";
+import type { Staging } from "../../staging.ts";
+import { fetchPacked } from "../assets.ts";
+
+const AT_REST = new Float32Array(FACE_SIZE);
+
+function mapOf(bytes: Uint8Array, size: number): DataTexture {
+  return Object.assign(new DataTexture(bytes, size, size), {
+    generateMipmaps: true,
+    magFilter: LinearFilter,
+    minFilter: LinearMipmapNearestFilter,
+    needsUpdate: true,
+  });
+}
+
+/** Gives near people their faces. Nothing is fetched until one of them is drawn. */
+export class Faces {
+  private table: FaceTable | undefined;
+  private held: { key: string; wrinkles: Wrinkles } | undefined;
+  private wrinkling: Wrinkling | undefined;
+  private map = mapOf(new Uint8Array(4), 1);
+  /** A mesh is asked for once for each shadow map and shader, so the last face that it wore is kept. */
+  private worn = new WeakMap<PersonMesh, { face: Float32Array; mesh: PersonMesh }>();
+
+  /** Call it before drawing any mesh that has a face. */
+  async load(asked: Staging["wrinkles"]): Promise<void> {
+    this.table ??= await fetchPacked<FaceTable>("kit/face/table");
+    if (asked && asked.key !== this.held?.key) {
+      this.held = { key: asked.key, wrinkles: await fetchPacked<Wrinkles>(`kit/face/wrinkles/${asked.key}`) };
+      this.map.dispose();
+      this.map = mapOf(this.held.wrinkles.map, WRINKLE_SIZE);
+    }
+    const next = asked && this.held && { wrinkles: this.held.wrinkles, strength: asked.strength };
+    if (next?.wrinkles !== this.wrinkling?.wrinkles || next?.strength !== this.wrinkling?.strength)
+      this.worn = new WeakMap();
+    this.wrinkling = next;
+  }
+
+  /** The sampler that `shaders/materials.ts` reads. */
+  get samplers(): { wrinkleMap: DataTexture } {
+    return { wrinkleMap: this.map };
+  }
+
+  /** The mesh as the state at `at` has it. */
+  meshOf(mesh: PersonMesh, states: Float32Array, at: number): PersonMesh {
+    if (!mesh.face) return mesh;
+    const start = faceStart(states, at);
+    const face = start < 0 ? AT_REST : states.subarray(start, start + FACE_SIZE);
+    const last = this.worn.get(mesh);
+    if (last?.face.every((value, channel) => value === face[channel])) return last.mesh;
+    const faced = withFace(mesh, this.table as FaceTable, face, this.wrinkling);
+    this.worn.set(mesh, { face: face.slice(), mesh: faced });
+    return faced;
+  }
+}
