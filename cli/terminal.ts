@@ -1,6 +1,7 @@
 // Results go to standard output; progress, warnings and errors to standard error.
 import { SingleBar } from "cli-progress";
 import type { Listeners, Progress } from "../farm/report.ts";
+import { formatSeconds, type Mark, secondsLeft } from "../farm/time-left.ts";
 import { InputError, messageOf, WorkError } from "../src/core/errors.ts";
 import { explainWriteError } from "../src/core/storage/files.ts";
 
@@ -105,11 +106,8 @@ export async function withProgress<T>(
   }
 }
 
-/** From the pace of the later half of the work so far, since the first frames also build the people. */
-function timeLeft(marks: readonly [number, number][], total: number): string {
-  const [[from, before], [now, done]] = [marks[Math.floor((marks.length - 1) / 2)], marks[marks.length - 1]];
-  if (done >= total) return "done";
-  if (done === before) return "starting";
-  const seconds = Math.ceil(((now - from) * (total - done)) / (done - before) / 1000);
-  return `${seconds >= 3600 ? `${Math.floor(seconds / 3600)} h ` : ""}${seconds >= 60 ? `${Math.floor(seconds / 60) % 60} min ` : ""}${seconds % 60} s left`;
+function timeLeft(marks: readonly Mark[], total: number): string {
+  if (marks[marks.length - 1][1] >= total) return "done";
+  const seconds = secondsLeft(marks, total);
+  return seconds === undefined ? "starting" : `${formatSeconds(seconds)} left`;
 }

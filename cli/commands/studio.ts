@@ -1,7 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { addExamples, addPluginOption, wholeNumber } from "../options.ts";
+import type { StudioOptions } from "../../studio/server/studio.ts";
+import { farmOption } from "../farm-options.ts";
+import { addExamples, addPluginOption, outOption, wholeNumber } from "../options.ts";
 import { interruption, note, say } from "../terminal.ts";
 
 function portNumber(text: string): number {
@@ -20,9 +23,17 @@ function openBrowser(address: string): void {
     .unref();
 }
 
-async function studio(file: string, { port, open }: { port?: number; open: boolean }): Promise<void> {
+interface Flags extends StudioOptions {
+  readonly open: boolean;
+  readonly plugin?: readonly string[];
+}
+
+async function studio(file: string, { open, plugin = [], ...flags }: Flags): Promise<void> {
   const signal = interruption();
-  const { address, close } = await (await import("../../studio/server/serve.ts")).serveStudio(file, port);
+  const { address, close } = await (await import("../../studio/server/serve.ts")).serveStudio(file, {
+    ...flags,
+    plugins: plugin.map((each) => resolve(each)),
+  });
   say(address);
   note("The studio is at that address, which is its password too. Ctrl-C stops it.");
   if (open) openBrowser(address);
@@ -37,6 +48,12 @@ export function addStudio(program: Command): void {
     .argument("<shot>", "a file that does not exist starts an empty shot")
     .addOption(new Option("--port <number>", "on this machine only (default: any that is free)").argParser(portNumber))
     .option("--no-open", "print the address, and start no browser")
+    .addOption(outOption())
+    .addOption(farmOption())
     .action(studio);
-  addExamples(addPluginOption(command), ["studio new.yaml", "studio plaza.yaml --port 8040 --no-open"]);
+  addExamples(addPluginOption(command), [
+    "studio new.yaml",
+    "studio plaza.yaml --port 8040 --no-open",
+    "studio plaza.yaml --farm redis://queue:6379",
+  ]);
 }

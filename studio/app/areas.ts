@@ -11,3 +11,4 @@ import "./cast/panel.ts";
 import "./light/panel.tsx";
 
 // Rendering
+import "./render/panel.tsx";

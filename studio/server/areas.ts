@@ -2,6 +2,7 @@ import { addCastRoutes } from "./cast/routes.ts";
 import { addDocumentRoutes } from "./document/routes.ts";
 import { addFolderRoutes } from "./forms/folder.ts";
 import { addLookRoutes } from "./look/routes.ts";
+import { addRenderRoutes } from "./render/routes.ts";
 import { addStageRoutes } from "./stage/routes.ts";
 import type { Studio } from "./studio.ts";
 
@@ -16,4 +17,5 @@ export const AREAS: readonly ((studio: Studio) => void)[] = [
   addLookRoutes,
   addFolderRoutes,
   // Rendering
+  addRenderRoutes,
 ];

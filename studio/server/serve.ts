@@ -2,12 +2,13 @@ import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { namedFarm } from "../../farm/queue/address.ts";
 import { codeOf, WorkError } from "../../src/core/errors.ts";
 import { AREAS } from "./areas.ts";
 import { ShotDocument } from "./document/document.ts";
 import { Events } from "./http/events.ts";
 import { Content, Router } from "./http/router.ts";
-import { builtFile } from "./studio.ts";
+import { builtFile, type StudioOptions } from "./studio.ts";
 
 export interface Serving {
   readonly address: string;
@@ -19,8 +20,11 @@ const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><title>crowdf
 <meta name="viewport" content="width=device-width"><meta name="color-scheme" content="dark">
 <link rel="icon" href="data:,"><link rel="stylesheet" href="app.css"><script type="module" src="app.js"></script>`;
 
-/** Serves the studio for one shot, on loopback and under a random token. Port 0 is any that is free. */
-export async function serveStudio(file: string, port = 0): Promise<Serving> {
+/** Serves the studio for one shot, on loopback and under a random token. */
+export async function serveStudio(file: string, options: StudioOptions = {}): Promise<Serving> {
+  const { port = 0 } = options;
+  // A faulty address is refused before anything is started.
+  namedFarm(options.farm);
   const [token, document] = [randomBytes(18).toString("base64url"), await ShotDocument.open(file)];
   const [router, events] = [new Router(token), new Events()];
   const server = createServer((request, response) => router.serve(request, response));
@@ -40,7 +44,14 @@ export async function serveStudio(file: string, port = 0): Promise<Serving> {
   router.get("events", () => events.stream);
   const closers: (() => unknown)[] = [];
   for (const add of AREAS)
-    add({ document, get: router.get, post: router.post, push: events.push, onClose: (close) => closers.push(close) });
+    add({
+      options,
+      document,
+      get: router.get,
+      post: router.post,
+      push: events.push,
+      onClose: (close) => closers.push(close),
+    });
 
   return {
     address: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,

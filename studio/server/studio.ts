@@ -4,8 +4,19 @@ import type { ShotDocument } from "./document/document.ts";
 import type { Events } from "./http/events.ts";
 import type { Router } from "./http/router.ts";
 
+export interface StudioOptions {
+  /** By default any that is free. */
+  readonly port?: number;
+  /** As for `crowdfarm render`. */
+  readonly out?: string;
+  readonly farm?: string;
+  /** The paths of modules that register filters, which another thread or process must import for itself. */
+  readonly plugins?: readonly string[];
+}
+
 /** What each area of the server is given. */
 export interface Studio extends Pick<Router, "get" | "post">, Pick<Events, "push"> {
+  readonly options: StudioOptions;
   readonly document: ShotDocument;
   /** Runs as the studio stops. */
   onClose(close: () => unknown): void;

@@ -1,4 +1,5 @@
 // Runs the built `crowdfarm studio`, and works its page in real Chromium by the labels that a user sees.
+import { dirname } from "node:path";
 import { launch } from "puppeteer-core";
 import { afterAll } from "vitest";
 import { CHROMIUM, required } from "../../src/core/system/requirements.ts";
@@ -13,8 +14,8 @@ afterAll(async () => {
 });
 
 /** The server alone. `call` is a GET, or with a body a POST, and gives JSON or throws. */
-export async function serve(file, options = {}) {
-  const { child, output, ended } = start(["studio", file, "--no-open"], options);
+export async function serve(file, { flags = [], ...options } = {}) {
+  const { child, output, ended } = start(["studio", file, "--no-open", ...flags], { cwd: dirname(file), ...options });
   await until(() => output.stdout.includes("\n") || child.exitCode !== null, "the studio's address");
   const address = output.stdout.trim();
   if (!address) throw new Error(output.stderr);

@@ -1,17 +1,18 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import { isMap } from "yaml";
+import { isMap, type Scalar, type YAMLMap } from "yaml";
 import { InputError } from "../../../src/core/errors.ts";
 import { resolveName } from "../../../src/shot/load.ts";
 import { Source } from "./source.ts";
 import { type Mapping, patched } from "./splice/data.ts";
-import { columnOf, endOf, lineEnd, lineStart } from "./splice/spans.ts";
+import { columnOf, endOf, lineEnd } from "./splice/spans.ts";
 
 /** The shot's own lines for its look, comments and all, if they can stand alone. */
 function linesOfLook({ text, yaml }: Source): string {
-  const node = yaml.document.get("look", true);
-  if (!isMap(node) || node.flow || !node.range) return "";
-  const lines = text.slice(lineStart(text, node.range[0]), lineEnd(text, endOf(text, node)));
+  const { items = [] } = yaml.document.contents as YAMLMap<Scalar>;
+  const { key, value: node } = items.find((pair) => pair.key.value === "look") ?? {};
+  if (!key || !isMap(node) || node.flow || !node.range) return "";
+  const lines = text.slice(lineEnd(text, key.range?.[1] ?? 0) + 1, lineEnd(text, endOf(text, node)));
   return /[&*]/.test(lines) ? "" : `${lines.replace(new RegExp(`^ {0,${columnOf(text, node.range[0])}}`, "gm"), "")}\n`;
 }
 

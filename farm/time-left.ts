@@ -1,0 +1,12 @@
+/** When, in milliseconds, so much of a phase had been done. */
+export type Mark = readonly [time: number, done: number];
+
+/** From the pace of the later half of the work so far, since the first frames also build the people. */
+export function secondsLeft(marks: readonly Mark[], total: number): number | undefined {
+  const [[from, before], [now, done]] = [marks[Math.floor((marks.length - 1) / 2)], marks[marks.length - 1]];
+  return done === before ? undefined : Math.ceil(((now - from) * (total - done)) / (done - before) / 1000);
+}
+
+/** As in "1 h 5 min 20 s". */
+export const formatSeconds = (seconds: number): string =>
+  `${seconds >= 3600 ? `${Math.floor(seconds / 3600)} h ` : ""}${seconds >= 60 ? `${Math.floor(seconds / 60) % 60} min ` : ""}${seconds % 60} s`;

@@ -1,0 +1,177 @@
+import { computed, signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { parseFrames } from "../../../src/core/time.ts";
+import type { Staleness } from "../../rendering.ts";
+import { baseName } from "../shell/banners.tsx";
+import { Button, ICONS, Segments } from "../shell/controls/index.ts";
+import { frame, shot } from "../shell/document.ts";
+import { call } from "../shell/server.ts";
+import { addShortcut } from "../shell/shortcuts.ts";
+import { currentPanel } from "../shell/slots.ts";
+import { pictureOf } from "./pictures.ts";
+import { askedFrames, output, ownJob, survey } from "./state.ts";
+import { Strip } from "./strip.tsx";
+
+const FETCHED_AHEAD = 6;
+const GRID = "M4 5h16v14H4zM4 12h16M9.3 5v14M14.7 5v14";
+
+const [isPlaying, showsStale, view] = [signal(false), signal(true), signal<"frames" | "movie">("frames")];
+
+const frames = computed(() =>
+  [...new Set([...(parseFrames(shot.value.frames) as number[]), ...askedFrames.value])].sort((a, b) => a - b),
+);
+/** The nearest at or before the shared frame, which may lie between two. */
+const index = computed(() =>
+  Math.max(
+    0,
+    frames.value.findLastIndex((each) => each <= frame.value),
+  ),
+);
+
+function step(by: number): void {
+  isPlaying.value = false;
+  frame.value = frames.value.at((index.value + by) % frames.value.length) as number;
+}
+
+/** Goes round the frames that are there, and waits for each: a flipbook drops none. */
+function play(): () => void {
+  let isStopped = false;
+  (async () => {
+    for (let due = performance.now(); !isStopped; ) {
+      const there = frames.peek().filter((each) => output.peek()?.versions[each]);
+      const next = Math.max(
+        0,
+        there.findIndex((each) => each > frame.peek()),
+      );
+      await there.slice(next, next + FETCHED_AHEAD).map(pictureOf)[0];
+      const [count, seconds] = shot.value.fps;
+      due = Math.max(due + (1000 * seconds) / count, performance.now());
+      await new Promise((resolve) => setTimeout(resolve, due - performance.now()));
+      if (!isStopped && there.length > 0) frame.value = there[next];
+    }
+  })();
+  return () => (isStopped = true);
+}
+
+function StaleTiles({ at }: { at: number }): JSX.Element | null {
+  const [found, setFound] = useState<Staleness | null>(null);
+  const { stale, size = [], tilesEach, reasons } = survey.value ?? {};
+  const tiles = stale?.[at];
+  useEffect(() => {
+    const left = new AbortController();
+    if (tiles) call<Staleness | null>(`render/stale/${at}`, undefined, left.signal).then(setFound, () => undefined);
+    return () => left.abort();
+  }, [at, tiles, reasons]);
+  if (!tiles || !found) return null;
+  return (
+    <>
+      <svg
+        class="stale-tiles"
+        viewBox={`0 0 ${size[0]} ${size[1]}`}
+        preserveAspectRatio="none"
+        role="img"
+        aria-label="Stale tiles"
+      >
+        {found.rectangles.map(([x, y, width, height]) => (
+          <rect key={`${x} ${y}`} {...{ x, y, width, height }} />
+        ))}
+      </svg>
+      <p class="floating causes">{`${found.tiles} of ${tilesEach} tiles are stale: ${found.causes.join(", ")}`}</p>
+    </>
+  );
+}
+
+function Frame(): JSX.Element {
+  const [canvas, at] = [useRef<HTMLCanvasElement>(null), frames.value[index.value]];
+  const version = output.value?.versions[at];
+  useEffect(() => {
+    let isWanted = true;
+    pictureOf(at).then((picture) => {
+      if (!isWanted || !canvas.current || !picture) return;
+      Object.assign(canvas.current, { width: picture.width, height: picture.height });
+      canvas.current.getContext("2d")?.drawImage(picture, 0, 0);
+    });
+    return () => (isWanted = false);
+  }, [at, version]);
+  if (!version)
+    return (
+      <p class="absent">
+        Frame {at} is not rendered yet.
+        {!ownJob.value && <span class="quiet">Choose Save and render to make the frames and the movie.</span>}
+      </p>
+    );
+  return (
+    <>
+      <canvas ref={canvas} role="img" aria-label={`Frame ${at}`} />
+      {showsStale.value && <StaleTiles at={at} />}
+    </>
+  );
+}
+
+export function Flipbook(): JSX.Element {
+  useEffect(() => (isPlaying.value ? play() : undefined), [isPlaying.value]);
+  useEffect(() => () => (isPlaying.value = false), []);
+  const [{ resolution, camera }, { movie }] = [shot.value, output.value ?? {}];
+  const source = movie && `render/movie?${movie.version}`;
+  const showsMovie = view.value === "movie" && movie?.file.endsWith(".mp4") && !isPlaying.value;
+  return (
+    <div class="flipbook">
+      <div class="screen">
+        <div class="picture" style={{ "--aspect": (resolution[0] * camera.pixelAspect) / resolution[1] }}>
+          {showsMovie ? <video src={source} aria-label="The movie" controls autoplay loop muted /> : <Frame />}
+        </div>
+      </div>
+      <div class="transport">
+        <Button
+          label={isPlaying.value ? "Stop" : "Play"}
+          keys="Space"
+          icon={isPlaying.value ? ICONS.pause : ICONS.play}
+          onClick={togglePlaying}
+        />
+        <output aria-label="Frame number" aria-live="off">
+          {frames.value[index.value]}
+        </output>
+        <Strip
+          frames={frames.value}
+          index={index.value}
+          onScrub={(to) => {
+            view.value = "frames";
+            step(to - index.value);
+          }}
+        />
+        <Button
+          label="Show stale tiles"
+          icon={GRID}
+          pressed={showsStale.value}
+          onClick={() => (showsStale.value = !showsStale.value)}
+        />
+        {movie?.file.endsWith(".mp4") && (
+          <Segments
+            label="View"
+            value={showsMovie ? "movie" : "frames"}
+            options={[
+              ["frames", "Flipbook"],
+              ["movie", "Movie"],
+            ]}
+            onChange={(value) => ([isPlaying.value, view.value] = [false, value])}
+          />
+        )}
+        {movie && (
+          <a class="button" href={source} download={baseName(movie.file)} title={movie.file}>
+            Download
+          </a>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function togglePlaying(): void {
+  [isPlaying.value, view.value] = [!isPlaying.value, "frames"];
+}
+
+const inFlipbook = { group: "Flipbook", when: () => currentPanel().id === "render" };
+addShortcut({ ...inFlipbook, label: "Play or stop", keys: "Space", run: togglePlaying });
+addShortcut({ ...inFlipbook, label: "Previous frame", keys: "ArrowLeft", run: () => step(-1) });
+addShortcut({ ...inFlipbook, label: "Next frame", keys: "ArrowRight", run: () => step(1) });

@@ -1,0 +1,52 @@
+import { fork } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { builtFile, type Studio } from "../studio.ts";
+import type { Errand, News } from "./messages.ts";
+
+const KEPT_LETTERS = 4000;
+
+export interface Underway {
+  /** With what the process printed, if it crashed. */
+  readonly ended: Promise<string | undefined>;
+  /** Asks it to stop, and kills it if it has not within that time. */
+  stop(seconds: number): Promise<unknown>;
+}
+
+/** Starts a process on the shot as it stands. */
+export function startErrand(
+  { document, options: { out, plugins = [] } }: Studio,
+  kind: Errand["kind"],
+  options: Errand["options"],
+  onNews: (news: News) => void,
+): Underway {
+  // What a killed process leaves behind goes where it can be found.
+  const scratch = mkdtempSync(join(tmpdir(), "crowdfarm-"));
+  const child = fork(builtFile("render.worker.js"), {
+    env: { ...process.env, TMPDIR: scratch },
+    stdio: ["ignore", "ignore", "pipe", "ipc"],
+  });
+  let printed = "";
+  child.stderr?.on("data", (chunk) => {
+    printed = (printed + chunk).slice(-KEPT_LETTERS);
+  });
+  const send = (message: Errand | "stop"): unknown => child.send(message, () => undefined);
+  child.on("message", onNews);
+  send({ kind, draft: document.draft, options: { ...options, out }, plugins });
+  const ended = new Promise<string | undefined>((resolve) => {
+    child.on("error", ({ message }) => resolve(message));
+    child.on("close", (status, signal) =>
+      resolve(status === 0 ? undefined : `The process ended with ${signal ?? `status ${status}`}. ${printed}`.trim()),
+    );
+  }).finally(() => rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined));
+  return {
+    ended,
+    stop(seconds) {
+      send("stop");
+      const timer = setTimeout(() => child.kill("SIGKILL"), seconds * 1000);
+      return ended.finally(() => clearTimeout(timer));
+    },
+  };
+}

@@ -1,0 +1,22 @@
+// What passes between the server and a process that renders or surveys for it.
+import type { RenderOptions } from "../../../farm/operations.ts";
+import type { Progress, RenderResult } from "../../../farm/report.ts";
+import type { Draft } from "../../../src/shot/load.ts";
+import type { Fault } from "../../protocol.ts";
+import type { Staleness, Survey } from "../../rendering.ts";
+
+export interface Errand {
+  readonly kind: "render" | "survey";
+  readonly draft: Draft;
+  readonly options: RenderOptions;
+  readonly plugins: readonly string[];
+}
+
+export interface News {
+  readonly progress?: Progress;
+  readonly warning?: string;
+  readonly result?: RenderResult;
+  readonly survey?: Partial<Survey>;
+  readonly frames?: readonly Staleness[];
+  readonly fault?: Fault;
+}

@@ -1,0 +1,79 @@
+// The frames and the movie in the output folder. Files are found by number, never by a name from the app.
+import { createReadStream } from "node:fs";
+import { lstat, readdir } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import sharp from "sharp";
+import { Layout } from "../../../farm/job/layout.ts";
+import { composite } from "../../../src/editorial/review/composite.ts";
+import { readFrame } from "../../../src/render/frames/frame-file.ts";
+import { displayOf } from "../../../src/scene/look/tone.ts";
+import type { Output } from "../../rendering.ts";
+import { Refusal } from "../faults.ts";
+import { Streamed } from "../http/router.ts";
+import type { Studio } from "../studio.ts";
+
+/** The same folder as `crowdfarm render` would use. */
+export function layoutFor({ document, options }: Studio): Layout {
+  const { name, output } = document.loaded.shot;
+  return new Layout(resolve(options.out ?? join("out", name)), name, output);
+}
+
+/** A link counts as no file, since it may lead anywhere. */
+async function factsOf(file: string): Promise<{ size: number; version: number } | undefined> {
+  const facts = await lstat(file).catch(() => undefined);
+  return facts?.isFile() ? { size: facts.size, version: Math.round(facts.mtimeMs) } : undefined;
+}
+
+export async function listOutput(studio: Studio): Promise<Output> {
+  const [layout, versions] = [layoutFor(studio), {} as Record<number, number>];
+  for (const name of await readdir(layout.frames).catch(() => [])) {
+    const frame = Number(name.split(".").at(-2));
+    const facts = basename(layout.frame(frame)) === name && (await factsOf(layout.frame(frame)));
+    if (facts) versions[frame] = facts.version;
+  }
+  const movie = await factsOf(layout.movie);
+  return { folder: layout.out, versions, movie: movie && { file: layout.movie, version: movie.version } };
+}
+
+async function pictureOf(studio: Studio, frame: number): Promise<Buffer> {
+  const file = layoutFor(studio).frame(frame);
+  const found = Number.isInteger(frame) && (await factsOf(file)) ? await readFrame(file, { verify: false }) : undefined;
+  if (found?.state !== "whole") throw new Refusal(404, "That frame is not rendered.");
+  if (found.header.output.format === "png") return found.bytes;
+  const [width, height] = found.header.resolution;
+  const pixels = await composite(found.bytes, displayOf(studio.document.loaded.shot.look));
+  const bytes = new Uint8Array(pixels.map((value) => value / 257 + 0.5));
+  return sharp(bytes, { raw: { width, height, channels: 4 } })
+    .png({ compressionLevel: 1 })
+    .toBuffer();
+}
+
+/** A player seeks by asking for a range. */
+async function movieOf(file: string): Promise<Streamed> {
+  const { size } = (await factsOf(file)) ?? {};
+  if (!size) throw new Refusal(404, "There is no movie yet.");
+  return new Streamed((response, { headers }) => {
+    const range = /^bytes=(\d+)-(\d*)$/.exec(headers.range ?? "");
+    const [start, end] = [Number(range?.[1] ?? 0), Math.min(size - 1, Number(range?.[2] || size))];
+    if (start > end) throw new Refusal(416, "The movie is shorter than that.");
+    response.writeHead(range ? 206 : 200, {
+      "content-type": file.endsWith(".mp4") ? "video/mp4" : "video/quicktime",
+      "content-length": end - start + 1,
+      "accept-ranges": "bytes",
+      ...(range && { "content-range": `bytes ${start}-${end}/${size}` }),
+    });
+    return pipeline(createReadStream(file, { start, end }), response);
+  });
+}
+
+export function addOutputRoutes(studio: Studio): void {
+  studio.get("render/output", () => listOutput(studio));
+  studio.get("render/movie", () => movieOf(layoutFor(studio).movie));
+  studio.get("render/frame/", async ({ rest }) => {
+    const picture = await pictureOf(studio, Number(rest));
+    // The app puts the frame's version in the address.
+    const headers = { "content-type": "image/png", "cache-control": "private, max-age=3600" };
+    return new Streamed((response) => void response.writeHead(200, headers).end(picture));
+  });
+}

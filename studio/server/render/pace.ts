@@ -1,0 +1,16 @@
+import type { Progress } from "../../../farm/report.ts";
+import { type Mark, secondsLeft } from "../../../farm/time-left.ts";
+
+/** Follows one job through its phases. */
+export class Pace {
+  private phase: string | undefined;
+  private marks: Mark[] = [];
+
+  /** The seconds left in that phase, once they can be told. */
+  note({ phase, done = 0, total = 0 }: Partial<Progress>): number | undefined {
+    const last = this.marks.at(-1)?.[1] ?? 0;
+    if (phase !== this.phase || done < last) [this.phase, this.marks] = [phase, []];
+    if (this.marks.length === 0 || done > last) this.marks.push([performance.now(), done]);
+    return secondsLeft(this.marks, total);
+  }
+}
