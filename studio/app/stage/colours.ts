@@ -1,10 +1,9 @@
 import { shot } from "../shell/document.ts";
 
-const CROWD_COLOURS = ["#58b6f0", "#f2776b", "#7fd48a", "#c795f5", "#f2d05c", "#54d6c8", "#f590c4", "#a9b0ff"];
+const CROWD_COLOURS = ["#58b6f0", "#f590c4", "#7fd48a", "#b695f5", "#f2d05c", "#54d6c8", "#f2906b", "#d9d9e8"];
 
-/** The style sheet's own. */
 export const ACCENT = "#f0a94b";
-export const DANGER = "#f08a7e";
+export const DANGER = "#f0554a";
 
 export function colourOfCrowd(name: string): string {
   const names = Object.keys(shot.value.crowds);

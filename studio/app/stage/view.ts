@@ -57,7 +57,7 @@ export class View {
     const [mode, own] = [this.mode.value, this.orbits.value[this.mode.value]];
     if (own) return own;
     const orbit = this.orbitOfCamera();
-    return mode === "top" ? { ...orbit, ...TOP, metres: 5 * orbit.metres } : orbit;
+    return mode === "top" ? { ...orbit, ...TOP, metres: 3.5 * orbit.metres } : orbit;
   });
   readonly target = computed(() => this.orbit.value.target);
 

@@ -1,11 +1,14 @@
 // The shot's own viewport and timeline, with the tools at work in them.
 import { computed, effect } from "@preact/signals";
 import type { JSX } from "preact";
+import { memo } from "../../../src/core/memo.ts";
 import { Button } from "../shell/controls/index.ts";
 import { shot } from "../shell/document.ts";
 import { showFault } from "../shell/notices.ts";
 import { addShortcut } from "../shell/shortcuts.ts";
 import { fill } from "../shell/slots.ts";
+import { colourOfCrowd } from "../stage/colours.ts";
+import { crowdOf, placeIn } from "../stage/figures.ts";
 import { frameFigures } from "../stage/navigation.ts";
 import { Handles } from "../stage/overlay/handles.tsx";
 import { shotView as view } from "../stage/view.ts";
@@ -21,9 +24,23 @@ import { SHAPES } from "./paint/shapes.tsx";
 import { hover } from "./tool.ts";
 import { isUncovered, tool } from "./toolbox.tsx";
 
+const [DOT_METRES, LARGEST_DOT_PIXELS] = [0.3, 12];
+
 const showsGuides = computed(() => tool.value?.panel === "paint" && !view.playing.value);
 
+/** From above, real people are specks, so each gets a dot of their crowd's colour. */
+function drawDots(pen: Pen): void {
+  const [figures, colourOf] = [view.figures.value, memo(colourOfCrowd)];
+  const pixels = (DOT_METRES * view.size.value[0]) / view.metresAcross(view.target.value);
+  if (pixels > LARGEST_DOT_PIXELS) return;
+  for (const [index, id] of figures.ids.entries()) {
+    const [x, y, z] = placeIn(figures, index);
+    pen.dot([x, y + 1.5, z], colourOf(crowdOf(id)), Math.max(2, pixels));
+  }
+}
+
 function draw(pen: Pen): void {
+  if (tool.value && view.mode.value === "top") drawDots(pen);
   if (showsGuides.value) {
     drawOutlines(pen, SHAPES.find((each) => each === tool.value)?.kind);
     drawGoals(pen);
@@ -54,7 +71,7 @@ function Guidance(): JSX.Element | null {
     );
   return (
     <p class="floating tool-hint">
-      {tool.value.hint} <span class="quiet">Right button orbits, middle pans, wheel zooms.</span>
+      {tool.value.hint} <span class="quiet">Right or Alt-drag orbits, with Shift pans. The wheel zooms.</span>
     </p>
   );
 }

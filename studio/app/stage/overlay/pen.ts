@@ -84,14 +84,17 @@ export class Pen {
   }
 
   dot(at: Triple, color: string, pixels = 7): void {
-    const { x, y, depth } = project(this.lens, at);
-    if (depth > NEAR_METRES)
-      Object.assign(this.context, { fillStyle: color, globalAlpha: this.strength }).fillRect(
-        x - pixels / 2,
-        y - pixels / 2,
-        pixels,
-        pixels,
-      );
+    const [{ context }, { x, y, depth }] = [this, project(this.lens, at)];
+    if (depth < NEAR_METRES) return;
+    context.fillStyle = color;
+    context.globalAlpha = this.strength;
+    // Squares are far quicker, and at this size look the same.
+    if (pixels <= 4) context.fillRect(x - pixels / 2, y - pixels / 2, pixels, pixels);
+    else {
+      context.beginPath();
+      context.arc(x, y, pixels / 2, 0, 2 * Math.PI);
+      context.fill();
+    }
   }
 
   label(at: Triple, text: string): void {

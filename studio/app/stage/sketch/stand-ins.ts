@@ -17,7 +17,7 @@ import { memo } from "../../../../src/core/memo.ts";
 import { PLACE_FLOATS } from "../../../server/stage/messages.ts";
 import { crowdOf, type Figures } from "../figures.ts";
 
-/** More than this are boxes. */
+/** More than this are boxes, with no shadows. */
 const MOST_PAWNS = 3000;
 const OUTLINE = [
   [0.13, 0],
@@ -48,22 +48,39 @@ void main() {
   vec3 facing = turn * normal;
   vec3 paled = mix(tint, vec3(1), 0.3 * smoothstep(0.6, 0.9, normal.z));
   shade = paled * (0.34 + 0.12 * facing.y + 0.5 * max(dot(facing, sun), 0.0)) * (0.55 + 0.3 * position.y);
-  gl_Position = projectionMatrix * viewMatrix * vec4(place.xyz + turn * position, 1);
+  vec3 offset = turn * position;
+  #ifdef SHADOW
+  offset = vec3(offset.xz - sun.xz * offset.y / max(sun.y, 0.4), 0.02).xzy;
+  #endif
+  gl_Position = projectionMatrix * viewMatrix * vec4(place.xyz + offset, 1);
 }`;
 
 const fragmentShader = /* glsl */ `
 varying vec3 shade;
 void main() {
+  #ifdef SHADOW
+  gl_FragColor = vec4(0, 0.004, 0.015, 0.3);
+  #else
   gl_FragColor = vec4(shade, 1);
+  #endif
   #include <colorspace_fragment>
 }`;
 
 export class StandIns extends Mesh<BufferGeometry, ShaderMaterial> {
   private figures?: Figures;
+  private readonly shadows: Mesh;
 
   constructor() {
     super(undefined, new ShaderMaterial({ vertexShader, fragmentShader, uniforms: { sun: { value: new Vector3() } } }));
-    this.frustumCulled = false;
+    const flattened = {
+      defines: { SHADOW: 1 },
+      transparent: true,
+      depthWrite: false,
+      uniforms: this.material.uniforms,
+    };
+    this.shadows = new Mesh(undefined, new ShaderMaterial({ vertexShader, fragmentShader, ...flattened }));
+    this.add(this.shadows);
+    this.frustumCulled = this.shadows.frustumCulled = false;
   }
 
   show(figures: Figures, colourOf: (crowd: string) => string): void {
@@ -79,5 +96,6 @@ export class StandIns extends Mesh<BufferGeometry, ShaderMaterial> {
     geometry.instanceCount = ids.length;
     this.geometry.dispose();
     [this.figures, this.geometry] = [figures, geometry];
+    Object.assign(this.shadows, { geometry, visible: ids.length <= MOST_PAWNS });
   }
 }

@@ -6,7 +6,8 @@ import type { Triple } from "../../stage/lens.ts";
 import { shotView } from "../../stage/view.ts";
 import type { Drag, Pen, Pointer } from "../../stage/viewport.tsx";
 import { goToOrigin, hover } from "../tool.ts";
-import { guideOf, isSound, type Kind, type Outline, type Places } from "./outlines.ts";
+import { guideOf, type Kind, type Outline, type Places } from "./outlines.ts";
+import { insertPoint, isSound } from "./reshaping.ts";
 import { Trail } from "./trail.ts";
 
 export interface Drafter extends Pick<Outline, "colour" | "curve"> {
@@ -43,9 +44,17 @@ export function takeBackPoint(): void {
   draft.value = own && own.points.length > 1 ? { ...own, points: own.points.slice(0, -1) } : undefined;
 }
 
-function isAt(point: Triple | undefined, pointer: Pointer): boolean {
+function isAt(point: Triple | undefined, pointer: Pick<Pointer, "x" | "y">, pixels = SNAP_PIXELS): boolean {
   const pixel = point && shotView.project(point);
-  return pixel !== undefined && Math.hypot(pixel.x - pointer.x, pixel.y - pointer.y) < SNAP_PIXELS;
+  return pixel !== undefined && Math.hypot(pixel.x - pointer.x, pixel.y - pointer.y) < pixels;
+}
+
+/** A loop that was swept comes back to its start, or overshoots it and would cross itself. */
+function closedLoop(points: readonly Triple[]): readonly Triple[] {
+  const isOpen = (loop: readonly Triple[]): boolean =>
+    firstCrossing(placesOf(loop)) < 0 && !isAt(loop[0], shotView.project(loop[loop.length - 1]), 2 * SWEEP_PIXELS);
+  const loops = [0, 1, 2, 3].map((spare) => points.slice(0, Math.max(3, points.length - spare)));
+  return loops.find(isOpen) ?? points;
 }
 
 export function drafting(drafter: Drafter, press: Pointer): Drag | undefined {
@@ -53,6 +62,7 @@ export function drafting(drafter: Drafter, press: Pointer): Drag | undefined {
   const start = press.ground(before.at(-1));
   if (isAt(before.at(-1), press) || (!drafter.curve && isAt(before[0], press))) return { move() {}, end: finishDraft };
   if (!start) return undefined;
+  if (before.length === 0 && press.shift) return { move() {}, end: () => insertPoint(drafter.kind, start) };
   const trail = new Trail(start, STRAY * shotView.metresAcross(start));
   let sweeps = false;
   goToOrigin();
@@ -67,13 +77,9 @@ export function drafting(drafter: Drafter, press: Pointer): Drag | undefined {
     },
     cancel: () => (draft.value = undefined),
     end() {
-      const points = draft.peek()?.points ?? [];
-      // A loop that overshoots its start would cross itself.
-      const crosses = (count: number): boolean =>
-        !drafter.curve && count > 3 && firstCrossing(placesOf(points.slice(0, count))) >= 0;
-      const count = [0, 1, 2].map((spare) => points.length - spare).find((each) => !crosses(each));
       if (!sweeps) return;
-      draft.value = { drafter, points: points.slice(0, count) };
+      const points = draft.peek()?.points ?? [];
+      draft.value = { drafter, points: drafter.curve ? points : closedLoop(points) };
       finishDraft();
     },
   };

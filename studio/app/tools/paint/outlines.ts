@@ -1,18 +1,16 @@
-// The shot's paths, areas and obstacles, as guides with points to drag.
+// The shot's paths, areas and obstacles, as guides.
 import { computed, signal } from "@preact/signals";
 import { InputError } from "../../../../src/core/errors.ts";
 import { upTo } from "../../../../src/core/math/scalar.ts";
 import { bakePath, placeOnPath, widthAt } from "../../../../src/scene/path.ts";
 import { headingTo } from "../../../../src/scene/places.ts";
-import { firstCrossing } from "../../../../src/scene/regions.ts";
 import type { KeyPath } from "../../../../src/shot/explain.ts";
 import type { PathSpec } from "../../../../src/shot/schema/crowds.ts";
-import { edit, remove, set, shot } from "../../shell/document.ts";
-import { notify } from "../../shell/notices.ts";
+import { shot } from "../../shell/document.ts";
 import { colourOfCrowd, DANGER } from "../../stage/colours.ts";
 import type { Triple } from "../../stage/lens.ts";
 import { shotView } from "../../stage/view.ts";
-import type { Handle, Pen } from "../../stage/viewport.tsx";
+import type { Pen } from "../../stage/viewport.tsx";
 
 export type Kind = "path" | "area" | "obstacle";
 export type Places = readonly (readonly number[])[];
@@ -30,9 +28,10 @@ export interface Outline {
 export const PATH_COLOUR = "#ffffff";
 const [STEP_METRES, MOST_STEPS, STEPS_AN_ARROW] = [0.5, 300, 8];
 
-const dragged = signal<{ path: string; places: Places }>();
+/** The outline whose point is being dragged, as it now is. */
+export const dragged = signal<{ path: string; places: Places }>();
 
-const outlines = computed((): Outline[] => {
+export const outlines = computed((): Outline[] => {
   const { paths, crowds, obstacles } = shot.value;
   const all: Outline[] = [
     ...Object.entries(paths).map(
@@ -115,51 +114,4 @@ const guides = computed(() => outlines.value.map((outline) => ({ kind: outline.k
 /** Those of the kind being edited stand out. */
 export function drawOutlines(pen: Pen, edited?: Kind): void {
   for (const { kind, draw } of guides.value) draw(kind === edited ? pen : pen.faded(kind === "obstacle" ? 0.8 : 0.4));
-}
-
-/** Tells the user if not. */
-export function isSound(kind: Kind, places: Places): boolean {
-  if (kind === "path" || firstCrossing(places) < 0) return true;
-  notify("That outline would cross itself. Go round it in order.", true);
-  return false;
-}
-
-function removePoint({ kind, path, places, curve }: Outline, index: number): void {
-  const each = (["width", "speed", "weights"] as const).filter((key) => Array.isArray(curve?.[key]));
-  if (places.length <= (curve && !curve.closed ? 2 : 3)) notify(`This ${kind} needs all the points that it has.`, true);
-  else if (isSound(kind, places.toSpliced(index, 1)))
-    edit("Remove a point", [
-      remove([...path, index]),
-      ...each.map((key) => remove([...path.slice(0, -1), key, index])),
-    ]);
-}
-
-export function outlineHandles(kind: Kind): Handle[] {
-  const terrain = shotView.terrain.value;
-  return outlines.value
-    .filter((outline) => outline.kind === kind)
-    .flatMap((outline) =>
-      outline.places.map((place, index): Handle => {
-        const [path, at] = [outline.path.join("/"), terrain.pointOf(place)];
-        return {
-          key: `${path}/${index}`,
-          label: `Point ${index + 1} of ${outline.label}`,
-          at,
-          color: kind === "path" ? undefined : outline.colour,
-          onDrag(pointer) {
-            dragged.value = {
-              path,
-              places: outline.places.with(index, terrain.placeOf(pointer.ground(at) ?? at, place.length === 3)),
-            };
-          },
-          async onDrop() {
-            const own = dragged.peek();
-            if (own && isSound(kind, own.places))
-              await edit("Move a point", [set([...outline.path, index], own.places[index])]);
-            if (dragged.peek() === own) dragged.value = undefined;
-          },
-          onRemove: () => removePoint(outline, index),
-        };
-      }),
-    );
 }

@@ -11,7 +11,8 @@ import { canMove, goingBy } from "../crowds/motion.tsx";
 import type { Tool } from "../tool.ts";
 import { brush, DensitySlider } from "./brush.tsx";
 import { type Drafter, draft, drafting, drawDraft } from "./drafting.ts";
-import { type Kind, outlineHandles, PATH_COLOUR, type Places } from "./outlines.ts";
+import { type Kind, PATH_COLOUR, type Places } from "./outlines.ts";
+import { outlineHandles } from "./reshaping.ts";
 
 const PATH_METRES = 4;
 /** People a square metre, at which walkers are not held up. */
@@ -103,7 +104,7 @@ function shapeTool(drafter: Drafter, tool: Pick<Tool, "label" | "keys" | "icon" 
     ...tool,
     kind: drafter.kind,
     panel: "paint",
-    hint: "Drag to draw, or click each point and press Enter.",
+    hint: "Drag to draw, or click points and press Enter. Shift-click inserts one.",
     press: (pointer) => drafting(drafter, pointer),
     draw: drawDraft,
     handles: () => (draft.value ? [] : outlineHandles(drafter.kind)),
