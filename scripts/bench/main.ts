@@ -8,12 +8,14 @@ import { benchPeople } from "./stages/people.ts";
 import { benchPlace } from "./stages/place.ts";
 import { benchPose } from "./stages/pose.ts";
 import { benchRetake } from "./stages/retake.ts";
+import { benchStroke } from "./stages/stroke.ts";
 
 const BENCHMARKS: Record<string, (cases: readonly string[]) => Promise<void>> = {
   pose: benchPose,
   frames: benchFrames,
   retake: benchRetake,
   place: benchPlace,
+  stroke: benchStroke,
   simulate: () => benchSimulate(),
   features: benchFeatures,
   people: benchPeople,
@@ -24,7 +26,7 @@ const BENCHMARKS: Record<string, (cases: readonly string[]) => Promise<void>> = 
 };
 
 /** The rest take many minutes each, and run when they are named. */
-const USUAL = "pose frames 2000 retake place simulate features people".split(" ");
+const USUAL = "pose frames 2000 retake place stroke simulate features people".split(" ");
 
 /** Each benchmark's name may be followed by its cases, as in `frames 2000 street likeness 2000`. */
 export async function main(words: readonly string[]): Promise<void> {

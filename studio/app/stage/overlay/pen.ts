@@ -23,6 +23,7 @@ export class Pen {
     private readonly strength = 1,
   ) {}
 
+  /** A fainter pen, which leaves out washes so that it does not tint the picture. */
   faded(strength: number): Pen {
     return new Pen(this.context, this.lens, strength);
   }
@@ -50,9 +51,9 @@ export class Pen {
     Object.assign(context, {
       lineJoin: "round",
       fillStyle: fill === true ? color : fill,
-      globalAlpha: this.strength * (fill === true ? 0.16 : 1),
+      globalAlpha: fill === true ? 0.16 : 1,
     });
-    if (fill) context.fill();
+    if (fill && this.strength === 1) context.fill();
     context.globalAlpha = this.strength;
     context.setLineDash(dashed ? [5, 5] : []);
     if (width === 0) return;

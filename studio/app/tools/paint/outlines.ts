@@ -113,5 +113,5 @@ const guides = computed(() => outlines.value.map((outline) => ({ kind: outline.k
 
 /** Those of the kind being edited stand out. */
 export function drawOutlines(pen: Pen, edited?: Kind): void {
-  for (const { kind, draw } of guides.value) draw(kind === edited ? pen : pen.faded(kind === "obstacle" ? 0.8 : 0.4));
+  for (const { kind, draw } of guides.value) draw(kind === edited ? pen : pen.faded(kind === "obstacle" ? 0.9 : 0.55));
 }
