@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { fs, path } from "zx";
+import { compileKernels } from "./kernels.mjs";
 import { run } from "./run.mjs";
 
 const NODE = {
@@ -31,13 +32,21 @@ const HASHED = {
   ],
 };
 
+const kernels = await compileKernels();
+
 /** Minified, so that comments and layout do not count; with the libraries' versions, since they are not bundled. */
 async function hashOf(entryPoints) {
   const { dependencies } = await fs.readJson("package.json");
   const { outputFiles } = await build({ ...NODE, entryPoints, minify: true, write: false, outdir: "dist" });
   const code = outputFiles.map(({ text }) => text).join();
   const libraries = Object.entries(dependencies).filter(([name]) => code.includes(`"${name}`));
-  return createHash("sha256").update(code).update(JSON.stringify(libraries)).digest("hex").slice(0, 16);
+  const compiled = entryPoints === HASHED.picture ? kernels : "";
+  return createHash("sha256")
+    .update(code)
+    .update(compiled)
+    .update(JSON.stringify(libraries))
+    .digest("hex")
+    .slice(0, 16);
 }
 
 async function writeSchema() {
@@ -48,6 +57,7 @@ async function writeSchema() {
 }
 
 await fs.emptyDir("dist");
+await fs.writeFile("dist/kernels.wasm", kernels);
 await build({
   ...NODE,
   entryPoints: { cli: "cli/main.ts", index: "index.ts", baker: "src/character/kit/baker.ts" },

@@ -9,10 +9,10 @@ import { STATE } from "../animate/state.ts";
 import { addOverrides } from "../animate/timeline/overrides.ts";
 import type { Performer } from "../animate/timeline/performer.ts";
 import type { Program } from "../animate/timeline/program.ts";
-import { resolveState } from "../animate/timeline/resolve.ts";
+import { resolveFootless, resolveState } from "../animate/timeline/resolve.ts";
 import { bakeTimeline } from "../animate/timeline/timeline.ts";
 import { roleOf } from "../character/cast.ts";
-import { OWN, statureOf, withoutLuggage } from "../character/features.ts";
+import { type Features, OWN, type Stature, statureOf, withoutLuggage } from "../character/features.ts";
 import { loadBodyTables } from "../character/kit/body-store.ts";
 import { ownHashOf } from "../character/own/casting.ts";
 import type { OwnOutline } from "../character/own/model-types.ts";
@@ -102,18 +102,26 @@ export class Troupe {
   actor(batch: Batch, agent: number): Actor {
     if (!this.actors.has(batch)) this.actors.set(batch, []);
     const actors = this.actors.get(batch) as Actor[];
-    actors[agent] ??= this.cast(batch, agent);
+    actors[agent] ??= this.cast(batch, agent, this.personOf(this.featuresOf(batch, agent)));
     return actors[agent];
   }
 
-  private cast({ table, curves }: Batch, agent: number): Actor {
-    const [id, name] = [table.ids[agent], table.characters[agent]];
+  featuresOf({ table }: Batch, agent: number): Features {
+    const { recast, seat } = table.programs[table.programNumbers[agent]];
+    const drawn = featuresOf(this.assets, this.index.seed, table.ids[agent], table.characters[agent], recast);
+    return seat ? withoutLuggage(drawn) : drawn;
+  }
+
+  personOf(features: Features): Person {
+    return personOf(this.tables, features, (hash) => this.outlines.get(hash) as OwnOutline);
+  }
+
+  /** A new actor for that agent, in that body. */
+  cast({ table, curves }: Batch, agent: number, person: Person, stature: Stature = statureOf(person.features)): Actor {
+    const id = table.ids[agent];
     const program = table.programs[table.programNumbers[agent]];
-    const drawn = featuresOf(this.assets, this.index.seed, id, name, program.recast);
-    const features = program.seat ? withoutLuggage(drawn) : drawn;
-    const person = personOf(this.tables, features, (hash) => this.outlines.get(hash) as OwnOutline);
-    const character = { retarget: roleOf(this.assets, name).retarget };
-    const body = bodyOf(person.anatomy, statureOf(features), character.retarget);
+    const character = { retarget: roleOf(this.assets, table.characters[agent]).retarget };
+    const body = bodyOf(person.anatomy, stature, character.retarget);
     const address = motionAddress(this.index.seed, id);
     const timeline = bakeTimeline(program, table.gaits[agent] ?? undefined, this.shelf, body, address);
     const actor: Actor = {
@@ -182,4 +190,16 @@ export function stateOf(
   if (actor.program.overrides.length > 0) addOverrides(state, at, actor.program.overrides, seconds, level);
   // Last, since the eyes need the head where all else has put it.
   face?.write(state, at, seconds, faceGain);
+}
+
+/** Writes only an actor's place, pelvis and clips, which is all that `poseRoughly` reads. */
+export function roughStateOf(
+  state: Float32Array,
+  at: number,
+  actor: Actor,
+  seconds: number,
+  centre: ArrayLike<number>,
+): void {
+  resolveFootless(state, at, actor, seconds, centre);
+  if (actor.sitting) fitToSeat(state, at, actor.sitting, actor.body.anatomy);
 }

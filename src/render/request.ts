@@ -152,11 +152,18 @@ export const DRAWN = {
   crowd: 7,
   /** Its number in the request, for mattes. */
   agent: 8,
-  size: 9,
+  /** A bit for each of a pixel's samples that it is drawn in. Two rows share them while one level fades into the next. */
+  mask: 9,
+  /** For a card, where its words begin in `DrawRequest.cards`. */
+  card: 10,
+  size: 11,
 } as const;
 /** The level of someone whose shadow alone is in the picture. */
 export const UNSEEN = 255;
 export const EVERY_SAMPLE = 4;
+export const WHOLE_MASK = 15;
+/** The level after the coarsest mesh. A card's recipe is that of its build. */
+export const CARD_LEVEL = 8;
 
 /** The agents of one slice. For linear output, a last pass has those of `Setting.still`. */
 export interface Pass {
@@ -176,6 +183,7 @@ export interface DrawRequest {
   readonly setting: Setting;
   readonly passes: readonly Pass[];
   readonly states: Float32Array;
+  readonly cards: Uint32Array;
   readonly rectangles: readonly Rectangle[];
   readonly crowds: readonly string[];
   /** The hash of each clip, by the number that states use. Empty for those that no state here names. */
@@ -186,10 +194,19 @@ export interface DrawRequest {
   readonly forget: boolean;
 }
 
+/** How the page shares the work with WebGL. */
+export interface Method {
+  readonly skinning: "shader" | "processor";
+  /** Whether the quick painter draws far people and shadows with our own rasteriser. */
+  readonly rasterises: boolean;
+  /** Whether the processor drops hidden triangles, which changes no pixel. */
+  readonly sifts: boolean;
+}
+
 /** What the page offers Node. */
 export interface PageApi {
   /** The WebGL renderer's name, or nothing if there is no WebGL 2. */
-  start(): string | undefined;
+  start(method: Partial<Method>): string | undefined;
   /** Fetches the request of that number, draws it, and posts what it painted. */
   draw(request: number): Promise<void>;
 }

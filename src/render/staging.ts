@@ -17,6 +17,8 @@ export interface Staging extends Casting, Pick<Shot, "origin" | "fps" | "resolut
   readonly output: Output;
   /** Draws each agent as a box. */
   readonly proxy: boolean;
+  /** Gives everyone that detail level, or cards at `CARD_LEVEL`, whatever their size. */
+  readonly level?: number;
   /** The picture that the look names. */
   readonly environment?: Asset;
   /** `key` names the map and its masks. Those that are the user's own are among `images`. */

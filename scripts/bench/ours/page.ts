@@ -1,4 +1,5 @@
 // The product's page, wrapped as a profiler would wrap it. A request that asks for no probe is drawn as ever.
+import { FarLayer } from "../../../src/render/page/far/far-layer.ts";
 import "../../../src/render/page/main.ts";
 import { type BufferGeometry, WebGLRenderTarget } from "three";
 import { memo } from "../../../src/core/memo.ts";
@@ -19,6 +20,7 @@ export interface Probed {
 
 const FLOOR_TRIES = 3;
 const [{ load, paint }, { drawMaps, drawCrowd }, { draw }] = [Painter.prototype, Workshop.prototype, Easel.prototype];
+const drawFar = FarLayer.prototype.draw;
 
 let probe: ProbedSetting["probe"];
 let seconds: Probed["seconds"] = {};
@@ -81,35 +83,42 @@ function floorOf(easel: Easel, drawn: readonly [BufferGeometry, Shader][], width
   return Math.min(...tries);
 }
 
-let measureFloor: ((samplesAcross: number) => number) | undefined;
+let measureFloor: (() => number) | undefined;
 
 Painter.prototype.load = async function (request) {
   [probe, seconds] = [(request.setting as ProbedSetting).probe, {}];
   lap = probe === "stages" ? stopwatch() : () => undefined;
+  // The floor is what WebGL takes over all our triangles that face the camera. It is the last thing that is drawn.
+  if (probe === "floor") Object.assign(this.method, { skinning: "processor", rasterises: false, sifts: false });
   await load.call(this, request);
   lap("meshes, textures");
 };
 
-Painter.prototype.paint = function (request) {
-  const painted = paint.call(this, request);
-  lap("resolve, read-back");
-  if (probe === "floor") seconds.floor = measureFloor?.(request.setting.samplesAcross) ?? Number.NaN;
-  return probe ? { ...painted, seconds } : painted;
+Painter.prototype.paint = async function (request) {
+  const [own, painted] = [probe, await paint.call(this, request)];
+  lap("lighting, read-back");
+  if (own === "floor") seconds.floor = measureFloor?.() ?? Number.NaN;
+  return own ? { ...painted, seconds } : painted;
+};
+
+FarLayer.prototype.draw = function (...given) {
+  const drawn = drawFar.apply(this, given);
+  lap("far people, casters", given[0]);
+  return drawn;
 };
 
 Workshop.prototype.drawMaps = function (this: Workshop, ...given) {
-  lap("posing", this.easel);
   drawMaps.apply(this, given as Parameters<typeof drawMaps>);
-  lap("shadows", this.easel);
+  lap("shadow maps", this.easel);
 };
 
 Workshop.prototype.drawCrowd = function (...given) {
-  const [drawn, { width, height }] = [[] as [BufferGeometry, Shader][], given[2]];
+  const [drawn, { view, samplesAcross }] = [[] as [BufferGeometry, Shader][], given[1]];
   copies = probe === "floor" ? drawn : undefined;
   drawCrowd.apply(this, given);
   copies = undefined;
-  measureFloor = (across) => floorOf(this.easel, drawn, width * across, height * across);
-  lap("people", this.easel);
+  measureFloor = () => floorOf(this.easel, drawn, view.width * samplesAcross, view.height * samplesAcross);
+  lap("near people, cards", this.easel);
 };
 
 Easel.prototype.draw = function (geometry, shader) {

@@ -1,5 +1,6 @@
 import type { Anatomy } from "../../rig/anatomy.ts";
 import { JOINT, JOINT_COUNT, PARENTS, SIDES } from "../../rig/humanoid.ts";
+import { STATE } from "../state.ts";
 import type { Pose } from "./skeleton.ts";
 
 /** A hand, and what a coarse level adds to it, as a share of the height. */
@@ -48,4 +49,14 @@ export function visitBounds(
       (positions[a * 3 + 2] + positions[b * 3 + 2]) / 2,
       radius * height,
     );
+}
+
+/** Writes where a state's pelvis is, in the space of its place. */
+export function pelvisOf(out: Float64Array, state: Float32Array, at: number): void {
+  const sine = Math.sin(state[at + STATE.heading]);
+  const cosine = Math.cos(state[at + STATE.heading]);
+  const pelvis = at + STATE.pelvis;
+  out[0] = state[at] + state[pelvis] * cosine + state[pelvis + 2] * sine;
+  out[1] = state[at + 1] + state[pelvis + 1];
+  out[2] = state[at + 2] - state[pelvis] * sine + state[pelvis + 2] * cosine;
 }

@@ -72,3 +72,16 @@ export function poseAgent(pose: Pose, state: Float32Array, at: number, body: Bod
   applyOverrides(pose, state, at, JOINT.leftShoulder, JOINT_COUNT);
   chainJoints(pose, anatomy, JOINT.leftShoulder, JOINT_COUNT);
 }
+
+/** Only the clips' rotations about the pelvis, for a figure too small to show a foot that slides or a hand that sinks. */
+export function poseRoughly(
+  pose: Pose,
+  state: Float32Array,
+  at: number,
+  { anatomy }: Body,
+  clips: readonly Clip[],
+): void {
+  mixLayers(pose.local, state, at, clips);
+  placeHips(pose, state, at, anatomy);
+  chainJoints(pose, anatomy, 1, JOINT_COUNT);
+}

@@ -161,3 +161,15 @@ export function resolveState(
   placeFeet(state, at, performer, now);
   resolvePelvis(state, at, performer);
 }
+
+/** The same without the feet, and so with a floor that is level with the agent's place. */
+export function resolveFootless(
+  state: Float32Array,
+  at: number,
+  performer: Performer,
+  seconds: number,
+  centre: ArrayLike<number>,
+): void {
+  resolveLayers(state, at, performer, seconds, centre);
+  resolvePelvis(state, at, performer);
+}

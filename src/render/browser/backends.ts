@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { InputError } from "../../core/errors.ts";
 import { suggest } from "../../core/suggest.ts";
 import { MESA } from "../../core/system/requirements.ts";
-
-export type RendererKind = "gpu" | "llvmpipe" | "swiftshader";
+import type { RendererKind } from "../renderer.ts";
+import type { Method } from "../request.ts";
 
 /** One way of asking Chromium for WebGL. */
 export interface Backend {
@@ -15,14 +15,6 @@ export interface Backend {
 const ACCELERATED = ["--enable-gpu", "--ignore-gpu-blocklist", "--use-gl=angle"];
 const EGL = [...ACCELERATED, "--use-angle=gl-egl"];
 const VULKAN = [...ACCELERATED, "--use-angle=vulkan", "--enable-features=Vulkan", "--disable-vulkan-surface"];
-
-export function kindOf(renderer: string): RendererKind {
-  return /swiftshader/i.test(renderer)
-    ? "swiftshader"
-    : /llvmpipe|softpipe|lavapipe|basic render/i.test(renderer)
-      ? "llvmpipe"
-      : "gpu";
-}
 
 export function hasGraphicsCard(): boolean {
   if (process.platform !== "linux") return true;
@@ -60,4 +52,12 @@ export function backendsToTry(): Backend[] {
       suggest(wanted, ["gpu", "llvmpipe", "swiftshader"]),
     );
   return chosen;
+}
+
+/** What `CROWDFARM_SKINNING` asks for. */
+export function skinningAsked(): Partial<Pick<Method, "skinning">> {
+  const skinning = process.env.CROWDFARM_SKINNING;
+  if (!skinning) return {};
+  if (skinning === "shader" || skinning === "processor") return { skinning };
+  throw new InputError(undefined, `CROWDFARM_SKINNING is "${skinning}".`, suggest(skinning, ["shader", "processor"]));
 }

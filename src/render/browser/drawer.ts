@@ -6,10 +6,9 @@ import type { Pixels } from "../frames/pixels.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import { DRAWN, type Painted, type Rectangle } from "../request.ts";
 import { assetAt, nothingTold, requestFor, type Told } from "./requests.ts";
-import { type Renderer, Tab } from "./tab.ts";
+import { type Renderer, Tab, type TabOptions } from "./tab.ts";
 
-export interface DrawerOptions {
-  readonly threads?: number;
+export interface DrawerOptions extends TabOptions {
   /** A browser that takes longer over one frame has hung. By default it grows with the work. */
   readonly frameSeconds?: number;
   /** The page's script, for a benchmark that wraps ours. */
@@ -41,7 +40,7 @@ export class Drawer {
   private async start(): Promise<OpenTab> {
     const told = nothingTold();
     const script = await readFile(this.options.page ?? join(PRODUCT_ROOT, "dist", "page.js"));
-    const tab = await Tab.open(script, (path) => assetAt(told, path), this.options.threads);
+    const tab = await Tab.open(script, (path) => assetAt(told, path), this.options);
     return { ...told, tab, frames: 0, drawing: 0 };
   }
 

@@ -1,10 +1,15 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { packedKitPiece, type Sources } from "../../character/store.ts";
+import { memo } from "../../core/memo.ts";
 import { pack } from "../../core/storage/pack.ts";
+import { PRODUCT_ROOT } from "../../core/system/product.ts";
+import { CARD, CARD_BUILDS } from "../cards.ts";
 import { crowdOf, recipeHash, recipeOf, visitClips } from "../plan/keys.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import { mergeTiles } from "../plan/tiles.ts";
 import { boxOf, boxWord } from "../proxy.ts";
-import type { DrawRequest, Recipe } from "../request.ts";
+import { CARD_LEVEL, type DrawRequest, type Recipe } from "../request.ts";
 
 const SPARE_RECIPES = 20_000;
 
@@ -20,6 +25,7 @@ export const nothingTold = (): Told => ({ recipes: new Map(), assets: new Map(),
 
 /** What a painter fetches at that path, below its page's address. */
 export async function assetAt({ assets, sources }: Told, path: string): Promise<Uint8Array> {
+  if (path === "kernels") return readFile(join(PRODUCT_ROOT, "dist", "kernels.wasm"));
   return path.startsWith("kit/") ? packedKitPiece(path.slice(4), sources) : pack(assets.get(path));
 }
 
@@ -39,15 +45,37 @@ export function requestFor(
   const need = (clip: number): void => {
     clips[clip] = shelf.hashes[clip];
   };
+  const numberOf = (name: string, recipe: () => Recipe): number => {
+    if (!recipes.has(name)) newRecipes.push([recipes.set(name, recipes.size).size - 1, recipe()]);
+    return recipes.get(name) as number;
+  };
+  const buildNumber = memo((build: number) => numberOf(`card ${build}`, () => ({ features: CARD_BUILDS[build] })));
   const rows = Array.from({ length: setting.slices.length + (setting.display ? 0 : 1) }, (): number[] => []);
-  for (const [agent, { actor, moments }] of drawn.entries()) {
-    const [{ hex }, name] = [recipeHash(actor), crowdOf(actor)];
-    if (!setting.proxy && !recipes.has(hex))
-      newRecipes.push([recipes.set(hex, recipes.size).size - 1, recipeOf(actor)]);
+  const cards: number[] = [];
+  for (const [agent, { actor, card, moments }] of drawn.entries()) {
+    const [name, first] = [crowdOf(actor), cards.length];
     if (!crowds.has(name)) crowds.set(name, crowds.size);
-    for (const { pass, sample, state, later, level, casterLevel, maps } of moments) {
-      const recipe = setting.proxy ? boxWord(boxOf(actor.body.anatomy, states, state)) : (recipes.get(hex) as number);
-      rows[pass].push(recipe, state, level, casterLevel, maps, sample, later, crowds.get(name) as number, agent);
+    if (card) cards.push(...card);
+    for (const moment of moments) {
+      const { pass, sample, state, later, level, casterLevel, maps, mask } = moment;
+      const recipe = setting.proxy
+        ? boxWord(boxOf(actor.body.anatomy, states, state))
+        : card && casterLevel === CARD_LEVEL
+          ? buildNumber(card[CARD.build])
+          : numberOf(recipeHash(actor).hex, () => recipeOf(actor));
+      rows[pass].push(
+        recipe,
+        state,
+        level,
+        casterLevel,
+        maps,
+        sample,
+        later,
+        crowds.get(name) as number,
+        agent,
+        mask,
+        first,
+      );
       if (setting.proxy) continue;
       visitClips(states, state, need);
       visitClips(states, later, need);
@@ -61,7 +89,17 @@ export function requestFor(
   const passes = rows.map((row) => ({ agents: Uint32Array.from(row) }));
   const rectangles = mergeTiles(grid, tiles);
   return {
-    request: { setting, passes, states, clips, newRecipes, forget, rectangles, crowds: [...crowds.keys()] },
+    request: {
+      setting,
+      passes,
+      states,
+      cards: Uint32Array.from(cards),
+      clips,
+      newRecipes,
+      forget,
+      rectangles,
+      crowds: [...crowds.keys()],
+    },
     ids: drawn.map(({ actor }) => actor.id),
   };
 }

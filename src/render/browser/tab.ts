@@ -2,8 +2,9 @@ import type { Browser, Page } from "puppeteer-core";
 import { messageOf, WorkError } from "../../core/errors.ts";
 import { withDeadline } from "../../core/system/deadline.ts";
 import { CHROMIUM, required } from "../../core/system/requirements.ts";
-import type { PageApi } from "../request.ts";
-import { type Backend, backendsToTry, kindOf, type RendererKind } from "./backends.ts";
+import { kindOf, type RendererKind } from "../renderer.ts";
+import type { Method, PageApi } from "../request.ts";
+import { type Backend, backendsToTry, skinningAsked } from "./backends.ts";
 import { type PageServer, type Routes, servePage } from "./server.ts";
 
 declare const crowdfarm: PageApi;
@@ -25,6 +26,13 @@ export interface Renderer {
   readonly kind: RendererKind;
   /** The driver, as WebGL names it, and Chromium's major version. */
   readonly identity: string;
+}
+
+export interface TabOptions {
+  /** Limits a software renderer's. */
+  readonly threads?: number;
+  /** In place of what suits the renderer, for comparing one method with another. */
+  readonly method?: Partial<Method>;
 }
 
 interface Request {
@@ -53,15 +61,15 @@ export class Tab {
   private page!: Page;
   renderer!: Renderer;
 
-  /** Tries each backend in turn. `threads` limits a software renderer's. */
-  static async open(script: Uint8Array | string, assets: Routes, threads?: number): Promise<Tab> {
+  /** Tries each backend in turn. */
+  static async open(script: Uint8Array | string, assets: Routes, { threads, method }: TabOptions = {}): Promise<Tab> {
     const [executablePath, backends] = [required(CHROMIUM), backendsToTry()];
-    const tab = new Tab();
+    const [tab, asked] = [new Tab(), { ...skinningAsked(), ...method }];
     tab.server = await servePage(script, (path, body) => tab.answer(path, body) ?? assets(path, body));
     const failures: string[] = [];
     for (const backend of backends)
       try {
-        await tab.launch(executablePath, backend, threads);
+        await tab.launch(executablePath, backend, threads, asked);
         return tab;
       } catch (error) {
         failures.push(`${backend.kind}: ${messageOf(error).split("\n")[0]}`);
@@ -74,6 +82,7 @@ export class Tab {
     executablePath: string,
     { kind, flags, env }: Backend,
     threads: number | undefined,
+    method: Partial<Method>,
   ): Promise<void> {
     const { launch } = await import("puppeteer-core");
     const browser = await launch({
@@ -93,9 +102,14 @@ export class Tab {
     const start = async (): Promise<void> => {
       this.page = await browser.newPage();
       await this.page.goto(this.server.address, { timeout: 0 });
-      const name = await this.page.evaluate(() => crowdfarm.start());
+      const name = await this.page.evaluate((own) => crowdfarm.start(own), method);
       if (!name || kindOf(name) !== kind) throw new Error(name ? `it offered ${name}` : "it has no context");
-      this.renderer = { kind, identity: `${name}, Chromium ${/\d+/.exec(await browser.version())?.[0]}` };
+      const unusual = method.skinning && (method.skinning === "shader") !== (kind === "gpu");
+      const version = /\d+/.exec(await browser.version())?.[0];
+      this.renderer = {
+        kind,
+        identity: `${name}, Chromium ${version}${unusual ? `, ${method.skinning} skinning` : ""}`,
+      };
     };
     try {
       await withDeadline(start(), START_SECONDS, () => new Error("it did not start in time"));

@@ -1,10 +1,14 @@
 import { unpack } from "../../core/storage/pack.ts";
 
 /** Addresses are relative to the page's own, which holds the server's secret. */
-export async function fetchPacked<T>(path: string): Promise<T> {
+export async function fetchBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
   const response = await fetch(path);
   if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-  return unpack(new Uint8Array(await response.arrayBuffer()));
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+export async function fetchPacked<T>(path: string): Promise<T> {
+  return unpack(await fetchBytes(path));
 }
 
 /** Assets by name. Everything that a frame needs is fetched before any of it is drawn. */

@@ -1,11 +1,11 @@
+import { rendererName } from "./method.ts";
+
 /** A WebGL 2 context with no visible surface, and the name of what draws it. */
 export function openContext(): { gl: WebGL2RenderingContext; renderer: string } | undefined {
   const gl = document
     .createElement("canvas")
     .getContext("webgl2", { antialias: false, depth: false, powerPreference: "high-performance" });
-  if (!gl) return undefined;
-  const names = gl.getExtension("WEBGL_debug_renderer_info");
-  return { gl, renderer: gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER) };
+  return gl ? { gl, renderer: rendererName(gl) } : undefined;
 }
 
 /** Pixels leave a page fastest as a Blob. */

@@ -1,20 +1,27 @@
 import {
   AddEquation,
+  BackSide,
+  Box2,
   BufferAttribute,
   BufferGeometry,
   Camera,
   CustomBlending,
+  DataTexture,
   DoubleSide,
+  FrontSide,
   GLSL3,
   type IUniform,
   Mesh,
   NoBlending,
   OneFactor,
   RawShaderMaterial,
+  type Texture,
+  Vector2,
   WebGLRenderer,
   type WebGLRenderTarget,
 } from "three";
 import type { Rectangle } from "../request.ts";
+import { checkContext, readLater, withoutAlpha } from "./readback.ts";
 import type { Shader } from "./shaders/common.ts";
 
 const WHOLE_SCREEN = new BufferGeometry().setAttribute(
@@ -23,9 +30,6 @@ const WHOLE_SCREEN = new BufferGeometry().setAttribute(
 );
 
 export type Values = Readonly<Record<string, unknown>>;
-
-export const areaOf = (rectangles: readonly Rectangle[]): number =>
-  rectangles.reduce((sum, [, , width, height]) => sum + width * height, 0);
 
 /** The most rows that are read back at once, which bounds the memory that a read takes. */
 const STRIP_ROWS = 256;
@@ -60,7 +64,7 @@ export class Easel {
     }
   }
 
-  private compile({ mode, ...shader }: Shader): RawShaderMaterial {
+  private compile({ mode, side, ...shader }: Shader): RawShaderMaterial {
     const deep = mode === "solid" || mode === "depth";
     const blending =
       mode === "add"
@@ -71,7 +75,7 @@ export class Easel {
       ...blending,
       glslVersion: GLSL3,
       uniforms: this.uniforms,
-      side: DoubleSide,
+      side: side === "front" ? FrontSide : side === "back" ? BackSide : DoubleSide,
       depthTest: deep,
       depthWrite: deep,
       colorWrite: mode !== "depth",
@@ -128,25 +132,39 @@ export class Easel {
         take(strip.subarray(0, 4 * width * rows) as Run, first);
         first += width * rows;
       }
-    const error = gl.getError();
-    if (gl.isContextLost()) throw new Error("The WebGL context was lost.");
-    if (error !== gl.NO_ERROR) throw new Error(`WebGL did not finish the picture (error ${error}).`);
+    checkContext(gl);
   }
 
-  /** The rectangles' RGB or RGBA bytes. Without alpha, it throws if any pixel was not drawn. */
-  readBytes(target: WebGLRenderTarget, rectangles: readonly Rectangle[], withAlpha: boolean): Uint8Array {
-    const bytes = new Uint8Array(areaOf(rectangles) * (withAlpha ? 4 : 3));
-    let alpha = 255;
-    this.read(target, rectangles, Uint8Array, (rgba, first) => {
-      if (withAlpha) return bytes.set(rgba, first * 4);
-      for (let from = 0, at = first * 3; from < rgba.length; from += 4) {
-        bytes[at++] = rgba[from];
-        bytes[at++] = rgba[from + 1];
-        bytes[at++] = rgba[from + 2];
-        alpha &= rgba[from + 3];
-      }
-    });
-    if (alpha !== 255) throw new Error("WebGL did not finish the picture.");
-    return bytes;
+  /** Writes values, whose rows are `rowTexels` apart, into a rectangle of one of a target's textures. */
+  upload(
+    target: WebGLRenderTarget,
+    texture: Texture,
+    [left, top, width, height]: Rectangle,
+    values: Uint32Array | Float32Array,
+    rowTexels: number,
+  ): void {
+    this.renderer.initRenderTarget(target);
+    const region = new Box2(new Vector2(), new Vector2(width, height));
+    this.renderer.copyTextureToTexture(
+      new DataTexture(values, rowTexels, height),
+      texture,
+      region,
+      new Vector2(left, top),
+    );
+  }
+
+  /**
+   * The rectangles' RGB or RGBA bytes as they are now. The target may be drawn in again before they arrive. Without
+   * alpha, it fails if any pixel was not drawn.
+   */
+  async readBytes(
+    target: WebGLRenderTarget,
+    rectangles: readonly Rectangle[],
+    withAlpha: boolean,
+  ): Promise<Uint8Array> {
+    this.renderer.setRenderTarget(target);
+    this.gl.readBuffer(this.gl.COLOR_ATTACHMENT0);
+    const rgba = await readLater(this.gl, rectangles);
+    return withAlpha ? rgba : withoutAlpha(rgba);
   }
 }

@@ -10,19 +10,20 @@ let painter: Painter;
 let turn: Promise<unknown> = Promise.resolve();
 
 const api: PageApi = {
-  start() {
+  start(method) {
     const context = openContext();
-    if (context) painter = new Painter(new Easel(context.gl));
+    if (context) painter = new Painter(new Easel(context.gl), method);
     return context?.renderer;
   },
   async draw(number) {
     const fetched = fetchPacked<DrawRequest>(`request/${number}`);
-    const painted = Promise.all([fetched, turn]).then(async ([request]) => {
+    const drawn = Promise.all([fetched, turn]).then(async ([request]) => {
       await painter.load(request);
-      return pack(painter.paint(request));
+      return { painted: painter.paint(request) };
     });
-    turn = painted;
-    await postPixels(number, await painted);
+    // A rest lets the last request's pixels leave before the next holds the thread.
+    turn = drawn.then(() => new Promise((resolve) => setTimeout(resolve)));
+    await postPixels(number, pack(await (await drawn).painted));
   },
 };
 

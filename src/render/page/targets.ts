@@ -17,14 +17,14 @@ const COMPARED = { compareFunction: LessEqualCompare, minFilter: LinearFilter, m
 
 const KINDS = {
   bytes: () => ({ depthBuffer: false }),
-  deepBytes: () => ({}),
+  deepBytes: (width, height) => ({ depthTexture: new DepthTexture(width, height) }),
   words: () => ({ ...WORDS, depthBuffer: false }),
   deepWords: () => WORDS,
   floats: () => ({ type: FloatType, depthBuffer: false }),
   depths: (width, height) => ({ format: RedFormat, depthTexture: new DepthTexture(width, height) }),
   comparedDepths: (width, height) => ({
     format: RedFormat,
-    depthTexture: Object.assign(new DepthTexture(width, height), COMPARED),
+    depthTexture: Object.assign(new DepthTexture(width, height, FloatType), COMPARED),
   }),
 } satisfies Record<string, (width: number, height: number) => RenderTargetOptions>;
 

@@ -105,11 +105,11 @@ export function settingValues({ lighting, shadows, display, origin, floor, still
 
 /** The alpha past which a cut-out covers each of a pixel's samples. No two samples of a frame have the same.
  * With `only`, all have that sample's. */
-export function coverageValues(samplesAcross: number, pass: number, passes: number, only?: number): Values {
+export function thresholdsOf(samplesAcross: number, pass: number, passes: number, only?: number): number[] {
   const ranks = [0, 2, 3, 1].map((rank) => (wrap(rank + pass, 4) + (wrap(3 * pass, passes) + 0.5) / passes) / 4);
-  return {
-    coverageThresholds: new Vector4(
-      ...(samplesAcross === 1 ? upTo(4).fill(0.5) : ranks.map((rank) => ranks[only ?? -1] ?? rank)),
-    ),
-  };
+  return samplesAcross === 1 ? upTo(4).fill(0.5) : ranks.map((rank) => ranks[only ?? -1] ?? rank);
+}
+
+export function coverageValues(...given: Parameters<typeof thresholdsOf>): Values {
+  return { coverageThresholds: new Vector4(...thresholdsOf(...given)) };
 }

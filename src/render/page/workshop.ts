@@ -1,44 +1,54 @@
-import type { Matrix4, WebGLRenderTarget } from "three";
-import { Matrix3 } from "three";
-import { memo } from "../../core/memo.ts";
-import type { Instant, Rectangle, Setting, Triple, View } from "../request.ts";
-import { type Company, type CrowdPass, TIERS, type Tier } from "./crowd/crowd-pass.ts";
-import { type Extras, MeshStream } from "./crowd/mesh-stream.ts";
-import { TRIMMED_WORDS, VERTEX_WORDS } from "./crowd/skinning.ts";
+import { Matrix3, Vector4, type WebGLRenderTarget } from "three";
+import { once } from "../../core/memo.ts";
+import { CARD_LEVEL, DRAWN, type Instant, type Method, type Triple } from "../request.ts";
+import { CardStream } from "./cards/card-stream.ts";
+import type { CrowdPass } from "./crowd/crowd-pass.ts";
+import { groupNumbered, type Tier } from "./crowd/tiers.ts";
 import type { Easel } from "./easel.ts";
+import { FarLayer } from "./far/far-layer.ts";
+import type { Kernels } from "./kernels.ts";
+import type { MapToDraw } from "./maps.ts";
 import { modelOf, type PlacedProp, SetProps } from "./set-props.ts";
+import { CARD_CASTER } from "./shaders/cards.ts";
 import type { Shader } from "./shaders/common.ts";
 import { CASTER, setCaster, setVariantOf } from "./shaders/set.ts";
+import { masked } from "./shaders/skinning.ts";
+import { ShaderSkinner } from "./skinning/in-shader.ts";
+import { ProcessorSkinner } from "./skinning/on-processor.ts";
+import { type Errand, type Skinner, VERTEX } from "./skinning/skinner.ts";
 import { Targets } from "./targets.ts";
-import { toCascade, toLampMap } from "./uniforms.ts";
 
-/** A shadow map as it is drawn. `light` is a homogeneous point. */
-export interface MapToDraw {
-  readonly number: number;
-  readonly cell: Rectangle;
-  readonly slices: number;
-  readonly toMap: Matrix4;
-  readonly light: readonly number[];
+/** How a painter draws people into its samples. */
+export interface Looks {
+  /** One of `VERTEX`. */
+  readonly words: number;
+  readonly card: Shader;
+  meshOf(tier: Tier): Shader;
 }
 
-export function mapsOf({ shadows }: Setting): MapToDraw[] {
-  const { cascades, lampMaps, axes } = shadows;
-  return [
-    ...cascades.map((each) => ({ ...each, toMap: toCascade(shadows, each), light: [...axes[2], 0] })),
-    ...lampMaps.map((each) => ({ ...each, toMap: toLampMap(each), light: [...each.position, 1] })),
-  ].map((map, number) => ({ ...map, number }));
-}
+const unchanged = (shader: Shader): Shader => shader;
 
 /** The ways of drawing crowds, sets and shadow maps that both painters use. */
 export class Workshop {
   readonly targets: Targets = new Targets();
   readonly set: SetProps = new SetProps();
-  private readonly streams = memo((key: string) => new MeshStream(...(JSON.parse(key) as [number, Extras])));
+  readonly far: FarLayer;
+  private readonly onProcessor = once(() => new ProcessorSkinner(this.kernels, () => this.method.sifts));
+  private readonly inShader = once(() => new ShaderSkinner(this.easel));
+  private readonly cards = once(() => new CardStream(this.easel, this.kernels));
 
-  constructor(readonly easel: Easel) {}
+  constructor(
+    readonly easel: Easel,
+    readonly kernels: Kernels,
+    readonly method: Method,
+  ) {
+    this.far = new FarLayer(kernels);
+  }
 
-  private stream(stride: number, extras: Extras = {}): MeshStream {
-    return this.streams(JSON.stringify([stride, extras]));
+  private skinner(errand: Errand): Skinner {
+    const skinner = this.method.skinning === "shader" ? this.inShader() : this.onProcessor();
+    skinner.begin(errand);
+    return skinner;
   }
 
   /** Has `draw` fill each map in turn. */
@@ -56,12 +66,23 @@ export class Workshop {
     }
   }
 
-  castCrowd(crowd: CrowdPass, { number, light }: MapToDraw, heldOut = false): void {
-    const stream = this.stream(3);
-    stream.run(
-      (geometry) => this.easel.draw(geometry, CASTER),
-      () => crowd.addCasters(stream, number, light, heldOut),
-    );
+  castMeshes(crowd: CrowdPass, { number, light }: MapToDraw, heldOut = false): void {
+    // A lamp's map is a mirror image, and the sun's is not.
+    const skinner = this.skinner({
+      words: VERTEX.caster,
+      facing: light.map((value) => -value),
+      anticlockwise: light[3] > 0,
+    });
+    crowd.addCasters(skinner, number, heldOut);
+    skinner.finish((geometry, _, adapt = unchanged) => this.easel.draw(geometry, adapt(CASTER)));
+  }
+
+  castCards(crowd: CrowdPass, { number, light }: MapToDraw, heldOut = false): void {
+    if (crowd.company.request.cards.length === 0) return;
+    const takes = (row: number): boolean =>
+      crowd.field(row, DRAWN.casterLevel) === CARD_LEVEL && crowd.castsIn(row, number, heldOut);
+    this.easel.set({ castFrom: new Vector4(...light) });
+    this.cards().draw(crowd, light, takes, CARD_CASTER);
   }
 
   /** With no instant, only what is still casts a shadow. */
@@ -77,24 +98,27 @@ export class Workshop {
     this.easel.draw(prop.geometry, shader);
   }
 
-  /** Draws the rows that have that `DRAWN.sample`. */
+  /** Draws the rows that have that `DRAWN.sample`, but for those that the far layer has. */
   drawCrowd(
-    { textures }: Company,
     crowd: CrowdPass,
-    view: View,
+    sight: NonNullable<Errand["sight"]>,
     sample: number,
-    extras: Extras,
-    shaderOf: (tier: Tier) => Shader,
+    { words, card, meshOf }: Looks,
   ): void {
-    for (const [bank, samplers] of textures.banks().entries()) {
-      this.easel.set(samplers);
-      for (const tier of TIERS) {
-        const stream = this.stream(tier.trimmed ? TRIMMED_WORDS : VERTEX_WORDS, extras);
-        stream.run(
-          (geometry) => this.easel.draw(geometry, shaderOf(tier)),
-          () => crowd.addSurfaces(stream, tier, bank, sample, view.position),
-        );
-      }
+    const { request, textures } = crowd.company;
+    const facing = [...sight.view.position, 1];
+    if (crowd.hasAny((row) => crowd.isMeshIn(row, sample))) {
+      // The picture is drawn upside down.
+      const [skinner, banks] = [this.skinner({ words, facing, anticlockwise: false, sight }), textures.banks()];
+      crowd.addSurfaces(skinner, sample, words === VERTEX.moving);
+      skinner.finish((geometry, group, adapt = unchanged) => {
+        const { tier, bank, fading } = groupNumbered(group);
+        this.easel.set(banks[bank]);
+        this.easel.draw(geometry, adapt(fading ? masked(meshOf(tier)) : meshOf(tier)));
+      });
     }
+    const takes = (row: number): boolean =>
+      crowd.field(row, DRAWN.level) === CARD_LEVEL && crowd.field(row, DRAWN.sample) === sample;
+    if (request.cards.length > 0) this.cards().draw(crowd, facing, takes, card);
   }
 }

@@ -3,17 +3,18 @@ import { poseAgent } from "../../animate/pose/pose.ts";
 import { Pose } from "../../animate/pose/skeleton.ts";
 import { LONGEST_STATE, STATE, stateEnd } from "../../animate/state.ts";
 import type { Batch } from "../../archive/read.ts";
-import { type Actor, stateOf, type Troupe } from "../../archive/troupe.ts";
+import { type Actor, roughStateOf, stateOf, type Troupe } from "../../archive/troupe.ts";
 import { smoothstep } from "../../core/math/scalar.ts";
 import { secondsAt } from "../../core/time.ts";
 import { project } from "../../scene/camera.ts";
 import { boxOf, boxRadius } from "../proxy.ts";
-import { EVERY_SAMPLE, MOTION_FRAMES, type Setting, UNSEEN, type View } from "../request.ts";
+import { CARD_LEVEL, EVERY_SAMPLE, MOTION_FRAMES, type Setting, UNSEEN, type View, WHOLE_MASK } from "../request.ts";
 import { SETTINGS, type Staging } from "../staging.ts";
-import { levelFor, pixelSizer } from "./detail.ts";
+import { fadeMask, levelFor, pixelSizer } from "./detail.ts";
 import { Reach } from "./reach.ts";
 import { exposuresOf } from "./shutter.ts";
 import type { Grid } from "./tiles.ts";
+import type { Understudies, Understudy } from "./understudies.ts";
 import { along } from "./view.ts";
 
 /** An agent at one instant of a frame. The fields are those of `DRAWN`. */
@@ -26,10 +27,14 @@ export interface Moment {
   readonly level: number;
   readonly casterLevel: number;
   readonly maps: number;
+  readonly mask: number;
 }
 
 export interface PlannedAgent {
+  /** An understudy, if all its moments are cards. */
   readonly actor: Actor;
+  /** The words of `CARD`, if any moment is one. Such a moment has `CARD_LEVEL` as its `casterLevel`, seen or not. */
+  readonly card: readonly number[] | undefined;
   readonly depth: number;
   readonly moments: readonly Moment[];
   readonly tiles: readonly number[];
@@ -43,6 +48,18 @@ interface Call extends Pick<Reach, "drawnIn" | "mapsSeenIn"> {
   readonly laterSeconds?: number;
   /** From 0 to 1: how much finer than it must be a level is. It differs by slice, so one level fades into the next. */
   readonly care: number;
+  /** With one slice, it is a pixel's samples that cross one at a time. */
+  readonly fades: boolean;
+}
+
+/** An agent whose moments are being worked out. */
+interface Part {
+  readonly batch: Batch;
+  readonly agent: number;
+  readonly understudy: Understudy | null;
+  readonly depth: number;
+  readonly pixelMetres: number;
+  readonly moments: Moment[];
 }
 
 const POSED_FROM_PIXELS = 150;
@@ -50,6 +67,8 @@ const POSED_FROM_PIXELS = 150;
 const SPLIT_FROM_PIXELS = 12;
 /** A swinging foot's speed, from the body's. */
 const limbSpeed = (metresASecond: number): number => 1.2 + 2.2 * metresASecond;
+/** Detail is chosen before anyone is cast, so as if all were this tall. */
+const USUAL_HEIGHT_METRES = 1.7;
 const pose = new Pose();
 
 /** Works out what each agent adds to one frame. */
@@ -67,6 +86,7 @@ export class AgentPlanner {
   constructor(
     private readonly staging: Staging,
     private readonly troupe: Troupe,
+    private readonly understudies: Understudies,
     private readonly setting: Setting,
     grid: Grid,
     frame: number,
@@ -99,6 +119,7 @@ export class AgentPlanner {
         sample: EVERY_SAMPLE,
         seconds: seconds + time * staging.camera.shutterSeconds,
         care: slices.length > 1 ? (((3 * pass) % slices.length) + 0.5) / slices.length : 0,
+        fades: slices.length === 1 && setting.samplesAcross > 1 && !setting.proxy,
         drawnIn: viewsOf([slice]),
         mapsSeenIn: served.some((each) => each.length > 0) ? served : [],
       };
@@ -120,6 +141,7 @@ export class AgentPlanner {
           seconds,
           laterSeconds,
           care: slices.length > 1 ? 0.5 : 0,
+          fades: false,
         });
     }
     this.calls = { whole, split };
@@ -142,7 +164,7 @@ export class AgentPlanner {
   }
 
   /** Marks what one state can touch. A small figure is one sphere; a large one is worth posing, to spare tiles. */
-  private markReach({ body, ground }: Actor, at: number, pixelsTall: number): void {
+  private markReach({ body, ground }: Actor, at: number, small: boolean): void {
     const { reach, buffer: states } = this;
     const [sine, cosine] = [Math.sin(states[at + STATE.heading]), Math.cos(states[at + STATE.heading])];
     const mark = (x: number, y: number, z: number, radius: number): void => {
@@ -158,7 +180,7 @@ export class AgentPlanner {
     if (this.setting.proxy) {
       const box = boxOf(body.anatomy, states, at);
       mark(states[pelvis], box.height / 2, states[pelvis + 2], boxRadius(box));
-    } else if (pixelsTall > 0 && pixelsTall < POSED_FROM_PIXELS) {
+    } else if (small) {
       const radius = bodyRadius(body.anatomy) + (ground.level ? 0 : 0.15 * body.anatomy.height);
       mark(states[pelvis], states[pelvis + 1], states[pelvis + 2], radius);
     } else {
@@ -174,7 +196,8 @@ export class AgentPlanner {
       grown.set(this.buffer);
       this.buffer = grown;
     }
-    stateOf(this.buffer, at, actor, seconds, this.setting.origin, level);
+    if (level === CARD_LEVEL) roughStateOf(this.buffer, at, actor, seconds, this.setting.origin);
+    else stateOf(this.buffer, at, actor, seconds, this.setting.origin, level);
     this.used = stateEnd(this.buffer, at);
     return at;
   }
@@ -193,7 +216,7 @@ export class AgentPlanner {
   /** No body strays further than `marginMetres` from its place. */
   plan(batch: Batch, agent: number, marginMetres: number): PlannedAgent | undefined {
     const { reach, seconds } = this;
-    const { origin, still, shadows, slices } = this.setting;
+    const { origin, still, slices, proxy } = this.setting;
     if (!batch.present(agent, seconds)) return undefined;
     const open = slices.length > 1 ? this.staging.camera.shutterSeconds : 0;
     const at = (axis: number, then = seconds): number => batch.curves.valueAt(agent, axis, then);
@@ -201,11 +224,9 @@ export class AgentPlanner {
       open && Math.hypot(...[0, 1, 2].map((axis) => at(axis, seconds + open / 2) - at(axis, seconds - open / 2)));
     if (!this.touches(at(0), at(1), at(2), marginMetres + travel)) return undefined;
 
-    const actor = this.troupe.actor(batch, agent);
-    const { height } = actor.body.anatomy;
-    const [x, y, z] = [at(0) - origin[0], at(1) + height / 2 - origin[1], at(2) - origin[2]];
+    const [x, y, z] = [at(0) - origin[0], at(1) + USUAL_HEIGHT_METRES / 2 - origin[1], at(2) - origin[2]];
     const depth = along(still.view.forward, x, y, z);
-    const pixelMetres = this.pixelMetresAt(x, y, z, 0.2 * height);
+    const pixelMetres = this.pixelMetresAt(x, y, z, 0.2 * USUAL_HEIGHT_METRES);
     const spread = this.spreadAt([x, y, z]);
     const blur = 3 * spread + (open && (open * limbSpeed(travel / open)) / pixelMetres);
     // What the camera blurs needs less detail.
@@ -213,33 +234,58 @@ export class AgentPlanner {
     const error = pixelMetres * SETTINGS[this.staging.quality].errorPixels * blurred;
     // Few people are large, and the eye goes to them, so they get more care than the many.
     const octaves = 1 - 0.6 * smoothstep(0.002, 0.007, pixelMetres);
-    const pixelsTall = (height * still.view.focalPixels[1]) / depth;
-    const moments: Moment[] = [];
+    const fixed = this.staging.level;
+    const understudy =
+      (fixed ?? levelFor(error)) === CARD_LEVEL && !proxy ? this.understudies.of(batch, agent, this.setting) : null;
+    const coarsest = understudy ? CARD_LEVEL : CARD_LEVEL - 1;
+    const part: Part = { batch, agent, understudy, depth, pixelMetres, moments: [] };
     reach.clear();
     for (const call of blur > SPLIT_FROM_PIXELS && slices.length > 1 ? this.calls.split : this.calls.whole) {
-      const level = levelFor(error / 2 ** (octaves * call.care));
-      const state = this.addState(actor, call.seconds, level);
-      reach.drawnIn = call.drawnIn;
-      reach.mapsSeenIn = call.mapsSeenIn;
-      this.markReach(actor, state, pixelsTall);
-      const { seen, maps } = reach;
-      if (!seen && maps === 0) {
-        this.used = state;
-        continue;
-      }
-      // A shadow is a soft outline, so its caster may stray by more than a texel of the finest map that it is in.
-      const finest = shadows.cascades[31 - Math.clz32(maps & -maps)];
-      const stray = finest ? (2.2 * finest.metres) / shadows.texels : 3 * pixelMetres;
-      moments.push({
-        pass: call.pass,
-        sample: call.sample,
-        state,
-        later: call.laterSeconds === undefined ? state : this.addState(actor, call.laterSeconds, level),
-        level: seen ? level : UNSEEN,
-        casterLevel: maps === 0 ? level : Math.max(level, levelFor(stray)),
-        maps,
-      });
+      const level = Math.min(coarsest, fixed ?? levelFor(error / 2 ** (octaves * call.care)));
+      const mask = call.fades && fixed === undefined ? fadeMask(error, level) : WHOLE_MASK;
+      this.addMoment(part, call, level, mask, true);
+      if (mask !== WHOLE_MASK) this.addMoment(part, call, level - 1, WHOLE_MASK ^ mask, false);
     }
-    return moments.length > 0 ? { actor, depth, moments, tiles: [...reach.tiles] } : undefined;
+    const { moments } = part;
+    if (moments.length === 0) return undefined;
+    const cards = moments.filter(({ casterLevel }) => casterLevel === CARD_LEVEL).length;
+    return {
+      actor: understudy && cards === moments.length ? understudy.actor : this.troupe.actor(batch, agent),
+      card: cards > 0 ? understudy?.card : undefined,
+      depth,
+      moments,
+      tiles: reach.tiles.slice(),
+    };
+  }
+
+  /** Adds nothing if neither the agent nor its shadow shows. */
+  private addMoment(part: Part, call: Call, level: number, mask: number, casts: boolean): void {
+    const { reach } = this;
+    const { still, shadows } = this.setting;
+    const isCard = level === CARD_LEVEL;
+    const actor = isCard ? (part.understudy as Understudy).actor : this.troupe.actor(part.batch, part.agent);
+    const pixelsTall = (actor.body.anatomy.height * still.view.focalPixels[1]) / part.depth;
+    const state = this.addState(actor, call.seconds, level);
+    reach.drawnIn = call.drawnIn;
+    reach.mapsSeenIn = casts ? call.mapsSeenIn : [];
+    this.markReach(actor, state, isCard || (pixelsTall > 0 && pixelsTall < POSED_FROM_PIXELS));
+    const { seen, maps } = reach;
+    if (!seen && maps === 0) {
+      this.used = state;
+      return;
+    }
+    // A shadow is a soft outline, so its caster may stray by more than a texel of the finest map that it is in.
+    const finest = shadows.cascades[31 - Math.clz32(maps & -maps)];
+    const stray = finest ? (2.2 * finest.metres) / shadows.texels : 3 * part.pixelMetres;
+    part.moments.push({
+      pass: call.pass,
+      sample: call.sample,
+      state,
+      later: call.laterSeconds === undefined ? state : this.addState(actor, call.laterSeconds, level),
+      level: seen ? level : UNSEEN,
+      casterLevel: maps === 0 ? level : Math.max(level, Math.min(CARD_LEVEL - 1, levelFor(stray))),
+      maps,
+      mask,
+    });
   }
 }

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import { LEVEL_ERRORS_METRES } from "../../character/person/kit-types.ts";
 import { clamp } from "../../core/math/scalar.ts";
 import { type Camera, cameraAt } from "../../scene/camera.ts";
-import type { Triple, View } from "../request.ts";
+import { type Triple, type View, WHOLE_MASK } from "../request.ts";
 import { along } from "./view.ts";
 
 /** The steadied camera runs straight between knots, so a standing figure's level changes at most once between two. */
@@ -13,11 +13,23 @@ const WINDOW_STEPS = 48;
 /** After a cut or in a crash zoom, the true camera takes over at this ratio. */
 const MOST_STRAY = 1.6;
 
+/** A card's texels, its few poses and its borrowed build stray about twice as far as the coarsest mesh. */
+const ERRORS_METRES = [...LEVEL_ERRORS_METRES, 0.128];
+/** A level takes a pixel's samples one at a time, each time that the error allowed has grown by this much. */
+const FADE_STEP = 1.035;
+const FADE_MASKS = [0b0001, 0b1001, 0b1011];
+
 /** The coarsest level that is within that error. */
 export function levelFor(errorMetres: number): number {
-  let level = LEVEL_ERRORS_METRES.length - 1;
-  while (LEVEL_ERRORS_METRES[level] > errorMetres) level--;
+  let level = ERRORS_METRES.length - 1;
+  while (ERRORS_METRES[level] > errorMetres) level--;
   return level;
+}
+
+/** The samples that a level has taken from the one before it. */
+export function fadeMask(errorMetres: number, level: number): number {
+  const steps = Math.floor(Math.log(errorMetres / ERRORS_METRES[level]) / Math.log(FADE_STEP));
+  return level > 0 && steps < FADE_MASKS.length ? FADE_MASKS[steps] : WHOLE_MASK;
 }
 
 /** Returns a function that gives the size of a pixel at a place measured from `origin`, less `nearer` metres. */

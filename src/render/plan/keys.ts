@@ -4,7 +4,7 @@ import { upTo } from "../../core/math/scalar.ts";
 import { Digest, hexOf, wordsOf } from "../../core/storage/digest.ts";
 import { hashBytes, hashData } from "../../core/storage/hash.ts";
 import { codeHash } from "../../core/system/product.ts";
-import type { Recipe } from "../request.ts";
+import { CARD_LEVEL, type Recipe } from "../request.ts";
 import type { FramePlan, Planner } from "./planner.ts";
 
 /** What a frame's tiles were drawn from. It depends only on what can be seen in the frame. */
@@ -73,12 +73,16 @@ export function keysOf({ grid, troupe, staging }: Planner, { setting, agents, st
     }
     digest.addAll(words, rest, stateEnd(states, state));
   };
-  for (const { actor, moments, tiles, depth } of agents) {
-    digest.start().addAll(recipeHash(actor).words);
+  for (const { actor, card, moments, tiles, depth } of agents) {
+    digest.start();
+    if (card) for (const word of card) digest.add(word);
+    // An understudy is no more than its card and its ID.
+    if (moments.some(({ casterLevel }) => casterLevel !== CARD_LEVEL)) digest.addAll(recipeHash(actor).words);
+    else for (let at = 0; at < actor.id.length; at++) digest.add(actor.id.charCodeAt(at));
     // Depth decides the order of drawing, and so who wins where two surfaces coincide.
     digest.add(Math.round(depth * 1e4));
-    for (const { pass, sample, level, casterLevel, maps, state, later } of moments) {
-      digest.add(level | (casterLevel << 8) | (sample << 16) | (pass << 20));
+    for (const { pass, sample, level, casterLevel, maps, mask, state, later } of moments) {
+      digest.add(level | (casterLevel << 8) | (sample << 16) | (pass << 20) | (mask << 26));
       digest.add(maps);
       addState(state);
       if (later !== state) addState(later);

@@ -1,21 +1,20 @@
 import { ownHashOf } from "../../character/own/casting.ts";
 import { wornBy } from "../../character/person/wardrobe.ts";
+import { CARD_PART } from "../cards.ts";
 import { BOX_PART } from "../proxy.ts";
-import { partName } from "../request.ts";
+import { CARD_LEVEL, partName } from "../request.ts";
 import type { FramePlan, Planner } from "./planner.ts";
 
 /** Every part that the frame can show, whichever tiles are drawn. */
 export function partNames({ staging }: Planner, { agents }: FramePlan): string[] {
   if (staging.proxy) return [partName("body", BOX_PART)];
-  const names = agents.flatMap(
-    ({
-      actor: {
-        person: { features },
-      },
-    }) =>
-      ownHashOf(features.type)
-        ? [partName("body", "model")]
-        : wornBy(features).map(({ zone, name }) => partName(zone, name)),
-  );
-  return [...new Set(names)].sort();
+  const names = new Set<string>();
+  for (const { actor, card, moments } of agents) {
+    const { features } = actor.person;
+    if (card) names.add(partName("body", CARD_PART));
+    if (moments.every(({ casterLevel }) => casterLevel === CARD_LEVEL)) continue;
+    if (ownHashOf(features.type)) names.add(partName("body", "model"));
+    else for (const { zone, name } of wornBy(features)) names.add(partName(zone, name));
+  }
+  return [...names].sort();
 }

@@ -2,6 +2,7 @@ import { CHANNELS, PELVIS } from "../../animate/clip.ts";
 import { windowAt } from "../../archive/records.ts";
 import { Troupe } from "../../archive/troupe.ts";
 import { upTo } from "../../core/math/scalar.ts";
+import { hashData } from "../../core/storage/hash.ts";
 import { secondsAt } from "../../core/time.ts";
 import { type LoadedSet, loadSet } from "../../scene/set.ts";
 import { MOTION_FRAMES, type Setting } from "../request.ts";
@@ -9,6 +10,7 @@ import type { Staging } from "../staging.ts";
 import { AgentPlanner, type PlannedAgent } from "./agent-planner.ts";
 import { Stage } from "./setting.ts";
 import { type Grid, gridOf } from "./tiles.ts";
+import { Understudies } from "./understudies.ts";
 
 export interface FramePlan {
   readonly setting: Setting;
@@ -30,7 +32,8 @@ export class Planner {
     readonly staging: Staging,
     readonly troupe: Troupe,
     readonly stage: Stage,
-    set: LoadedSet,
+    private readonly set: LoadedSet,
+    private readonly understudies = new Understudies(troupe),
   ) {
     this.grid = gridOf(staging.camera.size);
     const strays = troupe.shelf.clips.flatMap(({ rows, frames }) =>
@@ -48,6 +51,18 @@ export class Planner {
     return new Planner(staging, troupe, await Stage.open(staging, set), set);
   }
 
+  /** The same people and set, under another camera, size, look, quality or level. */
+  restaged(staging: Staging): Planner {
+    const alike = hashData(staging.look.materials) === hashData(this.staging.look.materials);
+    return new Planner(
+      staging,
+      this.troupe,
+      this.stage.restaged(staging),
+      this.set,
+      alike ? this.understudies : undefined,
+    );
+  }
+
   /** The first and last time that the frame shows. */
   private spanOf(frame: number, { slices, later }: Setting): [number, number] {
     const [seconds, half] = [
@@ -60,7 +75,7 @@ export class Planner {
   /** The batches whose bounds can touch the frame. No other is opened. */
   batchesSeen(frame: number, setting: Setting = this.stage.settingAt(frame)): number[] {
     const { batches, windows } = this.troupe.index;
-    const probe = new AgentPlanner(this.staging, this.troupe, setting, this.grid, frame);
+    const probe = new AgentPlanner(this.staging, this.troupe, this.understudies, setting, this.grid, frame);
     return upTo(batches.length).filter((number) =>
       [...new Set(this.spanOf(frame, setting).map(windowAt))].some((window) => {
         const bounds = batches[number].bounds[window - windows[0]];
@@ -74,7 +89,7 @@ export class Planner {
 
   async plan(frame: number): Promise<FramePlan> {
     const setting = this.stage.settingAt(frame);
-    const planner = new AgentPlanner(this.staging, this.troupe, setting, this.grid, frame);
+    const planner = new AgentPlanner(this.staging, this.troupe, this.understudies, setting, this.grid, frame);
     const agents: PlannedAgent[] = [];
     for (const batch of await this.troupe.batchesAt(this.batchesSeen(frame, setting), ...this.spanOf(frame, setting)))
       for (let agent = 0; agent < batch.table.ids.length; agent++) {

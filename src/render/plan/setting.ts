@@ -62,6 +62,11 @@ export class Stage {
     );
   }
 
+  /** The same set and environment, under another camera, look or output. */
+  restaged(staging: Staging): Stage {
+    return new Stage(staging, this.set, this.sceneries, this.environment);
+  }
+
   private painter(): Setting["painter"] {
     const { quality, output, look } = this.staging;
     const plain =

@@ -2,53 +2,44 @@ import type { Clip } from "../../../animate/clip.ts";
 import { poseAgent } from "../../../animate/pose/pose.ts";
 import { Pose } from "../../../animate/pose/skeleton.ts";
 import { skinMatrices } from "../../../animate/pose/skin-matrices.ts";
-import { FINISHES, type PersonMesh, type Piece } from "../../../character/person/mesh-types.ts";
+import { FINISHES, type PersonMesh } from "../../../character/person/mesh-types.ts";
 import { memo } from "../../../core/memo.ts";
-import { SKIN_JOINTS } from "../../../rig/twist.ts";
+import { isHeldOut, overrideOf } from "../../overrides.ts";
 import { boxMesh, placeBox } from "../../proxy.ts";
 import {
+  CARD_LEVEL,
   DRAWN,
   type DrawRequest,
   FIRST_FAR_LEVEL,
   MOST_CASCADES,
   partName,
-  type Triple,
+  type Setting,
   UNSEEN,
+  WHOLE_MASK,
 } from "../../request.ts";
+
+import { POSE_FLOATS } from "../kernels.ts";
 import { DECAL_BIT } from "../shaders/materials.ts";
-import type { MeshStream } from "./mesh-stream.ts";
-import { isHeldOut, overrideOf } from "./overrides.ts";
+import type { Dress, Skinner } from "../skinning/skinner.ts";
 import type { People } from "./people.ts";
 import type { TextureArray } from "./texture-array.ts";
+import { groupOf } from "./tiers.ts";
 
 /** A matte's number is the agent's, plus 1, above this many bits of the part's. */
 export const PART_BITS = 10;
+const POSES_A_BLOCK = 1024;
 const pose = new Pose();
-
-/** Pieces that are drawn with one shader. */
-export interface Tier {
-  /** From one detail level up to another. */
-  readonly levels: readonly [number, number];
-  readonly textured: boolean;
-  readonly trimmed: boolean;
-  readonly cutout: boolean;
-}
-
-/** Near to far, so that the depth test spares what it can. */
-export const TIERS: readonly Tier[] = [
-  ...(
-    [
-      [0, FIRST_FAR_LEVEL],
-      [FIRST_FAR_LEVEL, UNSEEN],
-    ] as const
-  ).flatMap((levels) =>
-    [false, true].flatMap((cutout) => [false, true].map((trimmed) => ({ levels, textured: true, trimmed, cutout }))),
-  ),
-  { levels: [0, UNSEEN], textured: false, trimmed: false, cutout: false },
-];
-
-const isOf = (tier: Tier, { texture, trim, cutout }: Piece): boolean =>
-  tier.textured === (texture !== undefined) && tier.trimmed === (trim !== undefined) && tier.cutout === cutout;
+const passing = new Float32Array(POSE_FLOATS);
+const dress: Dress = {
+  group: 0,
+  twoSided: false,
+  solid: false,
+  layer: 0,
+  finish: 0,
+  mask: 0,
+  matte: 0,
+  override: undefined,
+};
 
 /** What a request's passes share. */
 export interface Company {
@@ -56,135 +47,163 @@ export interface Company {
   readonly people: People;
   readonly textures: TextureArray;
   readonly clips: readonly Clip[];
+  /** See `coversOf`. Only where far people go to our own rasteriser. */
+  readonly covers: Int32Array | undefined;
   /** Numbers the parts as they are first drawn. */
   readonly parts: Map<string, number>;
 }
 
-/** Poses one pass's agents once, and feeds them to whichever stream is being drawn. */
+/** One pass's agents. Each is posed when it is first drawn. */
 export class CrowdPass {
-  private readonly rows: Uint32Array;
-  private readonly count: number;
-  private readonly matrices: Float32Array[] = [];
-  private readonly later: Float32Array[] = [];
-  private readonly boxes = memo((crowd: string) => memo((word: number) => boxMesh(word, crowd)));
+  readonly setting: Setting;
+  readonly count: number;
   /** The values of `DRAWN.sample` that anyone seen has, in rising order. */
   readonly samples: readonly number[];
 
+  private readonly rows: Uint32Array;
+  private readonly poses = new Map<number, Float32Array>();
+  private readonly boxes = memo((crowd: string) => memo((word: number) => boxMesh(word, crowd)));
+  private block = new Float32Array(0);
+  private passingRow = -1;
+
   constructor(
-    private readonly company: Company,
+    readonly company: Company,
     pass: number,
   ) {
-    const { passes, setting } = company.request;
-    this.rows = passes[pass].agents;
+    const { request } = company;
+    this.setting = request.setting;
+    this.rows = request.passes[pass].agents;
     this.count = this.rows.length / DRAWN.size;
-    this.poseAll(this.matrices, DRAWN.state);
-    if (setting.later && pass === setting.slices.length) this.poseAll(this.later, DRAWN.later);
+
     const samples = new Set<number>();
     for (let row = 0; row < this.count; row++)
       if (this.field(row, DRAWN.level) !== UNSEEN) samples.add(this.field(row, DRAWN.sample));
     this.samples = [...samples].sort();
   }
 
-  private poseAll(out: Float32Array[], field: number): void {
-    const {
-      request: { states, setting },
-      people,
-      clips,
-    } = this.company;
-    const size = 12 * (setting.proxy ? 1 : SKIN_JOINTS.length);
-    const all = new Float32Array(this.count * size);
+  field(row: number, field: number): number {
+    return this.rows[row * DRAWN.size + field];
+  }
+
+  crowdOf(row: number): string {
+    return this.company.request.crowds[this.field(row, DRAWN.crowd)];
+  }
+
+  isFar(row: number): boolean {
+    const { covers } = this.company;
+    return covers !== undefined && covers[4 * row] >= 0;
+  }
+
+  hasAny(test: (row: number) => boolean): boolean {
+    for (let row = 0; row < this.count; row++) if (test(row)) return true;
+    return false;
+  }
+
+  meshOf(row: number, level: number): PersonMesh {
+    const { people } = this.company;
+    const recipe = this.field(row, DRAWN.recipe);
+    return this.setting.proxy ? this.boxes(this.crowdOf(row))(recipe) : people.meshOf(people.get(recipe), level);
+  }
+
+  matteOf(row: number, zone: string, part: string): number {
+    const { parts } = this.company;
+    const name = this.setting.display ? "" : partName(zone, part);
+    if (!parts.has(name)) parts.set(name, parts.size);
+    return ((this.field(row, DRAWN.agent) + 1) << PART_BITS) | (parts.get(name) as number);
+  }
+
+  private poseInto(out: Float32Array, row: number, state: number): void {
+    const { request, people, clips } = this.company;
+    if (this.setting.proxy) placeBox(out, request.states, state);
+    else {
+      const { body } = people.get(this.field(row, DRAWN.recipe));
+      poseAgent(pose, request.states, state, body, clips);
+      skinMatrices(out, pose, request.states, state, body.anatomy);
+    }
+  }
+
+  /** A row's matrices, which last only until another's are asked for. */
+  passingPose(row: number): Float32Array {
+    if (this.passingRow !== row) this.poseInto(passing, row, this.field(row, DRAWN.state));
+    this.passingRow = row;
+    return passing;
+  }
+
+  /** A row's matrices at `DRAWN.state` or `DRAWN.later`, which are kept for the pass. */
+  private poseOf(row: number, field: number): Float32Array {
+    const state = this.field(row, field);
+    let matrices = this.poses.get(state);
+    if (!matrices) {
+      const slot = this.poses.size % POSES_A_BLOCK;
+      if (slot === 0) this.block = new Float32Array(POSE_FLOATS * Math.min(POSES_A_BLOCK, 2 * this.count));
+      matrices = this.block.subarray(slot * POSE_FLOATS, (slot + 1) * POSE_FLOATS);
+      this.poseInto(matrices, row, state);
+      this.poses.set(state, matrices);
+    }
+    return matrices;
+  }
+
+  castsIn(row: number, map: number, heldOut: boolean): boolean {
+    return ((this.field(row, DRAWN.maps) >> map) & 1) === 1 && isHeldOut(this.setting, this.crowdOf(row)) === heldOut;
+  }
+
+  /**
+   * Only the faces turned from the light cast shadows, so that no lit face can shadow itself. Close up, the gaps between
+   * garments would show in such a shadow, so there both sides cast it.
+   */
+  addCasters(skinner: Skinner, map: number, heldOut: boolean): void {
+    const { painter, proxy } = this.setting;
+    dress.group = 0;
     for (let row = 0; row < this.count; row++) {
-      const state = this.field(row, field);
-      out[row] = all.subarray(row * size, (row + 1) * size);
-      if (setting.proxy) placeBox(out[row], states, state);
-      else {
-        const { body } = people.get(this.field(row, DRAWN.recipe));
-        poseAgent(pose, states, state, body, clips);
-        skinMatrices(out[row], pose, states, state, body.anatomy);
+      const level = this.field(row, DRAWN.casterLevel);
+      if (level === CARD_LEVEL || !this.castsIn(row, map, heldOut)) continue;
+      const closeUp = (painter === "quick" ? this.field(row, DRAWN.level) : level) < FIRST_FAR_LEVEL;
+      const mesh = this.meshOf(row, level);
+      skinner.pose(mesh, this.poseOf(row, DRAWN.state));
+      for (const piece of mesh.pieces) {
+        dress.twoSided = proxy || (closeUp && piece.finish === "cloth");
+        if (piece.castsShadow) skinner.add(piece, dress);
       }
     }
   }
 
-  private field(row: number, field: number): number {
-    return this.rows[row * DRAWN.size + field];
+  /** Whether WebGL draws the row's mesh, in that sample. */
+  isMeshIn(row: number, sample: number): boolean {
+    return this.field(row, DRAWN.level) < CARD_LEVEL && this.field(row, DRAWN.sample) === sample && !this.isFar(row);
   }
 
-  private crowdOf(row: number): string {
-    return this.company.request.crowds[this.field(row, DRAWN.crowd)];
-  }
-
-  private meshOf(row: number, level: number): PersonMesh {
-    const [{ people, request }, recipe] = [this.company, this.field(row, DRAWN.recipe)];
-    return request.setting.proxy ? this.boxes(this.crowdOf(row))(recipe) : people.meshOf(people.get(recipe), level);
-  }
-
-  /**
-   * Only the faces turned from the light, which is a homogeneous point, cast shadows, so that no lit face can shadow
-   * itself. Close up, the gaps between garments would show in such a shadow, so there both sides cast it.
-   */
-  addCasters(stream: MeshStream, map: number, light: readonly number[], heldOut: boolean): void {
-    const { setting } = this.company.request;
-    const away = Float64Array.from(light, (value) => -value);
+  addSurfaces(skinner: Skinner, sample: number, moving: boolean): void {
+    const { setting } = this;
+    const { textures } = this.company;
     for (let row = 0; row < this.count; row++) {
-      if (!((this.field(row, DRAWN.maps) >> map) & 1) || isHeldOut(setting, this.crowdOf(row)) !== heldOut) continue;
-      const level = this.field(row, DRAWN.casterLevel);
-      const closeUp = (setting.painter === "quick" ? this.field(row, DRAWN.level) : level) < FIRST_FAR_LEVEL;
-      const mesh = this.meshOf(row, level);
-      for (const piece of mesh.pieces)
-        if (piece.castsShadow)
-          stream.add(
-            mesh,
-            piece,
-            this.matrices[row],
-            setting.proxy || (closeUp && piece.finish === "cloth") ? undefined : away,
-          );
-    }
-  }
-
-  /** The pieces of one tier whose textures are in one bank, for the rows that are drawn in that sample. */
-  addSurfaces(stream: MeshStream, tier: Tier, bank: number, sample: number, eye: Triple): void {
-    const {
-      request: { setting },
-      textures,
-      parts,
-    } = this.company;
-    const camera = Float64Array.of(...eye, 1);
-    for (let row = 0; row < this.count; row++) {
+      if (!this.isMeshIn(row, sample)) continue;
       const level = this.field(row, DRAWN.level);
-      if (level < tier.levels[0] || level >= tier.levels[1] || this.field(row, DRAWN.sample) !== sample) continue;
       const mesh = this.meshOf(row, level);
-      let cascade = setting.painter === "quick" ? -1 : 0;
+      const cascade = setting.painter === "quick" ? this.cascadeOf(row) : 0;
+      skinner.pose(mesh, this.poseOf(row, DRAWN.state), moving ? this.poseOf(row, DRAWN.later) : undefined);
+      dress.mask = this.field(row, DRAWN.mask);
       for (const piece of mesh.pieces) {
-        if (!isOf(tier, piece) || textures.bankOf(piece.texture) !== bank) continue;
-        if (cascade < 0) cascade = this.cascadeOf(row);
-        const part = setting.display ? "" : partName(piece.zone, piece.part);
-        if (!parts.has(part)) parts.set(part, parts.size);
-        stream.add(mesh, piece, this.matrices[row], piece.twoSided ? undefined : camera, {
-          layer: textures.layerOf(piece.texture),
-          finish: FINISHES.indexOf(piece.finish) | (piece.decal ? DECAL_BIT : 0) | (cascade << 4),
-          matte: ((this.field(row, DRAWN.agent) + 1) << PART_BITS) | (parts.get(part) as number),
-          override: overrideOf(setting, this.crowdOf(row), piece),
-          later: this.later[row],
-        });
+        dress.group = groupOf(piece, level, textures.bankOf(piece.texture), dress.mask !== WHOLE_MASK);
+        dress.twoSided = piece.twoSided;
+        dress.solid = !piece.cutout && dress.mask === WHOLE_MASK;
+        dress.layer = textures.layerOf(piece.texture);
+        dress.finish = FINISHES.indexOf(piece.finish) | (piece.decal ? DECAL_BIT : 0) | (cascade << 4);
+        dress.matte = this.matteOf(row, piece.zone, piece.part);
+        dress.override = overrideOf(setting, this.crowdOf(row), piece);
+        skinner.add(piece, dress);
       }
     }
   }
 
   /** The cascade that an agent's hips are in, or one past the last. */
   private cascadeOf(row: number): number {
-    const [
-      {
-        request: { setting },
-        people,
-      },
-      matrices,
-    ] = [this.company, this.matrices[row]];
-    const hips = setting.proxy ? 0.9 : people.get(this.field(row, DRAWN.recipe)).body.anatomy.bindPositions[1];
-    const depth = setting.still.view.forward.reduce(
+    const [{ proxy, still, shadows }, matrices] = [this.setting, this.poseOf(row, DRAWN.state)];
+    const hips = proxy ? 0.9 : this.company.people.get(this.field(row, DRAWN.recipe)).body.anatomy.bindPositions[1];
+    const depth = still.view.forward.reduce(
       (sum, axis, k) => sum + axis * (matrices[k * 4 + 3] + hips * matrices[k * 4 + 1]),
       0,
     );
-    const cascade = setting.shadows.cascades.findIndex(({ farMetres }) => depth < farMetres);
+    const cascade = shadows.cascades.findIndex(({ farMetres }) => depth < farMetres);
     return cascade < 0 ? MOST_CASCADES.quick : cascade;
   }
 }

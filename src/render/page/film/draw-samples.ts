@@ -3,15 +3,19 @@ import { EVERY_SAMPLE, type Instant, type Rectangle } from "../../request.ts";
 import type { Company, CrowdPass } from "../crowd/crowd-pass.ts";
 import { modelOf, type PlacedProp } from "../set-props.ts";
 import { setVariantOf } from "../shaders/set.ts";
+import { VERTEX } from "../skinning/skinner.ts";
 import { boundsOf } from "../targets.ts";
 import { coverageValues, toClip, viewValues } from "../uniforms.ts";
 import type { Workshop } from "../workshop.ts";
-import { INTERLEAVE, personSamples, setSamples } from "./shaders/samples.ts";
+import { cardSamples, INTERLEAVE, personSamples, setSamples } from "./shaders/samples.ts";
 
 export const cornerOf = (sample: number): Vector2 => new Vector2(sample % 2, sample >> 1);
 
 interface Draw {
   readonly instant: Instant;
+  readonly samplesAcross: number;
+  /** In pixels. */
+  readonly bounds: Rectangle;
   /** Which of the crowd's rows, and which of the set's props. */
   readonly sample: number;
   readonly props: readonly PlacedProp[];
@@ -20,15 +24,18 @@ interface Draw {
 }
 
 /** Clears whatever is aimed at, and draws into it. */
-function draw(workshop: Workshop, company: Company, crowd: CrowdPass, { instant, sample, props, later }: Draw): void {
+function draw(workshop: Workshop, company: Company, crowd: CrowdPass, given: Draw): void {
+  const { instant, sample, props, later, samplesAcross, bounds } = given;
   const [{ easel }, { origin }] = [workshop, company.request.setting];
   const manner = { split: sample !== EVERY_SAMPLE, moving: later !== undefined };
   easel.clear(true, true);
   easel.set({ ...viewValues(instant.view), toLaterClip: toClip((later ?? instant).view) });
   if (crowd.samples.includes(sample))
-    workshop.drawCrowd(company, crowd, instant.view, sample, { marks: true, later: manner.moving }, (tier) =>
-      personSamples({ ...tier, ...manner }),
-    );
+    workshop.drawCrowd(crowd, { view: instant.view, samplesAcross, bounds }, sample, {
+      words: manner.moving ? VERTEX.moving : VERTEX.marked,
+      card: cardSamples(manner),
+      meshOf: (tier) => personSamples({ ...tier, ...manner }),
+    });
   for (const prop of props) {
     easel.set({ laterModel: modelOf(prop, origin, later) });
     workshop.drawProp(
@@ -62,6 +69,8 @@ export function drawSlice(
   easel.aim(samples, area);
   draw(workshop, company, crowd, {
     instant: slice,
+    samplesAcross,
+    bounds: pixels,
     sample: EVERY_SAMPLE,
     props: shownProps(workshop).filter((prop) => !blurs(prop)),
   });
@@ -74,7 +83,13 @@ export function drawSlice(
     const centre = [view.centre[0] - across, view.centre[1] - down] as const;
     easel.set(coverageValues(samplesAcross, number, slices.length, sample));
     easel.aim(split, pixels);
-    draw(workshop, company, crowd, { instant: { view: { ...view, centre }, movers }, sample, props });
+    draw(workshop, company, crowd, {
+      instant: { view: { ...view, centre }, movers },
+      samplesAcross: 1,
+      bounds: pixels,
+      sample,
+      props,
+    });
     easel.set({ splitSamples: split.texture, sampleNumber: cornerOf(sample), nearMetres: slice.view.nearMetres });
     easel.fill(samples, [area], INTERLEAVE);
   }
@@ -89,5 +104,12 @@ export function drawStill(workshop: Workshop, company: Company, crowd: CrowdPass
   } = company.request;
   workshop.easel.set(coverageValues(1, 0, 1));
   workshop.easel.aim(samples, boundsOf(rectangles, 1), [0, 0, still.view.width, still.view.height]);
-  draw(workshop, company, crowd, { instant: still, sample: EVERY_SAMPLE, props: shownProps(workshop), later });
+  draw(workshop, company, crowd, {
+    instant: still,
+    samplesAcross: 1,
+    bounds: boundsOf(rectangles, 1),
+    sample: EVERY_SAMPLE,
+    props: shownProps(workshop),
+    later,
+  });
 }

@@ -3,7 +3,7 @@ import { Vector3, type WebGLRenderTarget } from "three";
 import { upTo } from "../../../core/math/scalar.ts";
 import type { Painted } from "../../request.ts";
 import { type Company, CrowdPass } from "../crowd/crowd-pass.ts";
-import { areaOf } from "../easel.ts";
+import { areaOf } from "../readback.ts";
 import { boundsOf } from "../targets.ts";
 import { toRay } from "../uniforms.ts";
 import type { Workshop } from "../workshop.ts";
@@ -16,7 +16,7 @@ import { lightingShader } from "./shaders/lighting.ts";
 import { drawShadows } from "./shadow-maps.ts";
 import { drawShelter } from "./shelter.ts";
 
-export function paintFilm(workshop: Workshop, company: Company): Painted {
+export async function paintFilm(workshop: Workshop, company: Company): Promise<Painted> {
   const { easel, targets } = workshop;
   const { setting, rectangles } = company.request;
   const { slices, still, samplesAcross, occlusion, output } = setting;
@@ -63,7 +63,7 @@ export function paintFilm(workshop: Workshop, company: Company): Painted {
   if (!mattes) {
     easel.set({ sum: colour.texture });
     easel.fill(ofPixels("picture", "bytes"), rectangles, developShader(output.transparent));
-    return { bytes: easel.readBytes(ofPixels("picture", "bytes"), rectangles, output.transparent) };
+    return { bytes: await easel.readBytes(ofPixels("picture", "bytes"), rectangles, output.transparent) };
   }
 
   const planes = new Planes(easel, company.request);

@@ -2,7 +2,8 @@ import type { WebGLRenderTarget } from "three";
 import { toHalf } from "../../../formats/exr/half.ts";
 import { CHANNEL_NAMES } from "../../frames/pixels.ts";
 import type { DrawRequest } from "../../request.ts";
-import { areaOf, type Easel } from "../easel.ts";
+import type { Easel } from "../easel.ts";
+import { areaOf } from "../readback.ts";
 import { measureShader } from "./shaders/finishing.ts";
 
 /** Gathers a linear frame's channels from the target that they are drawn in. */

@@ -1,7 +1,8 @@
 import type { WebGLRenderTarget } from "three";
 import type { Setting } from "../../request.ts";
 import type { CrowdPass } from "../crowd/crowd-pass.ts";
-import { mapsOf, type Workshop } from "../workshop.ts";
+import { mapsOf } from "../maps.ts";
+import type { Workshop } from "../workshop.ts";
 import type { ShadowOptions } from "./shaders/shadows.ts";
 
 /** Draws the maps whose turn begins with that slice. The set's are drawn again only when it or the camera has moved. */
@@ -22,9 +23,11 @@ export function drawShadows(
   };
   const due = maps.filter((map) => slice % map.slices === 0);
   for (const heldOut of othersCast ? [false, true] : [false])
-    workshop.drawMaps(atlas(heldOut ? "otherMaps" : "crowdMaps"), due, true, (map) =>
-      workshop.castCrowd(crowdOf(slice + (map.slices >> 1)), map, heldOut),
-    );
+    workshop.drawMaps(atlas(heldOut ? "otherMaps" : "crowdMaps"), due, true, (map) => {
+      const crowd = crowdOf(slice + (map.slices >> 1));
+      workshop.castMeshes(crowd, map, heldOut);
+      workshop.castCards(crowd, map, heldOut);
+    });
   if (!setCasts) return;
   const [target, instant] = [atlas("setMaps"), slices[slice]];
   targets.refresh("setMaps", [shadows, origin, set, instant.movers], () =>

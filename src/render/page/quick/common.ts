@@ -38,3 +38,16 @@ float sunlitAt(vec4 place) {
   return place.w < cascadeEnds.w ? textureLod(shadowMap, vec3(place.xy * cascade.x + cascade.yz + spread, place.z), 0.0) : 1.0;
 }
 `;
+
+/** The light from someone too small to show a highlight. `DIFFUSE` must come before it. */
+export const FAR_LIGHT: string = /* glsl */ `
+vec3 farLight(vec3 place, vec3 albedo, float up, float facing, uint finish) {
+  float depth = dot(place, forward);
+  vec4 cascade = cascadeAt(depth);
+  vec3 sun = (toSun * vec4(place, 1.0)).xyz;
+  vec3 tap = vec3(sun.xy * cascade.x + cascade.yz, sun.z - 3.0 * cascade.w * shadowDepthScale);
+  float sunlit = depth < cascadeEnds.w ? textureLod(shadowMap, tap, 0.0) : 1.0;
+  vec3 light = (albedo + 0.015) * ambientOn(vec3(0.0, up, 0.0)) + albedo * sunLight * wrapped(facing, finish) * sunlit;
+  return mix(light, hazeLight, hazeAt(depth));
+}
+`;

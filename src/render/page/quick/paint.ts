@@ -4,12 +4,15 @@ import { upTo } from "../../../core/math/scalar.ts";
 import { EVERY_SAMPLE, MOST_CASCADES, type Painted, type Shadows } from "../../request.ts";
 import { type Company, CrowdPass } from "../crowd/crowd-pass.ts";
 import type { Values } from "../easel.ts";
+import { SunMaps } from "../far/sun-maps.ts";
+import { mapsOf } from "../maps.ts";
 import { setVariantOf } from "../shaders/set.ts";
+import { VERTEX } from "../skinning/skinner.ts";
 import { boundsOf } from "../targets.ts";
 import { coverageValues, viewValues } from "../uniforms.ts";
-import { mapsOf, type Workshop } from "../workshop.ts";
+import type { Looks, Workshop } from "../workshop.ts";
 import { resolveShader } from "./resolve.ts";
-import { personShader, setShader } from "./surfaces.ts";
+import { CARD_SHADER, personShader, setShader } from "./surfaces.ts";
 
 function cascadeValues({ cascades, texels }: Shadows): Values {
   const filled = upTo(MOST_CASCADES.quick).map((i) => cascades[Math.min(i, cascades.length - 1)]);
@@ -29,36 +32,54 @@ function cascadeValues({ cascades, texels }: Shadows): Values {
   };
 }
 
-export function paintQuickly(workshop: Workshop, company: Company): Painted {
-  const { easel, targets, set } = workshop;
-  const { setting, rectangles } = company.request;
+const LOOKS: Looks = { words: VERTEX.surface, card: CARD_SHADER, meshOf: personShader };
+
+export async function paintQuickly(workshop: Workshop, company: Company): Promise<Painted> {
+  const { easel, targets, set, kernels, far } = workshop;
+  const { setting, rectangles, cards } = company.request;
   const { still, origin, shadows, samplesAcross } = setting;
-  const { width, height } = still.view;
+  const { view } = still;
+  const { width, height } = view;
   const atlas = targets.get("shadows", "comparedDepths", ...shadows.atlas);
-  const samples = targets.get("samples", "deepBytes", width * samplesAcross, height * samplesAcross);
   const picture = targets.get("picture", "bytes", width, height);
-  const [crowd, sun] = [new CrowdPass(company, 0), mapsOf(setting)];
+  const [crowd, sun, bounds] = [new CrowdPass(company, 0), mapsOf(setting), boundsOf(rectangles, 1)];
+  const props = set.placed.filter(({ shown }) => shown === "lit");
+  const sampled = props.length + cards.length > 0 || crowd.hasAny((row) => crowd.isMeshIn(row, EVERY_SAMPLE));
+  // With nothing for WebGL to draw, one empty sample serves every pixel.
+  const samples = sampled
+    ? targets.get("samples", "deepBytes", width * samplesAcross, height * samplesAcross)
+    : targets.get("no samples", "deepBytes", 1, 1);
   easel.set({
     ...cascadeValues(shadows),
     ...coverageValues(samplesAcross, 0, 1),
     shadowMap: atlas.depthTexture,
     samples: samples.texture,
+    sampleDepths: samples.depthTexture,
+    sampled: Number(sampled),
+    nearMetres: view.nearMetres,
   });
 
+  const maps = company.covers && new SunMaps(kernels, crowd, sun);
+  if (maps) {
+    const fragments = targets.get("fragments", "words", width, height);
+    const [left, top, wide, high] = far.draw(easel, crowd, fragments, bounds, (row) => maps.cast(row));
+    easel.set({ fragments: fragments.texture, farBounds: new Vector4(left, top, left + wide, top + high) });
+  }
   // With no cascades the map is still read, so it must exist and be clear. So must the cell beside the last.
   easel.aim(atlas, sun.length > 0 ? [0, 0, atlas.width, Math.ceil(sun.length / 2) * shadows.texels] : [0, 0, 2, 2]);
   easel.clear(false, true);
+  maps?.finish(easel, atlas);
   workshop.drawMaps(atlas, sun, false, (map) => {
-    workshop.castCrowd(crowd, map);
+    if (!maps) workshop.castMeshes(crowd, map);
+    workshop.castCards(crowd, map);
     workshop.castSet(origin, still);
   });
 
-  easel.set(viewValues(still.view));
-  easel.aim(samples, boundsOf(rectangles, samplesAcross));
+  easel.set(viewValues(view));
+  easel.aim(samples, sampled ? boundsOf(rectangles, samplesAcross) : [0, 0, 1, 1]);
   easel.clear(true, true);
-  workshop.drawCrowd(company, crowd, still.view, EVERY_SAMPLE, {}, personShader);
-  for (const prop of set.placed)
-    if (prop.shown === "lit") workshop.drawProp(prop, origin, still, setShader(setVariantOf(prop.material)));
-  easel.fill(picture, rectangles, resolveShader(samplesAcross));
-  return { bytes: easel.readBytes(picture, rectangles, false) };
+  workshop.drawCrowd(crowd, { view, samplesAcross, bounds }, EVERY_SAMPLE, LOOKS);
+  for (const prop of props) workshop.drawProp(prop, origin, still, setShader(setVariantOf(prop.material)));
+  easel.fill(picture, rectangles, resolveShader({ across: samplesAcross, far: Boolean(maps) }));
+  return { bytes: await easel.readBytes(picture, rectangles, false) };
 }

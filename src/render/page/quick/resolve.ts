@@ -1,8 +1,9 @@
 import { upTo } from "../../../core/math/scalar.ts";
 import { DISPLAY } from "../../../scene/look/tone.ts";
 import { type Shader, screenShader, variants } from "../shaders/common.ts";
+import { DIFFUSE } from "../shaders/reflectance.ts";
 import { GROUND } from "../shaders/surroundings.ts";
-import { QUICK } from "./common.ts";
+import { FAR_LIGHT, QUICK } from "./common.ts";
 
 /** Sky and level ground have no edges, so they are shaded once for a pixel, and only where samples leave a gap. */
 const SURROUNDINGS = /* glsl */ `
@@ -29,18 +30,50 @@ vec3 surroundings() {
 }
 `;
 
+/** Lights a fragment of the far layer, as `kernels/layer-resolve.ts` writes it, in those of its samples where it is nearest. */
+const FRAGMENTS = /* glsl */ `${DIFFUSE}${FAR_LIGHT}
+uniform usampler2D fragments;
+uniform sampler2D sampleDepths;
+uniform vec4 farBounds;
+uniform float nearMetres;
+
+vec3 fragmentLight(uvec2 words, vec4 depths, inout vec4 left) {
+  vec4 mask = vec4(uvec4(words.x, words.x >> 1, words.x >> 2, words.x >> 3) & 1u);
+  float depth = uintBitsToFloat((words.x >> 4) + 0x3f800000u);
+  vec4 shown = mask * step(1.0 - nearMetres / depth, depths);
+  left -= shown;
+  vec2 offset = vec2(dot(mask, vec4(-0.25, 0.25, -0.25, 0.25)), dot(mask, vec4(-0.25, -0.25, 0.25, 0.25)));
+  vec3 place = toRay * vec3(gl_FragCoord.xy + offset / max(dot(mask, vec4(1.0)), 1.0), 1.0) * depth;
+  vec4 roots = vec4(bytesOf(words.y), words.y >> 24) / 255.0;
+  roots *= roots;
+  uint wrap = (words.x >> 9) & 3u;
+  uint finish = wrap == 1u ? SKIN : wrap == 2u ? HAIR : CLOTH;
+  return dot(shown, vec4(1.0)) * farLight(place, roots.rgb, float((words.x >> 4) & 31u) / 15.5 - 1.0, 1.3 * roots.a - 0.3, finish);
+}
+`;
+
 /** Averages a pixel's samples in linear light, and writes the finished pixel. */
-export const resolveShader: (samplesAcross: number) => Shader = variants((across) => {
-  const samples = upTo(across ** 2).map((i) => `sampleAt(ivec2(${i % across}, ${Math.floor(i / across)}))`);
-  return screenShader(/* glsl */ `${QUICK}${DISPLAY}${GROUND}${SURROUNDINGS}
+export const resolveShader: (options: { across: number; far: boolean }) => Shader = variants(({ across, far }) => {
+  const places = upTo(4).map((i) => (across === 1 ? "first" : `first + sampled * ivec2(${i % 2}, ${i >> 1})`));
+  const farther = /* glsl */ `
+  bool within = all(greaterThan(gl_FragCoord.xy, farBounds.xy)) && all(lessThan(gl_FragCoord.xy, farBounds.zw));
+  uvec4 words = within ? texelFetch(fragments, ivec2(gl_FragCoord.xy), 0) : uvec4(0u);
+  vec4 depths = vec4(${places.map((place) => `texelFetch(sampleDepths, ${place}, 0).r`).join(", ")});
+  covered.rgb = fragmentLight(words.xy, depths, left) + fragmentLight(words.zw, depths, left);
+  covered.a = 4.0 - dot(left, vec4(1.0));`;
+  return screenShader(/* glsl */ `${QUICK}${DISPLAY}${GROUND}${SURROUNDINGS}${far ? FRAGMENTS : ""}
 uniform sampler2D samples;
+uniform int sampled;
 out vec4 colour;
-vec4 sampleAt(ivec2 offset) {
-  vec4 stored = texelFetch(samples, ivec2(gl_FragCoord.xy) * ${across} + offset, 0);
+vec4 sampleAt(ivec2 place) {
+  vec4 stored = texelFetch(samples, place, 0);
   return vec4(decodeLight(stored.rgb), stored.a);
 }
 void main() {
-  vec4 covered = (${samples.join(" + ")}) / ${samples.length}.0;
+  ivec2 first = ivec2(gl_FragCoord.xy) * ${across} * sampled;
+  vec4 covered = vec4(0.0);
+  vec4 left = vec4(1.0);${far ? farther : ""}
+  covered = (covered + ${places.map((place, i) => `left[${i}] * sampleAt(${place})`).join(" + ")}) / 4.0;
   if (covered.a < 1.0) covered.rgb += (1.0 - covered.a) * surroundings();
   colour = vec4(displayed(covered.rgb), 1.0);
 }`);

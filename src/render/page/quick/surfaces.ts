@@ -1,10 +1,11 @@
 import { memo } from "../../../core/memo.ts";
-import type { Tier } from "../crowd/crowd-pass.ts";
+import type { Tier } from "../crowd/tiers.ts";
+import { CARD_FRAGMENT, cardVertex } from "../shaders/cards.ts";
 import { COMMON, COVERAGE, type Shader, UNPACK_VERTEX, variants } from "../shaders/common.ts";
 import { LAYERING, materialFragment, materialVertex } from "../shaders/materials.ts";
 import { DIFFUSE, REFLECTANCE } from "../shaders/reflectance.ts";
 import { type SetVariant, setFragment, setVertex } from "../shaders/set.ts";
-import { QUICK, SHADOW_LOOKUP } from "./common.ts";
+import { FAR_LIGHT, QUICK, SHADOW_LOOKUP } from "./common.ts";
 
 /**
  * Lights the vertices, and leaves each sample only the shadow and, if it is `textured`, one texel. It serves people
@@ -76,10 +77,21 @@ void main() {${close ? near : far}
   return { vertexShader, fragmentShader, mode: "solid" };
 }
 
-export const personShader: (tier: Tier) => Shader = memo(({ levels, textured, trimmed, cutout }: Tier) => {
-  const close = textured && levels[0] === 0;
+export const personShader: (tier: Tier) => Shader = memo(({ close, textured, trimmed, cutout }: Tier) => {
   return close || trimmed ? litBySample(close, trimmed, cutout) : litByVertex(textured, cutout);
 });
+
+export const CARD_SHADER: Shader = {
+  vertexShader: cardVertex(),
+  fragmentShader: /* glsl */ `${COMMON}${QUICK}${DIFFUSE}${FAR_LIGHT}${CARD_FRAGMENT}
+out vec4 colour;
+void main() {
+  Card it = seenCard();
+  setDepth(it.place);
+  colour = encodeLight(farLight(it.place, it.roots * it.roots, it.normal.y, dot(it.normal, sunDirection), it.skin ? SKIN : CLOTH));
+}`,
+  mode: "solid",
+};
 
 /** A set's triangles are large, so they are lit at each sample. Relief and creases are left to the film painter. */
 export const setShader: (variant: SetVariant) => Shader = variants(

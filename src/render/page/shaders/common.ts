@@ -4,6 +4,8 @@ export interface Shader {
   readonly vertexShader: string;
   readonly fragmentShader: string;
   readonly mode: "solid" | "depth" | "screen" | "add";
+  /** The only faces that are drawn: those that run anticlockwise, or the others. */
+  readonly side?: "front" | "back";
 }
 
 /** One shader for each value of plain options. A software renderer pays for both sides of a branch, so there are many. */
@@ -52,7 +54,12 @@ export function screenShader(source: string, mode: "screen" | "add" = "screen"):
 
 export const UNPACK_VERTEX: string = /* glsl */ `
 in uvec3 position;
-in uvec3 surface;
+in uvec4 surface;
+
+/** The last byte of the mesh's colour, from 0 to 1. */
+float spareOf() {
+  return float(surface.w & 255u) / 255.0;
+}
 
 vec3 normalOf() {
   return normalize(bytesOf(surface.x) - 127.5);

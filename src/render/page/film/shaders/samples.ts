@@ -6,9 +6,11 @@
 // | y | The roots of the albedo in three bytes, then 4 bits of kind and 4 of openness |
 // | z | The normal folded into twice 11 bits, then 6 bits of roughness and 4 of metal |
 // | w | A person's matte or a set's glow. In the still pass, motion |
+
+import { OVERRIDDEN } from "../../../overrides.ts";
 import { MOTION_FRAMES, type SetPiece } from "../../../request.ts";
-import type { Tier } from "../../crowd/crowd-pass.ts";
-import { OVERRIDDEN } from "../../crowd/overrides.ts";
+import type { Tier } from "../../crowd/tiers.ts";
+import { CARD_FRAGMENT, cardVertex } from "../../shaders/cards.ts";
 import { COMMON, COVERAGE, type Shader, screenShader, UNPACK_VERTEX, variants } from "../../shaders/common.ts";
 import { FINISH_NUMBERS, LAYERING, materialFragment, materialVertex } from "../../shaders/materials.ts";
 import { type SetVariant, setFragment, setVertex } from "../../shaders/set.ts";
@@ -89,8 +91,7 @@ void main() {
 const LATER = "uniform mat4 toLaterClip;\nout vec3 laterClip;\n";
 
 export const personSamples: (options: Tier & Manner) => Shader = variants((options) => {
-  const { levels, textured, trimmed, cutout, moving } = options;
-  const close = textured && levels[0] === 0;
+  const { close, textured, trimmed, cutout, moving } = options;
   const varyings = (way: string): string =>
     `${close ? `${way} vec3 place;` : ""}\n${way} vec3 normal;\nflat ${way} uvec2 own;\n`;
   const vertexShader = /* glsl */ `${COMMON}${UNPACK_VERTEX}${LAYERING}${materialVertex(trimmed)}${varyings("out")}
@@ -119,6 +120,23 @@ void main() {
 }`;
   return { vertexShader, fragmentShader, mode: "solid" };
 });
+
+export const cardSamples: (manner: Manner) => Shader = variants((manner) => ({
+  vertexShader: manner.moving
+    ? cardVertex(
+        `${LATER}in uvec3 later;`,
+        "laterClip = (toLaterClip * vec4(place + uintBitsToFloat(later), 1.0)).xyw;",
+      )
+    : cardVertex(),
+  fragmentShader: /* glsl */ `${COMMON}${FINISH_NUMBERS}${write(manner)}${CARD_FRAGMENT}
+void main() {
+  Card it = seenCard();
+  setDepth(it.place);
+  uint shown = own.z != 0u ? HOLDOUT : it.skin ? SKIN : CLOTH;
+  write(dot(it.place - eye, forward), it.roots * 255.0 + 0.5, shown, it.normal, vec3(it.skin ? 0.55 : 0.85, 0.0, 1.0), own.y);
+}`,
+  mode: "solid",
+}));
 
 export const setSamples: (options: SetVariant & Manner & Pick<SetPiece, "shown">) => Shader = variants((options) => {
   const later = /* glsl */ `${LATER}uniform mat4 laterModel;

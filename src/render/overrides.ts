@@ -1,9 +1,8 @@
 // The look's changes to people's materials, applied as they are drawn, so that no mesh is built again.
-import type { Piece } from "../../../character/person/mesh-types.ts";
-import { fromHex } from "../../../core/colour.ts";
-import type { MaterialOverride } from "../../../shot/schema/look.ts";
-import type { Setting } from "../../request.ts";
-import type { VertexBuffer } from "./skinning.ts";
+import type { Piece } from "../character/person/mesh-types.ts";
+import { fromHex } from "../core/colour.ts";
+import type { MaterialOverride } from "../shot/schema/look.ts";
+import type { Setting } from "./request.ts";
 
 /** In `Override.word`, above a byte of roughness and a byte of metal. */
 export const OVERRIDDEN = { roughness: 1 << 16, metal: 1 << 17, heldOut: 1 << 18 } as const;
@@ -21,7 +20,11 @@ const allows = (wanted: MaterialOverride["crowd"], names: readonly string[]): bo
 
 export const isHeldOut = ({ output }: Setting, crowd: string): boolean => output.crowds?.includes(crowd) === false;
 
-export function overrideOf(setting: Setting, crowd: string, { part, zone, tags }: Piece): Override | undefined {
+export function overrideOf(
+  setting: Setting,
+  crowd: string,
+  { part, zone, tags }: Pick<Piece, "part" | "zone" | "tags">,
+): Override | undefined {
   if (setting.materials.length === 0 && !setting.output.crowds) return undefined;
   const override = { factors: [1, 1, 1], bytes: [0, 0, 0], word: isHeldOut(setting, crowd) ? OVERRIDDEN.heldOut : 0 };
   for (const entry of setting.materials) {
@@ -38,18 +41,4 @@ export function overrideOf(setting: Setting, crowd: string, { part, zone, tags }
       override.word = (override.word & ~65280) | (Math.round(255 * metal) << 8) | OVERRIDDEN.metal;
   }
   return override;
-}
-
-export function redye(
-  { words, stride }: VertexBuffer,
-  first: number,
-  count: number,
-  { factors, bytes }: Override,
-): void {
-  if (factors.every((factor) => factor === 1)) return;
-  for (let at = first * stride + 4, end = at + count * stride; at < end; at += stride) {
-    let word = words[at] & 0xff000000;
-    for (let k = 0; k < 3; k++) word |= Math.round(((words[at] >> (8 * k)) & 255) * factors[k] + bytes[k]) << (8 * k);
-    words[at] = word;
-  }
 }

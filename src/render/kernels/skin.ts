@@ -1,0 +1,104 @@
+// One person's mesh and pose, and where their vertices then lie.
+import { add, all, allW, allX, allY, allZ, mul } from "./lanes";
+
+/** Three rows of four for each joint, as `skinMatrices` writes them. */
+export const matrices: i32 = <i32>memory.data(64 * 48, 16);
+/** Four columns. They take a place to X and Y in samples, times W; depth; and W. */
+export const projection: i32 = <i32>memory.data(64, 16);
+const columns: i32 = <i32>memory.data(64 * 64, 16);
+
+/** Where the arrays of a `PersonMesh` are. Its indices take 32 bits. */
+export let positions: i32 = 0;
+export let normals: i32 = 0;
+let joints: i32 = 0;
+let weights: i32 = 0;
+export let uvs: i32 = 0;
+export let weave: i32 = 0;
+export let colours: i32 = 0;
+export let indices: i32 = 0;
+/** `WORK_BYTES` for each vertex. */
+export let work: i32 = 0;
+
+export const WORK_BYTES: i32 = 64;
+export const PLACE: i32 = 0;
+export const NORMAL: i32 = 16;
+export const SCREEN: i32 = 32;
+export const SPARE: i32 = 48;
+
+/** The arrays follow one another from `at`, with room for `vertices`, which is a multiple of 4. */
+export function setMesh(at: i32, vertices: i32): void {
+  work = at;
+  positions = work + WORK_BYTES * vertices;
+  normals = positions + 12 * vertices;
+  joints = normals + 12 * vertices;
+  weights = joints + 4 * vertices;
+  uvs = weights + 4 * vertices;
+  weave = uvs + 4 * vertices;
+  colours = weave + 4 * vertices;
+  indices = colours + 4 * vertices;
+}
+
+/** Takes up what has been written to `matrices`. */
+export function setPose(count: i32): void {
+  const none = f32x4.splat(0);
+  for (let joint = 0; joint < count; joint++) {
+    const from = matrices + joint * 48;
+    const to = columns + joint * 64;
+    const low = v128.shuffle<f32>(v128.load(from), v128.load(from, 16), 0, 4, 1, 5);
+    const high = v128.shuffle<f32>(v128.load(from), v128.load(from, 16), 2, 6, 3, 7);
+    const lastLow = v128.shuffle<f32>(v128.load(from, 32), none, 0, 4, 1, 5);
+    const lastHigh = v128.shuffle<f32>(v128.load(from, 32), none, 2, 6, 3, 7);
+    v128.store(to, v128.shuffle<f32>(low, lastLow, 0, 1, 4, 5));
+    v128.store(to, v128.shuffle<f32>(low, lastLow, 2, 3, 6, 7), 16);
+    v128.store(to, v128.shuffle<f32>(high, lastHigh, 0, 1, 4, 5), 32);
+    v128.store(to, v128.shuffle<f32>(high, lastHigh, 2, 3, 6, 7), 48);
+  }
+}
+
+function turned(x: v128, y: v128, z: v128, at: i32): v128 {
+  return add(add(mul(x, v128.load32_splat(at)), mul(y, v128.load32_splat(at, 4))), mul(z, v128.load32_splat(at, 8)));
+}
+
+/** Writes `PLACE` and `NORMAL`, which is a little short where joints are blended. */
+export function skin(first: i32, count: i32, withNormals: bool): void {
+  const place = work;
+  for (let vertex = first; vertex < first + count; vertex++) {
+    let jointBytes = load<u32>(joints + vertex * 4);
+    let weightBytes = load<u32>(weights + vertex * 4);
+    let x = f32x4.splat(0);
+    let y = x;
+    let z = x;
+    let moved = x;
+    do {
+      const matrix = columns + (jointBytes & 63) * 64;
+      const weight = all(<f32>(<i32>(weightBytes & 255)) * (<f32>1 / 255));
+      x = add(x, mul(weight, v128.load(matrix)));
+      y = add(y, mul(weight, v128.load(matrix, 16)));
+      z = add(z, mul(weight, v128.load(matrix, 32)));
+      moved = add(moved, mul(weight, v128.load(matrix, 48)));
+      jointBytes >>= 8;
+      weightBytes >>= 8;
+    } while (weightBytes !== 0);
+    const to = place + vertex * WORK_BYTES;
+    v128.store(to, add(inline.always(turned(x, y, z, positions + vertex * 12)), moved), PLACE);
+    if (withNormals) v128.store(to, inline.always(turned(x, y, z, normals + vertex * 12)), NORMAL);
+  }
+}
+
+/** Writes `SCREEN`: across and down in samples, whose centres are whole numbers, and depth. */
+export function project(first: i32, count: i32): void {
+  const x = v128.load(projection);
+  const y = v128.load(projection, 16);
+  const z = v128.load(projection, 32);
+  const plus = v128.load(projection, 48);
+  for (let at = work + first * WORK_BYTES, end = at + count * WORK_BYTES; at < end; at += WORK_BYTES) {
+    const place = v128.load(at, PLACE);
+    const clip = add(add(mul(x, allX(place)), mul(y, allY(place))), add(mul(z, allZ(place)), plus));
+    v128.store(at, v128.shuffle<f32>(f32x4.div(clip, allW(clip)), clip, 0, 1, 6, 7), SCREEN);
+  }
+}
+
+/** Where the work of the vertex that is named at `index` begins. */
+export function cornerAt(index: i32): i32 {
+  return work + load<u32>(index) * WORK_BYTES;
+}

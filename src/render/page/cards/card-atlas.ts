@@ -1,0 +1,107 @@
+// Bakes cards as they are first needed. A texel holds its zone plus 1, its normal across and up, and its depth.
+import { DataTexture, Matrix4 } from "three";
+import type { Clip } from "../../../animate/clip.ts";
+import { poseRoughly } from "../../../animate/pose/pose.ts";
+import { Pose } from "../../../animate/pose/skeleton.ts";
+import { skinMatrices } from "../../../animate/pose/skin-matrices.ts";
+import type { Body } from "../../../animate/retargeting.ts";
+import type { PersonMesh } from "../../../character/person/mesh-types.ts";
+import { JOINT, JOINTS } from "../../../rig/humanoid.ts";
+import { hostOf } from "../../../rig/twist.ts";
+import { CARD_ZONES } from "../../cards.ts";
+import { type Kernels, POSE_FLOATS } from "../kernels.ts";
+
+export const CELL_TEXELS = 32;
+/** A cell's width and depth, for a card's scale of 1. The pelvis is at its middle. */
+export const CELL_METRES = 2.6;
+export const CELLS_ACROSS = 128;
+const SIDE = CELL_TEXELS * CELLS_ACROSS;
+
+type Zone = (typeof CARD_ZONES)[number];
+const pose = new Pose();
+const matrices = new Float32Array(POSE_FLOATS);
+
+function zoneOf(pieceZone: string, joint: number): Zone {
+  if (pieceZone === "hair" || pieceZone === "shoes") return pieceZone === "hair" ? "crown" : "shoes";
+  if (joint === JOINT.neck) return "nape";
+  if (/LowerLeg|Foot/.test(JOINTS[joint])) return "shins";
+  if (pieceZone === "bottom" || (/UpperLeg/.test(JOINTS[joint]) && pieceZone === "skin")) return "thighs";
+  return pieceZone === "skin" ? "skin" : /LowerArm|Hand/.test(JOINTS[joint]) ? "forearms" : "trunk";
+}
+
+const zoned = new WeakMap<PersonMesh, PersonMesh>();
+
+/** The mesh, with each vertex's zone in place of its red. */
+function withZones(mesh: PersonMesh): PersonMesh {
+  if (!zoned.has(mesh)) {
+    const colours = new Uint8Array(mesh.colours.length);
+    for (const { firstVertex, vertexCount, zone } of mesh.pieces)
+      for (let at = 4 * firstVertex; at < 4 * (firstVertex + vertexCount); at += 4)
+        colours[at] = 1 + CARD_ZONES.indexOf(zoneOf(zone, hostOf(mesh.joints[at])));
+    zoned.set(mesh, { ...mesh, colours });
+  }
+  return zoned.get(mesh) as PersonMesh;
+}
+
+export class CardAtlas {
+  /** For each cell, the left, top, right and bottom of the texels that are drawn in. */
+  readonly bounds: Uint8Array = new Uint8Array(4 * CELLS_ACROSS ** 2);
+  private readonly texels = new Uint32Array(SIDE * SIDE);
+  private readonly texture = new DataTexture(new Uint8Array(this.texels.buffer), SIDE, SIDE);
+  private readonly cells = new Map<string, number>();
+  private sent = 0;
+
+  constructor(private readonly kernels: Kernels) {}
+
+  cellOf(name: string): number | undefined {
+    return this.cells.get(name);
+  }
+
+  get isFull(): boolean {
+    return this.cells.size === CELLS_ACROSS ** 2;
+  }
+
+  empty(): void {
+    this.cells.clear();
+    this.sent = 0;
+  }
+
+  /** Draws a body in a state, from radians round from its front and above the level. Returns its cell. */
+  bake(
+    name: string,
+    mesh: PersonMesh,
+    body: Body,
+    state: Float32Array,
+    clips: readonly Clip[],
+    round: number,
+    above: number,
+  ): number {
+    const [kernels, cell] = [this.kernels, this.cells.size];
+    poseRoughly(pose, state, 0, body, clips);
+    skinMatrices(matrices, pose, state, 0, body.anatomy);
+    const toCard = new Matrix4().makeRotationX(above).multiply(new Matrix4().makeRotationY(-round));
+    const out = kernels.room("card", 4 * CELL_TEXELS ** 2);
+    kernels.setMesh(withZones(mesh), true);
+    kernels.setPose(matrices);
+    kernels.setProjection(Float32Array.from(toCard.elements));
+    kernels.calls.skin(0, mesh.positions.length / 3, true);
+    const bounds = kernels.calls.bakeCard(out, mesh.positions.length / 3, mesh.indices.length, CELL_METRES);
+    new Uint32Array(this.bounds.buffer)[cell] = bounds;
+    const first = CELL_TEXELS * (Math.floor(cell / CELLS_ACROSS) * SIDE + (cell % CELLS_ACROSS));
+    for (let texel = 0; texel < CELL_TEXELS ** 2; texel++)
+      this.texels[first + (texel >> 5) * SIDE + (texel & 31)] = kernels.words[(out >> 2) + texel];
+    this.cells.set(name, cell);
+    return cell;
+  }
+
+  /** The texture, which will hold all that has been baked by the time it is drawn with. */
+  send(): DataTexture {
+    if (this.sent === this.cells.size) return this.texture;
+    const [first, end] = [Math.floor(this.sent / CELLS_ACROSS), Math.ceil(this.cells.size / CELLS_ACROSS)];
+    for (let row = first * CELL_TEXELS; row < end * CELL_TEXELS; row++)
+      this.texture.addUpdateRange(4 * SIDE * row, 4 * SIDE);
+    this.texture.needsUpdate = true;
+    this.sent = this.cells.size;
+    return this.texture;
+  }
+}

@@ -1,0 +1,127 @@
+// The page's side of `../kernels`: their memory, and the copying of meshes and poses into it.
+import type { Matrix4 } from "three";
+import type { PersonMesh } from "../../character/person/mesh-types.ts";
+import { SKIN_JOINTS } from "../../rig/twist.ts";
+import { fetchBytes } from "./assets.ts";
+
+type Call = (...values: (number | boolean)[]) => number;
+type Calls = Readonly<
+  Record<
+    | "firstFreeByte"
+    | "setMesh"
+    | "setPose"
+    | "skin"
+    | "project"
+    | "clearMap"
+    | "castPiece"
+    | "borderPicture"
+    | "halvePicture"
+    | "layerWindow"
+    | "setLight"
+    | "setMaterial"
+    | "drawPiece"
+    | "clearLayer"
+    | "resolveLayer"
+    | "clearSieve"
+    | "sift"
+    | "keepFacing"
+    | "setDress"
+    | "writeVertices"
+    | "writeLater"
+    | "bakeCard",
+    Call
+  >
+>;
+type Exports = Calls &
+  Record<"matrices" | "projection" | "mapBounds", WebAssembly.Global> & { memory: WebAssembly.Memory };
+
+export const POSE_FLOATS: number = 12 * SKIN_JOINTS.length;
+const PAGE_BYTES = 65536;
+/** A vertex's work, and then its arrays, as `setMesh` lays them out. */
+const [WORK_BYTES, VERTEX_BYTES] = [64, 108];
+
+export class Kernels {
+  readonly calls: Calls;
+  readonly mapBounds: number;
+  /** All of the memory. `room` may replace them. */
+  bytes!: Uint8Array;
+  halves!: Uint16Array;
+  words!: Uint32Array;
+  floats!: Float32Array;
+  private readonly memory: WebAssembly.Memory;
+  private readonly matrices: number;
+  private readonly projection: number;
+  private readonly rooms = new Map<string, { at: number; bytes: number }>();
+  private end: number;
+
+  private constructor(exports: Exports) {
+    [this.calls, this.memory, this.end] = [exports, exports.memory, exports.firstFreeByte()];
+    [this.matrices, this.projection, this.mapBounds] = [exports.matrices, exports.projection, exports.mapBounds].map(
+      ({ value }) => value,
+    );
+    this.view();
+  }
+
+  static async start(): Promise<Kernels> {
+    return new Kernels((await WebAssembly.instantiate(await fetchBytes("kernels"))).instance.exports as Exports);
+  }
+
+  private view(): void {
+    const { buffer } = this.memory;
+    [this.bytes, this.halves] = [new Uint8Array(buffer), new Uint16Array(buffer)];
+    [this.words, this.floats] = [new Uint32Array(buffer), new Float32Array(buffer)];
+  }
+
+  /** Where that many bytes are kept under that name. One that must grow moves, and `fresh` is then told. */
+  room(name: string, bytes: number, fresh?: (at: number, bytes: number) => void): number {
+    const old = this.rooms.get(name);
+    if (old && old.bytes >= bytes) return old.at;
+    const room = { at: 64 * Math.ceil(this.end / 64), bytes: Math.max(bytes, 2 * (old?.bytes ?? 0)) };
+    // A vector may be read or written a little past the end.
+    this.end = room.at + room.bytes + 64;
+    const lacking = this.end - this.memory.buffer.byteLength;
+    if (lacking > 0) {
+      this.memory.grow(Math.ceil(lacking / PAGE_BYTES));
+      this.view();
+    }
+    this.rooms.set(name, room);
+    fresh?.(room.at, room.bytes);
+    return room.at;
+  }
+
+  /** Without `surfaces`, only what a shadow needs. */
+  setMesh(mesh: PersonMesh, surfaces: boolean): void {
+    const count = (mesh.positions.length / 3 + 3) & ~3;
+    const start = this.room("mesh", VERTEX_BYTES * count + 4 * mesh.indices.length);
+    const { bytes, halves, words, floats } = this;
+    const at = start + WORK_BYTES * count;
+    this.calls.setMesh(start, count);
+    floats.set(mesh.positions, at >> 2);
+    bytes.set(mesh.joints, at + 24 * count);
+    bytes.set(mesh.weights, at + 28 * count);
+    words.set(mesh.indices, (at + 44 * count) >> 2);
+    if (!surfaces) return;
+    floats.set(mesh.normals, (at + 12 * count) >> 2);
+    halves.set(mesh.uvs, (at + 32 * count) >> 1);
+    halves.set(mesh.weave, (at + 36 * count) >> 1);
+    bytes.set(mesh.colours, at + 40 * count);
+  }
+
+  setPose(matrices: Float32Array): void {
+    this.floats.set(matrices, this.matrices >> 2);
+    this.calls.setPose(SKIN_JOINTS.length);
+  }
+
+  setProjection(projection: Float32Array): void {
+    this.floats.set(projection, this.projection >> 2);
+  }
+}
+
+/** The kernels' form of a matrix to clip space, for that many samples. Depth is in metres, or as a flat map stores it. */
+export function projectionOf({ elements }: Matrix4, width: number, height: number, flat: boolean): Float32Array {
+  return Float32Array.from(elements, (value, at) => {
+    const [row, w] = [at % 4, elements[at | 3]];
+    if (row < 2) return ((value + w) * (row === 0 ? width : height) - w) / 2;
+    return row === 2 && flat ? (value + w) / 2 : w;
+  });
+}

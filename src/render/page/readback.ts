@@ -1,0 +1,49 @@
+// Reads pixels without waiting for them, so that the page works on the next frame while this one is drawn.
+import type { Rectangle } from "../request.ts";
+
+export const areaOf = (rectangles: readonly Rectangle[]): number =>
+  rectangles.reduce((sum, [, , width, height]) => sum + width * height, 0);
+
+export function checkContext(gl: WebGL2RenderingContext): void {
+  const error = gl.getError();
+  if (gl.isContextLost()) throw new Error("The WebGL context was lost.");
+  if (error !== gl.NO_ERROR) throw new Error(`WebGL did not finish the picture (error ${error}).`);
+}
+
+/** The RGBA bytes of the rectangles of whatever is bound for reading. */
+export async function readLater(gl: WebGL2RenderingContext, rectangles: readonly Rectangle[]): Promise<Uint8Array> {
+  const [buffer, size] = [gl.createBuffer(), 4 * areaOf(rectangles)];
+  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+  gl.bufferData(gl.PIXEL_PACK_BUFFER, size, gl.STREAM_READ);
+  let at = 0;
+  for (const [left, top, width, height] of rectangles) {
+    gl.readPixels(left, top, width, height, gl.RGBA, gl.UNSIGNED_BYTE, at);
+    at += 4 * width * height;
+  }
+  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0) as WebGLSync;
+  gl.flush();
+  while (!gl.isContextLost() && gl.clientWaitSync(fence, 0, 0) === gl.TIMEOUT_EXPIRED)
+    await new Promise((resolve) => setTimeout(resolve, 2));
+  const bytes = new Uint8Array(size);
+  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+  gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, bytes);
+  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+  gl.deleteSync(fence);
+  gl.deleteBuffer(buffer);
+  checkContext(gl);
+  return bytes;
+}
+
+/** Closes up the bytes where they are. It throws if any pixel was not drawn. */
+export function withoutAlpha(rgba: Uint8Array): Uint8Array {
+  const view = new DataView(rgba.buffer);
+  let every = -1;
+  for (let from = 0, to = 0; from < rgba.length; from += 4, to += 3) {
+    const pixel = view.getInt32(from, true);
+    view.setInt32(to, pixel, true);
+    every &= pixel;
+  }
+  if (every >>> 24 !== 255) throw new Error("WebGL did not finish the picture.");
+  return rgba.subarray(0, (rgba.length / 4) * 3);
+}

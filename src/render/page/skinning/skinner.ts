@@ -1,0 +1,61 @@
+// What the two ways of skinning have in common.
+import type { BufferGeometry } from "three";
+import type { PersonMesh, Piece } from "../../../character/person/mesh-types.ts";
+import type { Override } from "../../overrides.ts";
+import type { Rectangle, View } from "../../request.ts";
+import type { Shader } from "../shaders/common.ts";
+
+/**
+ * The words of a vertex, as shaders see it. Each kind has all that the one before it has.
+ *
+ * | Kind | Adds |
+ * |---|---|
+ * | `caster` | `position` |
+ * | `surface` | `surface`: normal and layer, colour and finish, UV, spare byte and mask. `trimming`: trim and pattern, weave |
+ * | `marked` | `marks`: its matte's number, and its overrides |
+ * | `moving` | `later`: its place a moment later |
+ */
+export const VERTEX = { caster: 3, surface: 9, marked: 11, moving: 14 } as const;
+
+/** One drawing of a crowd, into a picture or a shadow map. */
+export interface Errand {
+  readonly words: number;
+  /** One-sided pieces keep the faces that are turned to this homogeneous point. */
+  readonly facing: readonly number[];
+  /** Whether such faces run anticlockwise in the target. */
+  readonly anticlockwise: boolean;
+  /** Given for a picture. `bounds` is in pixels. */
+  readonly sight?: { readonly view: View; readonly samplesAcross: number; readonly bounds: Rectangle };
+}
+
+/** How one piece of one agent is drawn. */
+export interface Dress {
+  /** Pieces of one group share a shader. Groups are drawn in rising order. */
+  group: number;
+  twoSided: boolean;
+  /** Whether it covers every sample that it spans. */
+  solid: boolean;
+  layer: number;
+  /** Its number in `FINISHES`, with `DECAL_BIT` and a cascade. */
+  finish: number;
+  mask: number;
+  matte: number;
+  override: Override | undefined;
+}
+
+/** Draws with the shader for that group, changed by `adapt`. */
+export type Draw = (geometry: BufferGeometry, group: number, adapt?: (shader: Shader) => Shader) => void;
+
+export interface Skinner {
+  begin(errand: Errand): void;
+  /** The pieces that follow are of that mesh, in that pose. The arrays must not change before `finish`. */
+  pose(mesh: PersonMesh, matrices: Float32Array, later?: Float32Array): void;
+  add(piece: Piece, dress: Dress): void;
+  finish(draw: Draw): void;
+}
+
+export function trimWord({ trim, pattern }: Piece): number {
+  let word = pattern << 24;
+  for (let k = 0; trim && k < 3; k++) word |= Math.round(255 * Math.sqrt(trim[k])) << (8 * k);
+  return word;
+}

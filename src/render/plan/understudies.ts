@@ -1,0 +1,106 @@
+// Casts agents as cards. Sizing a body is most of the cost of casting, so an understudy borrows a build's.
+import type { Batch } from "../../archive/read.ts";
+import type { Actor, Troupe } from "../../archive/troupe.ts";
+import { type Features, OWN, statureOf } from "../../character/features.ts";
+import { meanShareOf, TILES } from "../../character/person/patterns.ts";
+import { type Worn, wornBy } from "../../character/person/wardrobe.ts";
+import type { Colour } from "../../core/colour.ts";
+import { lerp } from "../../core/math/scalar.ts";
+import { memo } from "../../core/memo.ts";
+import { CARD, CARD_BUILDS, CARD_ZONES } from "../cards.ts";
+import { overrideOf } from "../overrides.ts";
+import type { Setting } from "../request.ts";
+
+export interface Understudy {
+  readonly actor: Actor;
+  /** The words of `CARD`. */
+  readonly card: readonly number[];
+}
+
+/** A card's texels grow with its person, so a giant keeps a mesh. */
+const TALLEST_METRES = 2.2;
+const HEIGHT_STEP_METRES = 0.02;
+/** What the kit's textures take from a dye, on the whole. */
+const USUAL_SHADE = 0.94;
+const [UNDYED, USUAL_TRIM]: Colour[] = [
+  [0.23, 0.24, 0.25],
+  [0.72, 0.71, 0.68],
+];
+
+type Zones = Record<(typeof CARD_ZONES)[number], Worn>;
+
+/** The part that is outermost in each zone. */
+function zonesOf(worn: readonly Worn[]): Zones {
+  const [skin] = worn;
+  const outermost = (zones: readonly string[], shows = (_: Worn): boolean => true): Worn => {
+    for (const zone of zones) for (const part of worn) if (part.zone === zone && shows(part)) return part;
+    return skin;
+  };
+  const has = ({ tags }: Worn, ...any: string[]): boolean => any.some((tag) => tags.includes(tag));
+  return {
+    skin,
+    crown: outermost(["hat", "hair"]),
+    nape: outermost(["hair", "scarf"], (part) => !has(part, "short-hair")),
+    trunk: outermost(["coat", "top"]),
+    forearms: outermost(
+      ["coat", "top"],
+      (part) => !has(part, "short-sleeved", "sleeveless", "sleeveless-coat", "dress"),
+    ),
+    thighs: outermost(["coat", "top", "bottom"], (part) => part.zone === "bottom" || has(part, "long-coat", "dress")),
+    shins: outermost(["top", "bottom"], (part) =>
+      part.name.startsWith("long-") ? true : part.zone === "bottom" && !has(part, "skirt", "bare-legged"),
+    ),
+    shoes: outermost(["shoes"]),
+  };
+}
+
+function tintOf(worn: Worn, setting: Setting, crowd: string): number {
+  const { color = UNDYED, trim = USUAL_TRIM, pattern = "plain", zone, name, tags } = worn;
+  const share = zone !== "skin" && pattern in TILES ? meanShareOf(pattern) : 0;
+  const override = overrideOf(setting, crowd, { part: name, zone, tags });
+  return [31, 63, 31].reduce((word, most, k) => {
+    const root = Math.sqrt(USUAL_SHADE * lerp(color[k], trim[k], share));
+    const shown = override ? root * override.factors[k] + override.bytes[k] / 255 : root;
+    return word | (Math.round(most * Math.min(1, shown)) << [0, 5, 11][k]);
+  }, 0);
+}
+
+function buildOf(features: Features, { thighs }: Zones): number {
+  const { age, bmi } = statureOf(features);
+  const body = age < 13 ? 0 : bmi < 22.5 ? 1 : bmi < 28.5 ? 2 : 3;
+  return 2 * body + Number(thighs.tags.some((tag) => tag === "skirt" || tag === "dress" || tag === "long-coat"));
+}
+
+export class Understudies {
+  private readonly known = new WeakMap<Batch, (Understudy | null)[]>();
+  private readonly sized = memo((key: number) =>
+    this.troupe.personOf({ ...CARD_BUILDS[key % 8], height: (Math.floor(key / 8) * HEIGHT_STEP_METRES).toFixed(2) }),
+  );
+
+  constructor(private readonly troupe: Troupe) {}
+
+  /** Null for someone whom no card resembles. The setting's materials must be the same at every call. */
+  of(batch: Batch, agent: number, setting: Setting): Understudy | null {
+    if (!this.known.has(batch)) this.known.set(batch, Array(batch.table.ids.length));
+    const known = this.known.get(batch) as (Understudy | null)[];
+    if (known[agent] === undefined) known[agent] = this.cast(batch, agent, setting);
+    return known[agent];
+  }
+
+  private cast(batch: Batch, agent: number, setting: Setting): Understudy | null {
+    const features = this.troupe.featuresOf(batch, agent);
+    const height = Number(features.height);
+    if (features.type.startsWith(OWN) || height > TALLEST_METRES) return null;
+    const zones = zonesOf(wornBy(features));
+    if (CARD_ZONES.some((zone) => zones[zone].name.startsWith(OWN))) return null;
+    const [id, build] = [batch.table.ids[agent], buildOf(features, zones)];
+    const crowd = id.slice(0, id.indexOf("/"));
+    const card = Array(CARD.size).fill(0);
+    for (const [i, zone] of CARD_ZONES.entries())
+      card[CARD.tints + (i >> 1)] |= tintOf(zones[zone], setting, crowd) << (16 * (i & 1));
+    card[CARD.build] = build;
+    card[CARD.scale] = Math.round((1024 * height) / Number(CARD_BUILDS[build].height));
+    const person = this.sized(build + 8 * Math.max(1, Math.round(height / HEIGHT_STEP_METRES)));
+    return { actor: this.troupe.cast(batch, agent, person, statureOf(features)), card };
+  }
+}
