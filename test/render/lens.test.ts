@@ -126,7 +126,7 @@ test("no level flickers under a wobbling camera or a breathing long lens", async
   }));
   const levels = await levelsOver({ target: [0, 1, -10], keys }, "preview");
   expect(new Set(levels.flat(2)).size).toBeGreaterThan(1);
-  expect(levels.filter((own) => new Set(own.flat()).size > 1)).toEqual([]);
+  expect(levels.filter((own) => new Set(own.map(String)).size > 1)).toEqual([]);
 });
 
 test("at final, one level fades into the next, a slice at a time", async () => {

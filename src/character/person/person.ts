@@ -28,9 +28,9 @@ export function personOf(tables: BodyTables, features: Features, outlineOf?: (ha
 }
 
 /** The paths of all that a person's mesh is made from. */
-export function needsOf(features: Features): string[] {
+export function needsOf(features: Features, level = 0): string[] {
   const model = ownHashOf(features.type);
-  return model ? [`model/${model}`] : partsNeeded(features);
+  return model ? [`model/${model}`] : partsNeeded(features, level);
 }
 
 export function meshOf(kit: Kit, { features, figure }: Pick<Person, "features" | "figure">, level: number): PersonMesh {

@@ -1,21 +1,7 @@
 // Drops the triangles that cannot show: those that are behind others at every sample, or that fall between samples.
 // A triangle is tested a little larger and nearer than it is, and hides others as if smaller and further off, so what
 // WebGL then draws is the same to the byte.
-import {
-  add,
-  all,
-  allX,
-  allY,
-  
-  areaOf,
-  holdsSamples,
-  least,
-  most,
-  mul,
-  rounded,
-  samplesBetween,
-  sub,
-} from "./lanes";
+import { add, all, allX, allY, areaOf, holdsSamples, least, most, mul, rounded, samplesBetween, sub } from "./lanes";
 import { cornerAt, SCREEN } from "./skin";
 
 /** Where the depths of the picture's first two by two samples would be. */

@@ -21,7 +21,7 @@ import {
   type WebGLRenderTarget,
 } from "three";
 import type { Rectangle } from "../request.ts";
-import { checkContext, readLater, withoutAlpha } from "./readback.ts";
+import { faultOf, Readback, withoutAlpha } from "./readback.ts";
 import type { Shader } from "./shaders/common.ts";
 
 const WHOLE_SCREEN = new BufferGeometry().setAttribute(
@@ -39,6 +39,7 @@ export class Easel {
   private readonly uniforms: Record<string, IUniform> = {};
   private readonly materials = new Map<Shader, RawShaderMaterial>();
   private readonly renderer: WebGLRenderer;
+  private readonly readback: Readback;
   private readonly mesh = Object.assign(new Mesh(), { frustumCulled: false });
   private readonly camera = new Camera();
 
@@ -52,6 +53,7 @@ export class Easel {
         `A shader did not compile: ${gl.getProgramInfoLog(program)} ${gl.getShaderInfoLog(vertex)} ${gl.getShaderInfoLog(fragment)}`,
       );
     };
+    this.readback = new Readback(gl);
     this.renderer.setClearColor(0, 0);
     gl.getExtension("EXT_float_blend");
   }
@@ -84,6 +86,7 @@ export class Easel {
 
   /** Draws only inside `scissor`. The viewport stays the whole target's unless one is given, so pixels do not depend on the scissor. */
   aim(target: WebGLRenderTarget, scissor: Rectangle, viewport: Rectangle = [0, 0, target.width, target.height]): void {
+    this.readback.settle();
     target.viewport.set(...viewport);
     target.scissor.set(...scissor);
     target.scissorTest = true;
@@ -132,7 +135,8 @@ export class Easel {
         take(strip.subarray(0, 4 * width * rows) as Run, first);
         first += width * rows;
       }
-    checkContext(gl);
+    const fault = faultOf(gl);
+    if (fault) throw fault;
   }
 
   /** Writes values, whose rows are `rowTexels` apart, into a rectangle of one of a target's textures. */
@@ -143,7 +147,9 @@ export class Easel {
     values: Uint32Array | Float32Array,
     rowTexels: number,
   ): void {
+    this.readback.settle();
     this.renderer.initRenderTarget(target);
+    if (width * height === 0) return;
     const region = new Box2(new Vector2(), new Vector2(width, height));
     this.renderer.copyTextureToTexture(
       new DataTexture(values, rowTexels, height),
@@ -164,7 +170,7 @@ export class Easel {
   ): Promise<Uint8Array> {
     this.renderer.setRenderTarget(target);
     this.gl.readBuffer(this.gl.COLOR_ATTACHMENT0);
-    const rgba = await readLater(this.gl, rectangles);
+    const rgba = await this.readback.read(rectangles);
     return withAlpha ? rgba : withoutAlpha(rgba);
   }
 }

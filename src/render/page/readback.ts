@@ -4,35 +4,54 @@ import type { Rectangle } from "../request.ts";
 export const areaOf = (rectangles: readonly Rectangle[]): number =>
   rectangles.reduce((sum, [, , width, height]) => sum + width * height, 0);
 
-export function checkContext(gl: WebGL2RenderingContext): void {
+export function faultOf(gl: WebGL2RenderingContext): Error | undefined {
   const error = gl.getError();
-  if (gl.isContextLost()) throw new Error("The WebGL context was lost.");
-  if (error !== gl.NO_ERROR) throw new Error(`WebGL did not finish the picture (error ${error}).`);
+  if (gl.isContextLost()) return new Error("The WebGL context was lost.");
+  return error === gl.NO_ERROR ? undefined : new Error(`WebGL did not finish the picture (error ${error}).`);
 }
 
-/** The RGBA bytes of the rectangles of whatever is bound for reading. */
-export async function readLater(gl: WebGL2RenderingContext, rectangles: readonly Rectangle[]): Promise<Uint8Array> {
-  const [buffer, size] = [gl.createBuffer(), 4 * areaOf(rectangles)];
-  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
-  gl.bufferData(gl.PIXEL_PACK_BUFFER, size, gl.STREAM_READ);
-  let at = 0;
-  for (const [left, top, width, height] of rectangles) {
-    gl.readPixels(left, top, width, height, gl.RGBA, gl.UNSIGNED_BYTE, at);
-    at += 4 * width * height;
+/** One read at a time. */
+export class Readback {
+  private finish: (() => void) | undefined;
+
+  constructor(private readonly gl: WebGL2RenderingContext) {}
+
+  /** Fetching the bytes waits for all that WebGL has been asked to do, so this is called before it is asked for more. */
+  settle(): void {
+    this.finish?.();
   }
-  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
-  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0) as WebGLSync;
-  gl.flush();
-  while (!gl.isContextLost() && gl.clientWaitSync(fence, 0, 0) === gl.TIMEOUT_EXPIRED)
-    await new Promise((resolve) => setTimeout(resolve, 2));
-  const bytes = new Uint8Array(size);
-  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
-  gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, bytes);
-  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
-  gl.deleteSync(fence);
-  gl.deleteBuffer(buffer);
-  checkContext(gl);
-  return bytes;
+
+  /** The RGBA bytes of the rectangles of whatever is bound for reading. */
+  read(rectangles: readonly Rectangle[]): Promise<Uint8Array> {
+    const { gl } = this;
+    const [buffer, size] = [gl.createBuffer(), 4 * areaOf(rectangles)];
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+    gl.bufferData(gl.PIXEL_PACK_BUFFER, size, gl.STREAM_READ);
+    let at = 0;
+    for (const [left, top, width, height] of rectangles) {
+      gl.readPixels(left, top, width, height, gl.RGBA, gl.UNSIGNED_BYTE, at);
+      at += 4 * width * height;
+    }
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+    const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0) as WebGLSync;
+    gl.flush();
+    return new Promise((resolve, reject) => {
+      const poll = setInterval(() => gl.clientWaitSync(fence, 0, 0) !== gl.TIMEOUT_EXPIRED && this.settle(), 2);
+      this.finish = () => {
+        this.finish = undefined;
+        clearInterval(poll);
+        const bytes = new Uint8Array(size);
+        gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+        gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, bytes);
+        gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+        gl.deleteSync(fence);
+        gl.deleteBuffer(buffer);
+        const fault = faultOf(gl);
+        if (fault) reject(fault);
+        else resolve(bytes);
+      };
+    });
+  }
 }
 
 /** Closes up the bytes where they are. It throws if any pixel was not drawn. */

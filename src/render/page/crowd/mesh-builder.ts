@@ -45,7 +45,7 @@ if (globalThis.self?.name === WORKER_NAME) {
   self.onmessage = ({ data: { number, orders } }: MessageEvent<{ number: number; orders: Order[] }>) => {
     turn = turn
       .then(async () => {
-        await kit.load(orders.flatMap(({ features }) => needsOf(features)));
+        await kit.load(orders.flatMap(({ features, level }) => needsOf(features, level)));
         self.postMessage({
           number,
           meshes: orders.map((order) => meshOf(<T>(path: string) => kit.get(path) as T, order, order.level)),

@@ -19,6 +19,8 @@ const ALIKE_PIXELS = 3;
 const MEANINGS: Partial<Record<Finish, number>> = { cloth: 1, hard: 1, painted: 2, lettering: 3 };
 const WRAPS: Partial<Record<Finish, number>> = { skin: 1, hair: 2, wisps: 2 };
 
+const NOWHERE: Rectangle = [0, 0, 0, 0];
+
 export class FarLayer {
   readonly textures: FarTextures;
   private readonly material: number;
@@ -95,7 +97,11 @@ export class FarLayer {
     }
     [left, top] = [Math.max(left, bounds[0]), Math.max(top, bounds[1])];
     [right, bottom] = [Math.min(right, bounds[0] + bounds[2]), Math.min(bottom, bounds[1] + bounds[3])];
-    if (right <= left || bottom <= top) return [0, 0, 0, 0];
+    if (right <= left || bottom <= top) {
+      // The target is read all the same, so it must exist.
+      easel.upload(target, target.texture, NOWHERE, kernels.words, 0);
+      return NOWHERE;
+    }
 
     const width = right - left;
     const pixels = Math.min(view.width * view.height, BAND_PIXELS);
