@@ -37,7 +37,7 @@ export async function loadTexture(name: string, sources?: Sources): Promise<KitT
 const held = new Map<string, unknown>();
 
 export async function meshOfPerson(person: Person, level: number, sources?: Sources): Promise<PersonMesh> {
-  const lacking = needsOf(person.features).filter((path) => !held.has(path));
+  const lacking = needsOf(person.features, level).filter((path) => !held.has(path));
   await Promise.all(lacking.map(async (path) => held.set(path, unpack(await packedKitPiece(path, sources)))));
   return meshOf(<T>(path: string) => held.get(path) as T, person, level);
 }

@@ -121,6 +121,8 @@ export interface Setting {
   /** The part of the world within which the set's hiding of the sky is mapped. */
   readonly shelter?: Bounds;
   readonly materials: readonly MaterialOverride[];
+  /** None where faces are smooth. `key` names the map and its masks. */
+  readonly wrinkles?: { readonly key: string; readonly strength: number };
   /** None for linear light. */
   readonly display?: Tone;
   readonly output: Pick<Output, "transparent" | "channels" | "crowds">;

@@ -9,7 +9,7 @@ export const DEEPEST = 2;
 const OLD_DEPTH = 1.3;
 
 /** The U over which the left side's masks give way to the right's. */
-const FEATHER = 0.03;
+const FEATHER = 0.012;
 
 /** A region's mask at a place in the head's texture, from 0 to 1. */
 export function maskAt({ masks, midline }: Wrinkles, { mask, side }: Region, u: number, v: number): number {

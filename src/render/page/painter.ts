@@ -2,6 +2,7 @@ import type { Clip } from "../../animate/clip.ts";
 import { once } from "../../core/memo.ts";
 import type { DrawRequest, Method, Painted } from "../request.ts";
 import { Assets } from "./assets.ts";
+import { Faces } from "./crowd/faces.ts";
 import { People } from "./crowd/people.ts";
 import { TextureArray } from "./crowd/texture-array.ts";
 import type { Easel } from "./easel.ts";
@@ -22,6 +23,7 @@ export class Painter {
   readonly method: Method;
   private readonly people = new People();
   private readonly textures = new TextureArray();
+  private readonly faces = new Faces();
   private readonly clips = new Assets<Clip>("clip");
   private readonly panoramas = new Panoramas();
   private readonly opened = once(async () => new Workshop(this.easel, await Kernels.start(), this.method));
@@ -42,6 +44,7 @@ export class Painter {
     await Promise.all([
       people.prepare(proxy ? { ...request, passes: [] } : request),
       this.clips.load(request.clips.filter(Boolean)),
+      this.faces.load(request),
       this.workshop.set.load(set),
       this.panoramas.load(lighting.environment?.key),
     ]);
@@ -52,11 +55,11 @@ export class Painter {
 
   /** Draws the request that `load` was last given. The next may be loaded and drawn while this one's pixels are awaited. */
   paint(request: DrawRequest): Promise<Painted> {
-    const { workshop, people, textures, covers } = this;
+    const { workshop, people, textures, faces, covers } = this;
     const clips = request.clips.map((hash) => this.clips.get(hash));
-    this.easel.set({ ...settingValues(request.setting), ...this.panoramas.textures });
+    this.easel.set({ ...settingValues(request.setting), ...this.panoramas.textures, ...faces.samplers });
     const paint = request.setting.painter === "quick" ? paintQuickly : paintFilm;
-    const painted = paint(workshop, { request, people, textures, clips, covers, parts: new Map() });
+    const painted = paint(workshop, { request, people, textures, faces, clips, covers, parts: new Map() });
     const { width, height } = request.setting.still.view;
     workshop.targets.freeUnused(!request.setting.display && width * height > LEAN_FROM_PIXELS);
     return painted;

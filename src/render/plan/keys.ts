@@ -46,10 +46,14 @@ export function keysOf({ grid, troupe, staging }: Planner, { setting, agents, st
   const code = (["picture", "kit", "body", "own"] as const).map((name) => codeHash(name));
   const shared = {
     camera: hashData([setting.origin, setting.slices.map(({ view }) => view)]).slice(0, 8),
-    look: hashData([setting.lighting, setting.materials, setting.display, setting.occlusion, setting.catch]).slice(
-      0,
-      8,
-    ),
+    look: hashData([
+      setting.lighting,
+      setting.materials,
+      setting.wrinkles,
+      setting.display,
+      setting.occlusion,
+      setting.catch,
+    ]).slice(0, 8),
     set: hashData([setting.set, setting.still.movers]).slice(0, 8),
     output: hashData([setting.output, setting.proxy, staging.output.colorSpace]).slice(0, 8),
     crowdfarm: hashData(code).slice(0, 8),

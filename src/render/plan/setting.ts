@@ -155,6 +155,7 @@ export class Stage {
           : undefined,
       shelter: occluded && soft ? this.shelter() : undefined,
       materials: look.materials,
+      wrinkles: this.staging.wrinkles,
       display: linear ? undefined : { exposure: look.exposure, tone: look.tone },
       output: { transparent: output.transparent, channels: linear ? output.channels : [], crowds: output.crowds },
       catch: look.catch,

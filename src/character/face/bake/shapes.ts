@@ -41,7 +41,7 @@ const jaw: Sculpt = (point, side) => {
 
 /** The shapes that each side has. */
 const PAIRED: Readonly<Record<string, Sculpt>> = {
-  browInnerUp: brow(pull([12, 16, 24], [17, 25, 30], [-0.8, 7.5, 0.6])),
+  browInnerUp: brow(pull([12, 16, 24], [17, 25, 30], [0, 7.5, 0.6])),
   browOuterUp: brow(pull([39, 17, 16], [20, 25, 30], [0.3, 7.5, 0.2])),
   browDown: brow(pull([16, 14, 24], [18, 17, 30], [-3.6, -6, 2]), pull([38, 15, 18], [14, 14, 30], [-1.5, -1, 0.4])),
   blink: unit("eye-left-closure"),

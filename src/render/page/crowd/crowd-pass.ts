@@ -21,6 +21,7 @@ import {
 import { POSE_FLOATS } from "../kernels.ts";
 import { DECAL_BIT } from "../shaders/materials.ts";
 import type { Dress, Skinner } from "../skinning/skinner.ts";
+import type { Faces } from "./faces.ts";
 import type { People } from "./people.ts";
 import type { TextureArray } from "./texture-array.ts";
 import { groupOf } from "./tiers.ts";
@@ -46,6 +47,7 @@ export interface Company {
   readonly request: DrawRequest;
   readonly people: People;
   readonly textures: TextureArray;
+  readonly faces: Faces;
   readonly clips: readonly Clip[];
   /** See `coversOf`. Only where far people go to our own rasteriser. */
   readonly covers: Int32Array | undefined;
@@ -100,9 +102,10 @@ export class CrowdPass {
   }
 
   meshOf(row: number, level: number): PersonMesh {
-    const { people } = this.company;
+    const { people, faces, request } = this.company;
     const recipe = this.field(row, DRAWN.recipe);
-    return this.setting.proxy ? this.boxes(this.crowdOf(row))(recipe) : people.meshOf(people.get(recipe), level);
+    if (this.setting.proxy) return this.boxes(this.crowdOf(row))(recipe);
+    return faces.meshOf(people.meshOf(people.get(recipe), level), request.states, this.field(row, DRAWN.state));
   }
 
   matteOf(row: number, zone: string, part: string): number {

@@ -3,8 +3,8 @@ import { faceStart } from "../../../animate/state.ts";
 import { type Wrinkling, withFace } from "../../../character/face/deform.ts";
 import { type FaceTable, WRINKLE_SIZE, type Wrinkles } from "../../../character/face/face-types.ts";
 import type { PersonMesh } from "../../../character/person/mesh-types.ts";
-import { FACE_SIZE } from "../../../rig/face/channels.ts";
-import type { Staging } from "../../staging.ts";
+import { FACE_SIZE, FIRST_FACELESS_LEVEL } from "../../../rig/face/channels.ts";
+import { DRAWN, type DrawRequest, type Pass } from "../../request.ts";
 import { fetchPacked } from "../assets.ts";
 
 const AT_REST = new Float32Array(FACE_SIZE);
@@ -18,6 +18,12 @@ function mapOf(bytes: Uint8Array, size: number): DataTexture {
   });
 }
 
+function hasAnyoneNear({ agents }: Pass): boolean {
+  for (let at = 0; at < agents.length; at += DRAWN.size)
+    if (Math.min(agents[at + DRAWN.level], agents[at + DRAWN.casterLevel]) < FIRST_FACELESS_LEVEL) return true;
+  return false;
+}
+
 /** Gives near people their faces. Nothing is fetched until one of them is drawn. */
 export class Faces {
   private table: FaceTable | undefined;
@@ -27,8 +33,8 @@ export class Faces {
   /** A mesh is asked for once for each shadow map and shader, so the last face that it wore is kept. */
   private worn = new WeakMap<PersonMesh, { face: Float32Array; mesh: PersonMesh }>();
 
-  /** Call it before drawing any mesh that has a face. */
-  async load(asked: Staging["wrinkles"]): Promise<void> {
+  async load({ setting: { wrinkles: asked, proxy }, passes }: DrawRequest): Promise<void> {
+    if (proxy || !passes.some(hasAnyoneNear)) return;
     this.table ??= await fetchPacked<FaceTable>("kit/face/table");
     if (asked && asked.key !== this.held?.key) {
       this.held = { key: asked.key, wrinkles: await fetchPacked<Wrinkles>(`kit/face/wrinkles/${asked.key}`) };

@@ -1,4 +1,5 @@
 // What a person's surface is made of at each sample. It knows nothing of light.
+import { DEEPEST } from "../../../character/face/wrinkling.ts";
 import { FINISHES, WEAVE_STEPS } from "../../../character/person/mesh-types.ts";
 
 export const FINISH_NUMBERS: string = FINISHES.map((name, index) => `#define ${name.toUpperCase()} ${index}u`).join(
@@ -21,7 +22,7 @@ vec3 layered(vec3 place) {
 `;
 
 function varyings(way: string, trimmed: boolean): string {
-  const own = `${way} vec3 dye;\n${way} vec2 uv;\nflat ${way} uvec2 kind;\n`;
+  const own = `${way} vec3 dye;\n${way} vec2 uv;\n${way} float spare;\nflat ${way} uvec2 kind;\n`;
   return trimmed ? `${own}${way} vec2 weave;\nflat ${way} vec4 trim;\n` : own;
 }
 
@@ -33,6 +34,8 @@ void passMaterial() {
   dye = albedoOf();
   uv = uvOf();
   kind = (surface.xy >> 24) & uvec2(255u, 7u);
+  // In a user's own model the byte means something else.
+  spare = kind.y == ${FINISHES.indexOf("painted")}u ? 0.0 : spareOf();
   ${trimmed ? "trim = vec4(bytesOf(trimming.x) / 255.0, trimming.x >> 24);\n  trim.rgb *= trim.rgb;" : ""}
   ${trimmed ? `weave = vec2(ivec2(trimming.y << 16, trimming.y) >> 16) / ${WEAVE_STEPS}.0;` : ""}
 }
@@ -45,6 +48,7 @@ export function materialFragment(trimmed: boolean): string {
 uniform sampler2DArray colours;
 uniform sampler2DArray surfaces;
 uniform sampler2DArray patterns;
+uniform sampler2D wrinkleMap;
 
 struct Material {
   vec3 albedo;
@@ -78,6 +82,17 @@ vec4 colourAt() {
   return colourOf(texture(colours, vec3(uv, kind.x)));
 }
 
+/**
+ * Turns a detail normal, given by its X and Y, as the base is turned from straight out (Barré-Brisebois and Hill 2012).
+ * The base and the result are slopes.
+ */
+vec2 reoriented(vec2 base, vec2 detail) {
+  vec3 halfway = normalize(vec3(base, 1.0)) + vec3(0.0, 0.0, 1.0);
+  vec3 mirrored = vec3(-detail, sqrt(max(1.0 - dot(detail, detail), 0.1)));
+  vec3 turned = halfway * dot(halfway, mirrored) / halfway.z - mirrored;
+  return turned.xy / max(turned.z, 0.1);
+}
+
 /** The normal need not be a unit vector. */
 Material materialAt(vec3 place, vec3 normal) {
   vec4 texel = texture(colours, vec3(uv, kind.x));
@@ -101,7 +116,26 @@ ${
   vec3 acrossX = cross(facing, dFdx(place));
   vec3 alongU = acrossY * dFdx(uv.x) + acrossX * dFdy(uv.x);
   vec3 alongV = acrossY * dFdx(uv.y) + acrossX * dFdy(uv.y);
-  facing -= (alongU * tilt.x - alongV * tilt.y) * inversesqrt(max(dot(alongU, alongU), dot(alongV, alongV)) + 1e-30);
+  vec2 lengths = vec2(dot(alongU, alongU), dot(alongV, alongV)) + 1e-30;
+  tilt *= sqrt(lengths / max(lengths.x, lengths.y));
+  if (kind.y == SKIN) {
+    vec3 wrinkle = (texture(wrinkleMap, uv).rgb - vec3(128.0, 128.0, 0.0) / 255.0) * spare * ${DEEPEST}.0;
+    tilt = reoriented(tilt, 2.0 * wrinkle.xy);
+    // Light in a crease has been through the skin round it.
+    colour.rgb *= 1.0 - min(wrinkle.z, 1.0) * vec3(0.3, 0.42, 0.44);
+  } else {
+    colour.rgb *= 1.0 - spare;
+    made.r *= 1.0 - spare;
+  }
+  if (kind.y == EYE) {
+    // A wet eye nearly always mirrors something bright above the lens, though a plain sky has nothing of the kind.
+    float glint = dot(facing, normalize(normalize(-place) + vec3(0.0, 0.075, 0.0) + 0.13 * sunDirection * vec3(1.0, 0.0, 1.0)));
+    colour.rgb = mix(colour.rgb, vec3(1.0), smoothstep(0.9978, 0.9992, glint) * (1.0 - spare * spare));
+  }
+  tilt *= inversesqrt(lengths);
+  facing -= alongU * tilt.x - alongV * tilt.y;
+  // Each strand lies a little differently, which breaks up the band of light that hair would have if it were a shell.
+  if (kind.y == HAIR) facing.y += 0.9 * (texel.r - 0.5);
   return Material(colour.rgb, colour.a, normalize(facing), relief ? 1.0 : made.r, made.g, made.b, kind.y);
 }
 `;
