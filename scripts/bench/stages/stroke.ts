@@ -3,7 +3,7 @@ import { prepareJob } from "../../../farm/job/prepare.ts";
 import { muster } from "../../../farm/job/simulate.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { pack, unpack } from "../../../src/core/storage/pack.ts";
-import type { LoadedShot } from "../../../src/shot/load.ts";
+import { type LoadedShot, loadShot } from "../../../src/shot/load.ts";
 import { type Figures, headingIn, placeIn, withPreviews } from "../../../studio/app/stage/figures.ts";
 import { Brush } from "../../../studio/server/stage/background/brush.ts";
 import { startingPlaces } from "../../../studio/server/stage/background/tracks.ts";
@@ -93,7 +93,7 @@ export async function benchStroke([people = "20000"]: readonly string[]): Promis
       })
       .sort((a, b) => a - b);
     const [painted, startedAt] = [await shotWith(strokeOf(POINTS)), performance.now()];
-    await Brush.open(painted, brush);
+    await Brush.open(await loadShot(painted.file), brush);
     const ready = performance.now() - startedAt;
     if (listed(shown) !== listed(await placedByCommandLine(painted)))
       throw new Error(`The stroke ${name} shows other people than the command line finds.`);

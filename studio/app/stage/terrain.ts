@@ -1,5 +1,5 @@
 // The set, as something to point at and to lay guides on.
-import { BufferAttribute, BufferGeometry, DoubleSide, Plane, Ray, Vector3 } from "three";
+import { BufferAttribute, BufferGeometry, FrontSide, type Intersection, Plane, Ray, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
 import { STOREY_METRES } from "../../../src/scene/ground.ts";
 import { spotOf } from "../../../src/scene/places.ts";
@@ -14,9 +14,13 @@ export interface SetFile {
 
 /** A surface whose normal rises less than this is a wall. */
 const LEAST_RISE = 0.5;
+const CLEAR_OF_WALL_METRES = 0.05;
+const MOST_SURFACES = 8;
 /** Towards the horizon, a pixel covers too much ground to point with. */
 const FURTHEST_IN_HEIGHTS = 60;
 const FURTHEST_METRES = 5000;
+
+const isFloor = ({ face }: Intersection): boolean => (face?.normal.y ?? 0) > LEAST_RISE;
 
 /** Centimetres, as the shot is written. */
 export const rounded = (metres: number): number => Math.round(metres * 100) / 100 + 0;
@@ -47,30 +51,32 @@ export class Terrain {
     this.floor = Math.min(0, ...geometries.map(({ boundingBox }) => boundingBox?.min.y ?? 0));
   }
 
-  /** The floors that a ray meets, nearest first. */
-  private floorsAlong(ray: Ray): Triple[] {
-    return this.trees
-      .flatMap((tree) => tree.raycast(ray, DoubleSide))
-      .filter(({ face }) => (face?.normal.y ?? 0) > LEAST_RISE)
-      .sort((a, b) => a.distance - b.distance)
-      .map(({ point }) => point.toArray());
+  /** The surfaces that face a ray, nearest first. */
+  private along(ray: Ray): Intersection[] {
+    return this.trees.flatMap((tree) => tree.raycast(ray, FrontSide)).sort((a, b) => a.distance - b.distance);
   }
 
+  /** The floors there, from the top down. */
   private heightsAt(x: number, z: number): number[] {
-    return this.floorsAlong(new Ray(new Vector3(x, 1e4, z), new Vector3(0, -1, 0))).map(([, y]) => y);
+    return this.along(new Ray(new Vector3(x, 1e4, z), new Vector3(0, -1, 0)))
+      .filter(isFloor)
+      .map(({ point }) => point.y);
+  }
+
+  /** Pointing at a wall, a riser or the back of a seat means the floor at its foot. */
+  private floorAt(hit: Intersection, ray: Ray): Triple {
+    if (isFloor(hit)) return hit.point.toArray();
+    const { x, y, z } = ray.at(hit.distance - CLEAR_OF_WALL_METRES, new Vector3());
+    return [x, this.heightsAt(x, z).find((height) => height <= y) ?? this.floor, z];
   }
 
   /** With `near`, a floor that goes on from that point comes first, so that a drag does not leap onto a roof. */
   hit(ray: Ray, near?: Triple): Triple | undefined {
-    const hits = this.floorsAlong(ray);
-    if (!near) return hits[0] ?? levelHit(ray, this.floor);
-    const onwards = hits.find(([, y]) => Math.abs(y - near[1]) < STOREY_METRES);
-    const level = levelHit(ray, near[1]);
-    const isGround = level && this.heightsAt(level[0], level[2]).length === 0;
-    return (
-      onwards ??
-      (isGround ? (hits[0] ?? levelHit(ray, this.floor)) : this.isUpstairs(near) ? level : (hits.at(-1) ?? level))
-    );
+    const [hits, beyond] = [this.along(ray).slice(0, MOST_SURFACES), levelHit(ray, this.floor)];
+    const floors = [...hits.map((hit) => this.floorAt(hit, ray)), ...(beyond ? [beyond] : [])];
+    if (!near) return floors[0];
+    const onwards = floors.find(([, y]) => Math.abs(y - near[1]) < STOREY_METRES);
+    return onwards ?? (this.isUpstairs(near) ? levelHit(ray, near[1]) : floors[0]);
   }
 
   /** Whether there is another floor beneath, so that a place there needs its height. */

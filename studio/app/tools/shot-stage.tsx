@@ -2,7 +2,6 @@
 import { computed, effect } from "@preact/signals";
 import type { JSX } from "preact";
 import { memo } from "../../../src/core/memo.ts";
-import { Button } from "../shell/controls/index.ts";
 import { shot } from "../shell/document.ts";
 import { showFault } from "../shell/notices.ts";
 import { addShortcut } from "../shell/shortcuts.ts";
@@ -18,7 +17,7 @@ import { marksOf } from "../timeline/marks.ts";
 import { Timeline } from "../timeline/timeline.tsx";
 import { drawGoals, goalHandles } from "./crowds/goal-handles.ts";
 import { chosenFigures } from "./direct/selection.ts";
-import { frameCamera } from "./framing.ts";
+import { Framing, frameCamera } from "./framing.tsx";
 import { drawOutlines } from "./paint/outlines.ts";
 import { SHAPES } from "./paint/shapes.tsx";
 import { hover } from "./tool.ts";
@@ -75,20 +74,6 @@ function Guidance(): JSX.Element | null {
     </p>
   );
 }
-
-const Framing = (): JSX.Element | null =>
-  view.mode.value === "camera" || shot.value.camera.file !== undefined ? null : (
-    <>
-      {!shot.value.camera.keys && (
-        <Button label="Set camera" hint="Put the shot's camera here" keys="C" onClick={frameCamera} />
-      )}
-      <Button
-        label="Key camera"
-        hint="Have the shot's camera be here at this frame"
-        onClick={() => frameCamera(true)}
-      />
-    </>
-  );
 
 fill("viewport", () => (
   <Viewport

@@ -29,6 +29,7 @@ export class Stage {
       studio.push(`stage/${name}`, this.news);
     };
     this.thread = new Thread(builtFile("stage.worker.js"), {
+      workerData: studio.options.plugins ?? [],
       onNews: (word) => ("read" in word ? studio.document.follow([word.read]) : tell(word)),
       onDeath: (fault) => tell({ fault, work: undefined }),
     });

@@ -34,7 +34,7 @@ export class Thread<Functions extends Offer, News = never> {
 
   constructor(
     private readonly file: string,
-    private readonly listeners: { onNews?(news: News): void; onDeath?(fault: Fault): void } = {},
+    private readonly options: { workerData?: unknown; onNews?(news: News): void; onDeath?(fault: Fault): void } = {},
   ) {}
 
   private start(): Worker {
@@ -42,15 +42,13 @@ export class Thread<Functions extends Offer, News = never> {
       this.worker = undefined;
       for (const answer of this.waiting.values()) answer({ fault });
     };
-    return new Worker(this.file, { execArgv: [] })
+    return new Worker(this.file, { execArgv: [], workerData: this.options.workerData })
       .on("message", (reply: Reply) =>
-        reply.call === undefined
-          ? this.listeners.onNews?.(reply.result as News)
-          : this.waiting.get(reply.call)?.(reply),
+        reply.call === undefined ? this.options.onNews?.(reply.result as News) : this.waiting.get(reply.call)?.(reply),
       )
       .on("error", (error) => {
         const fault = { problem: `Work on the shot stopped: ${messageOf(error)}`, remedy: "Undo, or change the shot." };
-        this.listeners.onDeath?.(fault);
+        this.options.onDeath?.(fault);
       })
       .on("exit", () => fail({ problem: "Work on the shot stopped.", remedy: "Try again." }));
   }

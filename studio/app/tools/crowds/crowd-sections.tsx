@@ -1,7 +1,7 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Crowd } from "../../../../src/shot/schema/crowds.ts";
-import { MOST_PEOPLE_A_SQUARE_METRE } from "../../../../src/shot/schema/placing.ts";
+import { isSeated, MOST_PEOPLE_A_SQUARE_METRE } from "../../../../src/shot/schema/placing.ts";
 import { Button, Buttons, NumberField, Section, Slider, TextField } from "../../shell/controls/index.ts";
 import { edit, remove, set, shot } from "../../shell/document.ts";
 import { notify } from "../../shell/notices.ts";
@@ -96,7 +96,13 @@ function Settings({ name, crowd }: { name: string; crowd: Crowd }): JSX.Element 
         <Slider label="Occupancy" value={occupancy} min={0} max={1} onChange={setting("place", "occupancy")} />
       )}
       <Motion {...{ name, crowd }} />
-      <ChoiceField label="Clips" value={crowd.play} names={clips} usual="Walk or idle" onChange={setting("play")} />
+      <ChoiceField
+        label="Clips"
+        value={crowd.play}
+        names={clips}
+        usual={isSeated(crowd.place) ? "Sit" : crowd.move || crowd.import ? "Walk or run" : "Idle"}
+        onChange={setting("play")}
+      />
       <ChoiceField label="People" value={crowd.cast} names={casts} usual="Anyone" onChange={setting("cast")} />
     </>
   );

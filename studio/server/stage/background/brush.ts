@@ -3,7 +3,6 @@ import { readInputs } from "../../../../farm/job/inputs.ts";
 import { placingOf } from "../../../../farm/job/placing.ts";
 import { bakePaths } from "../../../../farm/job/simulate.ts";
 import { physiquesOf } from "../../../../src/character/cast.ts";
-import { byContent } from "../../../../src/core/storage/assets.ts";
 import { hashData } from "../../../../src/core/storage/hash.ts";
 import type { Stage } from "../../../../src/direct/agent.ts";
 import type { Script } from "../../../../src/direct/direct.ts";
@@ -14,12 +13,13 @@ import { repaint } from "../../../../src/populate/repaint.ts";
 import { loadSet } from "../../../../src/scene/set.ts";
 import type { LoadedShot } from "../../../../src/shot/load.ts";
 import { crowd } from "../../../../src/shot/schema/crowds.ts";
+import type { Shot } from "../../../../src/shot/shot.ts";
 import type { Dab } from "../messages.ts";
 import type { StrokeOrder } from "../orders.ts";
 import { startingPlaces } from "./tracks.ts";
 
 /** Hashes what lies under the strokes. Strokes count only where they can take sites from a crowd with a `count`. */
-function footingKey({ seed, paths, obstacles, set, placing, crowds }: Script): string {
+function footingKey({ seed, paths, obstacles, set, crowds }: Shot): string {
   const all = Object.entries(crowds);
   const lastCounted = all.findLastIndex(([, { place }]) => place.count !== undefined);
   const places = all
@@ -29,7 +29,7 @@ function footingKey({ seed, paths, obstacles, set, placing, crowds }: Script): s
       place: i < lastCounted ? place : { ...place, paint: undefined },
     }))
     .filter(({ place }) => Object.values(place).some((value) => value !== undefined));
-  return hashData(byContent({ seed, paths, obstacles, set, placing, places }));
+  return hashData({ seed, paths, obstacles, set, places });
 }
 
 /** Says what a stroke would do to a shot, with the code that places the shot itself. */
@@ -41,21 +41,29 @@ export class Brush {
     private readonly population: Population,
   ) {}
 
-  /** After a change to the strokes alone, the earlier brush's work is kept. */
+  /** The work of an earlier brush, whose files must not have changed, is kept if only strokes differ. */
   static async open(loaded: LoadedShot, earlier?: Brush): Promise<Brush> {
+    const [{ shot, errorAt }, key] = [loaded, footingKey(loaded.shot)];
+    if (earlier?.key === key) {
+      const { crowds, edits, origin, fps } = shot;
+      return new Brush(
+        key,
+        { ...earlier.script, crowds, edits, origin, fps },
+        { ...earlier.stage, clock: shot },
+        earlier.population,
+      );
+    }
     const inputs = await readInputs(loaded);
     const script: Script = {
-      ...loaded.shot,
+      ...shot,
       physiques: earlier?.script.physiques ?? physiquesOf(await castingOf(loaded)),
       set: inputs.set.filter(({ roles }) => roles.includes("ground") || roles.includes("obstacle")),
       placing: (await placingOf(loaded, inputs)).files,
       imports: [],
     };
-    const key = footingKey(script);
-    if (earlier?.key === key) return new Brush(key, script, { ...earlier.stage, clock: script }, earlier.population);
-    const [paths, set] = [bakePaths(script, loaded.errorAt), await loadSet(script.set)];
-    const stage = { seed: script.seed, clock: script, paths, ground: set.ground };
-    return new Brush(key, script, stage, await populate(script, { paths, set }, loaded.errorAt));
+    const [paths, set] = [bakePaths(script, errorAt), await loadSet(script.set)];
+    const stage = { seed: shot.seed, clock: shot, paths, ground: set.ground };
+    return new Brush(key, script, stage, await populate(script, { paths, set }, errorAt));
   }
 
   dab({ crowds: painted, stroke }: StrokeOrder): Dab {

@@ -1,19 +1,25 @@
 // Answers strokes on a thread of their own, so that no simulation holds them up.
+import { isDeepStrictEqual } from "node:util";
 import { type Draft, loadDraft } from "../../../../src/shot/load.ts";
 import type { StrokeOrder } from "../orders.ts";
 import { offer } from "../thread.ts";
 import { Brush } from "./brush.ts";
 
 let [last, newest] = [undefined as Brush | undefined, undefined as Draft | undefined];
+let filesChanged = false;
 let opening: Promise<unknown> = Promise.resolve();
 
 const functions = {
   show(draft: Draft): void {
+    // With the same text, it is a file that the shot names that has changed.
+    filesChanged ||= isDeepStrictEqual(draft, newest);
     newest = draft;
     opening = opening
       .then(async () => {
         await new Promise(setImmediate);
-        if (draft === newest) last = await Brush.open(await loadDraft(draft), last);
+        if (draft !== newest) return;
+        if (filesChanged) [last, filesChanged] = [undefined, false];
+        last = await Brush.open(await loadDraft(draft), last);
       })
       // The stage's own thread meets the same fault, and reports it.
       .catch(() => undefined);

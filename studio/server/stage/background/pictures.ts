@@ -6,7 +6,6 @@ import type { Camera } from "../../../../src/scene/camera.ts";
 import type { Planned } from "../messages.ts";
 import type { PictureOrder } from "../orders.ts";
 import type { Take } from "./rehearsal.ts";
-import { restaged } from "./restage.ts";
 
 const SENSOR_MILLIMETRES = 36;
 /** Each open page has one for each of its viewports. */
@@ -36,7 +35,7 @@ export class Pictures {
   /** A packed `Planned`. */
   async plan({ planner: shot, number, revision }: Take, painter: string, order: PictureOrder): Promise<Uint8Array> {
     const { size, level, transparent, look = shot.staging.look } = order;
-    const planner = restaged(shot, {
+    const planner = shot.restaged({
       ...shot.staging,
       camera: pinhole(order),
       resolution: size,
@@ -60,7 +59,6 @@ export class Pictures {
 
   async asset(painter: string, path: string): Promise<Uint8Array | undefined> {
     const told = this.told.get(painter);
-    const isKit = path.startsWith("kit/") && !/\.\.|\\/.test(path);
-    return told && (isKit || told.assets.has(path)) ? assetAt(told, path) : undefined;
+    return told && !/\.\.|\\/.test(path) ? assetAt(told, path) : undefined;
   }
 }

@@ -14,7 +14,6 @@ import { environmentOf } from "../../../../src/shot/schema/look.ts";
 import { faultOf } from "../../faults.ts";
 import type { Facts, News, Tracks } from "../messages.ts";
 import { factsOf, spansOf } from "./facts.ts";
-import { restaged } from "./restage.ts";
 import { archivedTracks, startingTracks } from "./tracks.ts";
 
 export interface Showing {
@@ -116,7 +115,7 @@ export class Rehearsal {
     const tracks = kept?.tracks ?? (await archivedTracks(archive, facts, pause));
     const planner =
       kept && troupeOf(kept.job) === troupeOf(job)
-        ? restaged(kept.planner, job.staging)
+        ? kept.planner.restaged(job.staging)
         : await Planner.open(job.staging, archive);
     const frozen = new Set(parts.flatMap((part) => (part.frozen ? part.agent.id : [])));
     this.take = { ...shown, job, facts, planner, tracks, frozen };

@@ -1,4 +1,6 @@
 // The thread that places, simulates and archives one stage's shot, and answers for the result.
+import { pathToFileURL } from "node:url";
+import { workerData } from "node:worker_threads";
 import PQueue from "p-queue";
 import sharp from "sharp";
 import { freezeShot } from "../../../../farm/freeze.ts";
@@ -81,4 +83,5 @@ const functions = {
 };
 
 export type StageFunctions = typeof functions;
+for (const plugin of workerData as string[]) await import(pathToFileURL(plugin).href);
 offer(functions);

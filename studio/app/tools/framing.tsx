@@ -1,4 +1,6 @@
+import type { JSX } from "preact";
 import type { Patch } from "../../protocol.ts";
+import { Button, NumberInput } from "../shell/controls/index.ts";
 import { edit, frame, set, shot } from "../shell/document.ts";
 import { notify } from "../shell/notices.ts";
 import { rounded } from "../stage/terrain.ts";
@@ -34,4 +36,37 @@ export async function frameCamera(keyed = shot.value.camera.keys !== undefined):
   if (!(await edit(keyed ? "Key the camera" : "Frame the camera", patches))) return;
   shotView.mode.value = "camera";
   if (keyed) notify(`The camera has a key at ${key.frame}.`);
+}
+
+/** The lens, and the buttons that hand the view to the shot's camera. */
+export function Framing(): JSX.Element {
+  const [{ file, keys }, isCamera] = [shot.value.camera, shotView.mode.value === "camera"];
+  const setLens = (focalMillimetres: number) =>
+    isCamera && file === undefined && !keys
+      ? edit("Change the lens", [set(["camera", "focalLength"], focalMillimetres)])
+      : shotView.steer({ focalMillimetres });
+  return (
+    <>
+      {shotView.mode.value !== "top" && (
+        <NumberInput
+          label="Focal length"
+          value={Math.round(shotView.orbit.value.focalMillimetres * 10) / 10}
+          min={4}
+          max={3000}
+          unit="mm"
+          onChange={setLens}
+        />
+      )}
+      {!isCamera && file === undefined && !keys && (
+        <Button label="Set camera" hint="Put the shot's camera here" keys="C" onClick={frameCamera} />
+      )}
+      {!isCamera && file === undefined && (
+        <Button
+          label="Key camera"
+          hint="Have the shot's camera be here at this frame"
+          onClick={() => frameCamera(true)}
+        />
+      )}
+    </>
+  );
 }
