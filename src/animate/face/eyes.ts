@@ -1,7 +1,7 @@
-// Where the eyes point within the head. They read only the past, so that no frame depends on what is played after it.
+// Where the eyes point within the head. They read only what has begun, so no frame depends on a later cue.
 import { Quaternion, Vector3 } from "three";
 import { turned, unturned, Z } from "../../core/math/frames.ts";
-import { DEGREE, lerp, smoothstep } from "../../core/math/scalar.ts";
+import { DEGREE, lerp, smoothstep, wrap } from "../../core/math/scalar.ts";
 import { type Address, bellAt, below, randomAt } from "../../core/random.ts";
 import { FACE } from "../../rig/face/channels.ts";
 import { JOINT } from "../../rig/humanoid.ts";
@@ -10,7 +10,7 @@ import { interestIn } from "../filters/look.ts";
 import { mixLayers } from "../pose/layers.ts";
 import { poseAgent } from "../pose/pose.ts";
 import { Pose } from "../pose/skeleton.ts";
-import { LONGEST_STATE } from "../state.ts";
+import { filteredStart, LAYER, LONGEST_STATE, STATE } from "../state.ts";
 import { strengthAt, type TimedFilter } from "../timeline/program.ts";
 import { resolveLayers } from "../timeline/resolve.ts";
 import { lidAfter } from "./blinks.ts";
@@ -20,8 +20,8 @@ const JUMP_SECONDS = 0.06;
 const TURN_SECONDS = 0.1;
 /** The share of fixations that stray well to one side. The rest move by a degree or two. */
 const GLANCE_SHARE = 0.25;
-/** Eyes hold still against a swaying head, up to about this. */
-const MOST_HOLDING = 9 * DEGREE;
+/** Eyes jump to where the head is going, and hold still while it follows, up to about this angle. */
+const MOST_HOLDING = 16 * DEGREE;
 /** From the head's joint to between the eyes, in the body's heights. */
 const EYES_IN_HEAD = new Vector3(0, 0.02, 0.05);
 
@@ -32,9 +32,14 @@ const anglesOf = ({ x, y, z }: Vector3): [yaw: number, pitch: number] => [
   Math.atan2(y, Math.hypot(x, z)),
 ];
 
-/** The head's rotation in the agent's frame as the clips alone have it. */
-function playedHead({ performer, clips }: FilterScene, seconds: number): Quaternion {
+/** The head's rotation in the agent's frame as the clips alone have it, or will if they play on for `ahead` seconds. */
+function playedHead({ performer, clips }: FilterScene, seconds: number, ahead = 0): Quaternion {
   resolveLayers(scratch, 0, performer, seconds, [0, 0, 0]);
+  for (let layer = STATE.layers; layer < filteredStart(scratch, 0); layer += LAYER.size) {
+    const clip = clips[scratch[layer + LAYER.clip]];
+    const frame = scratch[layer + LAYER.frame] + (ahead * clip.frames) / clip.seconds;
+    scratch[layer + LAYER.frame] = clip.loops ? wrap(frame, clip.frames) : Math.min(frame, clip.frames);
+  }
   mixLayers(pose.local, scratch, 0, clips);
   const [head, own] = [new Quaternion(), new Quaternion()];
   for (let joint = 0; joint <= JOINT.head; joint++) head.multiply(own.fromArray(pose.local, joint * 4));
@@ -59,7 +64,9 @@ export function addWandering(
     if (share === 0) return;
     const own = below(address, which);
     const reach = randomAt(own, "glance") < GLANCE_SHARE ? lerp(1, 5, freedom) : 1;
-    const held = anglesOf(unturned(turned(Z, playedHead(scene, startOf(which))), head));
+    const held = anglesOf(
+      unturned(turned(Z, playedHead(scene, startOf(which), 0.7 * (startOf(which + 1) - startOf(which)))), head),
+    );
     const [yaw, pitch] = held.map((angle) => freedom * MOST_HOLDING * Math.tanh(angle / MOST_HOLDING));
     const size = lerp(0.6, 1.8, freedom) * DEGREE;
     face[FACE.eyeYaw] += amount * share * (yaw + size * reach * bellAt(own, "across"));

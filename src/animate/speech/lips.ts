@@ -47,7 +47,11 @@ export function lipsOf(powers: readonly number[], scale: number, dip: number): L
 
   const affricate = smoothstep(-5, -1.5, shareAbove(1750));
   const height = smoothstep(340, 560, first);
-  const hum = Math.max(smoothstep(-26, -33, shareAbove(520)), smoothstep(5, 11, dip) * (1 - height));
+  // Behind shut lips the voice is a low hum, and quieter than the vowels on either side.
+  const hum = Math.max(
+    smoothstep(-26, -33, shareAbove(520)),
+    smoothstep(5, 11, dip) * smoothstep(-3, -7, shareAbove(520)),
+  );
   const [closed, vowel] = [hum * (1 - affricate), (1 - hum) * (1 - affricate)];
   const [rounded, spread] = [lerp(2170, 1200, height), lerp(2200, 1650, height)];
   return {

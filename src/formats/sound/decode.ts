@@ -8,6 +8,8 @@ import { FFMPEG, required } from "../../core/system/requirements.ts";
  * every other format can be allowed. Its `cache` protocol lets it seek in a pipe, as MP4 needs.
  */
 const FROM_PIPE = ["-protocol_whitelist", "cache,pipe", "-read_ahead_limit", "-1", "-i", "cache:pipe:0"];
+/** Unlike ffmpeg's own mix, this plays a mono file at its full level. */
+const TO_STEREO = "pan=stereo|FL=FL+FC+0.7*BL+0.7*SL|FR=FR+FC+0.7*BR+0.7*SR";
 const PATIENCE_MILLISECONDS = 300_000;
 
 function causeIn(log: string): string {
@@ -28,7 +30,7 @@ export async function decodeSound(bytes: Uint8Array, file: string, rate: number)
   if (bytes.length === 0) throw refuse("The file is empty.", "Copy or export it again.");
   if (Buffer.from(bytes.subarray(0, 23)).toString("latin1") === "version https://git-lfs")
     throw refuse("It is a Git LFS pointer, and not the sound itself.", "Run `git lfs pull`.");
-  const output = `-map 0:a:0 -t ${LIMITS.clipSeconds + 1} -ac 2 -ar ${rate} -f f32le -`.split(" ");
+  const output = `-map 0:a:0 -t ${LIMITS.clipSeconds + 1} -af ${TO_STEREO} -ar ${rate} -f f32le -`.split(" ");
   const child = spawn(required(FFMPEG), ["-v", "error", "-nostdin", ...FROM_PIPE, ...output], {
     timeout: PATIENCE_MILLISECONDS,
     killSignal: "SIGKILL",
