@@ -33,6 +33,8 @@ export class Face {
   readonly lines: readonly Line[];
   private readonly expressions: readonly (TimedExpression & { readonly weights: Weights })[];
   private readonly looks: readonly TimedFilter[];
+  /** Whoever has been given words makes up none after them. */
+  private readonly hushes: readonly { readonly start?: number; readonly end?: number }[];
   private readonly played: PlayedFace;
   private readonly life: boolean;
 
@@ -47,6 +49,7 @@ export class Face {
       ...cue,
       weights: weightsFor(cue.expression, scene.address, cue.edited ? 0 : vary),
     }));
+    this.hushes = sayings.map(({ start, end, swaps }) => ({ start: swaps || start === 0 ? undefined : start, end }));
     this.looks = filters.filter(({ look }) => look !== undefined);
     this.played = playedFace(shelf, scene.address, vary, life);
     this.life = life;
@@ -70,8 +73,8 @@ export class Face {
         smoothstep(0, TAKING_SECONDS, time - line.from) * smoothstep(RELEASING_SECONDS, 0, time - line.until);
       return share > 0 ? { line, time, share } : [];
     });
-    // Whoever has been given words makes up none between them.
-    const babbling = this.lines.length > 0 ? 0 : Math.min(1, face[PLAYED.talker]);
+    const hushed = Math.max(0, ...this.hushes.map((span) => strengthAt(span, seconds, HUSHING_SECONDS)));
+    const babbling = Math.min(1, face[PLAYED.talker]) * (1 - hushed);
     if (babbling > 0) {
       sampleBabble(mouth, this.scene.address, seconds, face[PLAYED.talks] / face[PLAYED.talker]);
       speak(face, mouth, babbling, 1, face[FACE.jaw]);

@@ -41,7 +41,7 @@ const MOODS: ReadonlyMap<string, Mood> = new Map(
     cheer: {
       faces: [
         { laugh: 1 },
-        { shout: 0.8 },
+        { shout: 0.65, smile: 0.35, jaw: 0.2 },
         { laugh: 0.7, jaw: 0.5, ...RAISED },
         { smile: 0.7, surprise: 0.5, jaw: 0.4 },
       ],

@@ -9,7 +9,7 @@ const LIPS = 0.9;
 
 /** Hands that share of the mouth to speech. `gape` is the expression's jaw, which then shuts in silence and speaks more widely. */
 export function speak(face: Weights, mouth: Float32Array, share: number, strength: number, gape: number): void {
-  const reach = strength * lerp(TALKING_JAW, SHOUTING_JAW, Math.min(1, gape));
+  const reach = strength * lerp(TALKING_JAW, SHOUTING_JAW, Math.min(1, gape / 0.6));
   face[FACE.jaw] = lerp(face[FACE.jaw], reach * mouth[MOUTH.jaw], share);
   for (const shape of LIP_SHAPES)
     face[FACE[shape]] = lerp(face[FACE[shape]], strength * LIPS * mouth[MOUTH[shape]], share);

@@ -72,12 +72,14 @@ export async function analyseSpeech(bytes: Uint8Array, file: string): Promise<Mo
     ),
   );
   const heard = loudness.map((value) => smoothstep(0, 0.12, value));
+  const sounding = smoothed(heard, 1.2);
   const usual = smoothed(loudness, 40);
   const curves = {
+    // The jaw is heavy and carries on through consonants, but is kept from carrying on into silence.
     jaw: smoothed(
-      loudness.map((value, row) => value * lerp(0.55, 1, lips[row].open) * (1 - 0.7 * lips[row].closed)),
-      1.2,
-    ),
+      loudness.map((value, row) => value * lerp(0.62, 1, lips[row].open) * (1 - 0.5 * lips[row].closed)),
+      2.4,
+    ).map((value, row) => value * sounding[row]),
     stress: smoothed(loudness, 12).map((value, row) => smoothstep(0.08, 0.4, value - usual[row])),
     // Lips are slower than sound, and take their shape a little before it. They shut more quickly than they round.
     ...Object.fromEntries(

@@ -41,9 +41,10 @@ export function withFirings(
     const cue = cueOf(trigger, address);
     if (cue) cues.push({ ...cue, start, end });
     if (trigger.look) filters.push({ look: trigger.look, start, end: effectsEnd(trigger, firing) });
-    faced = withFace(faced, { ...trigger, say: undefined }, { start, end: effectsEnd(trigger, firing) });
+    const { expression, fade, say } = trigger;
+    faced = withFace(faced, { expression, fade }, { start, end: effectsEnd(trigger, firing) });
     // Like a clip, a sound that plays once ends when it has played through.
-    faced = withFace(faced, { say: trigger.say }, { start, end });
+    faced = withFace(faced, { say }, { start, end });
   }
   return { ...faced, cues, filters };
 }

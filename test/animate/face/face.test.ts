@@ -141,8 +141,11 @@ test("built-in clips bring fitting faces, different for each agent", async () =>
   expect(Math.min(...means(cheer, "jaw"))).toBeGreaterThan(0.2);
   expect(Math.min(...means(clap, "smileLeft"))).toBeGreaterThan(0.15);
   expect(new Set(means(clap, "smileLeft").map((value) => value.toFixed(2))).size).toBeGreaterThan(3);
-  for (const faces of talk)
-    expect(faces.filter(({ jaw }, i) => jaw > 0.12 && faces[i - 1]?.jaw <= 0.12).length).toBeGreaterThan(4);
+  const syllables = talk.map(
+    (faces) => faces.filter(({ jaw }, i) => jaw > 0.05 && jaw > faces[i - 1]?.jaw && jaw >= faces[i + 1]?.jaw).length,
+  );
+  expect(Math.min(...syllables)).toBeGreaterThan(4);
+  expect(mean(syllables) / 4).toSatisfy((rate) => rate > 2.5 && rate < 5);
 });
 
 test("expressions and sounds move nobody, and need no new simulation", async () => {

@@ -65,7 +65,8 @@ test("a timeline, a trigger and an edit each start a line at their frame, and a 
     ],
   });
   expect(await Promise.all(["a/0", "b/0", "d/0", "d/1"].map(opens))).toEqual([[30], [54], [15], [25]]);
-  expect(await opens("c/0")).toEqual([expect.toSatisfy((frame) => Math.abs(frame - 54) < 4)]);
+  // A place is sensed every four frames.
+  expect(await opens("c/0")).toEqual([expect.toSatisfy((frame) => frame >= 54 && frame <= 54 + 4)]);
 });
 
 test("a chant repeats, each mouth with its own delay, and an edit can hush or swap a voice", async () => {
@@ -118,4 +119,19 @@ test.each([
   write(folder, "hush.wav", bursts(1));
   const file = writeShot(folder, { crowds: { a: { place: row(1), ...crowd } } });
   await expect(loadShot(file).then((loaded) => prepared(loaded, {}))).rejects.toThrow(message);
+});
+
+test("a line, a gaze and an expression change no frame before their own", async () => {
+  const folder = scratch();
+  write(folder, "line.wav", bursts(1, [0, 1]));
+  const facesOf = async (triggers) => {
+    const { over } = await rehearse({ crowds: { a: { place: row(1), play: "talk", triggers } } }, { folder });
+    return (await over("a/0", 0, 2.1)).map(faceOf);
+  };
+  const plain = await facesOf([]);
+  const cued = await facesOf([
+    { when: { frame: 1049 }, say: "line.wav", look: [3, 3], expression: "fear", play: "wave" },
+  ]);
+  expect(cued.slice(0, 49)).toEqual(plain.slice(0, 49));
+  expect(cued[49]).not.toEqual(plain[49]);
 });
