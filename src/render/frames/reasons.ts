@@ -1,7 +1,9 @@
+import type { Actor } from "../../archive/troupe.ts";
 import { counted } from "../../core/text.ts";
 import { formatFrames } from "../../core/time.ts";
 import { crowdOf, visitClips } from "../plan/keys.ts";
 import type { Planner } from "../plan/planner.ts";
+import { speakersIn } from "./speakers.ts";
 import { type Survey, sameKind, sameOutput, type WholeFrame } from "./survey.ts";
 
 /** Why a frame has stale tiles, with the agents concerned where the cause has any. */
@@ -9,7 +11,11 @@ export type Causes = Map<string, Set<string>>;
 
 const ABSENT = { missing: "not rendered yet", damaged: "the file is damaged", foreign: "written by a later crowdfarm" };
 
-export function causesOf({ found, keys, plan, stale }: Survey, planner: Planner, renderer: string | undefined): Causes {
+export function causesOf(
+  { found, keys, labels, plan, stale }: Survey,
+  planner: Planner,
+  renderer: string | undefined,
+): Causes {
   const only = (...causes: string[]): Causes => new Map(causes.map((cause) => [cause, new Set<string>()]));
   if (stale.length === 0) return only();
   const old = found.find((file): file is WholeFrame => file.state === "whole")?.header;
@@ -23,16 +29,21 @@ export function causesOf({ found, keys, plan, stale }: Survey, planner: Planner,
   if (shared.length > 0) return only(...shared.map(([name]) => `${name} changed`));
 
   const [causes, explained] = [only(), new Set<string>()];
+  const blame = (cause: string, actor: Actor): void => {
+    causes.set(cause, (causes.get(cause) ?? new Set<string>()).add(actor.id));
+    explained.add(crowdOf(actor));
+  };
   for (const { actor, moments } of plan.agents)
     for (const moment of moments)
       if (moment)
         visitClips(plan.states, moment.state, (clip) => {
           const name = planner.troupe.shelf.names[clip];
           if (!Object.hasOwn(old.keys.clips, name) || old.keys.clips[name] === keys.clips[name]) return;
-          const cause = `clip ${name} changed`;
-          causes.set(cause, (causes.get(cause) ?? new Set<string>()).add(actor.id));
-          explained.add(crowdOf(actor));
+          blame(`clip ${name} changed`, actor);
         });
+  for (const [actor, name] of speakersIn(planner, plan, labels.frame))
+    if (Object.hasOwn(old.keys.sounds ?? {}, name) && old.keys.sounds?.[name] !== keys.sounds?.[name])
+      blame(`sound ${name} changed`, actor);
   for (const crowd of new Set([...Object.keys(keys.crowds), ...Object.keys(old.keys.crowds)]))
     if (keys.crowds[crowd] !== old.keys.crowds[crowd] && !explained.has(crowd))
       causes.set(`crowd ${crowd} changed`, new Set());

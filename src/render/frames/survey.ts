@@ -5,6 +5,7 @@ import type { FramePlan, Planner } from "../plan/planner.ts";
 import type { Staging } from "../staging.ts";
 import { type Labels, labelsHash } from "./exr-labels.ts";
 import { type FrameFile, type FrameHeader, readFrame } from "./frame-file.ts";
+import { soundKeys } from "./speakers.ts";
 
 export type WholeFrame = Extract<FrameFile, { state: "whole" }>;
 
@@ -42,7 +43,7 @@ export async function surveyFrame(
 ): Promise<Survey> {
   const found = await Promise.all(candidates.map((file) => readFrame(file)));
   const plan = await planner.plan(labels.frame);
-  const keys = keysOf(planner, plan);
+  const keys = { ...keysOf(planner, plan), ...soundKeys(planner, plan, labels.frame) };
   const usable = found.filter(
     (file): file is WholeFrame =>
       file.state === "whole" && sameKind(file.header, planner.staging) && sameOutput(file.header, planner.staging),

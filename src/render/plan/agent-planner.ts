@@ -10,7 +10,7 @@ import { project } from "../../scene/camera.ts";
 import { boxOf, boxRadius } from "../proxy.ts";
 import { CARD_LEVEL, EVERY_SAMPLE, MOTION_FRAMES, type Setting, UNSEEN, type View, WHOLE_MASK } from "../request.ts";
 import { SETTINGS, type Staging } from "../staging.ts";
-import { fadeMask, levelFor, pixelSizer } from "./detail.ts";
+import { faceGainFor, fadeMask, levelFor, pixelSizer } from "./detail.ts";
 import { Reach } from "./reach.ts";
 import { exposuresOf } from "./shutter.ts";
 import type { Grid } from "./tiles.ts";
@@ -59,6 +59,7 @@ interface Part {
   readonly understudy: Understudy | null;
   readonly depth: number;
   readonly pixelMetres: number;
+  readonly faceGain: number;
   readonly moments: Moment[];
 }
 
@@ -189,7 +190,7 @@ export class AgentPlanner {
     }
   }
 
-  private addState(actor: Actor, seconds: number, level: number): number {
+  private addState(actor: Actor, seconds: number, level: number, faceGain: number): number {
     const at = this.used;
     if (at + LONGEST_STATE > this.buffer.length) {
       const grown = new Float32Array(this.buffer.length * 2);
@@ -197,7 +198,7 @@ export class AgentPlanner {
       this.buffer = grown;
     }
     if (level === CARD_LEVEL) roughStateOf(this.buffer, at, actor, seconds, this.setting.origin);
-    else stateOf(this.buffer, at, actor, seconds, this.setting.origin, level);
+    else stateOf(this.buffer, at, actor, seconds, this.setting.origin, level, faceGain);
     this.used = stateEnd(this.buffer, at);
     return at;
   }
@@ -238,7 +239,8 @@ export class AgentPlanner {
     const understudy =
       (fixed ?? levelFor(error)) === CARD_LEVEL && !proxy ? this.understudies.of(batch, agent, this.setting) : null;
     const coarsest = understudy ? CARD_LEVEL : CARD_LEVEL - 1;
-    const part: Part = { batch, agent, understudy, depth, pixelMetres, moments: [] };
+    const faceGain = proxy ? 0 : faceGainFor(error);
+    const part: Part = { batch, agent, understudy, depth, pixelMetres, faceGain, moments: [] };
     reach.clear();
     for (const call of blur > SPLIT_FROM_PIXELS && slices.length > 1 ? this.calls.split : this.calls.whole) {
       const level = Math.min(coarsest, fixed ?? levelFor(error / 2 ** (octaves * call.care)));
@@ -265,7 +267,7 @@ export class AgentPlanner {
     const isCard = level === CARD_LEVEL;
     const actor = isCard ? (part.understudy as Understudy).actor : this.troupe.actor(part.batch, part.agent);
     const pixelsTall = (actor.body.anatomy.height * still.view.focalPixels[1]) / part.depth;
-    const state = this.addState(actor, call.seconds, level);
+    const state = this.addState(actor, call.seconds, level, part.faceGain);
     reach.drawnIn = call.drawnIn;
     reach.mapsSeenIn = casts ? call.mapsSeenIn : [];
     this.markReach(actor, state, isCard || (pixelsTall > 0 && pixelsTall < POSED_FROM_PIXELS));
@@ -274,6 +276,12 @@ export class AgentPlanner {
       this.used = state;
       return;
     }
+    // The shadow of someone outside the picture shows no face.
+    const faceGain = seen || call.drawnIn.length === 0 ? part.faceGain : 0;
+    if (faceGain < part.faceGain) {
+      this.used = state;
+      this.addState(actor, call.seconds, level, faceGain);
+    }
     // A shadow is a soft outline, so its caster may stray by more than a texel of the finest map that it is in.
     const finest = shadows.cascades[31 - Math.clz32(maps & -maps)];
     const stray = finest ? (2.2 * finest.metres) / shadows.texels : 3 * part.pixelMetres;
@@ -281,7 +289,7 @@ export class AgentPlanner {
       pass: call.pass,
       sample: call.sample,
       state,
-      later: call.laterSeconds === undefined ? state : this.addState(actor, call.laterSeconds, level),
+      later: call.laterSeconds === undefined ? state : this.addState(actor, call.laterSeconds, level, faceGain),
       level: seen ? level : UNSEEN,
       casterLevel: maps === 0 ? level : Math.max(level, Math.min(CARD_LEVEL - 1, levelFor(stray))),
       maps,

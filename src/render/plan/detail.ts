@@ -1,7 +1,9 @@
 // Detail levels are chosen from a steadied camera, so that a wobble or a whip of the lens cannot make them flicker.
+
 import { Vector3 } from "three";
 import { LEVEL_ERRORS_METRES } from "../../character/person/kit-types.ts";
-import { clamp } from "../../core/math/scalar.ts";
+import { clamp, smoothstep } from "../../core/math/scalar.ts";
+import { FIRST_FACELESS_LEVEL } from "../../rig/face/channels.ts";
 import { type Camera, cameraAt } from "../../scene/camera.ts";
 import { type Triple, type View, WHOLE_MASK } from "../request.ts";
 import { along } from "./view.ts";
@@ -24,6 +26,12 @@ export function levelFor(errorMetres: number): number {
   let level = ERRORS_METRES.length - 1;
   while (ERRORS_METRES[level] > errorMetres) level--;
   return level;
+}
+
+/** The share of a face's movement that is shown. It is gone by the first level that has none, so nothing pops. */
+export function faceGainFor(errorMetres: number): number {
+  const faceless = ERRORS_METRES[FIRST_FACELESS_LEVEL];
+  return smoothstep(faceless, 0.65 * faceless, errorMetres);
 }
 
 /** The samples that a level has taken from the one before it. */

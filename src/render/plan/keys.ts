@@ -15,6 +15,8 @@ export interface FrameKeys {
   readonly shared: Readonly<Record<"camera" | "look" | "set" | "output" | "crowdfarm", string>>;
   readonly clips: Readonly<Record<string, string>>;
   readonly crowds: Readonly<Record<string, string>>;
+  /** Only in a frame with a face that has begun to say one. */
+  readonly sounds?: Readonly<Record<string, string>>;
 }
 
 export const recipeOf = ({ person, character }: Actor): Recipe => ({
