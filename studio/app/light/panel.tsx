@@ -11,6 +11,7 @@ import { sunShines } from "./handles.ts";
 import "./light.css";
 import { Lamps, Materials } from "./lists.tsx";
 import { chosenLamp, removeLamp } from "./look.ts";
+import { Moods } from "./moods.tsx";
 import { LightOverlay } from "./overlay.tsx";
 import { Settings } from "./settings.tsx";
 import { Storing } from "./storing.tsx";
@@ -21,7 +22,15 @@ function Part({ field }: { field: Field }): JSX.Element | null {
   const { key, hint, fields } = field;
   return (
     <Section title={labelOf(key)} folded={key !== "sun" && key !== "sky"}>
-      {key === "sun" && (sunShines() ? <Dial /> : <Hint>The environment's own sun shines in place of this one.</Hint>)}
+      {key === "sun" &&
+        (sunShines() ? (
+          <div class="sky-view">
+            <Dial />
+            <Moods />
+          </div>
+        ) : (
+          <Hint>The environment's own sun shines in place of this one.</Hint>
+        ))}
       {hint && <Hint>{hint}</Hint>}
       <Settings fields={fields} under={[key]} />
     </Section>

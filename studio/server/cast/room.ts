@@ -7,7 +7,7 @@ import { crowd } from "../../../src/shot/schema/crowds.ts";
 import { name } from "../../../src/shot/schema/values.ts";
 import { rehomed } from "../look/sharing.ts";
 
-const BACKDROP = { ground: { color: "#6e6f73", paved: false }, haze: 12 };
+const BACKDROP = { ground: { color: "#6e6f73", paved: false }, haze: 5 };
 const LOOKS = {
   studio: {
     ...BACKDROP,

@@ -37,10 +37,8 @@ function Card(entry: Shelved): JSX.Element {
       ) : (
         <span class="blank">{summary}</span>
       )}
-      <span class="caption">
-        <span>{name}</span>
-        <span class="quiet">{zone ?? `v${versions.at(-1)}`}</span>
-      </span>
+      <span class="name">{name}</span>
+      <span class="tag">{`${zone ? `${labelOf(zone)} ` : ""}v${versions.at(-1)}`}</span>
     </button>
   );
 }

@@ -9,6 +9,7 @@ import { drawn } from "../fitting.ts";
 import { lookAtPlace } from "../room/camera.ts";
 import { Covered } from "./covered.tsx";
 import { Keys } from "./keys.tsx";
+import { Squad } from "./squad.tsx";
 
 const spot = signal<readonly [zone: string, place: string]>(["top", "chest"]);
 const ONLY_FOR_TEXT = ["font", "outline", "shadow", "bend"];
@@ -88,6 +89,7 @@ export const Decals = ({ form }: { form: CastForm }): JSX.Element => (
     <Section title="Team" folded={!spec.value.team}>
       <Hint>A team shows on the wardrobe Supporter.</Hint>
       <Keys fields={form.team} under={["team"]} />
+      <Squad />
     </Section>
   </>
 );
