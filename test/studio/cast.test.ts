@@ -118,6 +118,11 @@ test("trying on and randomising change nothing, a clash gives way, and casts fol
   await studio.press("Control+z");
   await written(studio).toHaveProperty("characters", shot.characters);
 
+  await studio.click("Decals");
+  await studio.type("Lettering", "你");
+  await studio.sees("The fonts have no");
+  expect((await studio.state()).written.characters).toEqual(shot.characters);
+
   await studio.type("Character's name", "mayor");
   await written(studio).toMatchObject({
     crowds: { fans: { cast: { mayor: 1, winter: 3 } } },

@@ -4,7 +4,7 @@ import type { KeyPath } from "../../../src/shot/explain.ts";
 import type { CharacterSpec } from "../../../src/shot/schema/characters.ts";
 import type { Patch } from "../../protocol.ts";
 import { freeName } from "../forms/words.ts";
-import { edit, remove, set, shot, writtenAt } from "../shell/document.ts";
+import { edit, remove, change as send, set, shot, writtenAt } from "../shell/document.ts";
 import { recast } from "./casts.ts";
 
 /** Someone who is not in the shot yet. The first change adds them. */
@@ -58,7 +58,9 @@ export function patchesFor(changes: Changes): Patch[] {
 }
 
 export function change(label: string, changes: Changes, gesture?: string): Promise<boolean> {
-  return edit(visitor.value ? `Add ${name.value}` : label, patchesFor(changes), gesture);
+  const body = { label: visitor.value ? `Add ${name.value}` : label, name: name.value, patches: patchesFor(changes) };
+  // A slider or a colour cannot take a value that the kit refuses.
+  return gesture ? edit(body.label, body.patches, gesture) : send("character", () => body);
 }
 
 export function visit(stem: string, keys: CharacterSpec): void {

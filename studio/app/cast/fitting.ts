@@ -7,12 +7,20 @@ import type { Fitted, Who } from "../../server/cast/routes.ts";
 import { revision } from "../shell/document.ts";
 import { faultIn } from "../shell/notices.ts";
 import { call } from "../shell/server.ts";
+import { viewNamed } from "../stage/view.ts";
 import { type Changes, name, patchesFor, seed, spec } from "./character.ts";
+import { castForm } from "./stock.ts";
 
 export const LINE_UP = 6;
 
+export const view = viewNamed("cast");
+/** The light goes round to the back with the camera. */
+const behind = computed(() => view.mode.value === "orbit" && Math.cos(view.orbit.value.yaw) < -0.3);
+
 export const framing = signal<"body" | "face" | "line-up">("body");
 export const play = signal("idle");
+/** The shot may have lost the clip that was chosen. */
+export const clip = computed(() => (castForm.value?.clips.includes(play.value) ? play.value : "idle"));
 export const light = signal<Room["light"]>("studio");
 /** Weights by name. They pose the face, and are no part of the character. */
 export const expression = signal<Readonly<Record<string, number>>>({});
@@ -33,7 +41,8 @@ function order(): Who & Room {
     name: name.value,
     seeds: Array.from({ length: many ? LINE_UP : 1 }, (_, index) => (seed.value + index) % 2 ** 32),
     trying: patchesFor([...unseeded, ...tryingOn.value]),
-    play: play.value,
+    play: clip.value,
+    behind: behind.value,
     light: light.value,
     expression: Object.values(expression.value).some(Boolean) ? expression.value : undefined,
   };

@@ -2,7 +2,7 @@ import { addShortcut } from "../shell/shortcuts.ts";
 import { addPanel, currentPanel } from "../shell/slots.ts";
 import "./cast.css";
 import { shuffle } from "./character.ts";
-import { view } from "./room/camera.ts";
+import { view } from "./fitting.ts";
 import { CastRoom } from "./room/room.tsx";
 import { CastSide } from "./side/side.tsx";
 

@@ -26,6 +26,8 @@ export interface ControlProps {
   readonly stated: unknown;
   /** What holds while it says nothing. By default the schema's default. */
   readonly otherwise?: unknown;
+  /** What a choice that is left out is called. */
+  readonly blank?: string;
   /** What a file's control offers. */
   readonly files?: Offer;
   /** With `undefined`, the key is removed. */
@@ -41,13 +43,14 @@ function Choice({
   label,
   stated,
   otherwise,
+  blank = "Auto",
   onChange,
 }: ControlProps & { field: { kind: "choice" }; label: string }): JSX.Element {
   const value = isMixture(stated) ? namesIn(stated).join(", ") : String(stated ?? field.usual ?? "");
   const known = field.choices.map((choice): [string, string] => [String(choice), labelOf(String(choice))]);
   const left: [string, string][] = field.usual
     ? []
-    : [["", otherwise ? `Auto (${labelOf(String(otherwise)).toLowerCase()})` : "Auto"]];
+    : [["", otherwise ? `${blank} (${labelOf(String(otherwise)).toLowerCase()})` : blank]];
   const odd = value && !known.some(([choice]) => choice === value) ? [value] : [];
   return (
     <Select

@@ -28,6 +28,7 @@ export function Settings({ fields, under = [] }: { fields: readonly Field[]; und
         <Control
           key={[...under, field.key].join()}
           field={field}
+          blank="Any"
           files={{ kind: under[0] === "environment" ? "panorama" : "picture", forLook: true }}
           stated={stated[field.key]}
           onChange={(value, gesture) => change(field, value, gesture)}

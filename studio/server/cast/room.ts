@@ -26,14 +26,20 @@ const APART_METRES = 0.8;
 /** Where one of a line of people stands, along X. */
 export const standingPlace = (who: number, people: number): number => (who - (people - 1) / 2) * APART_METRES;
 
+const turned = (look: { sun: { azimuth: number } }, degrees: number): object => ({
+  ...look,
+  sun: { ...look.sun, azimuth: look.sun.azimuth + degrees },
+});
+
 export const room = z.object({
   play: name,
   light: z.enum(["studio", "raking", "shot"]),
+  behind: z.boolean(),
   expression: crowd.shape.expression,
 });
 export type Room = z.infer<typeof room>;
 
-export function roomKeys(loaded: LoadedShot, people: number, { play, light, expression }: Room): object {
+export function roomKeys(loaded: LoadedShot, people: number, { play, light, behind, expression }: Room): object {
   const own = rehomed(loaded.shot.look, loaded.lookFile ?? loaded.file, loaded.file);
   const clip = entryOf(loaded.shot.clips, play);
   const crowds = Array.from({ length: people }, (_, who) => [
@@ -50,7 +56,10 @@ export function roomKeys(loaded: LoadedShot, people: number, { play, light, expr
   return {
     frames: "1001-1240",
     resolution: "1000x1000",
-    look: light === "shot" ? { ...own, materials: own.materials.filter(({ crowd }) => !crowd) } : LOOKS[light],
+    look:
+      light === "shot"
+        ? { ...own, materials: own.materials.filter(({ crowd }) => !crowd) }
+        : turned(LOOKS[light], behind ? 180 : 0),
     clips: clip && { [play]: clip },
     characters: Object.fromEntries(crowds.map(([who]) => [who, {}])),
     crowds: Object.fromEntries(crowds),

@@ -14,14 +14,16 @@ import { castForm } from "./form.ts";
 import { room, roomKeys, standingPlace } from "./room.ts";
 import { shelfOf, thumbnailOf } from "./shelf.ts";
 
+const trying = patchList.refine(
+  (patches) => patches.every(({ path }) => path[0] === "characters"),
+  "Only characters can be tried.",
+);
+
 /** A character of the shot, as it would be after `trying`, which the document checks as it would an edit. */
 const who = z.object({
   name,
   seeds: z.array(seed).min(1).max(12),
-  trying: patchList.refine(
-    (patches) => patches.every(({ path }) => path[0] === "characters"),
-    "Only characters can be tried.",
-  ),
+  trying,
 });
 export type Who = z.infer<typeof who>;
 
@@ -51,6 +53,21 @@ export function addCastRoutes(studio: Studio): void {
     });
     return subjects.map(({ features }, who) => ({ features, x: standingPlace(who, subjects.length) }));
   });
+  // The document checks only a change's form. One that the kit cannot build is refused too, unless it could not before.
+  post(
+    "document/character",
+    z.object({ label: z.string(), name, patches: trying }),
+    async ({ label, name, patches }) => {
+      const builds = (changes: Who["trying"]): Promise<unknown> => subjectsFor({ name, seeds: [1], trying: changes });
+      await builds(patches).catch(async (error) => {
+        const wasSound =
+          !Object.hasOwn(document.loaded.shot.characters, name) || (await builds([]).then(Boolean, () => false));
+        if (wasSound) throw error;
+      });
+      await document.edit(label, patches);
+      return document.state;
+    },
+  );
   post("cast/steps", who, async (body) => stepsOf((await subjectsFor(body))[0], STEPS));
 
   get("cast/library", () => shelfOf(libraryOf(document.loaded)));

@@ -1,10 +1,8 @@
 // Where the fitting room is seen from.
 import { effect } from "@preact/signals";
 import { DEGREE } from "../../../../src/core/math/scalar.ts";
-import { viewNamed } from "../../stage/view.ts";
-import { drawn, framing, LINE_UP } from "../fitting.ts";
 
-export const view = viewNamed("cast");
+import { drawn, framing, LINE_UP, view } from "../fitting.ts";
 
 const LENS_MILLIMETRES = 100;
 /** The metres that the lesser side of the view spans, for each metre of distance. */

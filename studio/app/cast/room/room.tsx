@@ -3,21 +3,22 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { labelOf } from "../../forms/words.ts";
 import { Button, ICONS, Segments, SelectInput } from "../../shell/controls/index.ts";
+import { showFault } from "../../shell/notices.ts";
 import { Viewport } from "../../stage/viewport.tsx";
 import { reseed, seed, shuffle, spec } from "../character.ts";
-import { fault, fitted, framing, keepFitting, light, play } from "../fitting.ts";
+import { clip, fault, fitted, framing, keepFitting, light, play, view } from "../fitting.ts";
 import { PublishDialog, publishing } from "../library/publish.tsx";
 import { Shelf } from "../library/shelf.tsx";
 import { castForm, keepStock } from "../stock.ts";
-import { frameAs, keepFraming, view } from "./camera.ts";
+import { frameAs, keepFraming } from "./camera.ts";
 import { StepsDrawer } from "./steps.tsx";
 
 const stepsShown = signal(false);
 
 function Transport(): JSX.Element {
   const playing = view.playing.value;
-  const start = (clip: string): void => {
-    [play.value, view.frame.value, view.playing.value] = [clip, 1001, true];
+  const start = (wanted: string): void => {
+    [play.value, view.frame.value, view.playing.value] = [wanted, 1001, true];
   };
   return (
     <div class="cast-transport">
@@ -27,12 +28,14 @@ function Transport(): JSX.Element {
         keys="Space"
         onClick={() => (view.playing.value = !playing)}
       />
-      <SelectInput
-        label="Clip"
-        value={play.value}
-        options={(castForm.value?.clips ?? []).map((clip): [string, string] => [clip, labelOf(clip)])}
-        onChange={start}
-      />
+      {castForm.value && (
+        <SelectInput
+          label="Clip"
+          value={clip.value}
+          options={castForm.value.clips.map((each) => [each, labelOf(each)] as const)}
+          onChange={start}
+        />
+      )}
       <Button
         label="Randomise"
         hint="Another seed"
@@ -53,6 +56,10 @@ function Transport(): JSX.Element {
 export function CastRoom(): JSX.Element {
   useEffect(keepFitting, []);
   useEffect(keepStock, []);
+  useEffect(() => {
+    showFault("cast", fault.value);
+    return () => showFault("cast");
+  }, [fault.value]);
   useEffect(keepFraming, []);
   useEffect(() => () => (view.playing.value = false), []);
   const choices = fitted.value.length > 1 ? fitted.value : [];
@@ -98,11 +105,6 @@ export function CastRoom(): JSX.Element {
             onChange={(value) => (light.value = value)}
           />
         </div>
-        {fault.value && (
-          <p class="banner error" role="alert">
-            {fault.value.problem} {fault.value.remedy}
-          </p>
-        )}
       </div>
       <Transport />
       {stepsShown.value && !fault.value && <StepsDrawer />}
