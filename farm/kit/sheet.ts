@@ -53,7 +53,7 @@ const LETTER_PIXELS = 9;
 const MOST_PIXELS = 2 ** 27;
 
 /** A moment of `idle` at which the weight is on both feet, with the head held straight. */
-const SITTER = {
+export const SITTER = {
   timeline: [{ play: "idle", offset: 11.45, hold: 11.45 }],
   filters: [{ clamp: 0, mask: ["hips", "trunk", "headAndNeck"] }],
 };

@@ -4,7 +4,7 @@ import type { KeyPath } from "../../../src/shot/explain.ts";
 import type { CharacterSpec } from "../../../src/shot/schema/characters.ts";
 import type { Patch } from "../../protocol.ts";
 import { freeName } from "../forms/words.ts";
-import { edit, remove, change as send, set, shot, writtenAt } from "../shell/document.ts";
+import { edit, remove, rename as renamed, change as send, set, shot } from "../shell/document.ts";
 import { recast } from "./casts.ts";
 
 /** Someone who is not in the shot yet. The first change adds them. */
@@ -77,10 +77,11 @@ export async function rename(to: string | undefined): Promise<void> {
   if (visitor.value) visit(to ?? NEWCOMER.name, visitor.value.spec);
   else {
     const [from, fresh] = [name.value, to && freeName(to, names.value)];
-    const moved = fresh ? [set(["characters", fresh], writtenAt("characters", from))] : [];
-    const gone = remove(fresh || names.value.length > 1 ? ["characters", from] : ["characters"]);
-    if (await edit(`${fresh ? "Rename" : "Remove"} ${from}`, [...moved, gone, ...recast(from, fresh)]))
-      chosen.value = fresh;
+
+    const own = fresh
+      ? renamed(["characters", from], fresh)
+      : remove(names.value.length > 1 ? ["characters", from] : ["characters"]);
+    if (await edit(`${fresh ? "Rename" : "Remove"} ${from}`, [own, ...recast(from, fresh)])) chosen.value = fresh;
   }
 }
 

@@ -4,7 +4,7 @@ import type { Features } from "../../../src/character/features.ts";
 import type { Fault } from "../../protocol.ts";
 import type { Room } from "../../server/cast/room.ts";
 import type { Fitted, Who } from "../../server/cast/routes.ts";
-import { revision } from "../shell/document.ts";
+import { revision, shot } from "../shell/document.ts";
 import { faultIn } from "../shell/notices.ts";
 import { call } from "../shell/server.ts";
 import { viewNamed } from "../stage/view.ts";
@@ -24,6 +24,9 @@ export const clip = computed(() => (castForm.value?.clips.includes(play.value) ?
 export const light = signal<Room["light"]>("studio");
 /** Weights by name. They pose the face, and are no part of the character. */
 export const expression = signal<Readonly<Record<string, number>>>({});
+/** Until it is switched, as the shot has it. */
+export const wrinkles = signal<boolean>();
+export const wrinkled = computed(() => wrinkles.value ?? shot.value.look.wrinkles !== false);
 /** What the pointer is over, which is shown and not kept. */
 export const tryingOn = signal<Changes>([]);
 
@@ -43,6 +46,8 @@ function order(): Who & Room {
     trying: patchesFor([...unseeded, ...tryingOn.value]),
     play: clip.value,
     behind: behind.value,
+    portrait: framing.value === "face" && clip.value === "idle" && !view.playing.value,
+    wrinkles: wrinkled.value,
     light: light.value,
     expression: Object.values(expression.value).some(Boolean) ? expression.value : undefined,
   };

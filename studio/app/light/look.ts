@@ -24,8 +24,16 @@ function emptied(path: KeyPath): KeyPath {
   return path.length > 1 && others.length === 0 && typeof path.at(-2) === "string" ? emptied(path.slice(0, -1)) : path;
 }
 
-export const changeLook = (label: string, path: KeyPath, value: unknown, gesture?: string): Promise<boolean> =>
-  edit(label, [set(["look", ...(value === undefined ? emptied(path) : path)], value)], gesture);
+/** A mapping may have been written as just its file's name, or as a switch. */
+export const asMapping = (written: unknown): Readonly<Record<string, unknown>> =>
+  typeof written === "string" ? { file: written } : typeof written === "object" ? { ...written } : {};
+
+export function changeLook(label: string, path: KeyPath, value: unknown, gesture?: string): Promise<boolean> {
+  const top = writtenAt("look", path[0]);
+  const isShort = path.length > 1 && (typeof top === "string" || typeof top === "boolean");
+  const spelt = isShort ? [set(["look", path[0]], asMapping(top))] : [];
+  return edit(label, [...spelt, set(["look", ...(value === undefined ? emptied(path) : path)], value)], gesture);
+}
 
 async function settle(saved: Promise<boolean>): Promise<void> {
   const shown = shotView.look.peek();

@@ -2,15 +2,15 @@ import type { JSX } from "preact";
 import type { Field } from "../../server/forms/fields.ts";
 import { useAnswer } from "../forms/asked.ts";
 import { labelOf } from "../forms/words.ts";
-import { Hint, Section } from "../shell/controls/index.ts";
-import { shot } from "../shell/document.ts";
+import { Hint, Section, Toggle } from "../shell/controls/index.ts";
+import { shot, writtenAt } from "../shell/document.ts";
 import { addShortcut } from "../shell/shortcuts.ts";
 import { addPanel, currentPanel, fill } from "../shell/slots.ts";
 import { Dial } from "./dial.tsx";
 import { sunShines } from "./handles.ts";
 import "./light.css";
 import { Lamps, Materials } from "./lists.tsx";
-import { chosenLamp, removeLamp } from "./look.ts";
+import { changeLook, chosenLamp, removeLamp } from "./look.ts";
 import { Moods } from "./moods.tsx";
 import { LightOverlay } from "./overlay.tsx";
 import { Settings } from "./settings.tsx";
@@ -19,7 +19,8 @@ import { Storing } from "./storing.tsx";
 function Part({ field }: { field: Field }): JSX.Element | null {
   if (field.kind === "list") return field.key === "lights" ? <Lamps {...field} /> : <Materials {...field} />;
   if (field.kind !== "group") return null;
-  const { key, hint, fields } = field;
+  const { key, hint, fields, switched } = field;
+  const on = writtenAt("look", key) !== false;
   return (
     <Section title={labelOf(key)} folded={key !== "sun" && key !== "sky"}>
       {key === "sun" &&
@@ -32,7 +33,14 @@ function Part({ field }: { field: Field }): JSX.Element | null {
           <Hint>The environment's own sun shines in place of this one.</Hint>
         ))}
       {hint && <Hint>{hint}</Hint>}
-      <Settings fields={fields} under={[key]} />
+      {switched && (
+        <Toggle
+          label="On"
+          value={on}
+          onChange={(wanted) => changeLook(labelOf(key), [key], wanted ? undefined : false)}
+        />
+      )}
+      {on && <Settings fields={fields} under={[key]} />}
     </Section>
   );
 }

@@ -1,6 +1,7 @@
 // The fitting room: a made-up shot in which people stand side by side and play a clip.
 import { z } from "zod";
 import { placeInLine } from "../../../farm/kit/line-up.ts";
+import { SITTER } from "../../../farm/kit/sheet.ts";
 import { entryOf } from "../../../src/character/tables/tables.ts";
 import type { LoadedShot } from "../../../src/shot/load.ts";
 import { crowd } from "../../../src/shot/schema/crowds.ts";
@@ -16,7 +17,7 @@ const LOOKS = {
   },
   raking: {
     ...BACKDROP,
-    sun: { azimuth: 310, elevation: 40, intensity: 1.3 },
+    sun: { azimuth: 322, elevation: 54, intensity: 1.3 },
     sky: { color: "#9299a3", intensity: 0.55 },
   },
 };
@@ -35,12 +36,23 @@ export const room = z.object({
   play: name,
   light: z.enum(["studio", "raking", "shot"]),
   behind: z.boolean(),
+  /** Holds the head straight, and the eyes open. */
+  portrait: z.boolean(),
+  wrinkles: z.boolean(),
   expression: crowd.shape.expression,
 });
 export type Room = z.infer<typeof room>;
 
-export function roomKeys(loaded: LoadedShot, people: number, { play, light, behind, expression }: Room): object {
+export function roomKeys(
+  loaded: LoadedShot,
+  people: number,
+  { play, light, behind, portrait, wrinkles, expression }: Room,
+): object {
   const own = rehomed(loaded.shot.look, loaded.lookFile ?? loaded.file, loaded.file);
+  const lit =
+    light === "shot"
+      ? { ...own, materials: own.materials.filter(({ crowd }) => !crowd) }
+      : turned(LOOKS[light], behind ? 180 : 0);
   const clip = entryOf(loaded.shot.clips, play);
   const crowds = Array.from({ length: people }, (_, who) => [
     placeInLine(who),
@@ -51,15 +63,13 @@ export function roomKeys(loaded: LoadedShot, people: number, { play, light, behi
       play,
       vary: 0,
       expression,
+      ...(portrait && { ...SITTER, life: false }),
     },
   ]);
   return {
     frames: "1001-1240",
     resolution: "1000x1000",
-    look:
-      light === "shot"
-        ? { ...own, materials: own.materials.filter(({ crowd }) => !crowd) }
-        : turned(LOOKS[light], behind ? 180 : 0),
+    look: { ...lit, wrinkles: wrinkles && (own.wrinkles || true) },
     clips: clip && { [play]: clip },
     characters: Object.fromEntries(crowds.map(([who]) => [who, {}])),
     crowds: Object.fromEntries(crowds),

@@ -21,7 +21,7 @@ export type Field = Named &
     | { readonly kind: "switch"; readonly usual?: boolean }
     | { readonly kind: "choice"; readonly usual?: string; readonly choices: readonly (string | number)[] }
     | { readonly kind: "text" | "file" | "position" }
-    | { readonly kind: "group"; readonly fields: readonly Field[] }
+    | { readonly kind: "group"; readonly fields: readonly Field[]; readonly switched?: boolean }
     | { readonly kind: "list"; readonly fields: readonly Field[]; readonly most?: number }
   );
 
@@ -32,7 +32,10 @@ const COLOUR = z.toJSONSchema(colour).pattern;
 function fieldOf(named: Named, schema: Schema): Field | undefined {
   const { type, anyOf, minimum, maximum, pattern, maxLength, maxItems, default: usual } = schema;
   // Of the ways to write a value, a mapping says the most, and otherwise the first is the plainest.
-  if (anyOf) return fieldOf(named, anyOf.find(({ properties }) => properties) ?? anyOf[0]);
+  if (anyOf) {
+    const field = fieldOf(named, anyOf.find(({ properties }) => properties) ?? anyOf[0]);
+    return field?.kind === "group" ? { ...field, switched: anyOf.some((way) => way.type === "boolean") } : field;
+  }
   if (schema.enum) return { ...named, kind: "choice", choices: schema.enum as string[], usual: usual as string };
   if (type === "boolean") return { ...named, kind: "switch", usual: usual as boolean };
   if (type === "number" || type === "integer")

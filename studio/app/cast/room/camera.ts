@@ -4,26 +4,25 @@ import { DEGREE } from "../../../../src/core/math/scalar.ts";
 
 import { drawn, framing, LINE_UP, view } from "../fitting.ts";
 
-const LENS_MILLIMETRES = 100;
-/** The metres that the lesser side of the view spans, for each metre of distance. */
-const SPAN = 36 / LENS_MILLIMETRES;
+const SENSOR_MILLIMETRES = 36;
 /** Anyone up to this height is seen at one scale, so that a change of height shows. */
 const TALL_METRES = 1.9;
 
 /** Shows `span` metres round that height, from a heading in degrees. */
-function aim(centre: number, span: number, heading: number, rise = 0.06): void {
-  const distance = span / SPAN;
+function aim(centre: number, span: number, heading: number, rise = 0.06, ahead = 0): void {
+  // A close view takes a longer lens, which keeps a face in proportion.
+  const distance = 1 + 2.4 * span;
   const [x, z] = [Math.sin, Math.cos].map((part) => part(heading * DEGREE) * distance);
-  view.lookAt([x, centre + rise * distance, z], [0, centre, 0], LENS_MILLIMETRES);
+  view.lookAt([x, centre + rise * distance, z + ahead], [0, centre, ahead], (SENSOR_MILLIMETRES * distance) / span);
 }
 
 const heightNow = (): number => Number(drawn.peek().height ?? 1.75);
 
-export function frameAs(wanted: typeof framing.value, heading = wanted === "face" ? 6 : 20): void {
+export function frameAs(wanted: typeof framing.value, heading = wanted === "face" ? 14 : 20): void {
   const [height, [across, down]] = [heightNow(), view.size.peek()];
   const tallest = Math.max(TALL_METRES, height);
   framing.value = wanted;
-  if (wanted === "face") aim(0.985 * height - 0.1, 0.27 + 0.05 * height, heading, 0.02);
+  if (wanted === "face") aim(0.976 * height - 0.085, 0.22 + 0.06 * height, heading, 0.02, 0.05 * height);
   else if (wanted === "line-up") aim(0.9, Math.max(2.6, 0.86 * LINE_UP * Math.min(1, down / across)), 0);
   else aim(0.5 * tallest, 1.06 * tallest, heading);
 }

@@ -3,8 +3,8 @@ import { FACE_SHAPES } from "../../../../src/rig/face/channels.ts";
 import { EXPRESSION_NAMES } from "../../../../src/rig/face/expressions.ts";
 import { Resettable } from "../../forms/control.tsx";
 import { labelOf } from "../../forms/words.ts";
-import { Button, Buttons, Hint, Section, Slider } from "../../shell/controls/index.ts";
-import { expression } from "../fitting.ts";
+import { Button, Buttons, Hint, Section, Slider, Toggle } from "../../shell/controls/index.ts";
+import { expression, wrinkled, wrinkles } from "../fitting.ts";
 
 function Weights({ names }: { names: readonly string[] }): JSX.Element {
   const pose = (name: string, weight: number): void => {
@@ -33,6 +33,12 @@ export const Expression = (): JSX.Element => (
     <Section title="Expression">
       <Hint>These pose the face here only. In a shot, crowds and edits bring expressions.</Hint>
       <Weights names={EXPRESSION_NAMES} />
+      <Toggle
+        label="Wrinkles"
+        hint="Raking light shows them best"
+        value={wrinkled.value}
+        onChange={(on) => (wrinkles.value = on)}
+      />
       <Buttons>
         <Button
           label="Neutral"
