@@ -92,8 +92,7 @@ export function CastRoom(): JSX.Element {
             ]}
             onChange={frameAs}
           />
-        </div>
-        <div class="floating lighting">
+
           <Segments
             label="Lighting"
             value={light.value}
