@@ -1,10 +1,12 @@
 // What each of the kit's three steps makes of the character.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Row, Steps } from "../../../../farm/kit/steps.ts";
 import { useAnswer } from "../../forms/asked.ts";
 import { labelOf } from "../../forms/words.ts";
-import { Progress } from "../../shell/controls/index.ts";
-import { drawn, who } from "../fitting.ts";
+import { Progress, SelectInput } from "../../shell/controls/index.ts";
+import { type Detail, LEVELS } from "../../stage/view.ts";
+import { drawn, view, who } from "../fitting.ts";
 
 function Cell({ value, brief }: { value: string | number; brief: boolean }): JSX.Element {
   if (typeof value === "number") return <td class="figure">{value.toLocaleString("en-GB")}</td>;
@@ -17,13 +19,24 @@ function Cell({ value, brief }: { value: string | number; brief: boolean }): JSX
   );
 }
 
-function Step({ title, what, rows = [] }: { title: string; what: string; rows?: readonly Row[] }): JSX.Element {
+interface StepProps {
+  readonly title: string;
+  readonly what: string;
+  readonly rows?: readonly Row[];
+  readonly children?: ComponentChildren;
+}
+
+function Step({ title, what, rows = [], children }: StepProps): JSX.Element {
   const columns = Object.keys(rows[0] ?? {}).filter((key) => key !== "tags" && rows.some((row) => row[key] !== ""));
   return (
     <section aria-label={title}>
-      <h3>
-        {title} <span class="quiet">{what}</span>
-      </h3>
+      <header>
+        <h3>
+          {" "}
+          {title} <span class="quiet">{what}</span>{" "}
+        </h3>
+        {children}
+      </header>
       <div class="rows">
         {rows.length === 0 && <Progress label="Building the mesh" />}
         <table>
@@ -51,7 +64,12 @@ function Step({ title, what, rows = [] }: { title: string; what: string; rows?: 
   );
 }
 
+const SHOWN = (["auto", "high", "medium", "low"] satisfies Detail[]).map(
+  (detail) => [detail, detail === "auto" ? "Level by size" : `Level ${LEVELS[detail]}`] as const,
+);
+
 export function StepsDrawer(): JSX.Element {
+  useEffect(() => () => (view.detail.value = "auto"), []);
   const steps = useAnswer<Steps>("cast/steps", who.value, JSON.stringify(drawn.value));
 
   const strings = Object.entries(steps?.strings ?? drawn.value).map(([feature, value]) => ({ feature, value }));
@@ -59,7 +77,14 @@ export function StepsDrawer(): JSX.Element {
     <div class="cast-steps">
       <Step title="1. Strings" what="from the seed" rows={strings} />
       <Step title="2. Parts" what="from the strings" rows={steps?.parts} />
-      <Step title="3. Mesh" what="from the parts, at each level" rows={steps?.mesh} />
+      <Step title="3. Mesh" what="from the parts" rows={steps?.mesh}>
+        <SelectInput
+          label="Level shown"
+          value={view.detail.value}
+          options={SHOWN}
+          onChange={(detail) => (view.detail.value = detail)}
+        />
+      </Step>
     </div>
   );
 }
