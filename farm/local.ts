@@ -18,8 +18,8 @@ import { TaskRunner } from "./tasks/runner.ts";
 import { archivePhases, framesOfJob, type Phase, picturePhases, type Task } from "./tasks/task.ts";
 
 const TRIES = 3;
-/** Two, so that the browser does not wait between tasks. */
-const TASKS_AT_ONCE = 2;
+/** They share one thread, so a second only fills the waits for the disk. */
+const ARCHIVE_TASKS_AT_ONCE = 2;
 
 /** Runs phases in order. A task that fails in a way that a new browser may cure is tried again. */
 async function runPhases(
@@ -64,7 +64,7 @@ async function runPhases(
       }
     };
     listeners.onProgress?.({ phase: name, done: 0, total });
-    await new PQueue({ concurrency: TASKS_AT_ONCE }).addAll(
+    await new PQueue({ concurrency: name === "frames" ? drawer.framesAtOnce : ARCHIVE_TASKS_AT_ONCE }).addAll(
       tasks.map(
         (task) => async () =>
           failures.length > 0 ? undefined : attempt(task, 1).catch((error) => failures.push(error)),
@@ -113,6 +113,7 @@ export async function needsDrawing(job: Job, sequences: readonly FrameWork[]): P
   const renderers = new Set<string>();
   for (const work of sequences)
     for (const frame of framesOfJob(job)) {
+      if (work.isBlank(frame)) return true;
       const vouched = await work.vouchedFor(frame);
       const survey = vouched ? undefined : await work.survey(frame, undefined);
       if (survey?.stale.length) return true;
@@ -129,7 +130,10 @@ export function renderHere(job: Job, drawer: Drawer, listeners: Listeners, start
     try {
       await makeArchive(job, listeners, lock);
       const runner = new TaskRunner(job);
-      const renderer = (await needsDrawing(job, runner.sequences)) ? await drawer.renderer() : undefined;
+      // Everyone is cast while the browser starts.
+      const [renderer] = (await needsDrawing(job, runner.sequences))
+        ? await Promise.all([drawer.renderer(), runner.sequences[0].rehearse(framesOfJob(job)[0])])
+        : [];
       const { tiles, kind } = await runPhases(
         runner,
         picturePhases(job, 1),

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename } from "node:path";
 import { WorkError } from "../../src/core/errors.ts";
@@ -76,15 +77,32 @@ export class FrameWork {
       : undefined;
   }
 
+  /** Whether nothing of the frame can be kept, whatever is in it. */
+  isBlank(frame: number): boolean {
+    return this.job.force || layoutsOf(this.job, this.layer).every((each) => !existsSync(each.frame(frame)));
+  }
+
+  /** Casts those whom the frame shows. */
+  async rehearse(frame: number): Promise<void> {
+    await this.inTurn(async () => (await this.planner()).plan(frame, true));
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.turn.then(work);
+    this.turn = result.then(
+      () => undefined,
+      () => undefined,
+    );
+    return result;
+  }
+
   survey(frame: number, renderer: string | undefined, parts = 0): Promise<Survey> {
     const { job, layout } = this;
     const earlier = job.force ? [] : layoutsOf(job, this.layer).map((each) => each.frame(frame));
     const timecode = { ...job.originTimecode, count: job.originTimecode.count + frame - job.staging.origin };
     const labels = { frame, timecode, sidecar: basename(layout.sidecar(frame)) };
     const candidates = [...earlier, ...upTo(parts).map((part) => layout.part(frame, part))];
-    const survey = this.turn.then(async () => surveyFrame(await this.planner(), labels, candidates, renderer));
-    this.turn = survey.catch(() => undefined);
-    return survey;
+    return this.inTurn(async () => surveyFrame(await this.planner(), labels, candidates, renderer));
   }
 
   private async patched(

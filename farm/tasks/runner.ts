@@ -1,4 +1,5 @@
 import PQueue from "p-queue";
+import { clamp } from "../../src/core/math/scalar.ts";
 import { once } from "../../src/core/memo.ts";
 import type { Job } from "../job/job.ts";
 import { batchWriter, runIndex, runSimulation } from "./archive-tasks.ts";
@@ -6,10 +7,8 @@ import { type FrameContext, FrameWork } from "./frame-tasks.ts";
 import { runMovie } from "./movie-task.ts";
 import type { Task, TaskResult } from "./task.ts";
 
-/** While one frame is drawn, the next is planned and the last is compressed. */
-const FRAMES_IN_HAND = 3;
-/** Each takes about 100 bytes until it is compressed. */
-const MOST_FLOAT_PIXELS_IN_HAND = 10e6;
+/** What a frame holds in Node until it is written: about 100 bytes for a float pixel, and 2,000 for an agent. */
+const MOST_BYTES_IN_HAND = 1e9;
 
 const summed = (results: readonly TaskResult[]): TaskResult => ({
   ...results[0],
@@ -20,14 +19,10 @@ const summed = (results: readonly TaskResult[]): TaskResult => ({
 export class TaskRunner {
   readonly sequences: readonly FrameWork[];
   private readonly writer = once(() => batchWriter(this.job));
-  private readonly inHand: PQueue;
+  private readonly inHand = new PQueue();
 
   constructor(readonly job: Job) {
     this.sequences = FrameWork.allOf(job);
-    const { output, camera } = job.staging;
-    const isHeavy =
-      output.format === "exr" && camera.size[0] * camera.size[1] > MOST_FLOAT_PIXELS_IN_HAND / FRAMES_IN_HAND;
-    this.inHand = new PQueue({ concurrency: isHeavy ? 1 : FRAMES_IN_HAND });
   }
 
   async run(task: Task, context: FrameContext): Promise<TaskResult> {
@@ -54,6 +49,9 @@ export class TaskRunner {
     context: FrameContext,
   ): Promise<TaskResult> {
     const [results, failures] = [[] as TaskResult[], [] as unknown[]];
+    const { output, camera } = this.job.staging;
+    const bytes = (output.format === "exr" ? 100 : 10) * camera.size[0] * camera.size[1] + 2000 * this.job.agents;
+    this.inHand.concurrency = clamp(Math.floor(MOST_BYTES_IN_HAND / bytes), 1, context.drawer.framesAtOnce);
     const update = async (frame: number): Promise<void> => {
       if (failures.length > 0) return;
       try {

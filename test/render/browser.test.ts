@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { draw } from "../support/drawing.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
@@ -26,15 +26,36 @@ test.each([
   ["it hangs", (browser) => [process.kill(-browser, "SIGSTOP")]],
 ])("when %s the browser is replaced, and the frames are those of an untroubled render", async (_, harm) => {
   const clean = await draw(SHOT);
-  const [drawer, warnings] = [new Drawer({ frameSeconds: 12 }), []];
+  const [drawer, warnings] = [new Drawer({ frameSeconds: 12, browsers: 1 }), []];
   await draw({ ...SHOT, frames: "1001" }, { drawer });
-  const browser = await drawer.pid();
+  const [browser] = await drawer.pids();
   expect(harm(browser).length).toBeGreaterThan(0);
   const troubled = await draw(SHOT, { drawer, onWarning: (warning) => warnings.push(warning) });
-  expect(await drawer.pid()).not.toBe(browser);
+  expect(await drawer.pids()).not.toContain(browser);
   await drawer.close();
   expect(warnings.join()).toMatch(/The browser failed.*Trying again/);
   expect(troubled.hashes()).toEqual(clean.hashes());
   expect(troubled.tiles).toEqual(clean.tiles);
   await expect.poll(() => helperOf(browser, "renderer"), { timeout: 20_000 }).toEqual([]);
+});
+
+test("a long job is shared among browsers, which draw the same frames as one", async () => {
+  const drawer = new Drawer({ browsers: 2 });
+  await draw({ ...SHOT, frames: "1001" }, { drawer });
+  expect(await drawer.pids()).toHaveLength(1);
+  const shared = await draw(SHOT, { drawer });
+  const browsers = await drawer.pids();
+  await drawer.close();
+  expect(browsers).toHaveLength(2);
+  expect(shared.hashes()).toEqual((await draw(SHOT)).hashes());
+});
+
+test.each([
+  ["CROWDFARM_BROWSERS", "many", /CROWDFARM_BROWSERS is "many"/],
+  ["CROWDFARM_SKINNING", "shaders", /CROWDFARM_SKINNING is "shaders".*shader/],
+  ["CROWDFARM_GPU", "No Such Card 9000", /CROWDFARM_GPU.*No Such Card 9000/],
+])("%s of %s is refused, and nothing is drawn some other way", async (name, value, message) => {
+  vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  await expect((async () => new Drawer().renderer())()).rejects.toThrow(message);
 });

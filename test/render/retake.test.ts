@@ -272,7 +272,7 @@ describe("a second render", () => {
     expect((await draw(shot, { ...where, drawer })).tiles.rendered).toBe(0);
     rmSync(join(where.out, ".work"), { recursive: true });
     expect((await draw(shot, { ...where, drawer })).tiles.rendered).toBe(0);
-    expect(await drawer.pid()).toBeUndefined();
+    expect(await drawer.pids()).toEqual([]);
   });
 
   test("of a longer cut draws only the new frames", async () => {

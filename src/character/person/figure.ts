@@ -1,6 +1,6 @@
 import { linearAt } from "../../core/math/keys.ts";
 import { clamp } from "../../core/math/scalar.ts";
-import { type Features, statureOf } from "../features.ts";
+import { type Features, type Stature, statureOf } from "../features.ts";
 import { type BodyTables, LANDMARKS, type Landmark, morphPoint } from "./kit-types.ts";
 import { type Build, FACE_SLIDERS, PROPORTIONS, type Weights, weightsOf } from "./targets.ts";
 import { fatFor } from "./weighing.ts";
@@ -47,7 +47,18 @@ function morphedHeight(tables: BodyTables, build: Build): number {
   return ends[1] - ends[4];
 }
 
-function buildOf(tables: BodyTables, features: Features): Build {
+/** What takes most of the work of sizing someone. */
+export type Solved = Pick<Build, "tall" | "fat">;
+
+function solve(tables: BodyTables, plain: Build, { height, bmi }: Stature): Solved {
+  const natural = morphedHeight(tables, plain);
+  const end = height < natural ? -1 : 1;
+  const reach = Math.abs(morphedHeight(tables, { ...plain, tall: end }) - natural);
+  const tall = clamp((HEIGHT_BY_TARGETS * (height - natural)) / reach, -0.6, 0.5);
+  return { tall, fat: fatFor(tables, { ...plain, tall }, bmi, height, height * (1 - FOOT_OVER_HEIGHT * SOLE_DEPTH)) };
+}
+
+function buildOf(tables: BodyTables, features: Features, solved: Solved | undefined): Build {
   const traits = statureOf(features);
   const sliders: Record<string, number> = {};
   for (const name in PROPORTIONS) sliders[name] = Number(features[name] ?? 0);
@@ -61,25 +72,15 @@ function buildOf(tables: BodyTables, features: Features): Build {
     tall: 0,
     sliders,
   };
-  const natural = morphedHeight(tables, plain);
-  const end = traits.height < natural ? -1 : 1;
-  const reach = Math.abs(morphedHeight(tables, { ...plain, tall: end }) - natural);
-  const tall = clamp((HEIGHT_BY_TARGETS * (traits.height - natural)) / reach, -0.6, 0.5);
-  const fat = fatFor(
-    tables,
-    { ...plain, tall },
-    traits.bmi,
-    traits.height,
-    traits.height * (1 - FOOT_OVER_HEIGHT * SOLE_DEPTH),
-  );
+  const { tall, fat } = solved ?? solve(tables, plain, traits);
   for (const [name, key] of FACE_KEYS) sliders[name] = Number(features[key] ?? 0);
   sliders.headFat = clamp(sliders.headFat * 0.5 + (traits.bmi - 23) / 22, -0.5, 0.9);
   return { ...plain, tall, fat };
 }
 
 /** Sizes a person from tables alone. Their height runs from the sole of the shoe to the crown of the skull. */
-export function figureOf(tables: BodyTables, features: Features): Figure {
-  const build = buildOf(tables, features);
+export function figureOf(tables: BodyTables, features: Features, solved?: Solved): Figure {
+  const build = buildOf(tables, features, solved);
   const weights = weightsOf(build);
   const raw = new Float64Array(LANDMARKS.length * 3);
   for (let point = 0; point < LANDMARKS.length; point++) morphPoint(raw, point * 3, tables.landmarks, point, weights);

@@ -5,7 +5,7 @@ import type { OwnOutline } from "../own/model-types.ts";
 import { ownAnatomy, ownMesh } from "../own/person.ts";
 
 import { anatomyOf } from "./anatomy-of.ts";
-import { type Figure, figureOf } from "./figure.ts";
+import { type Figure, figureOf, type Solved } from "./figure.ts";
 import type { BodyTables } from "./kit-types.ts";
 import { buildMesh, type Kit, partsNeeded } from "./mesh/merge.ts";
 import type { PersonMesh } from "./mesh-types.ts";
@@ -20,10 +20,15 @@ export interface Person {
 }
 
 /** `outlineOf` is asked only about a user's own model. */
-export function personOf(tables: BodyTables, features: Features, outlineOf?: (hash: string) => OwnOutline): Person {
+export function personOf(
+  tables: BodyTables,
+  features: Features,
+  outlineOf?: (hash: string) => OwnOutline,
+  solved?: Solved,
+): Person {
   const model = ownHashOf(features.type);
   if (model && outlineOf) return { features, anatomy: ownAnatomy(outlineOf(model), features) };
-  const figure = figureOf(tables, features);
+  const figure = figureOf(tables, features, solved);
   return { features, figure, anatomy: anatomyOf(figure, features) };
 }
 

@@ -10,6 +10,8 @@ export interface Backend {
   readonly kind: RendererKind;
   readonly flags: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
+  /** What the renderer's name must contain. */
+  readonly card?: string;
 }
 
 const ACCELERATED = ["--enable-gpu", "--ignore-gpu-blocklist", "--use-gl=angle"];
@@ -24,7 +26,7 @@ export function hasGraphicsCard(): boolean {
   );
 }
 
-/** The ways worth trying on this machine, fastest first. `CROWDFARM_RENDERER` keeps only one kind. */
+/** The ways worth trying on this machine, fastest first. `CROWDFARM_RENDERER` keeps only one kind, and `CROWDFARM_GPU` one card. */
 export function backendsToTry(): Backend[] {
   const linux = process.platform === "linux";
   const cards: Backend[] = linux
@@ -42,6 +44,9 @@ export function backendsToTry(): Backend[] {
     kind: "swiftshader",
     flags: ["--use-gl=angle", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
   };
+  const card = process.env.CROWDFARM_GPU;
+  // ANGLE lets a card be chosen only under Vulkan and Metal.
+  if (card) return [{ ...cards[cards.length - 1], env: { ANGLE_PREFERRED_DEVICE: card }, card }];
   const wanted = process.env.CROWDFARM_RENDERER;
   if (!wanted) return [...(hasGraphicsCard() ? cards : []), ...(MESA.find() ? [llvmpipe] : []), swiftshader];
   const chosen = [...cards, llvmpipe, swiftshader].filter(({ kind }) => kind === wanted);

@@ -75,12 +75,17 @@ export class Tab {
         failures.push(`${backend.kind}: ${messageOf(error).split("\n")[0]}`);
       }
     tab.server.close();
+    if (backends[0].card)
+      throw new WorkError(
+        `CROWDFARM_GPU names "${backends[0].card}", which Chromium could not use (${failures.join("; ")}).`,
+        "Give a card's whole name, as `vulkaninfo --summary` has it.",
+      );
     throw new WorkError(`Chromium gave no WebGL 2 (${failures.join("; ")}).`, "Run `crowdfarm doctor`.", true);
   }
 
   private async launch(
     executablePath: string,
-    { kind, flags, env }: Backend,
+    { kind, flags, env, card = "" }: Backend,
     threads: number | undefined,
     method: Partial<Method>,
   ): Promise<void> {
@@ -103,7 +108,8 @@ export class Tab {
       this.page = await browser.newPage();
       await this.page.goto(this.server.address, { timeout: 0 });
       const name = await this.page.evaluate((own) => crowdfarm.start(own), method);
-      if (!name || kindOf(name) !== kind) throw new Error(name ? `it offered ${name}` : "it has no context");
+      if (!name || kindOf(name) !== kind || !name.toLowerCase().includes(card.toLowerCase()))
+        throw new Error(name ? `it offered ${name}` : "it has no context");
       const unusual = method.skinning && (method.skinning === "shader") !== (kind === "gpu");
       const version = /\d+/.exec(await browser.version())?.[0];
       this.renderer = {

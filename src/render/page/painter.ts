@@ -41,16 +41,19 @@ export class Painter {
     const { people, method } = this;
     const { set, lighting, proxy, painter } = request.setting;
     this.workshop = await this.opened();
+    const loadTextures = async (): Promise<void> => {
+      this.covers = method.rasterises && painter === "quick" && !proxy ? coversOf(request, people) : undefined;
+      const [near, far] = proxy ? [new Set<string>(), new Set<string>()] : people.texturesOf(request, this.covers);
+      await Promise.all([this.textures.load(near), this.workshop.far.textures.load(far)]);
+    };
     await Promise.all([
-      people.prepare(proxy ? { ...request, passes: [] } : request),
+      people.prepare(proxy ? { ...request, passes: [] } : request, loadTextures),
       this.clips.load(request.clips.filter(Boolean)),
       this.faces.load(request),
       this.workshop.set.load(set),
       this.panoramas.load(lighting.environment?.key),
     ]);
-    this.covers = method.rasterises && painter === "quick" && !proxy ? coversOf(request, people) : undefined;
-    const [near, far] = proxy ? [new Set<string>(), new Set<string>()] : people.texturesOf(request, this.covers);
-    await Promise.all([this.textures.load(near), this.workshop.far.textures.load(far)]);
+    await loadTextures();
   }
 
   /** Draws the request that `load` was last given. The next may be loaded and drawn while this one's pixels are awaited. */

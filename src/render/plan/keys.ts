@@ -22,6 +22,7 @@ export interface FrameKeys {
 export const recipeOf = ({ person, character }: Actor): Recipe => ({
   features: person.features,
   retarget: character.retarget,
+  solved: person.figure && { tall: person.figure.build.tall, fat: person.figure.build.fat },
 });
 export const crowdOf = ({ id }: Actor): string => id.slice(0, id.indexOf("/"));
 

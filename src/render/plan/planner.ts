@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { CHANNELS, PELVIS } from "../../animate/clip.ts";
 import { windowAt } from "../../archive/records.ts";
 import { Troupe } from "../../archive/troupe.ts";
@@ -19,6 +20,7 @@ export interface FramePlan {
   readonly states: Float32Array;
 }
 
+const AGENTS_BETWEEN_RESTS = 16;
 const WIDEST_RADIUS_METRES = 2.6;
 const LONGEST_LEG_METRES = 1.4;
 
@@ -87,7 +89,8 @@ export class Planner {
     );
   }
 
-  async plan(frame: number): Promise<FramePlan> {
+  /** With `rests` it lets other work run as it casts, and no other plan may be begun until it ends. */
+  async plan(frame: number, rests = false): Promise<FramePlan> {
     const setting = this.stage.settingAt(frame);
     const planner = new AgentPlanner(this.staging, this.troupe, this.understudies, setting, this.grid, frame);
     const agents: PlannedAgent[] = [];
@@ -95,6 +98,7 @@ export class Planner {
       for (let agent = 0; agent < batch.table.ids.length; agent++) {
         const planned = planner.plan(batch, agent, this.marginMetres);
         if (planned) agents.push(planned);
+        if (rests && agent % AGENTS_BETWEEN_RESTS === 0) await setImmediate();
       }
     agents.sort((a, b) => a.depth - b.depth || (a.actor.id < b.actor.id ? -1 : 1));
     return { setting, agents, states: planner.states };

@@ -1,56 +1,62 @@
 // Builds meshes in a worker, which runs the page's own script.
+import PQueue from "p-queue";
 import type { PersonMesh } from "../../../character/person/mesh-types.ts";
 import { meshOf, needsOf, type Person } from "../../../character/person/person.ts";
 import { messageOf } from "../../../core/errors.ts";
+import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { Assets } from "../assets.ts";
 
 export interface Order extends Pick<Person, "features" | "figure"> {
   readonly level: number;
 }
 
-type Reply = { number: number; meshes: PersonMesh[] } | { number: number; problem: string };
+type Reply = { meshes: PersonMesh[] } | { problem: string };
 
 const WORKER_NAME = "meshes";
 
+const ORDERS_AT_ONCE = 100;
+/** Each holds its own copy of the kit. */
+const MOST_WORKERS = 4;
+
 export class MeshBuilder {
-  private worker: Worker | undefined;
-  private readonly waiting = new Map<number, (reply: Reply) => void>();
-  private sent = 0;
+  private readonly queue = new PQueue();
+  private readonly most = Math.min(MOST_WORKERS, globalThis.navigator?.hardwareConcurrency ?? 1);
+  private readonly idle: Worker[] = [];
 
-  private start(): Worker {
-    const worker = new Worker(import.meta.url, { type: "module", name: WORKER_NAME });
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => this.waiting.get(data.number)?.(data);
-    worker.onerror = ({ message }) => {
-      this.worker = undefined;
-      for (const [number, answer] of this.waiting)
-        answer({ number, problem: `The worker that builds people failed: ${message}` });
-    };
-    return worker;
-  }
-
-  async build(orders: readonly Order[]): Promise<PersonMesh[]> {
-    const number = this.sent++;
-    this.worker ??= this.start();
-    this.worker.postMessage({ number, orders });
-    const reply = await new Promise<Reply>((resolve) => this.waiting.set(number, resolve));
-    this.waiting.delete(number);
+  private async send(orders: readonly Order[]): Promise<PersonMesh[]> {
+    const worker = this.idle.pop() ?? new Worker(import.meta.url, { type: "module", name: WORKER_NAME });
+    worker.postMessage(orders);
+    const reply = await new Promise<Reply>((resolve, reject) => {
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = ({ message }) => reject(new Error(`The worker that builds people failed: ${message}`));
+    });
+    // One is enough for the few who come into view later.
+    if (this.idle.length > 0 && this.queue.size === 0) worker.terminate();
+    else this.idle.push(worker);
     if ("problem" in reply) throw new Error(reply.problem);
     return reply.meshes;
+  }
+
+  /** A worker must first fetch the kit, so it is worth starting only for several shares. */
+  async build(orders: readonly Order[]): Promise<PersonMesh[]> {
+    const shares = upTo(Math.ceil(orders.length / ORDERS_AT_ONCE)).map((n) =>
+      orders.slice(n * ORDERS_AT_ONCE, (n + 1) * ORDERS_AT_ONCE),
+    );
+    this.queue.concurrency = clamp(Math.ceil((this.queue.size + this.queue.pending + shares.length) / 4), 1, this.most);
+    return (await this.queue.addAll(shares.map((share) => () => this.send(share)))).flat();
   }
 }
 
 if (globalThis.self?.name === WORKER_NAME) {
   const kit = new Assets<unknown>("kit");
-  let turn = Promise.resolve();
-  self.onmessage = ({ data: { number, orders } }: MessageEvent<{ number: number; orders: Order[] }>) => {
-    turn = turn
-      .then(async () => {
-        await kit.load(orders.flatMap(({ features, level }) => needsOf(features, level)));
-        self.postMessage({
-          number,
-          meshes: orders.map((order) => meshOf(<T>(path: string) => kit.get(path) as T, order, order.level)),
-        });
-      })
-      .catch((error) => self.postMessage({ number, problem: messageOf(error) }));
+  self.onmessage = async ({ data: orders }: MessageEvent<Order[]>) => {
+    try {
+      await kit.load(orders.flatMap(({ features, level }) => needsOf(features, level)));
+      self.postMessage({
+        meshes: orders.map((order) => meshOf(<T>(path: string) => kit.get(path) as T, order, order.level)),
+      });
+    } catch (error) {
+      self.postMessage({ problem: messageOf(error) });
+    }
   };
 }

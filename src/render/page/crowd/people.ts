@@ -3,7 +3,7 @@ import { type Body, bodyOf } from "../../../animate/retargeting.ts";
 import { statureOf } from "../../../character/features.ts";
 import { ownHashOf } from "../../../character/own/casting.ts";
 import type { OwnOutline } from "../../../character/own/model-types.ts";
-import type { BodyTables } from "../../../character/person/kit-types.ts";
+import { type BodyTables, FIRST_PLAIN_LEVEL } from "../../../character/person/kit-types.ts";
 import type { PersonMesh } from "../../../character/person/mesh-types.ts";
 import { type Person, personOf } from "../../../character/person/person.ts";
 import { CARD_LEVEL, DRAWN, type DrawRequest, UNSEEN } from "../../request.ts";
@@ -19,13 +19,11 @@ export interface Extra {
   readonly meshes: (PersonMesh | undefined)[];
   /** The number of the last request that drew each. */
   readonly drawnIn: number[];
-  /** The builds that are under way, so that none is started twice. */
-  readonly building: (Promise<void> | undefined)[];
 }
 
 /** About 50 bytes each, with their triangles. */
 const MOST_VERTICES_KEPT = 16_000_000;
-const ORDERS_AT_ONCE = 250;
+
 /** A mesh that this many requests in a row have not drawn may go. */
 const REQUESTS_KEPT = 48;
 /** The mesh that cards are baked from. */
@@ -39,14 +37,14 @@ export class People {
   private verticesKept = 0;
   private requests = 0;
 
-  /** Makes ready every mesh that a request draws. */
-  async prepare(request: DrawRequest): Promise<void> {
+  /** Makes ready every mesh that a request draws. `meanwhile` is run once those with textures are. */
+  async prepare(request: DrawRequest, meanwhile: () => Promise<void>): Promise<void> {
     await this.learn(request);
     const lacking: [Extra, number][] = [];
     const want = (extra: Extra, level: number): void => {
       const built = level === CARD_LEVEL ? LEVEL_OF_CARDS : level;
+      if (!extra.meshes[built] && extra.drawnIn[built] !== this.requests) lacking.push([extra, built]);
       extra.drawnIn[built] = this.requests;
-      if (!extra.meshes[built]) lacking.push([extra, built]);
     };
     this.requests++;
     for (const { agents } of request.passes)
@@ -57,17 +55,20 @@ export class People {
       }
     if (this.requests % REQUESTS_KEPT === 0) this.forget(REQUESTS_KEPT);
     if (this.verticesKept > MOST_VERTICES_KEPT) this.forget(1);
-    await this.build(lacking);
+    const [textured, plain] = [true, false].map((kind) =>
+      lacking.filter(([, level]) => level < FIRST_PLAIN_LEVEL === kind),
+    );
+    await Promise.all([this.build(textured).then(textured.length > 0 ? meanwhile : undefined), this.build(plain)]);
   }
 
-  /** The names of the textures that a prepared request shows: through WebGL, and in the rows that `covers` calls far. */
+  /** The names of the textures that the meshes built so far show in a request: through WebGL, and in the rows that `covers` calls far. */
   texturesOf({ passes }: DrawRequest, covers: Int32Array | undefined): [Set<string>, Set<string>] {
     const [near, far] = [new Set<string>(), new Set<string>()];
     for (const { agents } of passes)
       for (let at = 0, row = 0; at < agents.length; at += DRAWN.size, row++) {
         if (agents[at + DRAWN.level] >= CARD_LEVEL) continue;
         const names = covers && covers[4 * row] >= 0 ? far : near;
-        for (const { texture } of this.meshOf(this.get(agents[at + DRAWN.recipe]), agents[at + DRAWN.level]).pieces)
+        for (const { texture } of this.get(agents[at + DRAWN.recipe]).meshes[agents[at + DRAWN.level]]?.pieces ?? [])
           if (texture) names.add(texture);
       }
     return [near, far];
@@ -82,11 +83,12 @@ export class People {
       "tables",
       ...newRecipes.flatMap(([, { features }]) => ownHashOf(features.type) ?? []).map((hash) => `model/${hash}`),
     ]);
-    for (const [number, { features, retarget }] of newRecipes) {
+    for (const [number, { features, retarget, solved }] of newRecipes) {
       const person = personOf(
         this.kit.get("tables") as BodyTables,
         features,
         (hash) => this.kit.get(`model/${hash}`) as OwnOutline,
+        solved,
       );
       this.extras.set(number, {
         person,
@@ -94,42 +96,17 @@ export class People {
         radius: bodyRadius(person.anatomy),
         meshes: [],
         drawnIn: [],
-        building: [],
       });
     }
   }
 
   private async build(wanted: readonly (readonly [Extra, number])[]): Promise<void> {
-    const builds = new Set<Promise<void>>();
-    let batch: (readonly [Extra, number])[] = [];
-    let built = Promise.resolve();
-    for (const [extra, level] of wanted) {
-      if (extra.meshes[level]) continue;
-      if (!extra.building[level]) {
-        // A batch is sent once this loop has filled it.
-        if (batch.length % ORDERS_AT_ONCE === 0) {
-          const own: typeof batch = [];
-          [batch, built] = [own, Promise.resolve().then(() => this.order(own))];
-        }
-        batch.push([extra, level]);
-        extra.building[level] = built;
-      }
-      builds.add(extra.building[level]);
-    }
-    await Promise.all(builds);
-  }
-
-  private async order(batch: readonly (readonly [Extra, number])[]): Promise<void> {
-    try {
-      const meshes = await this.builder.build(
-        batch.map(([{ person }, level]) => ({ features: person.features, figure: person.figure, level })),
-      );
-      for (const [i, [extra, level]] of batch.entries()) {
-        extra.meshes[level] = meshes[i];
-        this.verticesKept += meshes[i].positions.length / 3;
-      }
-    } finally {
-      for (const [extra, level] of batch) extra.building[level] = undefined;
+    const meshes = await this.builder.build(
+      wanted.map(([{ person }, level]) => ({ features: person.features, figure: person.figure, level })),
+    );
+    for (const [i, [extra, level]] of wanted.entries()) {
+      extra.meshes[level] = meshes[i];
+      this.verticesKept += meshes[i].positions.length / 3;
     }
   }
 

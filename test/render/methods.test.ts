@@ -1,0 +1,118 @@
+// The page can share a crowd's drawing with WebGL in several ways. They must all give one picture.
+
+import { Matrix4 } from "three";
+import { afterAll, expect, test, vi } from "vitest";
+import { upTo } from "../../src/core/math/scalar.ts";
+import { Drawer } from "../../src/render/browser/drawer.ts";
+import { assetAt, nothingTold } from "../../src/render/browser/requests.ts";
+import { Kernels, POSE_FLOATS } from "../../src/render/page/kernels.ts";
+import { ProcessorSkinner } from "../../src/render/page/skinning/on-processor.ts";
+import { VERTEX } from "../../src/render/page/skinning/skinner.ts";
+import { tileRectangle } from "../../src/render/plan/tiles.ts";
+import { boxMesh, boxWord } from "../../src/render/proxy.ts";
+import { filmDrawer, plannerOf } from "../support/film.ts";
+import { cardsGlb } from "../support/props.ts";
+import { PLAIN_CAST } from "../support/rehearsal.ts";
+import { bytesOf, compared, square } from "../support/sampling.ts";
+
+const plain = new Drawer({ method: { rasterises: false, sifts: false } });
+const inShader = new Drawer({ method: { skinning: "shader" } });
+afterAll(() => Promise.all([plain.close(), inShader.close()]));
+
+const SHOT = {
+  resolution: "320x192",
+  camera: { position: [0, 1.7, 5.6], target: [0, 1, -4] },
+  look: { sun: { azimuth: 60, elevation: 40 }, materials: [{ crowd: "near", part: "bottom", tint: "#ff8080" }] },
+  set: { files: [{ file: "wall.glb", roles: ["visible", "shadow"] }] },
+  characters: {
+    extra: { ...PLAIN_CAST, topPattern: "broad-hoops", topTrim: "#ffffff", decals: { top: { chest: { text: "8" } } } },
+  },
+  crowds: {
+    near: {
+      cast: "extra",
+      place: {
+        points: [
+          [0.3, 4.2],
+          [-0.5, 3.3],
+          [0.9, 1],
+        ],
+      },
+    },
+    far: { cast: "extra", place: { area: square(4, -4), count: 40 }, move: { heading: 20, avoid: false } },
+  },
+};
+const files = { "wall.glb": cardsGlb({ at: [-2, 0.5, -3], size: [2, 1] }) };
+const planner = (options = {}, shot = SHOT) => plannerOf(shot, { files, ...options });
+
+test("our rasteriser draws far people, their shadows and their place behind a set as WebGL does", async () => {
+  const own = await planner();
+  const [ours, theirs] = [await bytesOf(filmDrawer, own), await bytesOf(plain, own)];
+  const nobody = await bytesOf(plain, await planner({}, { ...SHOT, crowds: { near: SHOT.crowds.near } }));
+  const { bias, distance } = compared(ours, theirs);
+  expect(distance).toBeGreaterThan(0);
+  expect(distance).toBeLessThan(0.1 * compared(nobody, theirs).distance);
+  expect(Math.abs(bias)).toBeLessThan(0.3);
+});
+
+test.each(["preview", "final"])("at %s, skinning in the shader gives the processor's picture", async (quality) => {
+  const lights = quality === "final" ? [{ position: [3, 5, 3], target: [0, 0, 0], intensity: 40 }] : [];
+  const own = await planner({ quality, resolution: "192x128" }, { ...SHOT, look: { ...SHOT.look, lights } });
+  expect(compared(await bytesOf(inShader, own), await bytesOf(plain, own)).distance).toBeLessThan(0.05);
+  expect((await inShader.renderer()).identity).not.toBe((await plain.renderer()).identity);
+});
+
+test("dropping hidden triangles changes no byte", async () => {
+  const own = await planner({ quality: "final" }, { ...SHOT, camera: { ...SHOT.camera, focalLength: 60 } });
+  expect(compared(await bytesOf(filmDrawer, own), await bytesOf(plain, own)).distance).toBe(0);
+});
+
+test("what is wholly behind something solid is dropped, and what is behind a cut-out is not", async () => {
+  vi.stubGlobal("fetch", async (path) => new Response(await assetAt(nothingTold(), path)));
+  const skinner = new ProcessorSkinner(await Kernels.start(), () => true);
+  vi.unstubAllGlobals();
+  const { view } = (
+    await planner({}, { ...SHOT, camera: { position: [0, 0, 0], target: [0, 0, -1] } })
+  ).stage.settingAt(1001).still;
+  const trianglesOf = (solid, x) => {
+    const bounds = [0, 0, view.width, view.height];
+    skinner.begin({ words: VERTEX.surface, facing: [0, 0, 0, 1], sight: { view, samplesAcross: 2, bounds } });
+    for (const [group, size, place] of [
+      [0, 2, [0.37, -0.6, -4]],
+      [1, 0.3, [x, -0.4, -8]],
+    ]) {
+      const [mesh, matrices] = [
+        boxMesh(boxWord({ width: size, height: size, depth: 0.1 }), "a"),
+        new Float32Array(POSE_FLOATS),
+      ];
+      matrices.set(
+        new Matrix4()
+          .makeTranslation(...place)
+          .transpose()
+          .elements.slice(0, 12),
+      );
+      skinner.pose(mesh, matrices);
+      skinner.add(mesh.pieces[0], { group, solid, twoSided: false, layer: 0, finish: 0, mask: 15, matte: 0 });
+    }
+    const counts = [0, 0];
+    skinner.finish(({ drawRange }, group) => counts.splice(group, 1, drawRange.count / 3));
+    return counts;
+  };
+  expect(trianglesOf(true, 1.5)).toEqual([2, 0]);
+  expect(trianglesOf(false, 1.5)[1]).toBeGreaterThanOrEqual(2);
+  expect(trianglesOf(true, 3.5)[1]).toBeGreaterThanOrEqual(2);
+});
+
+test("each tile of a view that runs from a face to cards, drawn alone, is that of the whole frame", async () => {
+  const distant = { cast: "extra", place: { area: square(14, -42), count: 120 }, move: { heading: 70, avoid: false } };
+  const camera = { position: [0, 2.2, 5.6], target: [0, 1.2, -4] };
+  const own = await planner({}, { ...SHOT, camera, crowds: { ...SHOT.crowds, distant } });
+  const moments = (await own.plan(1001)).agents.flatMap((agent) => agent.moments);
+  expect(moments.map(({ level }) => level)).toEqual(expect.arrayContaining([3, 4, 5, 6, 7, 8]));
+  expect(moments.some(({ mask }) => mask !== 15)).toBe(true);
+  const whole = await bytesOf(filmDrawer, own);
+  for (const tile of upTo(own.grid.count)) {
+    const [left, top, width, height] = tileRectangle(own.grid, tile);
+    const rows = upTo(height).map((row) => whole.subarray(3 * ((top + row) * 320 + left)).subarray(0, 3 * width));
+    expect(Buffer.concat(rows).equals(await bytesOf(filmDrawer, own, [tile])), `tile ${tile}`).toBe(true);
+  }
+});
