@@ -30,9 +30,9 @@ function placedWithin({ footings, floors }: Population, { seed, crowds }: Script
 }
 
 /**
- * Who comes and who goes if those crowds get one more stroke. Someone whom it moves or turns does both. The script may
- * differ in its strokes from the one that made the population. A later crowd with a `count` keeps its density here, so
- * those who make up its number are not found.
+ * Who comes and who goes if those crowds get one more stroke. Someone whom it moves or turns does both, and someone
+ * whom it recasts only comes. The script may differ in its strokes from the one that made the population. A later crowd
+ * with a `count` keeps its density here, so those who make up its number are not found.
  */
 export function repaint(
   population: Population,
@@ -47,9 +47,11 @@ export function repaint(
   ]);
   const before = new Map(placedWithin(population, script, region).map((agent) => [agent.id, agent]));
   const after = placedWithin(population, { ...script, crowds: Object.fromEntries(painted) }, region);
-  const come = after.filter(({ id, x, z, heading }) => {
+  const come = after.filter(({ id, x, z, heading, cast, play }) => {
     const was = before.get(id);
-    return !(was?.x === x && was.z === z && was.heading === heading && before.delete(id));
+    if (was?.x !== x || was.z !== z || was.heading !== heading) return true;
+    before.delete(id);
+    return was.cast !== cast || was.play !== play;
   });
   return { come, gone: [...before.keys()] };
 }

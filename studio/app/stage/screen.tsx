@@ -2,7 +2,6 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { colourOfCrowd } from "./colours.ts";
 import { NOBODY, withPreviews } from "./figures.ts";
 import { gateIn } from "./lens.ts";
 import { type Picture, picturesOf } from "./picture/pictures.ts";
@@ -70,7 +69,6 @@ export function Screen({ view }: { view: View }): JSX.Element {
           terrain: view.terrain.value,
           figures: sketched.value,
           backdrop: shown.value ? "picture" : view.showsPlate.value ? "plate" : undefined,
-          colourOf: colourOfCrowd,
         });
       }),
     ];

@@ -29,7 +29,6 @@ export interface Subject {
   readonly figures: Figures;
   /** What lies under the sketch, and is to show through. */
   readonly backdrop?: "picture" | "plate";
-  colourOf(crowd: string): string;
 }
 
 /** The sky, and level ground ruled in metres and tens of metres. */
@@ -107,7 +106,7 @@ export class Sketch {
       this.renderer.setSize(width, height, false);
   }
 
-  draw({ lens, size, look, terrain, figures, backdrop, colourOf }: Subject): void {
+  draw({ lens, size, look, terrain, figures, backdrop }: Subject): void {
     if (terrain.files !== this.set.files) {
       this.scene.remove(this.set.clear());
       this.set = new SetMeshes(terrain.files);
@@ -119,7 +118,7 @@ export class Sketch {
     this.uniforms.ground.value.set(look.ground.color);
     this.sun.position.setFromSphericalCoords(1, (90 - look.sun.elevation) * DEGREE, look.sun.azimuth * DEGREE);
     this.standIns.material.uniforms.sun.value = this.sun.position;
-    this.standIns.show(figures, colourOf);
+    this.standIns.show(figures);
     this.aim(lens, size, terrain.floor);
     this.renderer.render(this.scene, this.camera);
   }

@@ -15,6 +15,7 @@ import {
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { memo } from "../../../../src/core/memo.ts";
 import { PLACE_FLOATS } from "../../../server/stage/messages.ts";
+import { colourOfCrowd, statureOfCrowd } from "../colours.ts";
 import { crowdOf, type Figures } from "../figures.ts";
 
 /** More than this are boxes, with no shadows. */
@@ -40,15 +41,15 @@ const BOX = new BoxGeometry(0.42, 1.7, 0.26).translate(0, 0.85, 0);
 
 const vertexShader = /* glsl */ `
 attribute vec4 place;
-attribute vec3 tint;
+attribute vec4 tint; // With the share of their height that they have.
 uniform vec3 sun;
 varying vec3 shade;
 void main() {
   mat3 turn = mat3(cos(place.w), 0, -sin(place.w), 0, 1, 0, sin(place.w), 0, cos(place.w));
   vec3 facing = turn * normal;
-  vec3 paled = mix(tint, vec3(1), 0.3 * smoothstep(0.6, 0.9, normal.z));
+  vec3 paled = mix(tint.rgb, vec3(1), 0.3 * smoothstep(0.6, 0.9, normal.z));
   shade = paled * (0.34 + 0.12 * facing.y + 0.5 * max(dot(facing, sun), 0.0)) * (0.55 + 0.3 * position.y);
-  vec3 offset = turn * position;
+  vec3 offset = turn * vec3(position.x, max(position.y - 1.75 * (1.0 - tint.a), 0.0), position.z);
   #ifdef SHADOW
   offset = vec3(offset.xz - sun.xz * offset.y / max(sun.y, 0.4), 0.02).xzy;
   #endif
@@ -83,16 +84,19 @@ export class StandIns extends Mesh<BufferGeometry, ShaderMaterial> {
     this.frustumCulled = this.shadows.frustumCulled = false;
   }
 
-  show(figures: Figures, colourOf: (crowd: string) => string): void {
+  show(figures: Figures): void {
     if (figures === this.figures) return;
-    const [{ ids, places }, linear] = [figures, memo((crowd: string) => new Color(colourOf(crowd)))];
-    const tints = new Float32Array(ids.length * 3);
-    for (let i = 0; i < ids.length; i++) linear(crowdOf(ids[i])).toArray(tints, i * 3);
+    const [{ ids, places }, tintOf] = [
+      figures,
+      memo((crowd: string) => [...new Color(colourOfCrowd(crowd)), statureOfCrowd(crowd)]),
+    ];
+    const tints = new Float32Array(ids.length * 4);
+    for (let i = 0; i < ids.length; i++) tints.set(tintOf(crowdOf(ids[i])), i * 4);
     const geometry = new InstancedBufferGeometry().copy(
       (ids.length > MOST_PAWNS ? BOX : PAWN) as InstancedBufferGeometry,
     );
     geometry.setAttribute("place", new InstancedBufferAttribute(places, PLACE_FLOATS));
-    geometry.setAttribute("tint", new InstancedBufferAttribute(tints, 3));
+    geometry.setAttribute("tint", new InstancedBufferAttribute(tints, 4));
     geometry.instanceCount = ids.length;
     this.geometry.dispose();
     [this.figures, this.geometry] = [figures, geometry];

@@ -1,6 +1,7 @@
 import { nearestOnSegment } from "../../../../src/scene/places.ts";
 import { areaRegion } from "../../../../src/scene/regions.ts";
-import { placeIn } from "../../stage/figures.ts";
+import { statureOfCrowd } from "../../stage/colours.ts";
+import { crowdOf, placeIn } from "../../stage/figures.ts";
 import { shotView } from "../../stage/view.ts";
 
 const [TALL_METRES, HALF_WIDTH_METRES, MIDDLE_METRES] = [1.7, 0.27, 0.9];
@@ -15,7 +16,11 @@ export function figureAt(x: number, y: number): number | undefined {
     const at = placeIn(figures, index);
     const feet = shotView.project(at);
     if (feet.depth <= 0 || Math.abs(feet.x - x) > (2 * TALL_METRES * focal) / feet.depth + LEAST_PIXELS) continue;
-    const head = shotView.project([at[0], at[1] + TALL_METRES - HALF_WIDTH_METRES / 2, at[2]]);
+    const head = shotView.project([
+      at[0],
+      at[1] + TALL_METRES * statureOfCrowd(crowdOf(figures.ids[index])) - HALF_WIDTH_METRES / 2,
+      at[2],
+    ]);
     const { distance } = nearestOnSegment({ x: feet.x, z: feet.y }, { x: head.x, z: head.y }, x, y);
     const off = distance / Math.max(LEAST_PIXELS, (HALF_WIDTH_METRES * focal) / feet.depth);
     const rank = off < 0.65 ? feet.depth : 1e6 + off;
