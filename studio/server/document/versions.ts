@@ -17,6 +17,8 @@ export class Versions {
   readonly history: History;
   readonly stamps = new Stamps();
   private readonly saved = new Map<string, Source>();
+  /** Some editors remove a file before they write it, so what it held is still taken as its last version. */
+  private readonly gone = new Set<string>();
   /** What is on disk, for each file that has changed there as well as here. */
   private readonly clashes = new Map<string, { theirs: Source; both?: Source }>();
 
@@ -72,8 +74,10 @@ export class Versions {
       const [mine, saved] = [this.history.sources.get(file), this.saved.get(file)];
       const theirs = mine || saved ? await readSource(file).catch(() => undefined) : undefined;
       const hadClashed = this.clashes.delete(file);
-      if (theirs && theirs.raw === saved?.raw && !hadClashed) continue;
+      const isBack = theirs !== undefined && this.gone.delete(file);
+      if (theirs && theirs.raw === saved?.raw && !hadClashed && !isBack) continue;
       isNews = true;
+      if (!theirs) this.gone.add(file);
       if (!theirs && !mine) this.saved.delete(file);
       if (!theirs || theirs.raw === saved?.raw) continue;
       if (mine && this.isEdited(mine) && mine.raw !== theirs.raw)
