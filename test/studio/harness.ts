@@ -105,7 +105,12 @@ export async function openStudio(file, { width = 1280, height = 720, ...options 
       }
       await page.mouse.up();
     },
-    sees: (text) => page.waitForFunction((wanted) => document.body.textContent.includes(wanted), { polling: 50 }, text),
+    sees: (text) =>
+      page
+        .waitForFunction((wanted) => document.body.textContent.includes(wanted), { polling: 50 }, text)
+        .catch(async () => {
+          throw new Error(`The page lacks "${text}". It says: ${await page.evaluate(() => document.body.textContent)}`);
+        }),
     /** The document's state on the server. */
     state: () => server.call("document"),
     async save() {

@@ -155,7 +155,7 @@ addPanel({ id: "render", title: "Render", order: 60, Side, Main: Flipbook });
 fill("status", Status);
 addShortcut({
   group: "Everywhere",
-  label: "Go to Render, then render",
+  label: "Render",
   keys: "Mod+Enter",
   whileTyping: true,
   run() {
