@@ -47,9 +47,10 @@ function draw(pen: Pen): void {
   tool.value?.draw?.(pen);
 }
 
-const ToolHandles = (): JSX.Element => (
-  <Handles view={view} handles={[...(tool.value?.handles?.() ?? []), ...(showsGuides.value ? goalHandles() : [])]} />
-);
+const ToolHandles = (): JSX.Element | null =>
+  view.playing.value ? null : (
+    <Handles view={view} handles={[...(tool.value?.handles?.() ?? []), ...(showsGuides.value ? goalHandles() : [])]} />
+  );
 
 /** What to do next, for someone who is new here. */
 function Guidance(): JSX.Element | null {

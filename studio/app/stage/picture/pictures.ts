@@ -120,6 +120,8 @@ export class Pictures {
     ];
     const plateOf = async () =>
       createImageBitmap(await (await request(`stage/plate/${this.view.name}/${frame}`)).blob());
+    // A view that was following the pointer must not hang on one slow picture.
+    const late = setTimeout(() => (this.brisk.value = false), 3 * BRISK_MILLISECONDS);
     try {
       const [painted, plate] = await Promise.all([this.commission(order), order.transparent ? plateOf() : undefined]);
       const picture = { ...painted, frame, eye, plate };
@@ -133,6 +135,7 @@ export class Pictures {
     } catch (error) {
       if (content === this.content.peek()) this.problem.value = messageOf(error);
     }
+    clearTimeout(late);
   }
 
   private withoutOldest(): Map<number, Picture> {

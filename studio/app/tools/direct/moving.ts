@@ -65,7 +65,7 @@ let turning: { figures: Figures; tentative: Tentative; degrees: number } | undef
 /** The selection's middle, and the end of an arm that points the way that the first of them faces. */
 export function turningArm(): [Triple, Triple] | undefined {
   const figures = chosenFigures.value;
-  if (figures.ids.length === 0 || shotView.playing.value) return undefined;
+  if (figures.ids.length === 0) return undefined;
   const middle = middleOf(figures);
   const { x, z } = stepFrom(
     { x: middle[0], z: middle[2] },

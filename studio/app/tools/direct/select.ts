@@ -74,7 +74,7 @@ function draw(pen: Pen): void {
     if (chosen.ids.length > MOST_RINGS) pen.dot([at[0], at[1] + 1.6, at[2]], ACCENT, 4);
     else pen.ring(at, RING_METRES, { ...style, fill: true });
   }
-  if (arm) pen.line(arm, style);
+  if (arm && !shotView.playing.value) pen.line(arm, style);
   if (lasso.value.length > 0) pen.trace(lasso.value, { color: "#ffffff", dashed: true, closed: true, fill: true });
   else drawHovered(pen);
 }

@@ -52,7 +52,7 @@ function removePath(name: string): void {
 
 function Paths(): JSX.Element {
   const paths = Object.entries(shot.value.paths);
-  if (paths.length === 0) return <Hint>Draw a path, and the chosen crowd follows it.</Hint>;
+  if (paths.length === 0) return <Hint>The chosen crowd follows a new path.</Hint>;
   return (
     <>
       {paths.map(([name, { width, closed }]) => (
