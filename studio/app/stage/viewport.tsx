@@ -7,11 +7,11 @@ import { Drawing } from "./overlay/drawing.tsx";
 import { type Handle, Handles } from "./overlay/handles.tsx";
 import type { Pen } from "./overlay/pen.ts";
 import { picturesOf } from "./picture/pictures.ts";
+import { Screen } from "./picture/screen.tsx";
 import { type Drag, follow, type Pointer, pointerAt } from "./pointer.ts";
-import { Screen } from "./screen.tsx";
 import "./stage.css";
+import { Status, ViewBar } from "./overlay/view-bar.tsx";
 import type { View } from "./view.ts";
-import { Status, ViewBar } from "./view-bar.tsx";
 
 export type { Drag, Handle, Pen, Pointer };
 

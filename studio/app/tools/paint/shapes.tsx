@@ -9,7 +9,7 @@ import { ACCENT, DANGER } from "../../stage/colours.ts";
 import { currentCrowd, freeName, isUnplaced, placing } from "../crowds/current.ts";
 import { canMove, goingBy } from "../crowds/motion.tsx";
 import type { Tool } from "../tool.ts";
-import { brush, DensitySlider } from "./brush.tsx";
+import { brush, DensitySlider } from "./brush-options.tsx";
 import { type Drafter, draft, drafting, drawDraft } from "./drafting.ts";
 import { type Kind, PATH_COLOUR, type Places } from "./outlines.ts";
 import { outlineHandles } from "./reshaping.ts";

@@ -2,12 +2,12 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { NOBODY, withPreviews } from "./figures.ts";
-import { gateIn } from "./lens.ts";
-import { type Picture, picturesOf } from "./picture/pictures.ts";
-import { freshContext, redrawing } from "./redraw.ts";
-import { Sketch } from "./sketch/sketch.ts";
-import type { View } from "./view.ts";
+import { NOBODY, withPreviews } from "../figures.ts";
+import { gateIn } from "../lens.ts";
+import { freshContext, redrawing } from "../redraw.ts";
+import { Sketch } from "../sketch/sketch.ts";
+import type { View } from "../view.ts";
+import { type Picture, picturesOf } from "./pictures.ts";
 
 /** Once the server has worked for this long, the sketch of the new shot is of more use than the picture of the old. */
 const PATIENCE_MILLISECONDS = 1200;

@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
-import { counted } from "../../../src/core/text.ts";
-import { Button, Progress, Segments, SelectInput } from "../shell/controls/index.ts";
-import { picturesOf } from "./picture/pictures.ts";
-import type { Detail, Mode, View } from "./view.ts";
+import { counted } from "../../../../src/core/text.ts";
+import { Button, Progress, Segments, SelectInput } from "../../shell/controls/index.ts";
+import { picturesOf } from "../picture/pictures.ts";
+import type { Detail, Mode, View } from "../view.ts";
 
 export const MODES: readonly (readonly [Mode, string])[] = [
   ["camera", "Camera"],

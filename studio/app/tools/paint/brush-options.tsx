@@ -1,0 +1,108 @@
+// What the brush and the eraser are set to.
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { clamp } from "../../../../src/core/math/scalar.ts";
+import { Select, Slider, Toggle } from "../../shell/controls/index.ts";
+import { rounded } from "../../stage/terrain.ts";
+import { shotView } from "../../stage/view.ts";
+
+type Paints = "people" | "along" | "play" | "cast";
+
+const [SMALLEST_METRES, LARGEST_METRES] = [0.25, 25];
+
+export const brush = signal({
+  radius: 2,
+  density: 0.8,
+  falloff: 0.3,
+  paints: "people" as Paints,
+  play: "cheer",
+  cast: "",
+  everyCrowd: true,
+});
+const adjust = (changes: Partial<typeof brush.value>): void => {
+  brush.value = { ...brush.peek(), ...changes };
+};
+
+export const resizeBrush = (factor: number): void =>
+  adjust({ radius: rounded(clamp(brush.peek().radius * factor, SMALLEST_METRES, LARGEST_METRES)) });
+
+export const addsPeople = (): boolean => brush.value.paints === "people" || brush.value.paints === "along";
+const castOf = (): string => brush.value.cast || (shotView.facts.value?.casts[0] ?? "");
+
+export function strokeKeys(erases: boolean): object {
+  const { radius, density, falloff, paints, play } = brush.peek();
+  const paint = { people: { density }, along: { density, face: "along" }, play: { play }, cast: { cast: castOf() } }[
+    paints
+  ];
+  return { radius, ...(falloff > 0 && { falloff }), ...(erases ? { erase: true } : paint) };
+}
+
+export const DensitySlider = (): JSX.Element => (
+  <Slider
+    label="Density"
+    hint="People a square metre"
+    value={brush.value.density}
+    min={0.05}
+    max={4}
+    step={0.05}
+    onChange={(density) => adjust({ density })}
+  />
+);
+
+const Shape = (): JSX.Element => (
+  <>
+    <Slider
+      label="Size"
+      hint="The radius. [ and ] change it"
+      value={brush.value.radius}
+      min={SMALLEST_METRES}
+      max={LARGEST_METRES}
+      step={0.25}
+      unit="m"
+      onChange={(radius) => adjust({ radius })}
+    />
+    <Slider
+      label="Falloff"
+      hint="The share of the radius that fades out"
+      value={brush.value.falloff}
+      min={0}
+      max={1}
+      step={0.05}
+      onChange={(falloff) => adjust({ falloff })}
+    />
+  </>
+);
+
+export function BrushOptions(): JSX.Element {
+  const [{ paints, play }, { clips = [], casts = [] } = {}] = [brush.value, shotView.facts.value];
+  return (
+    <>
+      <Shape />
+      {addsPeople() && <DensitySlider />}
+      <Select
+        label="Paints"
+        value={paints}
+        options={[
+          ["people", "People"],
+          ["along", "People facing along it"],
+          ["play", "A clip onto them"],
+          ["cast", "A character onto them"],
+        ]}
+        onChange={(to) => adjust({ paints: to })}
+      />
+      {paints === "play" && (
+        <Select label="Clip" value={play} options={clips} onChange={(to) => adjust({ play: to })} />
+      )}
+      {paints === "cast" && (
+        <Select label="Character" value={castOf()} options={casts} onChange={(to) => adjust({ cast: to })} />
+      )}
+    </>
+  );
+}
+
+export const EraserOptions = (): JSX.Element => (
+  <>
+    <Shape />
+    <Toggle label="Every crowd" value={brush.value.everyCrowd} onChange={(everyCrowd) => adjust({ everyCrowd })} />
+  </>
+);
