@@ -1,10 +1,8 @@
 // Runs the built `crowdfarm studio`, and works its page in real Chromium by the labels that a user sees.
 import { dirname } from "node:path";
-import { launch } from "puppeteer-core";
 import { afterAll } from "vitest";
-import { CHROMIUM, required } from "../../src/core/system/requirements.ts";
-import { backendsToTry } from "../../src/render/browser/backends.ts";
 import { start, until } from "../support/workspace.ts";
+import { launchBrowser } from "./browser.ts";
 
 const servers = [];
 let browser = null;
@@ -35,17 +33,6 @@ export async function serve(file, { flags = [], ...options } = {}) {
   };
   servers.push(server);
   return server;
-}
-
-function launchBrowser() {
-  const [executablePath, { flags, env }] = [required(CHROMIUM), backendsToTry().find(({ kind }) => kind !== "gpu")];
-  return launch({
-    executablePath,
-    headless: /headless.shell/.test(executablePath) ? "shell" : true,
-    pipe: true,
-    args: ["--no-proxy-server", ...flags, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
-    env: { ...process.env, ...env },
-  });
 }
 
 /** The server and a page on it. `errors` collects what the page throws, and any request that leaves the server. */

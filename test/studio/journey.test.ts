@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { unpack } from "../../src/core/storage/pack.ts";
@@ -9,9 +9,9 @@ import { openStudio } from "./harness.ts";
 import { expectSamePlaces, exported } from "./viewport.ts";
 
 test("with mouse and keys alone, a file that is not there becomes a movie, and the command line agrees", async () => {
-  const folder = scratch();
+  const [folder, env] = [scratch(), { CROWDFARM_LIBRARY: "" }];
   const file = join(folder, "first.yaml");
-  const studio = await openStudio(file, { width: 900, height: 560, env: { CROWDFARM_LIBRARY: "" } });
+  const studio = await openStudio(file, { width: 900, height: 560, env });
   const { page, click, drag, press, sees } = studio;
   const tracks = async () => {
     const response = await fetch(`${studio.address}stage/tracks/shot`);
@@ -63,7 +63,6 @@ test("with mouse and keys alone, a file that is not there becomes a movie, and t
   await click("Publish");
   await click("Publish version 1");
   await sees("Published person, version 1");
-  expect(existsSync(join(folder, "library", "person"))).toBe(true);
 
   await studio.save();
   await page.reload();
@@ -81,6 +80,8 @@ test("with mouse and keys alone, a file that is not there becomes a movie, and t
   const [first, last] = [await exported(file), await exported(file, 1006)];
   expectSamePlaces(await tracks(), first);
   for (const walker of erased.ids) expect(last.get(walker)[0], walker).toBeGreaterThan(first.get(walker)[0]);
+  const published = await crowdfarm(["kit", "show", "person@1", "--shot", file, "--step", "strings"], { env });
+  expect([published.status, published.stderr]).toEqual([0, ""]);
   const { stdout } = await crowdfarm(["render", file, "--quality", "draft", "--json"], { cwd: folder });
   expect(JSON.parse(stdout)).toMatchObject({ agents: first.size, tiles: { total: 90, rendered: 0 } });
 

@@ -64,11 +64,13 @@ function StaleTiles({ at }: { at: number }): JSX.Element | null {
     return () => left.abort();
   }, [at, tiles, reasons]);
   if (!tiles || !found) return null;
+  // Tiles cover the overscan too, which the picture leaves out.
+  const [across, down] = shot.value.resolution;
   return (
     <>
       <svg
         class="stale-tiles"
-        viewBox={`0 0 ${size[0]} ${size[1]}`}
+        viewBox={[(size[0] - across) / 2, (size[1] - down) / 2, across, down].join(" ")}
         preserveAspectRatio="none"
         role="img"
         aria-label="Stale tiles"

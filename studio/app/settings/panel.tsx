@@ -7,7 +7,7 @@ import { Clips, FileSelect, Scenery } from "./files.tsx";
 
 const RATES = ["23.976", "24", "25", "29.97", "30", "48", "50", "60"];
 const SIZES = ["640x360", "960x540", "1280x720", "1920x1080", "2048x858", "2048x1080", "3840x2160"];
-const DICE = "M5 5h14v14H5zM9 9h.1M15 9h.1M12 12h.1M9 15h.1M15 15h.1";
+const DICE = "M4 4h16v16H4zM8.2 8.5h.6M15.2 8.5h.6M11.7 12h.6M8.2 15.5h.6M15.2 15.5h.6";
 /** A cut that starts earlier must state its origin. */
 const EARLY_FRAME = 500;
 
@@ -57,7 +57,7 @@ function Timing(): JSX.Element {
 }
 
 function Output(): JSX.Element {
-  const { format, codec, transparent = false } = shot.value.output;
+  const { format, codec, plate, transparent = false } = shot.value.output;
   const change = (key: string) => (value: unknown) => edit("Set the output", [set(["output", key], value)]);
   return (
     <Section title="Output">
@@ -92,6 +92,7 @@ function Output(): JSX.Element {
         value={transparent}
         onChange={change("transparent")}
       />
+      {plate !== undefined && !transparent && <Hint>The movie shows the plate only behind transparent frames.</Hint>}
     </Section>
   );
 }
