@@ -14,7 +14,7 @@ const STROKE = [
   [0.45, 0.76],
   [0.62, 0.8],
 ];
-const BRUSH = [0.74, 0.84];
+const BRUSH = [0.73, 0.79];
 
 if (!fs.existsSync("out/sets/houses.glb")) await run(process.execPath, ["scripts/sets.mjs"]);
 const street = YAML.parse(await fs.readFile("shots/film/street.yaml", "utf8"));
@@ -58,7 +58,7 @@ const studio = $({ quiet: true, nothrow: true })`exec ${process.execPath} bin/cr
 try {
   const page = await browser.newPage();
   page.setDefaultTimeout(300_000);
-  await page.setViewport({ width: 1440, height: 810, deviceScaleFactor: 4 / 3 });
+  await page.setViewport({ width: 1600, height: 900 });
   await page.goto(String((await once(studio.stdout, "data"))[0]).trim());
   await page.waitForSelector(".gate");
   await page.locator("button[aria-label=fans]").click();

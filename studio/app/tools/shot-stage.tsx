@@ -54,6 +54,13 @@ const ToolHandles = (): JSX.Element | null =>
 
 /** What to do next, for someone who is new here. */
 function Guidance(): JSX.Element | null {
+  if (!view.facts.value)
+    return view.news.value.fault ? null : (
+      <div class="floating welcome">
+        <h2>Opening the shot</h2>
+        <p class="quiet">The first time, preparing the people takes a minute or so.</p>
+      </div>
+    );
   if (!tool.value) return null;
   const crowds = Object.values(shot.value.crowds);
   if (

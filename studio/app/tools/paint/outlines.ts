@@ -11,6 +11,7 @@ import { colourOfCrowd, DANGER } from "../../stage/colours.ts";
 import type { Triple } from "../../stage/lens.ts";
 import { shotView } from "../../stage/view.ts";
 import type { Pen } from "../../stage/viewport.tsx";
+import { currentCrowd } from "../crowds/current.ts";
 
 export type Kind = "path" | "area" | "obstacle";
 export type Places = readonly (readonly number[])[];
@@ -109,9 +110,15 @@ export function guideOf({
   }
 }
 
-const guides = computed(() => outlines.value.map((outline) => ({ kind: outline.kind, draw: guideOf(outline) })));
+const guides = computed(() => outlines.value.map((outline) => ({ ...outline, draw: guideOf(outline) })));
 
-/** Those of the kind being edited stand out. */
+/** Those of the kind being edited stand out. Other paths and areas show only for the chosen crowd, since they cross faces. */
 export function drawOutlines(pen: Pen, edited?: Kind): void {
-  for (const { kind, draw } of guides.value) draw(kind === edited ? pen : pen.faded(kind === "obstacle" ? 0.9 : 0.55));
+  const name = currentCrowd.value;
+  const { place, move } = name === undefined ? {} : shot.value.crowds[name];
+  const own = { path: [place?.path, move?.follow], area: [name] };
+  for (const { kind, label, draw } of guides.value)
+    if (kind === edited) draw(pen);
+    else if (kind === "obstacle") draw(pen.faded(0.9));
+    else if (own[kind].includes(label)) draw(pen.faded(0.55));
 }
