@@ -53,6 +53,19 @@ function order(): Who & Room {
   };
 }
 
+const PATIENCE_MILLISECONDS = 1000;
+
+/** The stage drops work that is overtaken, so orders that did not wait for it would leave a drag with no picture. */
+function takenSince(before: number | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = effect(() => void (view.news.value.take !== before && resolve()));
+    setTimeout(() => {
+      stop();
+      resolve();
+    }, PATIENCE_MILLISECONDS);
+  });
+}
+
 /** Sends one order at a time, and of those that come meanwhile only the last. Returns a function that stops it. */
 export function keepFitting(): () => void {
   let [waiting, busy]: [{ body: object; kept: boolean } | undefined, boolean] = [undefined, false];
@@ -62,8 +75,10 @@ export function keepFitting(): () => void {
       const { body, kept } = waiting;
       waiting = undefined;
       try {
+        const { take } = view.news.peek();
         fitted.value = await call<Fitted[]>("cast/fit", body);
         if (kept) [drawn.value, fault.value] = [fitted.value[0].features, undefined];
+        await takenSince(take);
       } catch (error) {
         if (kept) fault.value = faultIn(error);
       }

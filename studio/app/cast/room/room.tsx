@@ -36,6 +36,16 @@ function Transport(): JSX.Element {
           onChange={start}
         />
       )}
+      <Segments
+        label="Lighting"
+        value={light.value}
+        options={[
+          ["studio", "Studio"],
+          ["raking", "Raking"],
+          ["shot", "Shot's look"],
+        ]}
+        onChange={(value) => (light.value = value)}
+      />
       <Button
         label="Randomise"
         hint="Another seed"
@@ -91,17 +101,6 @@ export function CastRoom(): JSX.Element {
               ["line-up", "Line-up"],
             ]}
             onChange={frameAs}
-          />
-
-          <Segments
-            label="Lighting"
-            value={light.value}
-            options={[
-              ["studio", "Studio"],
-              ["raking", "Raking"],
-              ["shot", "Shot's look"],
-            ]}
-            onChange={(value) => (light.value = value)}
           />
         </div>
       </div>
