@@ -42,9 +42,30 @@ async function stripOf(play, seconds) {
   return frameOf(`${OUT}/${play}.yaml`, 1001);
 }
 
-async function sheetOf(options) {
-  await $`node bin/crowdfarm.js kit sheet ${options.split(" ")} -o ${OUT}/sheet.png`;
+async function sheetOf(options, who = []) {
+  await $`node bin/crowdfarm.js kit sheet ${who} ${options.split(" ")} -o ${OUT}/sheet.png`;
   return fs.readFile(`${OUT}/sheet.png`);
+}
+
+/** A young and an old face of each sex with every expression: a row with wrinkles, and under it a row without. */
+async function expressionsSheet() {
+  const plain = { bmi: 23, top: "tee", facialHair: "none", hat: "none", glasses: "none", coat: "none", bag: "none" };
+  const sitters = {
+    "woman 24": { seed: 2, sex: "female", age: 24, hair: "ponytail" },
+    "man 26": { seed: 6, sex: "male", age: 26, hair: "crop" },
+    "woman 76": { seed: 8, sex: "female", age: 76, hair: "ponytail" },
+    "man 78": { seed: 4, sex: "male", age: 78, hair: "crop" },
+  };
+  const characters = Object.fromEntries(Object.entries(sitters).map(([name, own]) => [name, { ...plain, ...own }]));
+  await fs.outputJson(`${OUT}/sitters.yaml`, { version: 1, characters });
+  const size = 300;
+  const options = `--shot ${OUT}/sitters.yaml --view head --expression all --turn 8 --sun 300,33 --size ${size} --columns 9`;
+  const sheets = [];
+  for (const more of ["", " --no-wrinkles"]) sheets.push(await sheetOf(options + more, Object.keys(sitters)));
+  const { width } = await sharp(sheets[0]).metadata();
+  const rowOf = (sheet, row) => sharp(sheet).extract({ left: 0, top: row * size, width, height: size }).toBuffer();
+  const rows = Object.keys(sitters).flatMap((_, row) => sheets.map((sheet) => rowOf(sheet, row)));
+  return sharp(await Promise.all(rows), { join: { across: 1 } });
 }
 
 const keep = (picture, name) => picture.jpeg({ quality: 86 }).toFile(`docs/pictures/${name}.jpg`);
@@ -57,3 +78,4 @@ const rows = [];
 for (const options of closeUps) rows.push(await sheetOf(`${options} --size 600 --columns 6`));
 await keep(sharp(rows, { join: { across: 1 } }), "people");
 await keep(sharp([await stripOf("walk", 1.06), await stripOf("run", 0.72)], { join: { across: 1 } }), "gaits");
+await keep(await expressionsSheet(), "expressions");

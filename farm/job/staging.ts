@@ -21,7 +21,7 @@ async function checkedLook({
   lookFile,
   placeOf,
   fileNamed,
-}: LoadedShot): Promise<Pick<Staging, "environment" | "wrinkles" | "images">> {
+}: LoadedShot): Promise<Pick<Staging, "environment" | "wrinklesKey" | "images">> {
   const own = lookFile === undefined ? undefined : await readYaml(lookFile);
   const place = (...path: KeyPath) => (own ? own.placeOf(path) : placeOf(["look", ...path]));
   for (const [i, { position, target }] of look.lights.entries())

@@ -5,13 +5,13 @@ import type { Staging } from "../../src/render/staging.ts";
 import type { KeyPath } from "../../src/shot/explain.ts";
 import { type Look, wrinklesOf } from "../../src/shot/schema/look.ts";
 
-/** A look's wrinkles, and the user's own pictures among them by hash, checked. `read` opens a file that the look names. */
+/** What names a look's wrinkles, and the user's own pictures among them by hash, checked. `read` opens a file that the look names. */
 export async function stagedWrinkles(
   look: Look,
   read: (name: string, ...path: KeyPath) => Promise<Asset>,
-): Promise<Pick<Staging, "wrinkles" | "images">> {
+): Promise<Pick<Staging, "wrinklesKey" | "images">> {
   const asked = wrinklesOf(look);
-  if (!asked) return { images: {} };
+  if (!asked) return { wrinklesKey: wrinklesKey(), images: {} };
   const map = asked.map === undefined ? undefined : await read(asked.map, "wrinkles", "map");
   const masks: Partial<Record<MaskName, Asset>> = {};
   for (const name of MASK_NAMES) {
@@ -21,5 +21,5 @@ export async function stagedWrinkles(
   const own = [...(map ? [map] : []), ...Object.values(masks)];
   const [key, images] = [wrinklesKey(map, masks), Object.fromEntries(own.map((asset) => [asset.hash, asset]))];
   if (own.length > 0) await loadWrinkles(key, images);
-  return { wrinkles: { key, strength: asked.strength }, images };
+  return { wrinklesKey: key, images };
 }

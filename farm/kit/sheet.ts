@@ -82,6 +82,8 @@ function sheetShot(subjects: readonly Subject[], takes: readonly Take[], size: n
         place: { points: [[cell * APART_METRES + x, z]] },
         ...(stride ? { move: { heading, speed, avoid: false } } : { face: heading }),
         play,
+        // Nobody is caught blinking, but a clip brings its own face.
+        life: play !== undefined && expression === undefined,
         ...(expression && { expression: mixWritten(expression), vary: 0 }),
         ...(view === "head" && !play && !stride && SITTER),
       };

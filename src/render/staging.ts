@@ -6,7 +6,6 @@ import type { Camera } from "../scene/camera.ts";
 import type { SetSource } from "../scene/set.ts";
 import type { Shot } from "../shot/shot.ts";
 import type { Output } from "./frames/pixels.ts";
-import type { Setting } from "./request.ts";
 
 export const QUALITIES = ["draft", "preview", "final"] as const;
 export type Quality = (typeof QUALITIES)[number];
@@ -22,8 +21,8 @@ export interface Staging extends Casting, Pick<Shot, "origin" | "fps" | "resolut
   readonly level?: number;
   /** The picture that the look names. */
   readonly environment?: Asset;
-  /** The pictures of a user's own that it names are among `images`. */
-  readonly wrinkles?: Setting["wrinkles"];
+  /** Names the look's wrinkle map and masks. Those that are a user's own are among `images`. */
+  readonly wrinklesKey: string;
   readonly clips: ClipSources;
   readonly sounds?: Sounds;
   readonly set: readonly SetSource[];

@@ -7,7 +7,7 @@ import { type Lighting, lightingOf } from "../../scene/look/lighting.ts";
 import { type LoadedScenery, loadScenery } from "../../scene/scenery/scenery.ts";
 import type { Bounds } from "../../scene/scenery/types.ts";
 import type { LoadedSet } from "../../scene/set.ts";
-import { environmentOf } from "../../shot/schema/look.ts";
+import { environmentOf, wrinklesOf } from "../../shot/schema/look.ts";
 import type { Role } from "../../shot/schema/set.ts";
 import type { Output } from "../frames/pixels.ts";
 import { type Instant, MOTION_FRAMES, type SetPiece, type Setting } from "../request.ts";
@@ -120,6 +120,7 @@ export class Stage {
     const [painter, soft] = [this.painter(), passes > 1];
     const slab = [floor - 0.1 - origin[1], top + TALLEST_METRES - origin[1]] as const;
     const occluded = look.occlusion > 0 && (soft || output.channels.includes("occlusion"));
+    const wrinkles = wrinklesOf(look);
     const linear = output.format === "exr";
     return {
       painter,
@@ -155,7 +156,7 @@ export class Stage {
           : undefined,
       shelter: occluded && soft ? this.shelter() : undefined,
       materials: look.materials,
-      wrinkles: this.staging.wrinkles,
+      wrinkles: wrinkles && { key: this.staging.wrinklesKey, strength: wrinkles.strength },
       display: linear ? undefined : { exposure: look.exposure, tone: look.tone },
       output: { transparent: output.transparent, channels: linear ? output.channels : [], crowds: output.crowds },
       catch: look.catch,

@@ -58,7 +58,7 @@ const PAIRED: Readonly<Record<string, Sculpt>> = {
   ),
   smile: sum(
     leftHalf(sum(unit("mouth-corner-puller", 0.3), unit("mouth-upward-retraction", 0.15))),
-    pull([26, -66, 18], [19, 17, 24], [6, 2.8, -2.8]),
+    pull([26, -66, 18], [19, 17, 24], [7.2, 3.1, -3.2]),
     pull([24, -67, 18], [10, 13, 20], [0, 2, 0]),
     leftHalf(upperLip(pull([0, -63, 30], [24, 13, 20], [0, 1.3, -0.6]))),
     flesh(pull([39, -38, 14], [16, 16, 22], [1.8, 3, 3])),
