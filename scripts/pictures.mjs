@@ -63,7 +63,10 @@ async function expressionsSheet() {
   const sheets = [];
   for (const more of ["", " --no-wrinkles"]) sheets.push(await sheetOf(options + more, Object.keys(sitters)));
   const { width } = await sharp(sheets[0]).metadata();
-  const rowOf = (sheet, row) => sharp(sheet).extract({ left: 0, top: row * size, width, height: size }).toBuffer();
+  const rowOf = (sheet, row) =>
+    sharp(sheet)
+      .extract({ left: 0, top: row * size, width, height: size })
+      .toBuffer();
   const rows = Object.keys(sitters).flatMap((_, row) => sheets.map((sheet) => rowOf(sheet, row)));
   return sharp(await Promise.all(rows), { join: { across: 1 } });
 }

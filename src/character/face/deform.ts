@@ -33,8 +33,12 @@ function baseMoves(binding: FaceBinding, table: FaceTable, weights: Float32Array
   for (const [shape, { points, moves }] of table.targets.entries()) {
     const weight = weights[shape] * (shape === FACE.blinkLeft || shape === FACE.blinkRight ? closing : 1);
     if (weight === 0) continue;
-    for (let i = 0; i < points.length; i++)
-      for (let axis = 0; axis < 3; axis++) out[points[i] * 3 + axis] += weight * moves[i * 3 + axis];
+    for (let i = 0; i < points.length; i++) {
+      const to = points[i] * 3;
+      out[to] += weight * moves[i * 3];
+      out[to + 1] += weight * moves[i * 3 + 1];
+      out[to + 2] += weight * moves[i * 3 + 2];
+    }
   }
   return out;
 }
@@ -49,7 +53,8 @@ function follow({ positions, normals }: PersonMesh, binding: FaceBinding, table:
           points[at + axis] += shares[k] * scale[axis] * moves[anchors[k] * 3 + axis];
   const turned = pointNormals(points.subarray(0, restNormals.length), triangles);
   for (let i = 0; i < vertices.length; i++) {
-    const [to, from] = [vertices[i] * 3, pointOfVertex[i] * 3];
+    const to = vertices[i] * 3;
+    const from = pointOfVertex[i] * 3;
     for (let axis = 0; axis < 3; axis++) positions[to + axis] += points[from + axis] - rest[from + axis];
     if (from >= turned.length) continue;
     const x = turned[from] - restNormals[from];
@@ -70,15 +75,26 @@ const copyOf = (mesh: PersonMesh): PersonMesh => ({
   colours: mesh.colours.slice(),
 });
 
-/** A copy with its morph targets at those weights, one for each of `FACE_SHAPES`, and its eyes turned by radians. */
-export function morphed(mesh: PersonMesh, table: FaceTable, weights: Float32Array, yaw = 0, pitch = 0): PersonMesh {
-  const [copy, binding] = [copyOf(mesh), mesh.face as FaceBinding];
-  if (weights.some((weight) => weight !== 0)) follow(copy, binding, table, baseMoves(binding, table, weights));
+function moved(
+  mesh: PersonMesh,
+  table: FaceTable,
+  weights: Float32Array,
+  yaw: number,
+  pitch: number,
+): { copy: PersonMesh; moves: Float32Array } {
+  const binding = mesh.face as FaceBinding;
+  const [copy, moves] = [copyOf(mesh), baseMoves(binding, table, weights)];
+  follow(copy, binding, table, moves);
   for (const [side, eye] of binding.eyes.entries()) {
     turnEye(copy, eye, yaw, pitch);
     sinkEye(copy, eye, weights[side === 0 ? FACE.blinkLeft : FACE.blinkRight]);
   }
-  return copy;
+  return { copy, moves };
+}
+
+/** A copy with its morph targets at those weights, one for each of `FACE_SHAPES`, and its eyes turned by radians. */
+export function morphed(mesh: PersonMesh, table: FaceTable, weights: Float32Array, yaw = 0, pitch = 0): PersonMesh {
+  return moved(mesh, table, weights, yaw, pitch).copy;
 }
 
 /** Little light gets in between lips that are barely parted, or that are pushed out. */
@@ -103,8 +119,8 @@ export function withFace(mesh: PersonMesh, table: FaceTable, face: Float32Array,
   const binding = mesh.face;
   if (!binding) return mesh;
   const weights = targetWeights(face);
-  const copy = morphed(mesh, table, weights, face[FACE.eyeYaw], face[FACE.eyePitch]);
-  const [moves, scale] = [baseMoves(binding, table, weights), scaleOf(binding, table)[1]];
+  const { copy, moves } = moved(mesh, table, weights, face[FACE.eyeYaw], face[FACE.eyePitch]);
+  const scale = scaleOf(binding, table)[1];
   for (const [side, eye] of binding.eyes.entries()) {
     const [upper, lower] = LID_POINTS[side].map((point, lid) => binding.lids[lid] + scale * moves[point * 3 + 1]);
     shadeEye(copy, eye, upper, lower);

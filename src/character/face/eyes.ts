@@ -1,20 +1,26 @@
-import { Euler, Matrix3, Matrix4, Vector3 } from "three";
 import { smoothstep } from "../../core/math/scalar.ts";
 import type { PersonMesh } from "../person/mesh-types.ts";
 import type { Eyeball } from "./face-types.ts";
 
-const [rotation, turn, vector] = [new Matrix4(), new Matrix3(), new Vector3()];
+const ORIGIN = [0, 0, 0];
 
 /** Turns an eyeball in place, by radians to the left and up. */
 export function turnEye({ positions, normals }: PersonMesh, eye: Eyeball, yaw: number, pitch: number): void {
   if (yaw === 0 && pitch === 0) return;
-  turn.setFromMatrix4(rotation.makeRotationFromEuler(new Euler(-pitch, yaw, 0, "YXZ")));
-  const centre = new Vector3().fromArray(eye.centre);
-  for (const vertex of eye.vertices) {
-    const at = vertex * 3;
-    vector.fromArray(positions, at).sub(centre).applyMatrix3(turn).add(centre).toArray(positions, at);
-    vector.fromArray(normals, at).applyMatrix3(turn).toArray(normals, at);
-  }
+  const [sinYaw, cosYaw, sinPitch, cosPitch] = [Math.sin(yaw), Math.cos(yaw), Math.sin(pitch), Math.cos(pitch)];
+  const turn = (values: Float32Array, about: readonly number[]): void => {
+    for (const vertex of eye.vertices) {
+      const x = values[vertex * 3] - about[0];
+      const y = values[vertex * 3 + 1] - about[1];
+      const z = values[vertex * 3 + 2] - about[2];
+      const ahead = z * cosPitch - y * sinPitch;
+      values[vertex * 3] = about[0] + x * cosYaw + ahead * sinYaw;
+      values[vertex * 3 + 1] = about[1] + y * cosPitch + z * sinPitch;
+      values[vertex * 3 + 2] = about[2] + ahead * cosYaw - x * sinYaw;
+    }
+  };
+  turn(positions, eye.centre);
+  turn(normals, ORIGIN);
 }
 
 /** An eye draws back as it shuts, by this share of its radius. That also keeps it behind a coarse lid. */

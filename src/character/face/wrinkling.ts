@@ -63,6 +63,7 @@ export function wrinkle(
   const amounts = regions.map(
     (region) => grown * lerp(region.young, OLD_DEPTH, worn) * lerp(region.lasting * worn, 1, driverOf(region, moves)),
   );
+  if (amounts.every((amount) => amount === 0)) return;
   for (let i = 0; i < head.vertexCount; i++) {
     let sum = 0;
     for (let region = 0; region < amounts.length; region++) sum += known.masks[region][i] * amounts[region];

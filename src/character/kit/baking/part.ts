@@ -136,6 +136,6 @@ export async function bakePart(
     cover: clipping.length > 0 ? coverOf(clipping, zone === "hat" ? 0.2 : 0.35) : undefined,
     bulk: BULKY.includes(zone) ? bulkOf(shape) : undefined,
     scalp:
-      zone === "hair" ? scalpUnder(designs[0].texture.startsWith("fuzz/") ? undefined : solidOver(235)) : undefined,
+      zone === "hair" ? scalpUnder(designs[0].texture.startsWith("fuzz/") ? undefined : solidOver(185)) : undefined,
   };
 }
