@@ -6,11 +6,13 @@ import { parse } from "yaml";
 import { upTo } from "../../src/core/math/scalar.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { tileRectangle } from "../../src/render/plan/tiles.ts";
+import { EXPRESSION_NAMES } from "../../src/rig/face/expressions.ts";
 import { CHANNELS } from "../../src/shot/schema/output.ts";
 import { draw } from "../support/drawing.ts";
 import { filmDrawer, plannerOf } from "../support/film.ts";
 import { cardsGlb, greyHdr } from "../support/props.ts";
 import { PLAIN_CAST, profileGlb, STAIRS } from "../support/rehearsal.ts";
+import { bursts, faceOf } from "../support/voices.ts";
 import { builtInBvh, hashesIn, outside, scratch, write } from "../support/workspace.ts";
 
 const base = () => ({
@@ -134,6 +136,68 @@ test("after random changes of every kind, updated frames equal fresh ones byte f
   // Redrawing everything would also give the right bytes.
   expect(await checkRetakes(CHANGES, base, 2)).toBeGreaterThan(Object.keys(CHANGES).length);
 }, 1_800_000);
+
+/** Two people near enough to show their faces, one of whom speaks, and one far behind them. */
+function closeUp(folder) {
+  write(folder, "line.wav", bursts(1, [0, 0.3]));
+  return {
+    seed: 3,
+    frames: "1003",
+    resolution: "768x64",
+    camera: { position: [0, 1.6, 3], target: [0, 1.6, 0], focalLength: 41 },
+    clips: { gesture: { file: "gesture.bvh" } },
+    characters: { extra: { ...PLAIN_CAST, height: 1.72 } },
+    crowds: {
+      speaker: { cast: "extra", place: { points: [[-1, 0]] }, say: "line.wav" },
+      listener: { cast: "extra", place: { points: [[1, 0]] }, play: "gesture" },
+      far: { cast: "extra", place: { points: [[0, -12]] }, say: "line.wav" },
+    },
+    edits: [],
+  };
+}
+
+const anyOf = (options, u) => options[Math.floor(u * options.length)];
+
+test("so do faces, with expressions, gazes, wrinkles and sound", async () => {
+  const changes = {
+    expression: (shot, u) => Object.assign(shot.crowds.speaker, { expression: anyOf(EXPRESSION_NAMES, u) }),
+    intensity: (shot, u) =>
+      shot.edits.push({ agents: "listener/0", frame: 1002, fade: 0.1, expression: { fear: 0.5 + u / 2 } }),
+    clip: (shot, u) => Object.assign(shot.clips.gesture, { expression: anyOf(EXPRESSION_NAMES, u) }),
+    gaze: (shot, u) => shot.edits.push({ agents: "listener/0", frame: 1001, look: [-1 - u, 3] }),
+    life: (shot) => Object.assign(shot.crowds.speaker, { life: false }),
+    sound: (_, u, folder) => write(folder, "line.wav", bursts(1, [0.09 + 0.02 * u, 0.5])),
+    say: (shot, u) => Object.assign(shot.crowds.listener, { say: { file: "line.wav", offset: 0.1, strength: 1 + u } }),
+    wrinkles: (shot, u) => Object.assign(shot, { look: { wrinkles: u < 0.5 ? false : { strength: 2 } } }),
+  };
+  expect(await checkRetakes(changes, closeUp, 1)).toBeGreaterThanOrEqual(6);
+}, 1_800_000);
+
+test("a far agent's expression makes no tile stale, and a near one's does, as does a new sound", async () => {
+  const where = project();
+  const shot = { ...closeUp(where.folder), frames: "1001-1009x4" };
+  shot.crowds.speaker.life = false;
+  await draw(shot, where);
+  const staleAfter = (edit) => draw({ ...shot, edits: edit ? [edit] : [] }, { ...where, dryRun: true });
+  expect((await staleAfter({ agents: "far/0", expression: "shout", say: false })).tiles.rendered).toBe(0);
+  expect((await staleAfter({ agents: "far/0", offset: [0.1, 0] })).tiles.rendered).toBeGreaterThan(0);
+  const { tiles, reasons } = await staleAfter({ agents: "listener/0", expression: "shout", frame: 1005 });
+  expect(reasons).toEqual(["crowd listener changed: frame 1009"]);
+  expect(tiles.rendered).toBeLessThan(tiles.total / 3);
+  write(where.folder, "line.wav", bursts(1, [0, 0.6]));
+  expect((await staleAfter()).reasons).toEqual(["sound line.wav changed: 1 agent, frame 1009"]);
+});
+
+test("a face fades with its size, by small steps, to nothing", async () => {
+  const points = upTo(40).map((step) => [0, -step / 5]);
+  const { camera, resolution, characters } = closeUp(scratch());
+  const crowds = { a: { cast: "extra", place: { points }, life: false, vary: 0, expression: "jaw" } };
+  const { agents, states } = await (await plannerOf({ camera, resolution, characters, crowds })).plan(1001);
+  const jaws = agents.map(({ moments: [{ state }] }) => faceOf({ state: states.subarray(state) })?.jaw);
+  expect([jaws[0], jaws.at(-1)]).toEqual([1, undefined]);
+  for (const [i, jaw = 0] of jaws.slice(1).entries())
+    expect((jaws[i] ?? 0) - jaw).toSatisfy((step) => step >= 0 && step < 0.15);
+});
 
 /** A few people spread over a wide picture, with a moving lens, lamps, a moving node and a holdout that catches. */
 async function film(folder, output = {}) {

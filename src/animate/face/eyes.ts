@@ -1,7 +1,7 @@
 // Where the eyes point within the head. They read only what has begun, so no frame depends on a later cue.
 import { Quaternion, Vector3 } from "three";
 import { turned, unturned, Z } from "../../core/math/frames.ts";
-import { DEGREE, lerp, smoothstep, wrap } from "../../core/math/scalar.ts";
+import { clamp, DEGREE, lerp, smoothstep, wrap } from "../../core/math/scalar.ts";
 import { type Address, bellAt, below, randomAt } from "../../core/random.ts";
 import { FACE } from "../../rig/face/channels.ts";
 import { JOINT } from "../../rig/humanoid.ts";
@@ -22,6 +22,8 @@ const TURN_SECONDS = 0.1;
 const GLANCE_SHARE = 0.25;
 /** Eyes jump to where the head is going, and hold still while it follows, up to about this angle. */
 const MOST_HOLDING = 16 * DEGREE;
+/** Short of their reach, at which half of the iris is hidden. */
+const WIDEST_GAZE = 26 * DEGREE;
 /** From the head's joint to between the eyes, in the body's heights. */
 const EYES_IN_HEAD = new Vector3(0, 0.02, 0.05);
 
@@ -110,7 +112,7 @@ export function aimEyes(
     hold = Math.max(hold, interest * Math.max(quick, smoothstep(0, 0.1, strengthAt(spec, seconds))));
   }
   const [yaw, pitch] = anglesOf(unturned(wanted, head));
-  face[FACE.eyeYaw] = lerp(face[FACE.eyeYaw], yaw, hold);
+  face[FACE.eyeYaw] = lerp(face[FACE.eyeYaw], clamp(yaw, -WIDEST_GAZE, WIDEST_GAZE), hold);
   face[FACE.eyePitch] = lerp(face[FACE.eyePitch], pitch, hold);
   return hold;
 }

@@ -19,7 +19,8 @@ interface Mood {
   readonly down?: number;
 }
 
-const RAISED = bothSides({ browInnerUp: 0.3, browOuterUp: 0.4 });
+/** Mostly the outer brow: the inner one, over an open jaw, is fear. */
+const RAISED = bothSides({ browInnerUp: 0.15, browOuterUp: 0.45 });
 const PLEASED = bothSides({ smile: 0.3, squint: 0.15 });
 const INTENT = bothSides({ browDown: 0.25, squint: 0.2 });
 
@@ -40,13 +41,13 @@ const MOODS: ReadonlyMap<string, Mood> = new Map(
   Object.entries({
     cheer: {
       faces: [
-        { laugh: 1 },
-        { shout: 0.65, smile: 0.35, jaw: 0.2 },
-        { laugh: 0.7, jaw: 0.5, ...RAISED },
-        { smile: 0.7, surprise: 0.5, jaw: 0.4 },
+        { laugh: 1, jaw: 0.15 },
+        { shout: 0.55, smile: 0.6, jaw: 0.2 },
+        { laugh: 0.95, jaw: 0.35, ...RAISED },
+        { smile: 1, jaw: 0.55, ...bothSides({ browOuterUp: 0.6, eyeWide: 0.3 }) },
       ],
       pace: 1.1,
-      ebb: 0.6,
+      ebb: 0.7,
     },
     clap: { faces: [{ smile: 0.9 }, { smile: 0.6, ...RAISED }, { laugh: 0.6 }, PLEASED], pace: 0.5, ebb: 0.6 },
     wave: { faces: [{ smile: 0.9, ...RAISED }, { smile: 0.7 }, { laugh: 0.5, ...RAISED }], pace: 0.6, ebb: 0.65 },

@@ -12,6 +12,17 @@ const FROM_PIPE = ["-protocol_whitelist", "cache,pipe", "-read_ahead_limit", "-1
 const TO_STEREO = "pan=stereo|FL=FL+FC+0.7*BL+0.7*SL|FR=FR+FC+0.7*BR+0.7*SR";
 const PATIENCE_MILLISECONDS = 300_000;
 
+/** Writers that cannot seek back promise about 2 or 4 GB, and some others are out by a header's length. */
+const [UNKNOWN_BYTES, SLACK_BYTES] = [0x7f000000, 1024];
+
+/** The length that a WAV or AIFF file states. ffmpeg reads one that is cut off without complaint. */
+function promisedBytes(bytes: Uint8Array): number {
+  const head = Buffer.from(bytes.subarray(0, 8));
+  const kind = head.length === 8 ? head.toString("latin1", 0, 4) : "";
+  const size = kind === "RIFF" ? head.readUInt32LE(4) : kind === "FORM" ? head.readUInt32BE(4) : 0;
+  return size < UNKNOWN_BYTES ? size + 8 : 0;
+}
+
 function causeIn(log: string): string {
   if (/matches no streams/.test(log)) return "it has no sound track";
   if (/not on whitelist|Unsafe file name/.test(log)) return "it only points to other files";
@@ -30,6 +41,12 @@ export async function decodeSound(bytes: Uint8Array, file: string, rate: number)
   if (bytes.length === 0) throw refuse("The file is empty.", "Copy or export it again.");
   if (Buffer.from(bytes.subarray(0, 23)).toString("latin1") === "version https://git-lfs")
     throw refuse("It is a Git LFS pointer, and not the sound itself.", "Run `git lfs pull`.");
+  const promised = promisedBytes(bytes);
+  if (promised > bytes.length + SLACK_BYTES)
+    throw refuse(
+      `The file is cut off: it promises ${promised} bytes and holds ${bytes.length}.`,
+      "Copy or export it again.",
+    );
   const output = `-map 0:a:0 -t ${LIMITS.clipSeconds + 1} -af ${TO_STEREO} -ar ${rate} -f f32le -`.split(" ");
   const child = spawn(required(FFMPEG), ["-v", "error", "-nostdin", ...FROM_PIPE, ...output], {
     timeout: PATIENCE_MILLISECONDS,

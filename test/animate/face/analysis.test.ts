@@ -4,6 +4,7 @@ import { analyseSpeech } from "../../../src/animate/speech/analyse.ts";
 import { MOUTH, MOUTH_SIZE } from "../../../src/animate/speech/mouth.ts";
 import { InputError } from "../../../src/core/errors.ts";
 import { mean, upTo } from "../../../src/core/math/scalar.ts";
+import { randomAt } from "../../../src/core/random.ts";
 import { encodePng } from "../../../src/formats/png.ts";
 import { bursts, converted, spoken, wav } from "../../support/voices.ts";
 import { scratch, write } from "../../support/workspace.ts";
@@ -46,7 +47,7 @@ test.for([
   ["M4A", "m4a", ""],
   ["Opus", "ogg", "-c:a libopus"],
   ["24-bit AIFF", "aiff", "-c:a pcm_s24be"],
-])("a %s version of a line gives nearly the same curves", async ([, ending, options], context) => {
+])("the %s version of a line gives nearly the same curves", async ([, ending, options], context) => {
   const line = spoken(context, LINE);
   const [plain, other] = await Promise.all([line, converted(line, ending, options)].map(curvesOf));
   expect(Math.abs(other.jaw.length - plain.jaw.length)).toBeLessThanOrEqual(5);
@@ -55,6 +56,11 @@ test.for([
     expect(mean(gaps), name).toBeLessThan(0.015);
     expect(Math.max(...gaps), name).toBeLessThan(name === "jaw" ? 0.1 : 0.3);
   }
+});
+
+test("a WAV file that was streamed, and so states no length, is read", async () => {
+  const streamed = bursts(1, [0, 1]).fill(255, 4, 8).fill(255, 40, 44);
+  expect((await analyseSpeech(streamed, "line.wav")).seconds).toBe(1);
 });
 
 test("the jaw shuts between words over a steady background", async () => {
@@ -67,12 +73,14 @@ test.each([
   ["dithered", () => wav(1, (time) => Math.sin(1e9 * time * time) / 32767), /It is silent/],
   ["empty", () => Buffer.alloc(0), /The file is empty/],
   ["headed but empty", () => wav(0, () => 0), /sound track is empty/],
-  ["cut off", () => bursts(1, [0, 1]).subarray(0, 30), /cannot be read as sound/],
+  ["cut off", () => bursts(1, [0, 1]).subarray(0, 9000), /cut off: it promises 32044 bytes and holds 9000/],
+  ["cut-off M4A", () => converted(bursts(1, [0, 1]), "m4a").subarray(0, 3000), /cannot be read as sound/],
+  ["scrambled", () => Uint8Array.from(upTo(50_000), (i) => 256 * randomAt(1, i)), /cannot be read as sound/],
   ["text", () => Buffer.from("Hello there.\n".repeat(200)), /cannot be read as sound: it is damaged/],
   ["picture", () => encodePng({ width: 2, height: 2, pixels: new Uint8Array(12) }), /no sound track/],
   ["pointer", () => Buffer.from("version https://git-lfs.github.com/spec/v1\n"), /git lfs pull/],
   ["endless", () => wav(1300, () => 0, 100), /limit of 1200 s/],
-])("a %s file gets a message that names it", async (_, make, message) => {
+])("the %s file gets a message that names it", async (_, make, message) => {
   const error = await analyseSpeech(await make(), "takes/line.wav").catch((thrown) => thrown);
   expect(error).toBeInstanceOf(InputError);
   expect(error.message).toMatch(/^takes\/line\.wav/);
