@@ -21,7 +21,7 @@ const rectangle = (halfWidth: number, halfLength: number): number[][] => [
 function walkers(area: number[][], count: number, heading: number): object {
   return {
     seed: 1,
-    frames: "1001-1012",
+    frames: "1001-1024",
     look: { sun: { azimuth: 59, elevation: 46 } },
     crowds: { square: { place: { area, count }, move: { heading, avoid: false }, play: "walk" } },
   };

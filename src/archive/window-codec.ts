@@ -43,6 +43,8 @@ export function interpolateKeys(
 }
 
 const single = new Float64Array(1);
+/** Room for one curve's padded keys. */
+const trial = new Int32Array(WINDOW_SAMPLES + 3);
 
 export function keyedValue(keys: Int32Array, start: number, spacing: number, sample: number): number {
   single[0] = sample;
@@ -64,19 +66,25 @@ export interface KeyedCurve {
 
 /** `samples` holds the window's own and the next one's first, which both windows keep exactly so that they meet. */
 export function keyCurve(samples: Float64Array, curve: number): KeyedCurve {
-  const rounded = Array.from(samples, (value) => Math.round(value * UNITS[curve]) + 0);
-  if (rounded.every((value) => value === rounded[0])) return { spacing: CONSTANT, keys: [rounded[0]] };
+  const every = (spacing: number): number[] => {
+    const keys: number[] = [];
+    for (let at = 0; at < samples.length; at += 1 << spacing) keys.push(Math.round(samples[at] * UNITS[curve]) + 0);
+    return keys;
+  };
+  const [first] = every(CONSTANT);
+  if (samples.every((value) => Math.round(value * UNITS[curve]) === first)) return { spacing: CONSTANT, keys: [first] };
   for (let spacing = CONSTANT - 1; spacing > 0; spacing--) {
-    const keys = rounded.filter((_, sample) => sample % (1 << spacing) === 0);
-    const whole = Int32Array.from(padded(keys));
-    if (
-      samples.every(
-        (value, sample) => Math.abs(keyedValue(whole, 0, spacing, sample) - value * UNITS[curve]) <= TOLERANCES[curve],
-      )
+    const keys = every(spacing);
+    trial.set(padded(keys));
+    let at = 0;
+    while (
+      at < samples.length &&
+      Math.abs(keyedValue(trial, 0, spacing, at) - samples[at] * UNITS[curve]) <= TOLERANCES[curve]
     )
-      return { spacing, keys };
+      at++;
+    if (at === samples.length) return { spacing, keys };
   }
-  return { spacing: 0, keys: rounded };
+  return { spacing: 0, keys: every(0) };
 }
 
 /** Writes the ticks from the window's start to the end of each of its intervals, after a leading 0. */
@@ -92,7 +100,8 @@ export function sumClock(out: Float32Array, at: number, keys: Int32Array, start:
 
 export function clockOf({ keys, spacing }: KeyedCurve): Float32Array {
   const sums = new Float32Array(CLOCK_INTERVALS + 1);
-  sumClock(sums, 0, Int32Array.from(padded(keys)), 0, spacing);
+  trial.set(padded(keys));
+  sumClock(sums, 0, trial, 0, spacing);
   return sums;
 }
 

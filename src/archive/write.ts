@@ -86,15 +86,24 @@ function keyAgent(
     );
   };
   const kept = upTo(last - first + 1).map((i) => first + i);
-  const extremes = (pick: (...values: number[]) => number, window: number): number[] =>
-    upTo(3).map((axis) => pick(...samples(axis, window)));
+  const boundsIn = (window: number): Bounds => {
+    const bounds: [number, number, number, number, number, number] = [1e9, 1e9, 1e9, -1e9, -1e9, -1e9];
+    for (let axis = 0; axis < 3; axis++) {
+      const values = samples(axis, window);
+      for (let at = 0; at < values.length; at++) {
+        bounds[axis] = Math.min(bounds[axis], values[at]);
+        bounds[axis + 3] = Math.max(bounds[axis + 3], values[at]);
+      }
+    }
+    return bounds;
+  };
   return {
     windows: kept.map((window) => ({
       ticks: agent.program.pace ? ticksAt(window) : 0,
       curves: upTo(CURVE_COUNT).map((curve) => keyCurve(samples(curve, window), curve)),
     })),
     gaits: agent.program.pace ? gaitsOf(agent.program, trace, from * WINDOW_SAMPLES, stepsAt) : null,
-    bounds: kept.map((window) => [...extremes(Math.min, window), ...extremes(Math.max, window)] as unknown as Bounds),
+    bounds: kept.map(boundsIn),
   };
 }
 

@@ -92,6 +92,10 @@ export const MOTION_FRAMES = 0.125;
 
 /** From this detail level on, people's textures give only their colour, and the quick painter lights their vertices. */
 export const FIRST_FAR_LEVEL = 4;
+/** Our rasteriser does not clip or correct for perspective, so nothing of someone whom it draws may be nearer than this. */
+export const FAR_FROM_METRES = 1.5;
+/** Room round a far body for a foot that reaches down a slope, and for what a coarse level adds. */
+export const FAR_SWELLING = 1.3;
 
 export interface SetPiece {
   readonly hash: string;
@@ -185,12 +189,16 @@ export type Painted =
   | { readonly bytes: Uint8Array }
   | { readonly planes: Record<string, Float32Array | Uint16Array>; readonly coverage: Omit<Coverage, "agents"> };
 
+/** A request's pixels, by who can be seen in them: nobody, only those whom our rasteriser can draw, or anyone. */
+export type Areas = Readonly<Record<"empty" | "far" | "near", readonly Rectangle[]>>;
+
 export interface DrawRequest {
   readonly setting: Setting;
   readonly passes: readonly Pass[];
   readonly states: Float32Array;
   readonly cards: Uint32Array;
   readonly rectangles: readonly Rectangle[];
+  readonly areas: Areas;
   readonly crowds: readonly string[];
   /** The hash of each clip, by the number that states use. Empty for those that no state here names. */
   readonly clips: readonly string[];

@@ -71,5 +71,7 @@ export function mean(values: readonly number[]): number {
 
 /** `[0, 1, ... count - 1]`. */
 export function upTo(count: number): number[] {
-  return Array.from({ length: count }, (_, index) => index);
+  const numbers: number[] = [];
+  while (numbers.length + 1 <= count) numbers.push(numbers.length);
+  return numbers;
 }

@@ -13,7 +13,7 @@ export const CACHE_KINDS: Readonly<Record<CodeName | "simulations", string>> = {
   own: "your own characters and parts",
   clip: "clips",
   paths: "navigation meshes",
-  picture: "sets and environments",
+  picture: "sets, environments and small copies of the kit",
   simulations: "simulations",
 };
 

@@ -1,15 +1,17 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { packedKitPiece, type Sources } from "../../character/store.ts";
+import type { Sources } from "../../character/store.ts";
 import { memo } from "../../core/memo.ts";
 import { pack } from "../../core/storage/pack.ts";
 import { PRODUCT_ROOT } from "../../core/system/product.ts";
 import { CARD, CARD_BUILDS } from "../cards.ts";
+import { areasOf } from "../plan/areas.ts";
 import { crowdOf, recipeHash, recipeOf, visitClips } from "../plan/keys.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import { mergeTiles } from "../plan/tiles.ts";
 import { boxOf, boxWord } from "../proxy.ts";
 import { CARD_LEVEL, type DrawRequest, type Recipe } from "../request.ts";
+import { pieceForPage } from "./kit-pieces.ts";
 
 const SPARE_RECIPES = 20_000;
 
@@ -26,17 +28,18 @@ export const nothingTold = (): Told => ({ recipes: new Map(), assets: new Map(),
 /** What a painter fetches at that path, below its page's address. */
 export async function assetAt({ assets, sources }: Told, path: string): Promise<Uint8Array> {
   if (path === "kernels") return readFile(join(PRODUCT_ROOT, "dist", "kernels.wasm"));
-  return path.startsWith("kit/") ? packedKitPiece(path.slice(4), sources) : pack(assets.get(path));
+  return path.startsWith("kit/") ? pieceForPage(path.slice(4), sources) : pack(assets.get(path));
 }
 
 /** The request that draws those tiles, and the IDs of its agents by their numbers. It adds to `told`. */
 export function requestFor(
   { recipes, assets, sources }: Told,
-  { troupe: { shelf }, stage, grid, staging }: Planner,
-  { setting, agents, states }: FramePlan,
+  planner: Planner,
+  plan: FramePlan,
   tiles: readonly number[],
 ): { request: DrawRequest; ids: string[] } {
-  const wanted = new Set(tiles);
+  const [{ troupe, stage, grid, staging }, { setting, agents, states }] = [planner, plan];
+  const [{ shelf }, wanted] = [troupe, new Set(tiles)];
   const drawn = agents.filter((agent) => agent.tiles.some((tile) => wanted.has(tile)));
   const forget = recipes.size > 2 * agents.length + SPARE_RECIPES;
   if (forget) recipes.clear();
@@ -98,6 +101,7 @@ export function requestFor(
       newRecipes,
       forget,
       rectangles,
+      areas: areasOf(planner, plan, tiles),
       crowds: [...crowds.keys()],
     },
     ids: drawn.map(({ actor }) => actor.id),

@@ -28,7 +28,7 @@ const LONGEST_LEG_METRES = 1.4;
 export class Planner {
   readonly grid: Grid;
   /** No agent's body strays further than this from its place. */
-  private readonly marginMetres: number;
+  readonly marginMetres: number;
 
   private constructor(
     readonly staging: Staging,

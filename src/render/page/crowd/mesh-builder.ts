@@ -4,6 +4,7 @@ import type { PersonMesh } from "../../../character/person/mesh-types.ts";
 import { meshOf, needsOf, type Person } from "../../../character/person/person.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
+import { FIRST_REDUCED_LEVEL, reducedPath, reducedPiece } from "../../reduced.ts";
 import { Assets } from "../assets.ts";
 
 export interface Order extends Pick<Person, "features" | "figure"> {
@@ -15,12 +16,12 @@ type Reply = { meshes: PersonMesh[] } | { problem: string };
 const WORKER_NAME = "meshes";
 
 const ORDERS_AT_ONCE = 100;
-/** Each holds its own copy of the kit. */
+/** Each fetches its own copy of the kit. */
 const MOST_WORKERS = 4;
 
 export class MeshBuilder {
   private readonly queue = new PQueue();
-  private readonly most = Math.min(MOST_WORKERS, globalThis.navigator?.hardwareConcurrency ?? 1);
+  private readonly most = clamp((globalThis.navigator?.hardwareConcurrency ?? 1) >> 1, 1, MOST_WORKERS);
   private readonly idle: Worker[] = [];
 
   private async send(orders: readonly Order[]): Promise<PersonMesh[]> {
@@ -49,12 +50,17 @@ export class MeshBuilder {
 
 if (globalThis.self?.name === WORKER_NAME) {
   const kit = new Assets<unknown>("kit");
+  const pathAt = (level: number, path: string): string => (level < FIRST_REDUCED_LEVEL ? path : reducedPath(path));
+  const build = (order: Order): PersonMesh => {
+    const mesh = meshOf(<T>(path: string) => kit.get(pathAt(order.level, path)) as T, order, order.level);
+    return order.level < FIRST_REDUCED_LEVEL ? mesh : { ...mesh, pieces: mesh.pieces.map(reducedPiece) };
+  };
   self.onmessage = async ({ data: orders }: MessageEvent<Order[]>) => {
     try {
-      await kit.load(orders.flatMap(({ features, level }) => needsOf(features, level)));
-      self.postMessage({
-        meshes: orders.map((order) => meshOf(<T>(path: string) => kit.get(path) as T, order, order.level)),
-      });
+      await kit.load(
+        orders.flatMap(({ features, level }) => needsOf(features, level).map((path) => pathAt(level, path))),
+      );
+      self.postMessage({ meshes: orders.map(build) });
     } catch (error) {
       self.postMessage({ problem: messageOf(error) });
     }

@@ -6,6 +6,7 @@ import { fetchPacked } from "../assets.ts";
 
 /** A vertex names its layer in one byte. */
 const MOST_LAYERS = 256;
+const SIZES = [TEXTURE_SIZES[0] / 2, ...TEXTURE_SIZES];
 
 function arrayOf(bytes: Uint8Array, size: number, layers: number): DataArrayTexture {
   return Object.assign(new DataArrayTexture(bytes, size, size, layers), {
@@ -39,7 +40,7 @@ class Stack {
 
 /** Every texture that has been seen close up, in one bank for each size, so that one call draws everyone. */
 export class TextureArray {
-  private readonly stacks = TEXTURE_SIZES.map((size) => ({
+  private readonly stacks = SIZES.map((size) => ({
     colours: new Stack(size),
     surfaces: new Stack(size / 2),
     count: 0,
@@ -63,7 +64,7 @@ export class TextureArray {
     const missing = [...names].filter((name) => !this.places.has(name));
     const pictures = await Promise.all(missing.map((name) => fetchPacked<KitTexture>(`kit/texture/${name}`)));
     for (const [bank, stack] of this.stacks.entries()) {
-      const own = missing.flatMap((_, i) => (pictures[i].size === TEXTURE_SIZES[bank] ? [i] : []));
+      const own = missing.flatMap((_, i) => (pictures[i].size === SIZES[bank] ? [i] : []));
       if (own.length === 0) continue;
       if (stack.count + own.length > MOST_LAYERS) return this.startAgain(names);
       for (const [k, i] of own.entries()) this.places.set(missing[i], { bank, layer: stack.count + k });
@@ -87,7 +88,7 @@ export class TextureArray {
     return this.load(names);
   }
 
-  /** Which of `TEXTURE_SIZES` a texture has. The pieces of one bank can be drawn together. */
+  /** Which of `SIZES` a texture has. The pieces of one bank can be drawn together. */
   bankOf(name: string | undefined): number {
     return this.places.get(name as string)?.bank ?? 0;
   }

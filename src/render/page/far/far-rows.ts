@@ -1,12 +1,7 @@
 import { pelvisOf } from "../../../animate/pose/bounds.ts";
 import { coverSphere } from "../../plan/view.ts";
-import { CARD_LEVEL, DRAWN, type DrawRequest, FIRST_FAR_LEVEL } from "../../request.ts";
+import { CARD_LEVEL, DRAWN, type DrawRequest, FAR_FROM_METRES, FAR_SWELLING, FIRST_FAR_LEVEL } from "../../request.ts";
 import type { People } from "../crowd/people.ts";
-
-/** The rasteriser does not clip or correct for perspective, so nothing of someone may be nearer than this. */
-const NEAREST_METRES = 1.5;
-/** Room for a foot that reaches down a slope, and for what a coarse level adds. */
-const SWELLING = 1.3;
 
 const [pelvis, pixels] = [new Float64Array(3), new Float64Array(5)];
 
@@ -18,9 +13,9 @@ export function coversOf({ passes: [{ agents }], states, setting }: DrawRequest,
     const level = agents[at + DRAWN.level];
     if (level < FIRST_FAR_LEVEL || level >= CARD_LEVEL) continue;
     pelvisOf(pelvis, states, agents[at + DRAWN.state]);
-    const radius = SWELLING * people.get(agents[at + DRAWN.recipe]).radius;
+    const radius = FAR_SWELLING * people.get(agents[at + DRAWN.recipe]).radius;
     if (!coverSphere(pixels, view, pelvis[0], pelvis[1], pelvis[2], radius)) continue;
-    if (pixels[4] > Math.max(NEAREST_METRES, view.nearMetres)) for (let k = 0; k < 4; k++) covers[to + k] = pixels[k];
+    if (pixels[4] > Math.max(FAR_FROM_METRES, view.nearMetres)) for (let k = 0; k < 4; k++) covers[to + k] = pixels[k];
   }
   return covers;
 }

@@ -35,8 +35,8 @@ function cascadeValues({ cascades, texels }: Shadows): Values {
 const LOOKS: Looks = { words: VERTEX.surface, card: CARD_SHADER, meshOf: personShader };
 
 export async function paintQuickly(workshop: Workshop, company: Company): Promise<Painted> {
-  const { easel, targets, set, kernels, far } = workshop;
-  const { setting, rectangles, cards } = company.request;
+  const { easel, targets, set, kernels } = workshop;
+  const { setting, rectangles, areas } = company.request;
   const { still, origin, shadows, samplesAcross } = setting;
   const { view } = still;
   const { width, height } = view;
@@ -44,25 +44,24 @@ export async function paintQuickly(workshop: Workshop, company: Company): Promis
   const picture = targets.get("picture", "bytes", width, height);
   const [crowd, sun, bounds] = [new CrowdPass(company, 0), mapsOf(setting), boundsOf(rectangles, 1)];
   const props = set.placed.filter(({ shown }) => shown === "lit");
-  const sampled = props.length + cards.length > 0 || crowd.hasAny((row) => crowd.isMeshIn(row, EVERY_SAMPLE));
-  // With nothing for WebGL to draw, one empty sample serves every pixel.
-  const samples = sampled
-    ? targets.get("samples", "deepBytes", width * samplesAcross, height * samplesAcross)
-    : targets.get("no samples", "deepBytes", 1, 1);
+  const far = company.covers !== undefined;
+  const kinds = Object.entries(areas).map(([kind, within]) => ({
+    within,
+    across: props.length > 0 || kind === "near" || (kind === "far" && !far) ? samplesAcross : 0,
+    far: far && kind !== "empty",
+  }));
+  const sampled = kinds.flatMap(({ within, across }) => (across > 0 ? within : []));
   easel.set({
     ...cascadeValues(shadows),
     ...coverageValues(samplesAcross, 0, 1),
     shadowMap: atlas.depthTexture,
-    samples: samples.texture,
-    sampleDepths: samples.depthTexture,
-    sampled: Number(sampled),
     nearMetres: view.nearMetres,
   });
 
-  const maps = company.covers && new SunMaps(kernels, crowd, sun);
+  const maps = far ? new SunMaps(kernels, crowd, sun) : undefined;
   if (maps) {
     const fragments = targets.get("fragments", "words", width, height);
-    const [left, top, wide, high] = far.draw(easel, crowd, fragments, bounds, (row) => maps.cast(row));
+    const [left, top, wide, high] = workshop.far.draw(easel, crowd, fragments, bounds, (row) => maps.cast(row));
     easel.set({ fragments: fragments.texture, farBounds: new Vector4(left, top, left + wide, top + high) });
   }
   // With no cascades the map is still read, so it must exist and be clear. So must the cell beside the last.
@@ -76,10 +75,14 @@ export async function paintQuickly(workshop: Workshop, company: Company): Promis
   });
 
   easel.set(viewValues(view));
-  easel.aim(samples, sampled ? boundsOf(rectangles, samplesAcross) : [0, 0, 1, 1]);
-  easel.clear(true, true);
-  workshop.drawCrowd(crowd, { view, samplesAcross, bounds }, EVERY_SAMPLE, LOOKS);
-  for (const prop of props) workshop.drawProp(prop, origin, still, setShader(setVariantOf(prop.material)));
-  easel.fill(picture, rectangles, resolveShader({ across: samplesAcross, far: Boolean(maps) }));
+  if (sampled.length > 0) {
+    const samples = targets.get("samples", "deepBytes", width * samplesAcross, height * samplesAcross);
+    easel.aim(samples, boundsOf(sampled, samplesAcross));
+    easel.clear(true, true);
+    workshop.drawCrowd(crowd, { view, samplesAcross, bounds: boundsOf(sampled, 1) }, EVERY_SAMPLE, LOOKS);
+    for (const prop of props) workshop.drawProp(prop, origin, still, setShader(setVariantOf(prop.material)));
+    easel.set({ samples: samples.texture, sampleDepths: samples.depthTexture });
+  }
+  for (const { within, ...kind } of kinds) easel.fill(picture, within, resolveShader(kind));
   return { bytes: await easel.readBytes(picture, rectangles, false) };
 }

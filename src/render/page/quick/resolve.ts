@@ -52,28 +52,35 @@ vec3 fragmentLight(uvec2 words, vec4 depths, inout vec4 left) {
 }
 `;
 
+interface Resolving {
+  /** The samples across a pixel that WebGL has drawn, or 0 where it has drawn nothing. */
+  readonly across: number;
+  readonly far: boolean;
+}
+
 /** Averages a pixel's samples in linear light, and writes the finished pixel. */
-export const resolveShader: (options: { across: number; far: boolean }) => Shader = variants(({ across, far }) => {
-  const places = upTo(4).map((i) => (across === 1 ? "first" : `first + sampled * ivec2(${i % 2}, ${i >> 1})`));
+export const resolveShader: (options: Resolving) => Shader = variants(({ across, far }) => {
+  const places = upTo(4).map((i) => (across === 1 ? "first" : `first + ivec2(${i % 2}, ${i >> 1})`));
+  const depths = across === 0 ? ["1.0"] : places.map((place) => `texelFetch(sampleDepths, ${place}, 0).r`);
+  const samples = across === 0 ? [] : places.map((place, i) => `left[${i}] * sampleAt(${place})`);
   const farther = /* glsl */ `
   bool within = all(greaterThan(gl_FragCoord.xy, farBounds.xy)) && all(lessThan(gl_FragCoord.xy, farBounds.zw));
   uvec4 words = within ? texelFetch(fragments, ivec2(gl_FragCoord.xy), 0) : uvec4(0u);
-  vec4 depths = vec4(${places.map((place) => `texelFetch(sampleDepths, ${place}, 0).r`).join(", ")});
+  vec4 depths = vec4(${depths.join(", ")});
   covered.rgb = fragmentLight(words.xy, depths, left) + fragmentLight(words.zw, depths, left);
   covered.a = 4.0 - dot(left, vec4(1.0));`;
   return screenShader(/* glsl */ `${QUICK}${DISPLAY}${GROUND}${SURROUNDINGS}${far ? FRAGMENTS : ""}
 uniform sampler2D samples;
-uniform int sampled;
 out vec4 colour;
 vec4 sampleAt(ivec2 place) {
   vec4 stored = texelFetch(samples, place, 0);
   return vec4(decodeLight(stored.rgb), stored.a);
 }
 void main() {
-  ivec2 first = ivec2(gl_FragCoord.xy) * ${across} * sampled;
+  ivec2 first = ivec2(gl_FragCoord.xy) * ${across};
   vec4 covered = vec4(0.0);
   vec4 left = vec4(1.0);${far ? farther : ""}
-  covered = (covered + ${places.map((place, i) => `left[${i}] * sampleAt(${place})`).join(" + ")}) / 4.0;
+  covered = (${["covered", ...samples].join(" + ")}) / 4.0;
   if (covered.a < 1.0) covered.rgb += (1.0 - covered.a) * surroundings();
   colour = vec4(displayed(covered.rgb), 1.0);
 }`);

@@ -1,0 +1,29 @@
+import type { Part } from "../../character/person/kit-types.ts";
+import type { KitTexture } from "../../character/person/mesh-types.ts";
+import { packedKitPiece, type Sources } from "../../character/store.ts";
+import { cached } from "../../core/storage/cache.ts";
+import { unpack } from "../../core/storage/pack.ts";
+import { FIRST_REDUCED_LEVEL, REDUCED } from "../reduced.ts";
+
+/** As WebGL makes the next smaller picture. */
+function halved(texels: Uint8Array): Uint8Array {
+  const side = Math.sqrt(texels.length / 4) / 2;
+  const means = new Uint8Array(4 * side * side);
+  for (let at = 0; at < means.length; at++) {
+    const from = 16 * side * Math.floor(at / (4 * side)) + 8 * ((at >> 2) % side) + (at & 3);
+    means[at] = (texels[from] + texels[from + 4] + texels[from + 8 * side] + texels[from + 8 * side + 4] + 2) >> 2;
+  }
+  return means;
+}
+
+function reduce(piece: Part | KitTexture): object {
+  return "levels" in piece
+    ? { ...piece, levels: piece.levels.map((level, number) => (number < FIRST_REDUCED_LEVEL ? null : level)) }
+    : { size: piece.size / 2, colour: halved(piece.colour), surface: halved(piece.surface) };
+}
+
+/** What the kit keeps at a path, or the smaller copy that the path names. */
+export function pieceForPage(path: string, sources: Sources): Promise<Uint8Array> {
+  if (!path.startsWith(REDUCED) && !path.startsWith(`texture/${REDUCED}`)) return packedKitPiece(path, sources);
+  return cached("picture", path, async () => reduce(unpack(await packedKitPiece(path.replace(REDUCED, ""), sources))));
+}
