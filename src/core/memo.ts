@@ -14,3 +14,9 @@ export function once<V>(make: () => V): () => V {
   const remembered = memo<undefined, V>(make);
   return () => remembered(undefined);
 }
+
+/** As `memo`, but a result is let go with its key. */
+export function weakMemo<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new WeakMap<Key, Value>();
+  return (key) => (made.has(key) ? made : made.set(key, make(key))).get(key) as Value;
+}

@@ -20,6 +20,7 @@ import {
   WebGLRenderer,
   type WebGLRenderTarget,
 } from "three";
+import { memo } from "../../core/memo.ts";
 import type { Rectangle } from "../request.ts";
 import { faultOf, Readback, withoutAlpha } from "./readback.ts";
 import type { Shader } from "./shaders/common.ts";
@@ -37,7 +38,8 @@ const STRIP_ROWS = 256;
 /** Draws geometries with our own shaders, one call at a time, through three. */
 export class Easel {
   private readonly uniforms: Record<string, IUniform> = {};
-  private readonly materials = new Map<Shader, RawShaderMaterial>();
+  private readonly materialOf = memo((shader: Shader) => this.compile(shader));
+  private readonly prepared = new Set<Shader>();
   private readonly renderer: WebGLRenderer;
   private readonly readback: Readback;
   private readonly mesh = Object.assign(new Mesh(), { frustumCulled: false });
@@ -97,9 +99,19 @@ export class Easel {
     this.renderer.clear(colour, depth, false);
   }
 
+  /** Has WebGL compile a shader that will be needed, and does not wait for it. */
+  prepare(shader: Shader): void {
+    if (this.prepared.has(shader)) return;
+    this.prepared.add(shader);
+    this.renderer.compile(
+      Object.assign(this.mesh, { geometry: WHOLE_SCREEN, material: this.materialOf(shader) }),
+      this.camera,
+    );
+    this.gl.flush();
+  }
+
   draw(geometry: BufferGeometry, shader: Shader): void {
-    const material = this.materials.get(shader) ?? this.compile(shader);
-    this.materials.set(shader, material);
+    const material = this.materialOf(shader);
     material.uniformsNeedUpdate = true;
     this.renderer.render(Object.assign(this.mesh, { geometry, material }), this.camera);
     this.gl.flush();

@@ -11,7 +11,7 @@ import { paintFilm } from "./film/paint.ts";
 import { Panoramas } from "./film/panoramas.ts";
 import { Kernels } from "./kernels.ts";
 import { methodFor } from "./method.ts";
-import { paintQuickly } from "./quick/paint.ts";
+import { paintQuickly, prepareQuickly } from "./quick/paint.ts";
 import { settingValues } from "./uniforms.ts";
 import { Workshop } from "./workshop.ts";
 
@@ -46,8 +46,13 @@ export class Painter {
       const [near, far] = proxy ? [new Set<string>(), new Set<string>()] : people.texturesOf(request, this.covers);
       await Promise.all([this.textures.load(near), this.workshop.far.textures.load(far)]);
     };
+    const meanwhile = (): Promise<void> => {
+      if (method.rasterises && method.skinning === "processor" && painter === "quick")
+        prepareQuickly(this.easel, request, people);
+      return loadTextures();
+    };
     await Promise.all([
-      people.prepare(proxy ? { ...request, passes: [] } : request, loadTextures),
+      people.prepare(proxy ? { ...request, passes: [] } : request, meanwhile),
       this.clips.load(request.clips.filter(Boolean)),
       this.faces.load(request),
       this.workshop.set.load(set),

@@ -1,6 +1,7 @@
 // Puts one part on one body, among the other parts that are worn.
 
-import { smoothstep } from "../../../core/math/scalar.ts";
+import { smoothstep, upTo } from "../../../core/math/scalar.ts";
+import { weakMemo } from "../../../core/memo.ts";
 import { JOINT } from "../../../rig/humanoid.ts";
 import type { Figure } from "../figure.ts";
 import {
@@ -13,7 +14,7 @@ import {
   type PartLevel,
 } from "../kit-types.ts";
 import { pointNormals } from "../normals.ts";
-import { GARMENT_MORPHS } from "../targets.ts";
+import { GARMENT_MORPHS, onlyRows, shapesTheFace, type Weights } from "../targets.ts";
 
 /** The covers that a part lies under, and the thicknesses that it lies on. */
 export interface Layers {
@@ -38,6 +39,20 @@ export interface Fitted {
 /** From this level on, nobody can see in under a hem. */
 export const FIRST_ONE_SIDED_LEVEL = 4;
 
+const facialPoints = weakMemo(({ offsets, rowCount }: MorphTable): Uint8Array => {
+  const [moved, rows] = [new Uint8Array(offsets.length / rowCount / 3), upTo(rowCount).filter(shapesTheFace)];
+  for (let point = 0; point < moved.length; point++) {
+    const end = 3 * (point * rowCount + rows[rows.length - 1] + 1);
+    for (let at = 3 * (point * rowCount + rows[0]); at < end && !moved[point]; at++) if (offsets[at]) moved[point] = 1;
+  }
+  return moved;
+});
+
+/** Half of a person's targets shape the face, and leave every other point alone. */
+export const withoutFace: (weights: Weights) => Weights = weakMemo((weights: Weights) =>
+  onlyRows(weights, (row) => !shapesTheFace(row)),
+);
+
 /** Places the points that triangles use. Only the base points that those read are morphed. */
 function placePoints(
   morphs: MorphTable,
@@ -54,7 +69,10 @@ function placePoints(
   }
   const [base, points] = [new Float32Array(basePoints.length * 3), new Float32Array(offsets.length)];
   const done = new Uint8Array(basePoints.length + offsets.length / 3);
-  for (let i = 0; i < 6; i++) morphPoint(base, i * 3, morphs, basePoints[i], weights);
+  const [facial, bodily] = [facialPoints(morphs), withoutFace(weights)];
+  const morph = (at: number): void =>
+    morphPoint(base, at * 3, morphs, basePoints[at], facial[basePoints[at]] ? weights : bodily);
+  for (let i = 0; i < 6; i++) morph(i);
   const stretch = spans.map((span, axis) => Math.abs(base[axis * 7] - base[axis * 7 + 3]) / span);
   for (let corner = 0; corner < indices.length; corner++) {
     const point = pointOfVertex[indices[corner]];
@@ -64,7 +82,7 @@ function placePoints(
     for (let k = at; k < at + 3; k++)
       if (!done[anchors[k]]) {
         done[anchors[k]] = 1;
-        morphPoint(base, anchors[k] * 3, morphs, basePoints[anchors[k]], weights);
+        morph(anchors[k]);
       }
     for (let axis = 0; axis < 3; axis++) {
       let value = offsets[at + axis] * stretch[axis];

@@ -5,10 +5,9 @@ import type { Features } from "../../features.ts";
 import type { Figure } from "../figure.ts";
 import { type Cover, LAST_LEVEL_WITH_EYES, type Part } from "../kit-types.ts";
 import type { PersonMesh } from "../mesh-types.ts";
-import { onlyRows, shapesTheFace } from "../targets.ts";
 import { hasFace, pathOf, TEETH, type Worn, wornBy } from "../wardrobe.ts";
 import { addDecals, decalNeeds } from "./decals.ts";
-import { fitPart } from "./fit.ts";
+import { fitPart, withoutFace } from "./fit.ts";
 import { addPanels, type Dressed, ownColour } from "./panels.ts";
 import { MeshWriter } from "./writer.ts";
 
@@ -42,10 +41,7 @@ const FIRST_FEATURELESS_LEVEL = 6;
 const writer = new MeshWriter();
 
 export function buildMesh(kit: Kit, features: Features, whole: Figure, level: number): PersonMesh {
-  const figure =
-    level < FIRST_FEATURELESS_LEVEL
-      ? whole
-      : { ...whole, weights: onlyRows(whole.weights, (row) => !shapesTheFace(row)) };
+  const figure = level < FIRST_FEATURELESS_LEVEL ? whole : { ...whole, weights: withoutFace(whole.weights) };
   const faced = hasFace(features, level);
   const all = partsAt(features, level).map((worn): [Worn, Part] => [worn, kit<Part>(pathOf(worn))]);
   const among = (zones: readonly string[] = []): [Worn, Part][] =>

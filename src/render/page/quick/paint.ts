@@ -1,17 +1,30 @@
 // The quick painter lights each surface as it is drawn, into bytes. It serves draft and preview by sun and sky.
 import { Vector4 } from "three";
 import { upTo } from "../../../core/math/scalar.ts";
-import { EVERY_SAMPLE, MOST_CASCADES, type Painted, type Shadows } from "../../request.ts";
+import {
+  DRAWN,
+  type DrawRequest,
+  EVERY_SAMPLE,
+  FIRST_FAR_LEVEL,
+  MOST_CASCADES,
+  type Painted,
+  type Rectangle,
+  type Shadows,
+  WHOLE_MASK,
+} from "../../request.ts";
 import { type Company, CrowdPass } from "../crowd/crowd-pass.ts";
-import type { Values } from "../easel.ts";
+import type { People } from "../crowd/people.ts";
+import { groupNumbered, groupOf } from "../crowd/tiers.ts";
+import type { Easel, Values } from "../easel.ts";
 import { SunMaps } from "../far/sun-maps.ts";
 import { mapsOf } from "../maps.ts";
 import { setVariantOf } from "../shaders/set.ts";
+import { masked } from "../shaders/skinning.ts";
 import { VERTEX } from "../skinning/skinner.ts";
 import { boundsOf } from "../targets.ts";
 import { coverageValues, viewValues } from "../uniforms.ts";
 import type { Looks, Workshop } from "../workshop.ts";
-import { resolveShader } from "./resolve.ts";
+import { type Resolving, resolveShader } from "./resolve.ts";
 import { CARD_SHADER, personShader, setShader } from "./surfaces.ts";
 
 function cascadeValues({ cascades, texels }: Shadows): Values {
@@ -34,9 +47,35 @@ function cascadeValues({ cascades, texels }: Shadows): Values {
 
 const LOOKS: Looks = { words: VERTEX.surface, card: CARD_SHADER, meshOf: personShader };
 
+/** The request's areas, each with what the last pass reads there. `far` says whether our rasteriser draws. */
+function kindsOf({ setting, areas }: DrawRequest, far: boolean): (Resolving & { within: readonly Rectangle[] })[] {
+  const hasSet = setting.set.some(({ shown }) => shown === "lit");
+  return Object.entries(areas)
+    .filter(([, within]) => within.length > 0)
+    .map(([kind, within]) => ({
+      within,
+      across: hasSet || kind === "near" || (kind === "far" && !far) ? setting.samplesAcross : 0,
+      far: far && kind !== "empty",
+    }));
+}
+
+/** Has WebGL compile what the near people and the last pass need, while the far people's meshes are built. */
+export function prepareQuickly(easel: Easel, request: DrawRequest, people: People): void {
+  const [{ agents }] = request.passes;
+  for (let at = 0; at < agents.length; at += DRAWN.size) {
+    const level = agents[at + DRAWN.level];
+    if (level >= FIRST_FAR_LEVEL) continue;
+    for (const piece of people.meshOf(people.get(agents[at + DRAWN.recipe]), level).pieces) {
+      const shader = personShader(groupNumbered(groupOf(piece, level, 0, false)).tier);
+      easel.prepare(agents[at + DRAWN.mask] === WHOLE_MASK ? shader : masked(shader));
+    }
+  }
+  for (const { across, far } of kindsOf(request, true)) easel.prepare(resolveShader({ across, far }));
+}
+
 export async function paintQuickly(workshop: Workshop, company: Company): Promise<Painted> {
   const { easel, targets, set, kernels } = workshop;
-  const { setting, rectangles, areas } = company.request;
+  const { setting, rectangles } = company.request;
   const { still, origin, shadows, samplesAcross } = setting;
   const { view } = still;
   const { width, height } = view;
@@ -45,11 +84,7 @@ export async function paintQuickly(workshop: Workshop, company: Company): Promis
   const [crowd, sun, bounds] = [new CrowdPass(company, 0), mapsOf(setting), boundsOf(rectangles, 1)];
   const props = set.placed.filter(({ shown }) => shown === "lit");
   const far = company.covers !== undefined;
-  const kinds = Object.entries(areas).map(([kind, within]) => ({
-    within,
-    across: props.length > 0 || kind === "near" || (kind === "far" && !far) ? samplesAcross : 0,
-    far: far && kind !== "empty",
-  }));
+  const kinds = kindsOf(company.request, far);
   const sampled = kinds.flatMap(({ within, across }) => (across > 0 ? within : []));
   easel.set({
     ...cascadeValues(shadows),

@@ -52,7 +52,7 @@ vec3 fragmentLight(uvec2 words, vec4 depths, inout vec4 left) {
 }
 `;
 
-interface Resolving {
+export interface Resolving {
   /** The samples across a pixel that WebGL has drawn, or 0 where it has drawn nothing. */
   readonly across: number;
   readonly far: boolean;
