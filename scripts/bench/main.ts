@@ -1,4 +1,5 @@
 import { benchFinal } from "./final.ts";
+import { benchFaces } from "./race/faces.ts";
 import { benchFrames } from "./race/frames.ts";
 import { benchLikeness } from "./race/likeness.ts";
 import { benchEndurance, benchMillion } from "./race/scale.ts";
@@ -21,6 +22,7 @@ const BENCHMARKS: Record<string, (cases: readonly string[]) => Promise<void>> = 
   people: benchPeople,
   final: ([people]) => benchFinal(people ? Number(people) : undefined),
   likeness: benchLikeness,
+  faces: benchFaces,
   million: benchMillion,
   endurance: benchEndurance,
 };

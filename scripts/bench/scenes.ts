@@ -18,21 +18,21 @@ const rectangle = (halfWidth: number, halfLength: number): number[][] => [
   [-halfWidth, halfLength],
 ];
 
-function walkers(area: number[][], count: number, heading: number): object {
+function walkers(area: number[][], count: number, heading: number, more: object = {}): object {
   return {
     seed: 1,
     frames: "1001-1024",
     look: { sun: { azimuth: 59, elevation: 46 } },
-    crowds: { square: { place: { area, count }, move: { heading, avoid: false }, play: "walk" } },
+    crowds: { square: { place: { area, count }, move: { heading, avoid: false }, play: "walk", ...more } },
   };
 }
 
 /** That many different people cross a square at 0.7 to the square metre, seen from above one edge. */
-export function squareShot(count: number): Promise<LoadedShot> {
+export function squareShot(count: number, name = "square", more: object = {}): Promise<LoadedShot> {
   const side = Math.sqrt(count / 0.7);
   const metres = (value: number): number => Math.round(value * 10) / 10;
-  return benchShot(`square-${count}`, {
-    ...walkers(rectangle(metres(side / 2), metres(side / 2)), count, 60),
+  return benchShot(`${name}-${count}`, {
+    ...walkers(rectangle(metres(side / 2), metres(side / 2)), count, 60, more),
     camera: {
       position: [0, metres(4 + 0.13 * side), metres(6 + 0.62 * side)],
       target: [0, 0, metres(0.16 * side)],

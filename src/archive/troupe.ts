@@ -2,7 +2,7 @@ import { Vector3 } from "three";
 import { Face } from "../animate/face/face.ts";
 import { addFiltered, EYE_HEIGHT, type FilterNode, type FilterScene, linkFilters } from "../animate/filters/graph.ts";
 import { fitToSeat, type Sitting, sittingOf } from "../animate/filters/seat.ts";
-import { bodyOf } from "../animate/retargeting.ts";
+import { type Body, bodyOf } from "../animate/retargeting.ts";
 import { ClipShelf, type ClipSources } from "../animate/shelf.ts";
 import { loadMouths, type Mouths, type Sounds } from "../animate/speech/sounds.ts";
 import { STATE } from "../animate/state.ts";
@@ -12,7 +12,7 @@ import type { Program } from "../animate/timeline/program.ts";
 import { resolveFootless, resolveState } from "../animate/timeline/resolve.ts";
 import { bakeTimeline } from "../animate/timeline/timeline.ts";
 import { roleOf } from "../character/cast.ts";
-import { type Features, OWN, type Stature, statureOf, withoutLuggage } from "../character/features.ts";
+import { type Features, OWN, statureOf, withoutLuggage } from "../character/features.ts";
 import { loadBodyTables } from "../character/kit/body-store.ts";
 import { ownHashOf } from "../character/own/casting.ts";
 import type { OwnOutline } from "../character/own/model-types.ts";
@@ -116,12 +116,13 @@ export class Troupe {
     return personOf(this.tables, features, (hash) => this.outlines.get(hash) as OwnOutline);
   }
 
-  /** A new actor for that agent, in that body. */
-  cast({ table, curves }: Batch, agent: number, person: Person, stature: Stature = statureOf(person.features)): Actor {
+  /** A new actor for that agent, as that person. Many can share `usual`, which serves those with no rules of their own. */
+  cast({ table, curves }: Batch, agent: number, person: Person, usual?: Body): Actor {
     const id = table.ids[agent];
     const program = table.programs[table.programNumbers[agent]];
     const character = { retarget: roleOf(this.assets, table.characters[agent]).retarget };
-    const body = bodyOf(person.anatomy, stature, character.retarget);
+    const body =
+      (!character.retarget && usual) || bodyOf(person.anatomy, statureOf(person.features), character.retarget);
     const address = motionAddress(this.index.seed, id);
     const timeline = bakeTimeline(program, table.gaits[agent] ?? undefined, this.shelf, body, address);
     const actor: Actor = {

@@ -1,14 +1,16 @@
 import { archiveShot, prepared } from "../../../farm/operations.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { publish } from "../../../src/core/storage/files.ts";
-import { encodePng } from "../../../src/formats/png.ts";
+import { encodePng, type Picture } from "../../../src/formats/png.ts";
 import type { Drawer } from "../../../src/render/browser/drawer.ts";
-import type { BytePixels } from "../../../src/render/frames/pixels.ts";
+import type { BytePixels, FloatPixels, Pixels } from "../../../src/render/frames/pixels.ts";
 import { type FramePlan, Planner } from "../../../src/render/plan/planner.ts";
 import type { Grid } from "../../../src/render/plan/tiles.ts";
 import { UNSEEN } from "../../../src/render/request.ts";
 import { SETTINGS } from "../../../src/render/staging.ts";
 import type { LoadedShot } from "../../../src/shot/load.ts";
+import type { Format } from "../../../src/shot/schema/output.ts";
+import { type Drawn, type Faithfulness, faithfulnessOf, type Mattes } from "./faithfulness.ts";
 
 /** A full mesh takes a few megabytes, so a whole crowd's do not fit in the page. */
 const PEOPLE_AT_ONCE = 400;
@@ -29,21 +31,73 @@ function sharesOf({ agents }: FramePlan, { columns, count }: Grid): number[][] {
   return shares.map((tiles) => tiles.sort((a, b) => a - b));
 }
 
-/** Draws the first frame with no error allowed in any mesh. It changes `preview` for the rest of this process. */
-export async function drawReference(loaded: LoadedShot, out: string, drawer: Drawer, file: string): Promise<void> {
-  Object.assign(SETTINGS.preview, { errorPixels: 0 });
+/** Plans the first frame with those changes to `preview`, which last for the rest of this process. */
+async function planWith(
+  loaded: LoadedShot,
+  out: string,
+  format: Format,
+  changes: object,
+): Promise<[Planner, FramePlan]> {
+  Object.assign(SETTINGS.preview, changes);
   const { folder } = await archiveShot(loaded, { out });
-  const planner = await Planner.open((await prepared(loaded, { out, movie: false })).job.staging, folder);
-  const [plan, { width, height }] = [await planner.plan(1001), planner.grid];
-  if (plan.agents.some(({ moments }) => moments.some(({ level }) => level !== 0 && level !== UNSEEN)))
-    throw new Error("The reference would not have full meshes.");
-  const pixels = new Uint8Array(width * height * 3);
+  const planner = await Planner.open((await prepared(loaded, { out, format, movie: false })).job.staging, folder);
+  return [planner, await planner.plan(1001)];
+}
+
+/** Gives `take` each share's pixels, and for each of them its number in the frame. */
+async function drawInShares(
+  drawer: Drawer,
+  [planner, plan]: [Planner, FramePlan],
+  take: (pixels: Pixels, places: number[]) => void,
+): Promise<void> {
   for (const tiles of sharesOf(plan, planner.grid)) {
-    const drawn = await drawer.draw(planner, plan, tiles);
-    let from = 0;
-    for (const [left, top, wide, high] of drawn.rectangles)
-      for (let row = top; row < top + high; row++, from += wide * 3)
-        pixels.set((drawn.pixels as BytePixels).bytes.subarray(from, from + wide * 3), (row * width + left) * 3);
+    const { pixels, rectangles } = await drawer.draw(planner, plan, tiles);
+    const places = rectangles.flatMap(([left, top, wide, high]) =>
+      upTo(wide * high).map((at) => (top + Math.floor(at / wide)) * planner.grid.width + left + (at % wide)),
+    );
+    take(pixels, places);
   }
-  await publish(file, await encodePng({ width, height, pixels }));
+}
+
+async function pictureOf(drawer: Drawer, planned: [Planner, FramePlan]): Promise<Picture> {
+  const { width, height } = planned[0].grid;
+  const pixels = new Uint8Array(width * height * 3);
+  await drawInShares(drawer, planned, (drawn, places) => {
+    const { bytes } = drawn as BytePixels;
+    for (const [at, place] of places.entries()) pixels.set(bytes.subarray(3 * at, 3 * at + 3), 3 * place);
+  });
+  return { width, height, pixels };
+}
+
+async function mattesOf(drawer: Drawer, planned: [Planner, FramePlan]): Promise<Mattes> {
+  const mattes: Mattes = new Map(planned[1].agents.map(({ actor }) => [actor.id, []]));
+  await drawInShares(drawer, planned, (drawn, places) => {
+    const { agents, agent, starts, weight } = (drawn as FloatPixels).coverage;
+    for (const [at, place] of places.entries())
+      for (let entry = starts[at]; entry < starts[at + 1]; entry++)
+        mattes.get(agents[agent[entry]])?.push([place, weight[entry]]);
+  });
+  return mattes;
+}
+
+/** Draws the first frame with no error allowed in any mesh, and holds the usual picture against it. */
+export async function drawReference(
+  loaded: LoadedShot,
+  out: string,
+  drawer: Drawer,
+  file: string,
+): Promise<Faithfulness> {
+  const { samplesAcross } = SETTINGS.preview;
+  const drawn = async (changes: object): Promise<Drawn> => ({
+    picture: await pictureOf(drawer, await planWith(loaded, out, "png", changes)),
+    mattes: await mattesOf(drawer, await planWith(loaded, out, "exr", changes)),
+  });
+  const usual = await drawn({});
+  const jagged = await pictureOf(drawer, await planWith(loaded, out, "png", { samplesAcross: 1 }));
+  const [, { agents }] = await planWith(loaded, out, "png", { samplesAcross, errorPixels: 0 });
+  if (agents.some(({ moments }) => moments.some(({ level }) => level !== 0 && level !== UNSEEN)))
+    throw new Error("The reference would not have full meshes.");
+  const full = await drawn({});
+  await publish(file, await encodePng(full.picture));
+  return faithfulnessOf(usual, full, jagged);
 }

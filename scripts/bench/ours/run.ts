@@ -2,6 +2,7 @@ import { renderShot } from "../../../farm/operations.ts";
 import { Drawer } from "../../../src/render/browser/drawer.ts";
 import type { LoadedShot } from "../../../src/shot/load.ts";
 import { folderOf, type Order, pageOf, pictureOf, type Timing, tell, timed } from "../race/order.ts";
+import type { Faithfulness } from "./faithfulness.ts";
 import { probeFrame } from "./probe.ts";
 import { drawReference } from "./reference.ts";
 
@@ -33,13 +34,15 @@ export async function runOurs(loaded: LoadedShot, order: Order): Promise<Timing>
       },
       drawer,
     );
-  const renderFirst = (): Promise<unknown> =>
-    order.task === "reference"
-      ? drawReference(loaded, options.out, drawer, pictureOf(loaded, order))
-      : renderShot(loaded, { ...options, frames: 1001 }, drawer);
+  let faithfulness: Faithfulness | undefined;
+  const renderFirst = async (): Promise<void> => {
+    if (order.task === "reference")
+      faithfulness = await drawReference(loaded, options.out, drawer, pictureOf(loaded, order));
+    else await renderShot(loaded, { ...options, frames: 1001 }, drawer);
+  };
   try {
     const firstSeconds = await timed(order.task === "all" ? renderAll : renderFirst);
-    const first = { firstSeconds, renderer: (await drawer.renderer()).identity };
+    const first = { firstSeconds, faithfulness, renderer: (await drawer.renderer()).identity };
     if (order.task !== "frames") return first;
     // A job's first frame also casts everyone, which a long job does once, so the clock starts at the first request.
     drawer.askedAt = undefined;

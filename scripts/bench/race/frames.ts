@@ -2,28 +2,12 @@ import { relative } from "node:path";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { shotOfCase } from "../scenes.ts";
 import { contend, enter, type Run } from "./entry.ts";
+import { median, paces, ROUNDS, ratios, spread } from "./figures.ts";
 import { folderOf, NAMES, type Who } from "./order.ts";
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
 const CASES = ["2000", "20000", "100000", "street"];
 
-function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[Math.floor((sorted.length - 1) / 2)] + sorted[Math.floor(sorted.length / 2)]) / 2;
-}
-
-/** The median, and the least and the most. */
-function spread(values: readonly number[], digits = 2): string {
-  const [middle, least, most] = [median(values), Math.min(...values), Math.max(...values)].map((value) =>
-    value.toFixed(digits),
-  );
-  return `${middle} (${least}-${most})`;
-}
-
 const row = (...cells: string[]): void => console.log(`  ${cells.map((cell) => cell.padEnd(24)).join("")}`.trimEnd());
-const paces = (runs: readonly Run[]): number[] => runs.map(({ frameSeconds = Number.NaN }) => frameSeconds);
-const ratios = (above: readonly number[], below: readonly number[]): string =>
-  spread(above.map((value, round) => value / below[round]));
 
 function report(runs: ReadonlyMap<Who, readonly Run[]>): void {
   const ours = runs.get("ours") ?? [];

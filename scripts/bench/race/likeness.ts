@@ -20,10 +20,20 @@ export async function benchLikeness(given: readonly string[]): Promise<void> {
     console.log(`Likeness: ${loaded.shot.name}, SSIM against full meshes`);
     for (const who of await enter(loaded)) {
       const orders = (["first", "reference"] as const).map((task) => ({ who, task }));
-      for (const order of orders) await contend(loaded, order);
+      await contend(loaded, orders[0]);
+      const { faithfulness } = await contend(loaded, orders[1]);
       const [picture, reference] = orders.map((order) => pictureOf(loaded, order));
       const ssim = await ssimOf(picture, reference);
       console.log(`  ${NAMES[who].padEnd(16)}${ssim.toFixed(3)} against ${relative(".", reference)}`);
+      if (!faithfulness) continue;
+      const { people, absent, leastCover, mostShift, roughness } = faithfulness;
+      console.log(`    Of the ${people} who cover 10 pixels there, ${absent} are absent`);
+      console.log(
+        `    The least covers ${leastCover.toFixed(2)} as much, and no colour shifts by over ${mostShift.toFixed(0)}/255`,
+      );
+      console.log(
+        `    Edges are ${roughness[0].toFixed(2)} times as rough; with one sample they would be ${roughness[1].toFixed(2)}`,
+      );
     }
   }
 }

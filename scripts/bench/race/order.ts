@@ -1,6 +1,7 @@
 // What a contender's process is asked to do, and what it answers.
 import { join, resolve } from "node:path";
 import type { LoadedShot } from "../../../src/shot/load.ts";
+import type { Faithfulness } from "../ours/faithfulness.ts";
 import { BENCH_FOLDER } from "../scenes.ts";
 
 export const NAMES = { ours: "crowdfarm", peer: "instanced-mesh", stock: "stock three.js" } as const;
@@ -22,6 +23,7 @@ export interface Timing {
   readonly frameSeconds?: number;
   readonly multisample?: boolean;
   readonly floorSeconds?: number;
+  readonly faithfulness?: Faithfulness;
   /** The seconds of one frame that is made with nothing overlapped. */
   readonly stages?: Readonly<Record<string, number>>;
 }

@@ -7,11 +7,12 @@ import { folderOf, pictureOf } from "./order.ts";
 
 const gigabytes = (bytes: number): string => (bytes / 1e9).toFixed(2);
 
-/** One frame from nothing: placing, the archive and the picture. */
+/** One frame from nothing: placing, the archive and the picture. A small one first bakes the kit. */
 export async function benchMillion([name = "1000000"]: readonly string[]): Promise<void> {
   const [loaded, order] = [await shotOfCase(name), { who: "ours", task: "first" } as const];
   await rm(folderOf(loaded, order), { recursive: true, force: true });
   await bundlePage("ours");
+  await contend(await shotOfCase("2000"), order);
   const { firstSeconds, peakBytes } = await contend(loaded, order);
   console.log(
     `One frame of ${loaded.shot.name}, with its archive: ${firstSeconds.toFixed(0)} s, peak ${gigabytes(peakBytes)} GB: ${pictureOf(loaded, order)}`,

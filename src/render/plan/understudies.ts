@@ -1,4 +1,5 @@
 // Casts agents as cards. Sizing a body is most of the cost of casting, so an understudy borrows a build's.
+import { bodyOf } from "../../animate/retargeting.ts";
 import type { Batch } from "../../archive/read.ts";
 import type { Actor, Troupe } from "../../archive/troupe.ts";
 import { type Features, OWN, statureOf } from "../../character/features.ts";
@@ -73,9 +74,11 @@ function buildOf(features: Features, { thighs }: Zones): number {
 
 export class Understudies {
   private readonly known = new WeakMap<Batch, (Understudy | null)[]>();
-  private readonly sized = memo((key: number) =>
-    this.troupe.personOf({ ...CARD_BUILDS[key % 8], height: (Math.floor(key / 8) * HEIGHT_STEP_METRES).toFixed(2) }),
-  );
+  private readonly sized = memo((key: number) => {
+    const features = { ...CARD_BUILDS[key % 8], height: (Math.floor(key / 8) * HEIGHT_STEP_METRES).toFixed(2) };
+    const person = this.troupe.personOf(features);
+    return { person, body: bodyOf(person.anatomy, statureOf(features)) };
+  });
 
   constructor(private readonly troupe: Troupe) {}
 
@@ -100,7 +103,7 @@ export class Understudies {
       card[CARD.tints + (i >> 1)] |= tintOf(zones[zone], setting, crowd) << (16 * (i & 1));
     card[CARD.build] = build;
     card[CARD.scale] = Math.round((1024 * height) / Number(CARD_BUILDS[build].height));
-    const person = this.sized(build + 8 * Math.max(1, Math.round(height / HEIGHT_STEP_METRES)));
-    return { actor: this.troupe.cast(batch, agent, person, statureOf(features)), card };
+    const { person, body } = this.sized(build + 8 * Math.max(1, Math.round(height / HEIGHT_STEP_METRES)));
+    return { actor: this.troupe.cast(batch, agent, person, body), card };
   }
 }
