@@ -54,6 +54,22 @@ test("our rasteriser draws far people, their shadows and their place behind a se
   expect(Math.abs(bias)).toBeLessThan(0.3);
 });
 
+test("nobody shows through someone who is fading from our rasteriser to WebGL", async () => {
+  const dressed = (topColor) => ({ ...PLAIN_CAST, topColor, topPattern: "plain" });
+  // A pixel is 8 mm across at 30 m, so these three have 1, 3 and all of each pixel's samples at the coarser level.
+  const at = (cast, metres) => ({ cast, place: { points: [[0, -metres]] }, face: 0, play: "idle" });
+  const own = await plannerOf({
+    resolution: "64x64",
+    camera: { position: [0, 1.2, 0], target: [0, 1.2, -30], focalLength: (36 * 30) / 0.008 / 64 },
+    characters: { dark: dressed("#101010"), light: dressed("#ffffff") },
+    crowds: { a: at("dark", 30.8), b: at("light", 33), c: at("light", 45) },
+  });
+  const masks = (await own.plan(1001)).agents.map(({ moments }) => moments.map(({ mask }) => mask));
+  expect(masks).toEqual([[1, 14], [11, 4], [15]]);
+  const chest = async (drawer) => (await bytesOf(drawer, own)).subarray(3 * (32 * 64 + 24), 3 * (32 * 64 + 40));
+  expect(compared(await chest(filmDrawer), await chest(plain)).distance).toBeLessThan(4);
+});
+
 test.each(["preview", "final"])("at %s, skinning in the shader gives the processor's picture", async (quality) => {
   const lights = quality === "final" ? [{ position: [3, 5, 3], target: [0, 0, 0], intensity: 40 }] : [];
   const own = await planner({ quality, resolution: "192x128" }, { ...SHOT, look: { ...SHOT.look, lights } });

@@ -1,4 +1,4 @@
-// Reduces each pixel of the layer to two fragments, the nearer samples and the further, for WebGL to light.
+// Reduces each pixel of the layer to two fragments, the nearest surface and the rest, for WebGL to light.
 //
 // | A fragment's word | Holds |
 // |---|---|
@@ -61,18 +61,20 @@ export function resolveLayer(layer: i32, pixels: i32, out: i32, alike: f32): voi
     const words = v128.load(at, 16);
     const nearest = i32x4.extract_lane(inline.always(leastOf(depths)), 0);
     const furthest = i32x4.extract_lane(inline.always(mostOf(v128.and(depths, covered))), 0);
-    const middle = nearest + ((furthest - nearest) >> 1);
-    if (reinterpret<f32>(furthest) < reinterpret<f32>(nearest) * (1 + alike) || furthest - nearest < 2) {
-      const depth = (middle & ~LOW_BITS) | (nearest & LOW_BITS);
+    const limit = reinterpret<i32>(reinterpret<f32>(nearest) * (1 + alike)) | LOW_BITS;
+    if (furthest <= limit) {
+      const depth = ((nearest + ((furthest - nearest) >> 1)) & ~LOW_BITS) | (nearest & LOW_BITS);
       const mean = inline.always(meanOf(words, covered));
       v128.store(to, i32x4(fragmentOf(depth, samples & DIAGONAL), mean, fragmentOf(depth, samples & ~DIAGONAL), mean));
       continue;
     }
-    const near = i32x4.le_s(depths, i32x4.splat(middle));
+    // Only the nearest surface is in front. Where it is fading, WebGL has it in the other samples, and must win them.
+    const near = i32x4.le_s(depths, i32x4.splat(limit));
     const far = v128.andnot(covered, near);
     store<i32>(to, fragmentOf(nearest, i32x4.bitmask(near)));
     store<i32>(to, inline.always(meanOf(words, near)), 4);
-    store<i32>(to, fragmentOf(furthest, i32x4.bitmask(far)), 8);
+    const next = i32x4.extract_lane(inline.always(leastOf(v128.bitselect(empty, depths, near))), 0);
+    store<i32>(to, fragmentOf(next, i32x4.bitmask(far)), 8);
     store<i32>(to, inline.always(meanOf(words, far)), 12);
   }
 }

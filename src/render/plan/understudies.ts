@@ -21,8 +21,8 @@ export interface Understudy {
 /** A card's texels grow with its person, so a giant keeps a mesh. */
 const TALLEST_METRES = 2.2;
 const HEIGHT_STEP_METRES = 0.02;
-/** What the kit's textures take from a dye, on the whole. */
-const USUAL_SHADE = 0.94;
+/** What textures, creases, brows and beards leave of a dye. These give a dense crowd the meshes' mean colour. */
+const SHADES = { skin: 0.8, other: 0.89 };
 const [UNDYED, USUAL_TRIM]: Colour[] = [
   [0.23, 0.24, 0.25],
   [0.72, 0.71, 0.68],
@@ -60,7 +60,7 @@ function tintOf(worn: Worn, setting: Setting, crowd: string): number {
   const share = zone !== "skin" && pattern in TILES ? meanShareOf(pattern) : 0;
   const override = overrideOf(setting, crowd, { part: name, zone, tags });
   return [31, 63, 31].reduce((word, most, k) => {
-    const root = Math.sqrt(USUAL_SHADE * lerp(color[k], trim[k], share));
+    const root = Math.sqrt(SHADES[zone === "skin" ? zone : "other"] * lerp(color[k], trim[k], share));
     const shown = override ? root * override.factors[k] + override.bytes[k] / 255 : root;
     return word | (Math.round(most * Math.min(1, shown)) << [0, 5, 11][k]);
   }, 0);
