@@ -35,12 +35,13 @@ export async function enter(loaded: LoadedShot): Promise<Who[]> {
   return field;
 }
 
-export async function contend(loaded: LoadedShot, order: Omit<Order, "shot">): Promise<Run> {
+/** Reading the memory takes a tenth of a core and holds up page faults, so a run that is `timed` has none. */
+export async function contend(loaded: LoadedShot, order: Omit<Order, "shot">, timed = false): Promise<Run> {
   const child = fork("out/.scripts/contender.mjs", [JSON.stringify({ ...order, shot: loaded.file })], { execArgv: [] });
   const memory: { frames: number; bytes: number }[] = [];
   let [frames, timing] = [0, undefined as Timing | undefined];
   const watch = setInterval(
-    () => memory.push({ frames, bytes: treeMemory(child.pid as number) }),
+    () => timed || memory.push({ frames, bytes: treeMemory(child.pid as number) }),
     MEMORY_INTERVAL_MILLISECONDS,
   );
   child.on("message", (message: Message) => {

@@ -27,7 +27,7 @@ export async function benchFaces([people = "2000"]: readonly string[]): Promise<
   const runs: Run[][] = [[], []];
   for (const round of upTo(ROUNDS))
     for (const turn of [round % 2, 1 - (round % 2)])
-      runs[turn].push(await contend(shots[turn], { who: "ours", task: "frames" }));
+      runs[turn].push(await contend(shots[turn], { who: "ours", task: "frames" }, true));
   const [without, withFaces] = runs.map(paces);
   console.log(`Faces: ${people} people, seconds a frame in ${ROUNDS} interleaved rounds`);
   console.log(`  still ${spread(without)}, lively ${spread(withFaces)}, ratio ${ratios(withFaces, without)}`);

@@ -9,7 +9,7 @@ const CASES = ["2000", "20000", "100000", "street"];
 
 const row = (...cells: string[]): void => console.log(`  ${cells.map((cell) => cell.padEnd(24)).join("")}`.trimEnd());
 
-function report(runs: ReadonlyMap<Who, readonly Run[]>): void {
+function report(runs: ReadonlyMap<Who, readonly Run[]>, weighed: ReadonlyMap<Who, Run>): void {
   const ours = runs.get("ours") ?? [];
   row("", "seconds a frame", "first frame", "peak GB", "times our frame");
   for (const [who, own] of runs)
@@ -20,7 +20,7 @@ function report(runs: ReadonlyMap<Who, readonly Run[]>): void {
         own.map(({ firstSeconds }) => firstSeconds),
         1,
       ),
-      spread(own.map(({ peakBytes }) => peakBytes / 1e9)),
+      ((weighed.get(who) as Run).peakBytes / 1e9).toFixed(2),
       ...(who === "ours"
         ? []
         : [ratios(paces(own), paces(ours)), own[0].multisample ? "multisampled" : "supersampled"]),
@@ -43,18 +43,20 @@ async function race(name: string): Promise<number> {
   const loaded = await shotOfCase(name);
   const field = await enter(loaded);
   const runs = new Map(field.map((who) => [who, [] as Run[]]));
+  const weighed = new Map<Who, Run>();
+  for (const who of field) weighed.set(who, await contend(loaded, { who, task: "frames" }));
   // Each round starts with someone else, so that a drift in the machine's speed favours nobody.
   for (const round of upTo(ROUNDS))
     for (const turn of upTo(field.length)) {
       const who = field[(round + turn) % field.length];
       const own = runs.get(who) as Run[];
-      own.push(await contend(loaded, { who, task: "frames", multisample: own[0]?.multisample }));
+      own.push(await contend(loaded, { who, task: "frames", multisample: weighed.get(who)?.multisample }, true));
     }
   const renderers = [...new Set([...runs.values()].flat().map(({ renderer }) => renderer))];
   if (renderers.length > 1) throw new Error(`The contenders got different renderers: ${renderers.join(" and ")}.`);
   console.log(`Frames: ${loaded.shot.name} at 1920x1080, 4 samples, on ${renderers[0]}`);
   console.log(`  Medians of ${ROUNDS} interleaved rounds, with the least and the most`);
-  report(runs);
+  report(runs, weighed);
   console.log(`  Pictures: ${relative(".", `${folderOf(loaded, { who: "ours", task: "frames" })}/..`)}`);
   return median(paces(runs.get("ours") ?? []));
 }

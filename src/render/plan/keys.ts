@@ -1,6 +1,7 @@
 import { filteredStart, LAYER, STATE, stateEnd } from "../../animate/state.ts";
 import type { Actor } from "../../archive/troupe.ts";
 import { upTo } from "../../core/math/scalar.ts";
+import { weakMemo } from "../../core/memo.ts";
 import { Digest, hexOf, wordsOf } from "../../core/storage/digest.ts";
 import { hashBytes, hashData } from "../../core/storage/hash.ts";
 import { codeHash } from "../../core/system/product.ts";
@@ -26,15 +27,10 @@ export const recipeOf = ({ person, character }: Actor): Recipe => ({
 });
 export const crowdOf = ({ id }: Actor): string => id.slice(0, id.indexOf("/"));
 
-const recipeHashes = new WeakMap<Actor, { hex: string; words: Uint32Array }>();
-
-export function recipeHash(actor: Actor): { hex: string; words: Uint32Array } {
-  if (!recipeHashes.has(actor)) {
-    const hex = hashData(recipeOf(actor));
-    recipeHashes.set(actor, { hex, words: wordsOf(hashBytes(hex, actor.id)) });
-  }
-  return recipeHashes.get(actor) as { hex: string; words: Uint32Array };
-}
+export const recipeHash: (actor: Actor) => { hex: string; words: Uint32Array } = weakMemo((actor: Actor) => {
+  const hex = hashData(recipeOf(actor));
+  return { hex, words: wordsOf(hashBytes(hex, actor.id)) };
+});
 
 /** Calls `visit` with the number of each clip that the state names. */
 export function visitClips(states: Float32Array, at: number, visit: (clip: number) => void): void {

@@ -6,6 +6,8 @@ import { Pose } from "../../../animate/pose/skeleton.ts";
 import { skinMatrices } from "../../../animate/pose/skin-matrices.ts";
 import type { Body } from "../../../animate/retargeting.ts";
 import type { PersonMesh } from "../../../character/person/mesh-types.ts";
+import { upTo } from "../../../core/math/scalar.ts";
+import { weakMemo } from "../../../core/memo.ts";
 import { JOINT, JOINTS } from "../../../rig/humanoid.ts";
 import { hostOf } from "../../../rig/twist.ts";
 import { CARD_ZONES } from "../../cards.ts";
@@ -29,19 +31,23 @@ function zoneOf(pieceZone: string, joint: number): Zone {
   return pieceZone === "skin" ? "skin" : /LowerArm|Hand/.test(JOINTS[joint]) ? "forearms" : "trunk";
 }
 
-const zoned = new WeakMap<PersonMesh, PersonMesh>();
+/** Hair that is as short as a build's sinks into so coarse a skull, so all but the face counts as the crown. */
+const FACE = { topMetres: 0.07, depthMetres: 0.11 };
 
 /** The mesh, with each vertex's zone in place of its red. */
-function withZones(mesh: PersonMesh): PersonMesh {
-  if (!zoned.has(mesh)) {
-    const colours = new Uint8Array(mesh.colours.length);
-    for (const { firstVertex, vertexCount, zone } of mesh.pieces)
-      for (let at = 4 * firstVertex; at < 4 * (firstVertex + vertexCount); at += 4)
-        colours[at] = 1 + CARD_ZONES.indexOf(zoneOf(zone, hostOf(mesh.joints[at])));
-    zoned.set(mesh, { ...mesh, colours });
-  }
-  return zoned.get(mesh) as PersonMesh;
-}
+const withZones = weakMemo((mesh: PersonMesh): PersonMesh => {
+  const { positions, joints } = mesh;
+  const colours = new Uint8Array(mesh.colours.length);
+  for (const { firstVertex, vertexCount, zone } of mesh.pieces)
+    for (let at = 4 * firstVertex; at < 4 * (firstVertex + vertexCount); at += 4)
+      colours[at] = 1 + CARD_ZONES.indexOf(zoneOf(zone, hostOf(joints[at])));
+  const head = upTo(joints.length / 4).filter((vertex) => hostOf(joints[4 * vertex]) === JOINT.head);
+  const [top, front] = [1, 2].map((axis) => Math.max(...head.map((vertex) => positions[3 * vertex + axis])));
+  for (const vertex of head)
+    if (positions[3 * vertex + 1] > top - FACE.topMetres || positions[3 * vertex + 2] < front - FACE.depthMetres)
+      colours[4 * vertex] = 1 + CARD_ZONES.indexOf("crown");
+  return { ...mesh, colours };
+});
 
 export class CardAtlas {
   /** For each cell, the left, top, right and bottom of the texels that are drawn in. */
