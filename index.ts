@@ -1,24 +1,31 @@
 // The public API. Whatever is exported here keeps working in every later release, so export little.
-import type { ExportResult } from "./farm/export-job.ts";
-import {
-  type ArchiveOptions,
-  type ArchiveResult,
-  archiveShot,
-  type ExportOptions,
-  exportShot,
-  type Placement,
-  placements,
-  type RenderOptions,
-  renderShot,
-} from "./farm/operations.ts";
-import type { Listeners, RenderResult } from "./farm/report.ts";
+import type {
+  ArchiveOptions,
+  ArchiveResult,
+  ExportOptions,
+  ExportResult,
+  Listeners,
+  Placement,
+  Progress,
+  RenderOptions,
+  RenderResult,
+} from "./farm/api.ts";
+import { archiveShot, exportShot, placements, renderShot } from "./farm/operations.ts";
 import { InputError } from "./src/core/errors.ts";
 import { type LoadedShot, loadShot as load } from "./src/shot/load.ts";
 
-export type { Progress } from "./farm/report.ts";
 export { type PoseFilter, registerFilter } from "./src/animate/filters/registry.ts";
 export { InputError, WorkError } from "./src/core/errors.ts";
-export type { ArchiveOptions, ArchiveResult, ExportOptions, ExportResult, Placement, RenderOptions, RenderResult };
+export type {
+  ArchiveOptions,
+  ArchiveResult,
+  ExportOptions,
+  ExportResult,
+  Placement,
+  Progress,
+  RenderOptions,
+  RenderResult,
+};
 
 /** A shot file that has been read and checked. The files that it names are read each time that it is used. */
 export interface Shot {
@@ -57,7 +64,7 @@ export async function render(shot: Shot, options: RenderOptions = {}): Promise<R
   return renderShot(opened(shot), options);
 }
 
-/** Writes the crowd as `.csv` or `.glb`. */
+/** Writes the crowd as `.csv`, `.glb` or `.usda`. */
 export async function exportCrowd(shot: Shot, file: string, options: ExportOptions = {}): Promise<ExportResult> {
   return exportShot(opened(shot), file, options);
 }

@@ -1,6 +1,7 @@
 // Results go to standard output; progress, warnings and errors to standard error.
+
 import { SingleBar } from "cli-progress";
-import type { Listeners, Progress } from "../farm/report.ts";
+import type { Listeners, Progress } from "../farm/api.ts";
 import { formatSeconds, type Mark, secondsLeft } from "../farm/time-left.ts";
 import { InputError, messageOf, WorkError } from "../src/core/errors.ts";
 import { explainWriteError } from "../src/core/storage/files.ts";

@@ -13,28 +13,13 @@ import { recordMotion } from "../src/export/recording.ts";
 import { rigger } from "../src/export/rigging.ts";
 import { select } from "../src/export/selection.ts";
 import { loadSet } from "../src/scene/set.ts";
+import type { ExportChoices, ExportResult, Listeners } from "./api.ts";
 import { exportUsd } from "./export-usd.ts";
 import type { Job } from "./job/job.ts";
 import { withArchive } from "./local.ts";
-import type { Listeners } from "./report.ts";
 import { framesOfJob } from "./tasks/task.ts";
 
 export const SKELETONS = ["humanoid", "source"] as const;
-
-export interface ExportChoices {
-  /** IDs, in which a star matches anything. By default everyone. */
-  readonly agents?: readonly string[];
-  /** The meshes' detail level, from 0 (full) to 4. By default 0 for up to 20 agents, and 2 for more. */
-  readonly level?: number;
-  /** With `source`, a user's own rig keeps its joints. By default everyone has the `humanoid` skeleton. */
-  readonly skeleton?: (typeof SKELETONS)[number];
-}
-
-export interface ExportResult {
-  readonly file: string;
-  readonly agents: number;
-  readonly frames: number;
-}
 
 const FEW_AGENTS = 20;
 /** A GLB cannot pass 4 GB, and is built in memory. */

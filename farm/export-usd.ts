@@ -4,7 +4,7 @@ import type { Troupe } from "../src/archive/troupe.ts";
 import { publish } from "../src/core/storage/files.ts";
 import type { Selection } from "../src/export/selection.ts";
 import { STAGE_FILE, type StageSpec, writeStage } from "../src/export/usd/stage.ts";
-import type { Listeners } from "./report.ts";
+import type { Listeners } from "./api.ts";
 
 /** The root layer is written after all that it names. What an earlier export left in its folder is then removed. */
 export async function exportUsd(

@@ -10,10 +10,10 @@ import { crowdOf, unmendedWarnings } from "../src/direct/afterwards/pass.ts";
 import { type FrozenPath, frozenText, readFrozen, trackOf, withTrack } from "../src/direct/entrances/frozen.ts";
 import { encodeTrack, replay } from "../src/direct/tracks/codec.ts";
 import type { LoadedShot } from "../src/shot/load.ts";
+import type { Listeners } from "./api.ts";
 import { frozenFileOf } from "./job/directing.ts";
 import { simulate } from "./job/simulate.ts";
 import { prepared } from "./operations.ts";
-import type { Listeners } from "./report.ts";
 import { framesOfJob } from "./tasks/task.ts";
 
 export interface FreezeOptions extends Listeners {

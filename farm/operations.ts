@@ -1,41 +1,26 @@
 // What can be done with a shot. The command line and the public API are both thin layers over these.
+
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { DEGREE, wrap } from "../src/core/math/scalar.ts";
 import { Drawer } from "../src/render/browser/drawer.ts";
 import type { LoadedShot } from "../src/shot/load.ts";
-import { type ExportChoices, type ExportResult, exportJob } from "./export-job.ts";
+import type {
+  ArchiveOptions,
+  ArchiveResult,
+  ExportOptions,
+  ExportResult,
+  JobOptions,
+  Listeners,
+  Placement,
+  RenderOptions,
+  RenderResult,
+} from "./api.ts";
+import { exportJob } from "./export-job.ts";
 import { batchCount, layoutOf } from "./job/job.ts";
-import { type JobOptions, type Prepared, prepareJob } from "./job/prepare.ts";
+import { type Prepared, prepareJob } from "./job/prepare.ts";
 import { archiveHere, dryRun, renderHere } from "./local.ts";
-import { type FarmOptions, farmChoices } from "./queue/choices.ts";
-import type { Listeners, RenderResult } from "./report.ts";
-
-export interface RenderOptions extends JobOptions, FarmOptions, Listeners {
-  /** Draws nothing, and says what would be drawn and why. */
-  readonly dryRun?: boolean;
-}
-
-export type ArchiveOptions = Pick<JobOptions, "out" | "frames" | "batchSize"> & Listeners;
-export type ExportOptions = Pick<JobOptions, "out" | "frames" | "batchSize"> & ExportChoices & Listeners;
-
-export interface ArchiveResult {
-  readonly shot: string;
-  readonly folder: string;
-  readonly agents: number;
-  readonly batches: number;
-  readonly bytes: number;
-  readonly seconds: number;
-}
-
-/** Where an agent stands at the origin, on the ground plan, after edits. */
-export interface Placement {
-  readonly id: string;
-  readonly x: number;
-  readonly z: number;
-  /** Degrees: 0 faces +Z, and 90 faces +X. */
-  readonly heading: number;
-}
+import { farmChoices } from "./queue/choices.ts";
 
 export async function prepared(loaded: LoadedShot, options: JobOptions & Listeners): Promise<Prepared> {
   const result = await prepareJob(loaded, options);

@@ -56,6 +56,22 @@ async function writeSchema() {
   await fs.remove("dist/schema.js");
 }
 
+/** Declarations are written for every module, of which the API's name only a few. */
+async function writeTypes() {
+  const typescript = path.dirname(createRequire(import.meta.url).resolve("typescript/package.json"));
+  await run(process.execPath, [path.join(typescript, "bin/tsc"), "--project", "tsconfig.types.json"]);
+  const texts = new Map([["dist/types/index.d.ts", ""]]);
+  for (const file of texts.keys()) {
+    texts.set(file, await fs.readFile(file, "utf8"));
+    for (const [, name] of texts.get(file).matchAll(/from "(\..*)\.ts"/g)) {
+      const named = path.posix.join(path.posix.dirname(file), `${name}.d.ts`);
+      if (!texts.has(named)) texts.set(named, "");
+    }
+  }
+  await fs.emptyDir("dist/types");
+  for (const [file, text] of texts) await fs.outputFile(file, text);
+}
+
 await fs.emptyDir("dist");
 await fs.writeFile("dist/kernels.wasm", kernels);
 await build({
@@ -81,5 +97,4 @@ await fs.writeJson(
 );
 await writeSchema();
 await run(process.execPath, ["scripts/build-studio.mjs"]);
-const typescript = path.dirname(createRequire(import.meta.url).resolve("typescript/package.json"));
-await run(process.execPath, [path.join(typescript, "bin/tsc"), "--project", "tsconfig.types.json"]);
+await writeTypes();

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type ArchiveOptions, archiveShot } from "../../farm/operations.ts";
+import type { ArchiveOptions } from "../../farm/api.ts";
+import { archiveShot } from "../../farm/operations.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";
 import { addExamples, addPluginOption, batchSizeOption, framesOption, jsonOption, outOption } from "../options.ts";

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
+import type { ExportOptions } from "../../farm/api.ts";
 import { SKELETONS } from "../../farm/export-job.ts";
-import { type ExportOptions, exportShot } from "../../farm/operations.ts";
+import { exportShot } from "../../farm/operations.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";
 import {

@@ -1,9 +1,7 @@
 import { type Command, Option } from "commander";
+import type { FarmOptions, JobOptions, RenderResult } from "../../farm/api.ts";
 import { layoutOf } from "../../farm/job/job.ts";
-import type { JobOptions } from "../../farm/job/prepare.ts";
 import { renderShot } from "../../farm/operations.ts";
-import type { FarmOptions } from "../../farm/queue/choices.ts";
-import type { RenderResult } from "../../farm/report.ts";
 import { watchShots } from "../../farm/watch.ts";
 import { counted } from "../../src/core/text.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";

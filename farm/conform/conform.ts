@@ -15,10 +15,10 @@ import { Drawer } from "../../src/render/browser/drawer.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { CODECS } from "../../src/shot/schema/output.ts";
 import { parseResolution, type Resolution } from "../../src/shot/shot.ts";
+import type { Listeners, RenderOptions, RenderResult } from "../api.ts";
 import { oneOf, outputOf, plateOf } from "../job/delivery.ts";
 import { soundsOf } from "../job/sounds.ts";
-import { type RenderOptions, renderShot } from "../operations.ts";
-import type { Listeners, RenderResult } from "../report.ts";
+import { renderShot } from "../operations.ts";
 import { type Source, writeCutMovie } from "./movie.ts";
 import { findShots } from "./shots.ts";
 

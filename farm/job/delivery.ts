@@ -1,4 +1,5 @@
 // What a job hands over: the kind of its frames, its layers, and its movie with the plate behind it.
+
 import { existsSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { InputError } from "../../src/core/errors.ts";
@@ -15,26 +16,9 @@ import {
 } from "../../src/editorial/review/plate.ts";
 import type { Output } from "../../src/render/frames/pixels.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
-import {
-  CHANNELS,
-  type Channel,
-  CODECS,
-  COLOR_SPACES,
-  type Codec,
-  type ColorSpace,
-  FORMATS,
-  type Format,
-} from "../../src/shot/schema/output.ts";
+import { CHANNELS, CODECS, COLOR_SPACES, type Codec, FORMATS } from "../../src/shot/schema/output.ts";
 import { listOf } from "../../src/shot/schema/values.ts";
-
-/** Each takes the place of the same key in the shot's `output`. */
-export interface OutputOptions {
-  readonly format?: Format;
-  readonly transparent?: boolean;
-  readonly colorSpace?: ColorSpace;
-  readonly channels?: readonly Channel[];
-  readonly codec?: Codec;
-}
+import type { OutputOptions } from "../api.ts";
 
 /** Each one opens the archive again, and holds its own people. */
 const MOST_LAYERS = 32;

@@ -4,12 +4,13 @@ import { InputError } from "../../src/core/errors.ts";
 import { formatFrames, secondsAt } from "../../src/core/time.ts";
 import { formatTimecode, timebaseOf } from "../../src/core/timecode.ts";
 import type { DirectedAgent } from "../../src/direct/agent.ts";
-import { QUALITIES, type Quality } from "../../src/render/staging.ts";
+import { QUALITIES } from "../../src/render/staging.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { parseResolution, type Shot } from "../../src/shot/shot.ts";
+import type { JobOptions } from "../api.ts";
 import { cameraOf } from "./camera.ts";
 import { castingOf } from "./casting.ts";
-import { codecOf, layersOf, type OutputOptions, oneOf, outputOf, plateOf } from "./delivery.ts";
+import { codecOf, layersOf, oneOf, outputOf, plateOf } from "./delivery.ts";
 import { directingOf } from "./directing.ts";
 import { costumeDoubts } from "./doubts/costumes.ts";
 import { overruledFaces } from "./doubts/directions.ts";
@@ -18,27 +19,6 @@ import { readInputs } from "./inputs.ts";
 import { identified, type Job, productIdentity } from "./job.ts";
 import { soundsOf } from "./sounds.ts";
 import { stagingOf } from "./staging.ts";
-
-export interface JobOptions extends OutputOptions {
-  /** By default `out/NAME`. */
-  readonly out?: string;
-  /** In place of the shot's cut, such as `1001-1100x2,1200`. */
-  readonly frames?: string | number;
-  /** Such as `960x540`. */
-  readonly resolution?: string;
-  readonly quality?: Quality;
-  /** Draws every agent as a box. */
-  readonly proxy?: boolean;
-  /** Agents in each batch of the archive. */
-  readonly batchSize?: number;
-  /** Frames in each task. */
-  readonly chunk?: number;
-  readonly movie?: boolean;
-  /** Redraws everything, and replaces frames of another quality or resolution. */
-  readonly force?: boolean;
-  /** An earlier version's output folder, whose good tiles are taken. It is left as it is. */
-  readonly reuse?: string;
-}
 
 export interface Prepared {
   readonly job: Job;

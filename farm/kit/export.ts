@@ -1,5 +1,5 @@
 import { InputError } from "../../src/core/errors.ts";
-import type { ExportResult } from "../export-job.ts";
+import type { ExportResult } from "../api.ts";
 import { exportShot } from "../operations.ts";
 import { lineUp, placeInLine } from "./line-up.ts";
 import { withMadeShot } from "./made-shot.ts";

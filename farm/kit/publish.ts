@@ -14,7 +14,7 @@ import { defaultTables } from "../../src/character/tables/load.ts";
 import { ESSENTIAL, entryOf, NONE } from "../../src/character/tables/tables.ts";
 import { InputError } from "../../src/core/errors.ts";
 import { suggest } from "../../src/core/suggest.ts";
-import type { Listeners } from "../report.ts";
+import type { Listeners } from "../api.ts";
 import { drawSheet } from "./sheet.ts";
 import type { Subject } from "./subjects.ts";
 

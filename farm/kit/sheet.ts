@@ -1,4 +1,5 @@
 // A contact sheet of people. Each is one frame of a made-up shot, so the sheet shows what any shot would.
+
 import { readFile } from "node:fs/promises";
 import sharp, { type OverlayOptions } from "sharp";
 import { InputError } from "../../src/core/errors.ts";
@@ -6,9 +7,9 @@ import { DEGREE } from "../../src/core/math/scalar.ts";
 import { fitted, letteringOf } from "../../src/editorial/lettering.ts";
 import type { Quality } from "../../src/render/staging.ts";
 import { EXPRESSION_NAMES } from "../../src/rig/face/expressions.ts";
+import type { Listeners } from "../api.ts";
 import { Layout } from "../job/layout.ts";
 import { renderShot } from "../operations.ts";
-import type { Listeners } from "../report.ts";
 import { mixWritten } from "./expressions.ts";
 import { lineUp, placeInLine } from "./line-up.ts";
 import { withMadeShot } from "./made-shot.ts";

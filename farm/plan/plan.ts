@@ -1,4 +1,5 @@
 // A shot from above, drawn without a browser.
+
 import { extname, join, resolve } from "node:path";
 import sharp from "sharp";
 import { isPresent, SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
@@ -19,10 +20,10 @@ import { inBox } from "../../src/scene/regions.ts";
 import { loadSetMesh } from "../../src/scene/set-mesh.ts";
 import type { Box } from "../../src/scene/sites.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
+import type { Listeners } from "../api.ts";
 import { bakePaths, simulate } from "../job/simulate.ts";
 import { standParts } from "../job/stands.ts";
 import { prepared } from "../operations.ts";
-import type { Listeners } from "../report.ts";
 import { drawPlan, type Survey, type Walker } from "./drawing.ts";
 import { Sheet, viewOf } from "./sheet.ts";
 

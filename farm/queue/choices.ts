@@ -1,16 +1,6 @@
 import { InputError } from "../../src/core/errors.ts";
+import type { FarmOptions } from "../api.ts";
 import { type Address, namedFarm, requiredFarm } from "./address.ts";
-
-export interface FarmOptions {
-  /** Such as `redis://HOST:PORT`. By default `CROWDFARM_FARM`; with neither, or an empty string, the work is done here. */
-  readonly farm?: string;
-  /** Returns once the farm has the job. */
-  readonly detach?: boolean;
-  /** From 0 to 100, and 50 by default. Workers serve the highest first, and the oldest among equals. */
-  readonly priority?: number;
-  /** The seconds after which a task is stopped and counted as a failure. An hour by default. */
-  readonly taskTimeout?: number;
-}
 
 export interface FarmChoices extends Required<Omit<FarmOptions, "farm">> {
   readonly address: Address;

@@ -1,7 +1,8 @@
 // What an operator can ask of a farm.
+
 import { InputError, WorkError } from "../../src/core/errors.ts";
+import type { Progress } from "../api.ts";
 import { readJob } from "../job/job.ts";
-import type { Progress } from "../report.ts";
 import type { Address } from "./address.ts";
 import { endJob } from "./ending.ts";
 import { withRedis } from "./redis/connection.ts";

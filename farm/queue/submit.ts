@@ -1,10 +1,11 @@
 import type { Redis } from "ioredis";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
+import type { Listeners, RenderResult } from "../api.ts";
 import { checkFolder, removeDrafts } from "../job/housekeeping.ts";
 import { type Job, layoutsOf, writeJob } from "../job/job.ts";
 import { type HasEnded, holderOf, type Lock, whileLocked } from "../job/lock.ts";
 import { warnOfArchive } from "../local.ts";
-import { type Listeners, type RenderResult, resultOf } from "../report.ts";
+import { resultOf } from "../report.ts";
 import { archivePhases, framesOfJob } from "../tasks/task.ts";
 import type { FarmChoices } from "./choices.ts";
 import { follow } from "./follow.ts";

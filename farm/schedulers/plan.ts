@@ -3,12 +3,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import { PRODUCT_ROOT } from "../../src/core/system/product.ts";
 import { formatFrames } from "../../src/core/time.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
+import type { JobOptions, Listeners } from "../api.ts";
 import { checkFolder, sweep } from "../job/housekeeping.ts";
 import { layoutOf, writeJob } from "../job/job.ts";
 import { whileLocked } from "../job/lock.ts";
-import type { JobOptions } from "../job/prepare.ts";
 import { prepared } from "../operations.ts";
-import type { Listeners } from "../report.ts";
 import { archivePhases } from "../tasks/task.ts";
 import { type Step, stepsOf } from "./steps.ts";
 

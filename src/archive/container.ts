@@ -2,7 +2,7 @@
 // that a reader takes only those it needs. gzip's own CRC guards each section.
 import { open } from "node:fs/promises";
 import { crc32, gunzipSync, gzipSync } from "node:zlib";
-import { codeOf, WorkError } from "../core/errors.ts";
+import { codeOf, InputError, WorkError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { ARCHIVE_VERSION } from "./records.ts";
 
@@ -39,8 +39,9 @@ export async function readSections(file: string, names: readonly string[]): Prom
     if (preamble.toString("latin1", 0, 4) !== MAGIC) throw damaged("is not one of crowdfarm's");
     const version = preamble.readUInt32LE(4);
     if (version !== ARCHIVE_VERSION)
-      throw new WorkError(
-        `${file} has archive format ${version}, and this crowdfarm reads format ${ARCHIVE_VERSION}.`,
+      throw new InputError(
+        { file },
+        `It has archive format ${version}, and this crowdfarm reads format ${ARCHIVE_VERSION}.`,
         "Update crowdfarm, or remove the archive to have it made again.",
       );
     const contents = await read(PREAMBLE_BYTES, preamble.readUInt32LE(8));

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { isPresent, REACH_SECONDS } from "../animate/curves.ts";
-import { WorkError } from "../core/errors.ts";
+import { InputError, WorkError } from "../core/errors.ts";
 import { readIfThere } from "../core/storage/files.ts";
 import { hashBytes } from "../core/storage/hash.ts";
 import { BatchCurves } from "./batch-curves.ts";
@@ -25,7 +25,10 @@ export async function readIndex(folder: string): Promise<ArchiveIndex> {
 
 /** Whether the folder holds a whole, undamaged archive with that key, over at least those windows. */
 export async function holdsArchive(folder: string, key: string, [first, last]: Windows): Promise<boolean> {
-  const index = await readIndex(folder).catch(() => undefined);
+  // One that is damaged is made again, but a newer crowdfarm's is not ours to replace.
+  const index = await readIndex(folder).catch((error) =>
+    error instanceof InputError ? Promise.reject(error) : undefined,
+  );
   if (index?.key !== key || index.windows[0] > first || index.windows[1] < last) return false;
   for (const { file, checksum } of index.batches)
     if (hashBytes((await readIfThere(join(folder, file))) ?? "") !== checksum) return false;

@@ -5,7 +5,6 @@ import { Pose } from "../../src/animate/pose/skeleton.ts";
 import { skinMatrices } from "../../src/animate/pose/skin-matrices.ts";
 import { STATE } from "../../src/animate/state.ts";
 import { meshOfPerson } from "../../src/character/store.ts";
-import { skinPiece } from "../../src/render/page/crowd/skinning.ts";
 import { SKIN_JOINTS } from "../../src/rig/twist.ts";
 import { rehearse } from "../support/rehearsal.ts";
 
@@ -36,6 +35,18 @@ const EXTREMES = {
   },
 };
 
+const skinned = ({ positions, joints, weights }, matrices) =>
+  positions.map((_, at) => {
+    const [vertex, axis] = [Math.floor(at / 3), at % 3];
+    let sum = 0;
+    for (let k = 4 * vertex; k < 4 * vertex + 4; k++) {
+      const row = 12 * joints[k] + 4 * axis;
+      const turned = [0, 1, 2].reduce((part, i) => part + matrices[row + i] * positions[3 * vertex + i], 0);
+      sum += (weights[k] / 255) * (turned + matrices[row + 3]);
+    }
+    return sum;
+  });
+
 // Tile keys are only as good as these bounds: a vertex outside them is a pixel that a retake could miss.
 test.each(Object.keys(EXTREMES))(
   "no vertex of a %s body leaves its bounds, in any pose or at any level",
@@ -51,13 +62,11 @@ test.each(Object.keys(EXTREMES))(
     const outside = { sphere: 0, spheres: 0 };
     for (const level of [2, 5, 7]) {
       const mesh = await meshOfPerson(stage.actorOf("run/0").person, level);
-      const floats = new Float32Array(mesh.positions.length);
       for (const [id, seconds] of stage.ids.flatMap((each) => [0, 0.15, 0.3, 1].map((time) => [each, time]))) {
         const [{ state }, { body }] = [await stage.at(id, seconds), stage.actorOf(id)];
         poseAgent(pose, state, 0, body, stage.troupe.shelf.clips);
         skinMatrices(matrices, pose, state, 0, body.anatomy);
-        for (const section of mesh.pieces)
-          skinPiece({ floats, stride: 3 }, section.firstVertex, mesh, section, matrices, 0, 0);
+        const floats = skinned(mesh, matrices);
         const spheres = [];
         visitBounds(pose, body.anatomy, (...sphere) => spheres.push(sphere));
         const whole = [...state.subarray(STATE.pelvis, STATE.pelvis + 3), bodyRadius(body.anatomy)];

@@ -23,7 +23,7 @@ const GLANCE_SHARE = 0.25;
 /** Eyes jump to where the head is going, and hold still while it follows, up to about this angle. */
 const MOST_HOLDING = 16 * DEGREE;
 /** Short of their reach, at which half of the iris is hidden. */
-const WIDEST_GAZE = 26 * DEGREE;
+const WIDEST_GAZE = 30 * DEGREE;
 /** From the head's joint to between the eyes, in the body's heights. */
 const EYES_IN_HEAD = new Vector3(0, 0.02, 0.05);
 

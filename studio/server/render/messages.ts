@@ -1,6 +1,5 @@
 // What passes between the server and a process that renders or surveys for it.
-import type { RenderOptions } from "../../../farm/operations.ts";
-import type { Progress, RenderResult } from "../../../farm/report.ts";
+import type { Progress, RenderOptions, RenderResult } from "../../../farm/api.ts";
 import type { Draft } from "../../../src/shot/load.ts";
 import type { Fault } from "../../protocol.ts";
 import type { Staleness, Survey } from "../../rendering.ts";

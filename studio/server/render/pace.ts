@@ -1,4 +1,4 @@
-import type { Progress } from "../../../farm/report.ts";
+import type { Progress } from "../../../farm/api.ts";
 import { type Mark, secondsLeft } from "../../../farm/time-left.ts";
 
 /** Follows one job through its phases. */

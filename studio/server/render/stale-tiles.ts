@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
+import type { RenderOptions } from "../../../farm/api.ts";
 import { checkFolder } from "../../../farm/job/housekeeping.ts";
 import { layoutOf } from "../../../farm/job/job.ts";
 import { withArchive } from "../../../farm/local.ts";
-import { prepared, type RenderOptions } from "../../../farm/operations.ts";
+import { prepared } from "../../../farm/operations.ts";
 import { FrameWork } from "../../../farm/tasks/frame-tasks.ts";
 import { framesOfJob } from "../../../farm/tasks/task.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";

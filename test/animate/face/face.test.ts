@@ -71,7 +71,7 @@ test("from a list each agent draws one expression, and a new entry changes only 
     return faces;
   };
   const [two, three] = [await facesOf(["smile", "anger"]), await facesOf(["sadness", "smile", "anger"])];
-  const kept = upTo(30).filter((agent) => three[agent].frownLeft === 0);
+  const kept = upTo(30).filter((agent) => three[agent].browInnerUpLeft === 0);
   expect(kept.length).toSatisfy((count) => count > 12 && count < 27);
   for (const agent of kept) expect(three[agent]).toEqual(two[agent]);
   expect(new Set(two.map(({ smileLeft }) => smileLeft)).size).toBeGreaterThan(8);

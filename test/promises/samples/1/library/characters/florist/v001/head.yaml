@@ -1,0 +1,23 @@
+version: 1
+checksum: 6e434639fe9eb5eea0b6a56536109978
+features:
+  face.headWidth: "-0.25"
+  face.headShape: "-0.46"
+  face.headTaper: "-0.25"
+  face.headFat: "-0.16"
+  face.noseWidth: "-0.46"
+  face.noseLength: "0.02"
+  face.noseDepth: "0.33"
+  face.noseCurve: "0.35"
+  face.mouthWidth: "-0.49"
+  face.mouthHeight: "-0.07"
+  face.mouthCorners: "0.29"
+  face.chinWidth: "-0.38"
+  face.chinHeight: "-0.16"
+  face.chinDepth: "-0.08"
+  face.browHeight: "-0.07"
+  face.eyeSpacing: "-0.21"
+  face.eyeOpening: "-0.03"
+  face.cheekbones: "0.73"
+  head: angular
+  eyes: "#3e2717"
