@@ -5,7 +5,7 @@ import { type Clip, channelAt, PELVIS } from "../src/animate/clip.ts";
 import { DEGREE, upTo } from "../src/core/math/scalar.ts";
 import { publish } from "../src/core/storage/files.ts";
 import type { ImportOptions } from "../src/shot/schema/motion.ts";
-import { Layout } from "./job/layout.ts";
+import { Layout } from "./job/folder/layout.ts";
 import { withMadeShot } from "./kit/made-shot.ts";
 import { renderShot } from "./operations.ts";
 

@@ -3,16 +3,16 @@
 import { rm } from "node:fs/promises";
 import { samplesOf } from "../src/archive/read.ts";
 import { InputError } from "../src/core/errors.ts";
-import { idMatcher } from "../src/core/id-patterns.ts";
+import { crowdOf, idMatcher } from "../src/core/id-patterns.ts";
 import { publish, readIfThere } from "../src/core/storage/files.ts";
 import { suggest } from "../src/core/suggest.ts";
-import { crowdOf, unmendedWarnings } from "../src/direct/afterwards/pass.ts";
+import { unmendedWarnings } from "../src/direct/afterwards/pass.ts";
 import { type FrozenPath, frozenText, readFrozen, trackOf, withTrack } from "../src/direct/entrances/frozen.ts";
 import { encodeTrack, replay } from "../src/direct/tracks/codec.ts";
 import type { LoadedShot } from "../src/shot/load.ts";
 import type { Listeners } from "./api.ts";
-import { frozenFileOf } from "./job/directing.ts";
-import { simulate } from "./job/simulate.ts";
+import { frozenFileOf } from "./job/action/directing.ts";
+import { simulate } from "./job/action/simulate.ts";
 import { prepared } from "./operations.ts";
 import { framesOfJob } from "./tasks/task.ts";
 

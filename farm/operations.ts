@@ -16,7 +16,7 @@ import type {
   RenderOptions,
   RenderResult,
 } from "./api.ts";
-import { exportJob } from "./export-job.ts";
+import { exportJob } from "./export/job.ts";
 import { batchCount, layoutOf } from "./job/job.ts";
 import { type Prepared, prepareJob } from "./job/prepare.ts";
 import { archiveHere, dryRun, renderHere } from "./local.ts";

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { fs, path } from "zx";
-import { compileKernels } from "./kernels.mjs";
+import { compileKernels } from "./build/kernels.mjs";
 import { run } from "./run.mjs";
 
 const NODE = {
@@ -96,5 +96,5 @@ await fs.writeJson(
   ),
 );
 await writeSchema();
-await run(process.execPath, ["scripts/build-studio.mjs"]);
+await run(process.execPath, ["scripts/build/studio.mjs"]);
 await writeTypes();

@@ -1,7 +1,7 @@
 import { extname, join, parse, resolve } from "node:path";
 import type { Command } from "commander";
 import { writeContactSheet } from "../../farm/contact-sheet.ts";
-import { readAssetFile } from "../../farm/job/inputs.ts";
+import { readAssetFile } from "../../farm/job/inputs/inputs.ts";
 import { loadClip } from "../../src/animate/clip-store.ts";
 import type { Findings } from "../../src/animate/import/findings.ts";
 import { InputError } from "../../src/core/errors.ts";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { ExportOptions } from "../../farm/api.ts";
-import { SKELETONS } from "../../farm/export-job.ts";
+import { SKELETONS } from "../../farm/export/job.ts";
 import { exportShot } from "../../farm/operations.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";

@@ -2,6 +2,7 @@
 
 import { join, parse, resolve } from "node:path";
 import { InputError } from "../../src/core/errors.ts";
+import { LIMITS } from "../../src/core/limits.ts";
 import { FFMPEG, required } from "../../src/core/system/requirements.ts";
 import { formatFrames, parseRate, type Rate } from "../../src/core/time.ts";
 import { formatRate } from "../../src/core/timecode.ts";
@@ -17,7 +18,7 @@ import { CODECS } from "../../src/shot/schema/output.ts";
 import { parseResolution, type Resolution } from "../../src/shot/shot.ts";
 import type { Listeners, RenderOptions, RenderResult } from "../api.ts";
 import { oneOf, outputOf, plateOf } from "../job/delivery.ts";
-import { soundsOf } from "../job/sounds.ts";
+import { soundsOf } from "../job/inputs/sounds.ts";
 import { renderShot } from "../operations.ts";
 import { type Source, writeCutMovie } from "./movie.ts";
 import { findShots } from "./shots.ts";
@@ -59,7 +60,6 @@ export interface ConformResult {
 }
 
 const DEFAULT_HANDLES = 8;
-const MOST_HANDLES = 1000;
 const SLATES_ONLY: Resolution = [1920, 1080];
 
 function sharedRate(file: string, shots: readonly LoadedShot[]): Rate {
@@ -114,8 +114,8 @@ export async function conformCut(
   options: ConformOptions,
 ): Promise<ConformResult> {
   const { fps, handles = DEFAULT_HANDLES, burnIn = false, aroundShot, ...rendering } = options;
-  if (!Number.isInteger(handles) || handles < 0 || handles > MOST_HANDLES)
-    throw new InputError(undefined, `--handles is ${handles}.`, `It must be from 0 to ${MOST_HANDLES} frames.`);
+  if (!Number.isInteger(handles) || handles < 0 || handles > LIMITS.handles)
+    throw new InputError(undefined, `--handles is ${handles}.`, `It must be from 0 to ${LIMITS.handles} frames.`);
   const asked = options.resolution === undefined ? undefined : parseResolution(options.resolution);
   if (asked && "problem" in asked) throw new InputError(undefined, asked.problem, asked.remedy);
   const { sequence, loaded } = await sequenceOf(file, places, fps);

@@ -14,7 +14,7 @@ import type { Output } from "../../src/render/frames/pixels.ts";
 import { displayOf } from "../../src/scene/look/tone.ts";
 import type { Codec } from "../../src/shot/schema/output.ts";
 import type { Shot } from "../../src/shot/shot.ts";
-import { Layout } from "../job/layout.ts";
+import { Layout } from "../job/folder/layout.ts";
 import { frameForMovie } from "../tasks/movie-task.ts";
 
 /** A shot that the cut shows. */

@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { InputError } from "../../src/core/errors.ts";
+import { LIMITS } from "../../src/core/limits.ts";
 import { suggest } from "../../src/core/suggest.ts";
 import { formatFrames, parseFrames } from "../../src/core/time.ts";
 import { countFrames } from "../../src/editorial/review/movie-reader.ts";
@@ -20,8 +21,6 @@ import { CHANNELS, CODECS, COLOR_SPACES, type Codec, FORMATS } from "../../src/s
 import { listOf } from "../../src/shot/schema/values.ts";
 import type { OutputOptions } from "../api.ts";
 
-/** Each one opens the archive again, and holds its own people. */
-const MOST_LAYERS = 32;
 /** A layer's name is part of its files' names, on any system. */
 export const LAYER_NAME = /^[^/\\:*?"<>|\p{Cc}]{1,120}$/u;
 
@@ -50,8 +49,8 @@ export function layersOf({ shot, errorAt }: LoadedShot): Record<string, readonly
   const [{ layers: given }, crowds] = [shot.output, Object.keys(shot.crowds)];
   const layers = given === true ? crowds.map((crowd) => [crowd, crowd] as const) : Object.entries(given || {});
   const at = (...path: string[]): string[] => ["output", "layers", ...path];
-  if (layers.length > MOST_LAYERS)
-    throw errorAt(at(), `That is more than the limit of ${MOST_LAYERS} layers.`, "Put several crowds in each.");
+  if (layers.length > LIMITS.layers)
+    throw errorAt(at(), `That is more than the limit of ${LIMITS.layers} layers.`, "Put several crowds in each.");
   const seen = new Set<string>();
   for (const [name, members] of layers) {
     if (!LAYER_NAME.test(name) || seen.has(name.toLowerCase()))

@@ -13,7 +13,7 @@ import type { Script } from "../../src/direct/direct.ts";
 import type { Plate } from "../../src/editorial/review/plate.ts";
 import type { Staging } from "../../src/render/staging.ts";
 import type { Codec } from "../../src/shot/schema/output.ts";
-import { Layout } from "./layout.ts";
+import { Layout } from "./folder/layout.ts";
 
 /** Everything that a job's tasks read. It is plain data, and is stored in the output folder beside copies of the inputs. */
 export interface Job {

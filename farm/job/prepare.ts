@@ -8,16 +8,16 @@ import { QUALITIES } from "../../src/render/staging.ts";
 import { framesOf, type LoadedShot } from "../../src/shot/load.ts";
 import { parseResolution, type Shot } from "../../src/shot/shot.ts";
 import type { JobOptions } from "../api.ts";
-import { cameraOf } from "./camera.ts";
-import { castingOf } from "./casting.ts";
+import { directingOf } from "./action/directing.ts";
 import { codecOf, layersOf, oneOf, outputOf, plateOf } from "./delivery.ts";
-import { directingOf } from "./directing.ts";
 import { costumeDoubts } from "./doubts/costumes.ts";
 import { overruledFaces } from "./doubts/directions.ts";
 import { checkMaterials } from "./doubts/materials.ts";
-import { readInputs } from "./inputs.ts";
+import { cameraOf } from "./inputs/camera.ts";
+import { castingOf } from "./inputs/casting.ts";
+import { readInputs } from "./inputs/inputs.ts";
+import { soundsOf } from "./inputs/sounds.ts";
 import { identified, type Job, productIdentity } from "./job.ts";
-import { soundsOf } from "./sounds.ts";
 import { stagingOf } from "./staging.ts";
 
 export interface Prepared {

@@ -1,7 +1,7 @@
 import type { Casting } from "../../src/archive/casting.ts";
 import { InputError } from "../../src/core/errors.ts";
+import { LIMITS } from "../../src/core/limits.ts";
 import { suggest } from "../../src/core/suggest.ts";
-import { MOST_LAMP_MAPS } from "../../src/render/request.ts";
 import type { Staging } from "../../src/render/staging.ts";
 import { loadEnvironment } from "../../src/scene/look/environment.ts";
 import { mapCountOf } from "../../src/scene/look/lighting.ts";
@@ -12,8 +12,8 @@ import type { LoadedShot } from "../../src/shot/load.ts";
 import { environmentOf } from "../../src/shot/schema/look.ts";
 import { listOf } from "../../src/shot/schema/values.ts";
 import { readYaml } from "../../src/shot/yaml-file.ts";
-import { type Inputs, readAssetFile } from "./inputs.ts";
-import { stagedWrinkles } from "./wrinkles.ts";
+import { type Inputs, readAssetFile } from "./inputs/inputs.ts";
+import { stagedWrinkles } from "./inputs/wrinkles.ts";
 
 /** Checks what the schema cannot, and reads the look's pictures. A look in a file of its own names files from there. */
 async function checkedLook({
@@ -41,10 +41,10 @@ async function checkedLook({
           suggest(name, Object.keys(crowds)),
         );
   const maps = look.lights.reduce((sum, light) => sum + mapCountOf(light), 0);
-  if (maps > MOST_LAMP_MAPS)
+  if (maps > LIMITS.lampMaps)
     throw new InputError(
       place("lights"),
-      `The lights need ${maps} shadow maps, and ${MOST_LAMP_MAPS} is the most: a spot takes one, and a point light six.`,
+      `The lights need ${maps} shadow maps, and ${LIMITS.lampMaps} is the most: a spot takes one, and a point light six.`,
       "Give some of them a `target`, or `shadows: false`.",
     );
   const read = (name: string, ...path: KeyPath) => readAssetFile(fileNamed(name, lookFile), place(...path));

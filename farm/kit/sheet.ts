@@ -3,12 +3,13 @@
 import { readFile } from "node:fs/promises";
 import sharp, { type OverlayOptions } from "sharp";
 import { InputError } from "../../src/core/errors.ts";
+import { LIMITS } from "../../src/core/limits.ts";
 import { DEGREE } from "../../src/core/math/scalar.ts";
 import { fitted, letteringOf } from "../../src/editorial/lettering.ts";
 import type { Quality } from "../../src/render/staging.ts";
 import { EXPRESSION_NAMES } from "../../src/rig/face/expressions.ts";
 import type { Listeners } from "../api.ts";
-import { Layout } from "../job/layout.ts";
+import { Layout } from "../job/folder/layout.ts";
 import { renderShot } from "../operations.ts";
 import { mixWritten } from "./expressions.ts";
 import { lineUp, placeInLine } from "./line-up.ts";
@@ -51,7 +52,6 @@ const APART_METRES = 12;
 const DISTANCE_IN_SPANS = 3.2;
 const SENSOR_MILLIMETRES = 36;
 const LETTER_PIXELS = 9;
-const MOST_PIXELS = 2 ** 27;
 
 /** A moment of `idle` at which the weight is on both feet, with the head held straight. */
 export const SITTER = {
@@ -115,7 +115,7 @@ export async function drawSheet(subjects: readonly Subject[], options: SheetOpti
   const shown = options.expression?.flatMap((text) => (text === "all" ? ["neutral", ...EXPRESSION_NAMES] : [text]));
   const takes = (shown ?? [undefined]).flatMap((expression) => turn.map((heading) => ({ heading, expression })));
   const { keys, width, count } = sheetShot(subjects, takes, size, options);
-  if (count * width * size > MOST_PIXELS || count * APART_METRES > 48_000)
+  if (count * width * size > LIMITS.sheetPixels || count * APART_METRES > 48_000)
     throw new InputError(undefined, "The sheet would be too large.", "Ask for fewer people, or a smaller --size.");
   const fitting = takes.length * Math.ceil(Math.sqrt((count * 1.6 * size) / width) / takes.length);
   const columns = Math.max(1, Math.min(count, options.columns ?? fitting));

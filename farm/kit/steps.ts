@@ -6,7 +6,7 @@ import { wornBy } from "../../src/character/person/wardrobe.ts";
 import { meshOfPerson } from "../../src/character/store.ts";
 import { type Colour, toHex } from "../../src/core/colour.ts";
 import { hashData } from "../../src/core/storage/hash.ts";
-import { personFor } from "../job/people.ts";
+import { personFor } from "../job/inputs/people.ts";
 import { lineUp } from "./line-up.ts";
 import type { Subject } from "./subjects.ts";
 

@@ -16,7 +16,7 @@ import type { LoadedShot } from "../../src/shot/load.ts";
 import type { CharacterSpec } from "../../src/shot/schema/characters.ts";
 import { listOf } from "../../src/shot/schema/values.ts";
 
-import { ownAssetsOf } from "../job/own-assets.ts";
+import { ownAssetsOf } from "../job/inputs/own-assets.ts";
 
 type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 

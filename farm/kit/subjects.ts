@@ -1,4 +1,5 @@
 // The people whom a kit command is about.
+
 import { type Casting, featuresOf } from "../../src/archive/casting.ts";
 import { roleOf } from "../../src/character/cast.ts";
 import { type Features, OWN } from "../../src/character/features.ts";
@@ -7,12 +8,13 @@ import { valuesOf } from "../../src/character/tables/checks/values.ts";
 import { CHOICES, DYES, entryOf, isPattern, NONE, type PartRules } from "../../src/character/tables/tables.ts";
 import { characterAddress, personAddress } from "../../src/character/traits/stature.ts";
 import { InputError } from "../../src/core/errors.ts";
+import { LIMITS } from "../../src/core/limits.ts";
 import { suggest } from "../../src/core/suggest.ts";
 import { explain } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
 import { type CharacterSpec, character } from "../../src/shot/schema/characters.ts";
 import type { Recast } from "../../src/shot/schema/edits.ts";
-import { castingOf, implied } from "../job/casting.ts";
+import { castingOf, implied } from "../job/inputs/casting.ts";
 import { prepared } from "../operations.ts";
 import { Stock } from "./stock.ts";
 
@@ -34,8 +36,6 @@ export interface Subject {
   /** The zone of a garment that was asked for alone, and is shown on somebody. */
   readonly zone?: string;
 }
-
-const MOST_SUBJECTS = 1000;
 
 function subjectOf(casting: Casting, seed: number, id: string, name: string | null, recast?: Recast) {
   const { physique, retarget, tables } = roleOf(casting, name);
@@ -119,8 +119,8 @@ export async function subjectsOf(loaded: LoadedShot, { who, seeds, set, each }: 
       const casting = await castAlone(loaded, name, spec, { ...set, ...keys });
       const bare = zone && !set && !each && !stock.parts[name].published ? zone : undefined;
       for (const seed of roleOf(casting, name).physique.address === undefined ? seeds : [undefined]) {
-        if (subjects.length === MOST_SUBJECTS)
-          throw new InputError(undefined, `That is more than ${MOST_SUBJECTS} people.`, "Ask for fewer seeds.");
+        if (subjects.length === LIMITS.sheetPeople)
+          throw new InputError(undefined, `That is more than ${LIMITS.sheetPeople} people.`, "Ask for fewer seeds.");
         const label = [name, value, seed].filter((word) => word !== undefined && word !== "").join(" ");
         subjects.push({ label, zone, ...seeded(casting, name, seed, bare) });
       }

@@ -1,7 +1,7 @@
 import { upTo } from "../../src/core/math/scalar.ts";
 import { counted } from "../../src/core/text.ts";
-import { type Camera, cameraAt } from "../../src/scene/camera.ts";
-import { type Path, placeOnPath, widthAt } from "../../src/scene/path.ts";
+import { type Camera, cameraAt } from "../../src/scene/camera/camera.ts";
+import { type Path, placeOnPath, widthAt } from "../../src/scene/paths/path.ts";
 import { type Spot, stepFrom } from "../../src/scene/places.ts";
 import { inBox } from "../../src/scene/regions.ts";
 import { seenPart } from "./frustum.ts";

@@ -1,5 +1,5 @@
 import { Plane, Vector3 } from "three";
-import type { CameraView } from "../../src/scene/camera.ts";
+import type { CameraView } from "../../src/scene/camera/camera.ts";
 import type { Spot } from "../../src/scene/places.ts";
 import type { Box } from "../../src/scene/sites.ts";
 

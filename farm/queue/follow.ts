@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WorkError } from "../../src/core/errors.ts";
 import { withDeadline } from "../../src/core/system/deadline.ts";
 import type { Listeners } from "../api.ts";
-import { vacate } from "../job/housekeeping.ts";
+import { vacate } from "../job/folder/housekeeping.ts";
 import type { Job } from "../job/job.ts";
 import { endJob } from "./ending.ts";
 import type { Ledger } from "./redis/ledger.ts";

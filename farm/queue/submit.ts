@@ -1,9 +1,9 @@
 import type { Redis } from "ioredis";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import type { Listeners, RenderResult } from "../api.ts";
-import { checkFolder, removeDrafts } from "../job/housekeeping.ts";
+import { checkFolder, removeDrafts } from "../job/folder/housekeeping.ts";
+import { type HasEnded, holderOf, type Lock, whileLocked } from "../job/folder/lock.ts";
 import { type Job, layoutsOf, writeJob } from "../job/job.ts";
-import { type HasEnded, holderOf, type Lock, whileLocked } from "../job/lock.ts";
 import { warnOfArchive } from "../local.ts";
 import { resultOf } from "../report.ts";
 import { archivePhases, framesOfJob } from "../tasks/task.ts";

@@ -12,8 +12,8 @@ import { intoBatches } from "../../src/direct/batching.ts";
 import { encodeTrack, replay, rounded } from "../../src/direct/tracks/codec.ts";
 import { formatPath } from "../../src/shot/explain.ts";
 import type { ErrorAt } from "../../src/shot/load.ts";
+import { muster, simulate, watchedIn } from "../job/action/simulate.ts";
 import { batchCount, type Job, layoutOf } from "../job/job.ts";
-import { muster, simulate, watchedIn } from "../job/simulate.ts";
 import { type Fence, publishFenced } from "./fence.ts";
 import { framesOfJob } from "./task.ts";
 

@@ -12,8 +12,8 @@ import { type Patched, patchFrame } from "../../src/render/frames/patch.ts";
 import { isCurrent, type Survey, surveyFrame } from "../../src/render/frames/survey.ts";
 import { Planner } from "../../src/render/plan/planner.ts";
 import type { Staging } from "../../src/render/staging.ts";
+import type { Layout } from "../job/folder/layout.ts";
 import { inputsHash, type Job, layoutOf, layoutsOf, sequencesOf, stagingOfLayer } from "../job/job.ts";
-import type { Layout } from "../job/layout.ts";
 import { type Fence, publishFenced } from "./fence.ts";
 import type { TaskResult } from "./task.ts";
 

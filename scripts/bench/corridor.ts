@@ -1,4 +1,4 @@
-import { simulate } from "../../farm/job/simulate.ts";
+import { simulate } from "../../farm/job/action/simulate.ts";
 import { prepared } from "../../farm/operations.ts";
 import { SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
 import { upTo } from "../../src/core/math/scalar.ts";

@@ -1,13 +1,11 @@
-import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { renderShot } from "../../farm/operations.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import type { Quality } from "../../src/render/staging.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
-import { treeMemory } from "./memory.ts";
+import { costOfCommand } from "./memory.ts";
 import { BENCH_FOLDER, squareShot } from "./scenes.ts";
 
-const MEMORY_INTERVAL_MILLISECONDS = 200;
 /** A job's first frames also cast everyone and build their meshes, which a long job does once. */
 const WARMING_FRAMES = 3;
 
@@ -33,32 +31,10 @@ async function frameSeconds(loaded: LoadedShot, quality: Quality, frames: number
 }
 
 /** The most that the command and its browser hold at once, while it renders one final frame. */
-function peakBytes({ file }: LoadedShot, resolution: string, format: string): Promise<number> {
-  const words = [
-    "render",
-    file,
-    "--frames",
-    "1001",
-    "--quality",
-    "final",
-    "--resolution",
-    resolution,
-    "--format",
-    format,
-  ];
-  const more = ["--out", join(BENCH_FOLDER, `large-${format}`), "--force", "--no-movie"];
-  const child = spawn(process.execPath, ["bin/crowdfarm.js", ...words, ...more], { stdio: "ignore" });
-  let peak = 0;
-  const watch = setInterval(() => {
-    peak = Math.max(peak, treeMemory(child.pid as number));
-  }, MEMORY_INTERVAL_MILLISECONDS);
-  return new Promise((resolve, reject) =>
-    child.on("close", (status) => {
-      clearInterval(watch);
-      if (status === 0) resolve(peak);
-      else reject(new Error(`The ${resolution} ${format} frame failed.`));
-    }),
-  );
+async function peakBytes({ file }: LoadedShot, resolution: string, format: string): Promise<number> {
+  const flags = `--frames 1001 --quality final --resolution ${resolution} --format ${format} --force --no-movie`;
+  const out = join(BENCH_FOLDER, `large-${format}`);
+  return (await costOfCommand(["render", file, ...flags.split(" "), "--out", out])).peakBytes;
 }
 
 /** What `final`, with its motion blur, costs beside `preview`, and the memory of a large frame. */

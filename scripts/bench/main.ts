@@ -1,4 +1,5 @@
 import { benchFinal } from "./final.ts";
+import { benchGrowth } from "./growth/growth.ts";
 import { benchFaces } from "./race/faces.ts";
 import { benchFrames } from "./race/frames.ts";
 import { benchLikeness } from "./race/likeness.ts";
@@ -23,6 +24,7 @@ const BENCHMARKS: Record<string, (cases: readonly string[]) => Promise<void>> = 
   final: ([people]) => benchFinal(people ? Number(people) : undefined),
   likeness: benchLikeness,
   faces: benchFaces,
+  growth: benchGrowth,
   million: benchMillion,
   endurance: benchEndurance,
 };

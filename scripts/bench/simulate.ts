@@ -1,5 +1,5 @@
-import { withScenery } from "../../farm/job/scenery.ts";
-import { muster } from "../../farm/job/simulate.ts";
+import { withScenery } from "../../farm/job/action/scenery.ts";
+import { muster } from "../../farm/job/action/simulate.ts";
 import { prepared } from "../../farm/operations.ts";
 import { SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
 import { record } from "../../src/direct/dynamics/recording.ts";

@@ -1,5 +1,5 @@
 # A crowd over a picture of the empty street. The street's own geometry hides people and catches their shadows.
-# `npx zx scripts/film-pictures.mjs composite` makes the plate first.
+# `npx zx scripts/pictures/film.mjs composite` makes the plate first.
 version: 1
 seed: 2
 frames: 1001-1048

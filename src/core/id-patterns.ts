@@ -15,3 +15,5 @@ export function idMatcher(patterns: readonly string[]): (id: string) => boolean 
   const split = patterns.map((pattern) => pattern.split("*"));
   return (id) => split.some((pieces) => matches(pieces, id));
 }
+
+export const crowdOf = (id: string): string => id.slice(0, id.indexOf("/"));

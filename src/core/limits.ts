@@ -2,13 +2,29 @@
 export const LIMITS = {
   shotBytes: 32 * 2 ** 20,
   assetBytes: 1024 * 2 ** 20,
+  cutBytes: 128 * 2 ** 20,
+  unpackedBytes: 1024 * 2 ** 20,
   aliases: 1000,
   nesting: 200,
+
   agents: 2_000_000,
+  /** The table of ranked sites is made this dense, so another value would move everyone in every shot. */
+  peopleASquareMetre: 5,
+  metresFromCentre: 50_000,
+  corners: 2000,
+  /** In one `tiers`: twice the largest stadium. */
+  seats: 250_000,
+  tierRows: 200,
+  /** And columns. */
+  formationRows: 1000,
+
   frames: 200_000,
   secondsFromOrigin: 2 * 3600,
-  metresFromCentre: 50_000,
-  pixelsAcross: 8192,
+  /** Frames at each end of a shot in a cut. */
+  handles: 1000,
+  /** Movers times samples in one simulation. Each takes 12 to 20 bytes, all in memory. */
+  steeredSamples: 600e6,
+
   /** In a crowd's timeline, in its triggers, and in its speed keys. */
   entries: 500,
   /** Timeline entries and triggers of one crowd that show at once. */
@@ -18,8 +34,26 @@ export const LIMITS = {
   smoothingFilters: 2,
   keyedJoints: 64,
   joints: 2000,
+  clipSeconds: 1200,
+
+  weight: 1e9,
+  /** An alias can make a table endless. */
+  tableNesting: 6,
+  /** Steps by which a character evolves. */
+  tiers: 100,
   modelTriangles: 2_000_000,
   partTriangles: 100_000,
-  clipSeconds: 1200,
-  unpackedBytes: 1024 * 2 ** 20,
+  sheetPeople: 1000,
+  sheetPixels: 2 ** 27,
+
+  pixelsAcross: 8192,
+  lights: 24,
+  lampMaps: 24,
+  materials: 200,
+  /** Users' own. A vertex names its texture in one byte. */
+  texturesAFrame: 256,
+  /** Each one opens the archive again, and holds its own people. */
+  layers: 32,
+  /** A GLB cannot pass 4 GB, and is built in memory. */
+  glbBytes: 2 * 2 ** 30,
 } as const;

@@ -52,3 +52,6 @@ export function formatFrames(frames: readonly number[]): string {
   }
   return pieces.join(",");
 }
+
+/** A cut that starts earlier must state its origin. */
+export const LOWEST_FRAME_WITHOUT_ORIGIN = 500;

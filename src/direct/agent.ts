@@ -3,7 +3,7 @@ import type { Program } from "../animate/timeline/program.ts";
 
 import type { Clock } from "../core/time.ts";
 import type { Ground } from "../scene/ground.ts";
-import type { Path } from "../scene/path.ts";
+import type { Path } from "../scene/paths/path.ts";
 import type { Spot } from "../scene/places.ts";
 
 /** The first and last sample of a stretch of time, counted from the origin. */

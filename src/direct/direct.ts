@@ -1,13 +1,13 @@
 import type { Cue } from "../animate/timeline/program.ts";
 import type { Cast, Physiques } from "../character/cast.ts";
 import { InputError } from "../core/errors.ts";
+import { crowdOf } from "../core/id-patterns.ts";
 import { type Asset, readAsset } from "../core/storage/assets.ts";
 import { counted } from "../core/text.ts";
 import type { PlacingInputs } from "../populate/inputs.ts";
 import type { PlacedAgent } from "../populate/populate.ts";
 import type { SetSource } from "../scene/set.ts";
 import type { Shot } from "../shot/shot.ts";
-import { crowdOf } from "./afterwards/pass.ts";
 import type { Stage } from "./agent.ts";
 import { emitted } from "./entrances/emitters.ts";
 import type { Entrant } from "./entrances/entrant.ts";

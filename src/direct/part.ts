@@ -8,7 +8,7 @@ import { DEGREE } from "../core/math/scalar.ts";
 import { type Address, below, chooseAt, randomAt } from "../core/random.ts";
 import { secondsAt } from "../core/time.ts";
 import { OWN_FLOOR } from "../scene/ground.ts";
-import { locateOnPath } from "../scene/path.ts";
+import { locateOnPath } from "../scene/paths/path.ts";
 import { headingTo, type Spot, spotOf } from "../scene/places.ts";
 import type { Crowd } from "../shot/schema/crowds.ts";
 import type { Move } from "../shot/schema/moves.ts";

@@ -7,11 +7,9 @@ import type { CutList } from "../formats/cuts/cut-list.ts";
 import { readEdl } from "../formats/cuts/edl.ts";
 import { readOtio } from "../formats/cuts/otio.ts";
 
-const CUT_BYTES = 128 * 2 ** 20;
-
 /** Reads either kind of cut list, by what it holds. `edlRate` is asked only for an EDL, where `rate` is not given. */
 export async function readCut(file: string, rate: Rate | undefined, edlRate: () => Rate): Promise<CutList> {
-  const text = decodeText(await readInput(file, undefined, CUT_BYTES));
+  const text = decodeText(await readInput(file, undefined, LIMITS.cutBytes));
   if (text.trim() === "") throw new InputError({ file }, "This file is empty.", "Export the cut again.");
   if (text.startsWith("PK\x03\x04"))
     throw new InputError({ file }, "This is a zipped bundle.", "Unzip it, and name the content.otio inside.");

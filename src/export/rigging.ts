@@ -3,7 +3,7 @@ import { loadOwnOutline, loadOwnSkeleton } from "../character/own/store.ts";
 import type { PersonMesh } from "../character/person/mesh-types.ts";
 import { meshOfPerson } from "../character/store.ts";
 import { memo } from "../core/memo.ts";
-import { humanoidJoints, type KeyedJoint, sourceJoints } from "./glb-joints.ts";
+import { humanoidJoints, type KeyedJoint, sourceJoints } from "./glb/joints.ts";
 import type { Recording } from "./recording.ts";
 
 /** An agent's joints, and a mesh that is weighted to them. */

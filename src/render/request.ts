@@ -80,7 +80,6 @@ export interface Shadows {
 export const MOST_CASCADES = { quick: 4, film: 6 } as const;
 /** Film blends each cascade into the next, from this share of its far depth on. */
 export const CASCADE_BLEND = 0.88;
-export const MOST_LAMP_MAPS = 24;
 /** The furthest that a penumbra of a lamp's reaches. */
 export const LAMP_SOFT_TEXELS = 8;
 /** A lamp's shadows begin and end this far from it. */

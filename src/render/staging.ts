@@ -2,7 +2,7 @@ import type { ClipSources } from "../animate/shelf.ts";
 import type { Sounds } from "../animate/speech/sounds.ts";
 import type { Casting } from "../archive/casting.ts";
 import type { Asset } from "../core/storage/assets.ts";
-import type { Camera } from "../scene/camera.ts";
+import type { Camera } from "../scene/camera/camera.ts";
 import type { SetSource } from "../scene/set.ts";
 import type { Shot } from "../shot/shot.ts";
 import type { Output } from "./frames/pixels.ts";

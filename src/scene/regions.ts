@@ -1,4 +1,4 @@
-import { locateOnPath, type Path, widthAt } from "./path.ts";
+import { locateOnPath, type Path, widthAt } from "./paths/path.ts";
 import { nearestOnSegment, type Spot, spotOf } from "./places.ts";
 import type { Box } from "./sites.ts";
 

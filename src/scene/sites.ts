@@ -1,12 +1,12 @@
 // The places where scattered people can stand: one tile of blue noise, repeated. Any number of a tile's first sites
 // are evenly spread, so a density takes the lowest ranks, and raising it only adds people.
+import { LIMITS } from "../core/limits.ts";
 import { upTo, wrap } from "../core/math/scalar.ts";
 import { once } from "../core/memo.ts";
 import { type Address, below, randomAt } from "../core/random.ts";
-import { MOST_PEOPLE_A_SQUARE_METRE } from "../shot/schema/placing.ts";
 
 const TILE_METRES = 32;
-const SITES_A_TILE = TILE_METRES ** 2 * MOST_PEOPLE_A_SQUARE_METRE;
+const SITES_A_TILE = TILE_METRES ** 2 * LIMITS.peopleASquareMetre;
 /** Each tile takes its first sites in an order of its own, or a sparse crowd would stand on a grid. */
 const SHUFFLED_SITES = 128;
 const CANDIDATES = 48;

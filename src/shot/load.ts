@@ -2,7 +2,14 @@ import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { InputError, type Place } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { type Clock, formatFrames, parseFrames, parseRate, secondsAt } from "../core/time.ts";
+import {
+  type Clock,
+  formatFrames,
+  LOWEST_FRAME_WITHOUT_ORIGIN,
+  parseFrames,
+  parseRate,
+  secondsAt,
+} from "../core/time.ts";
 import { parseTimecode } from "../core/timecode.ts";
 import { checkCoherence } from "./checks/coherence.ts";
 import type { KeyPath } from "./explain.ts";
@@ -28,7 +35,6 @@ export interface LoadedShot {
 }
 
 const DEFAULT_ORIGIN = 1001;
-const LOWEST_FRAME_WITHOUT_ORIGIN = 500;
 
 /** Names written on Windows open anywhere, and accents match however the system composes them. */
 export function resolveName(shotFile: string, name: string): string {

@@ -8,14 +8,10 @@ import type { Studio } from "./studio.ts";
 
 /** Each adds its own routes and events. */
 export const AREAS: readonly ((studio: Studio) => void)[] = [
-  // The shot
   addDocumentRoutes,
-  // The stage
   addStageRoutes,
-  // Casting and light
   addCastRoutes,
   addLookRoutes,
   addFolderRoutes,
-  // Rendering
   addRenderRoutes,
 ];

@@ -4,7 +4,7 @@ import { NodeIO } from "@gltf-transform/core";
 import { validateBytes } from "gltf-validator";
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
-import { castingOf } from "../../farm/job/casting.ts";
+import { castingOf } from "../../farm/job/inputs/casting.ts";
 import { publishSubject } from "../../farm/kit/publish.ts";
 import { openSource } from "../../farm/kit/source.ts";
 import { subjectsOf } from "../../farm/kit/subjects.ts";

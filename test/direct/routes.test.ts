@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bakePath, placeOnPath } from "../../src/scene/path.ts";
+import { bakePath, placeOnPath } from "../../src/scene/paths/path.ts";
 import { rehearse } from "../support/rehearsal.ts";
 
 const HALF_ROOT = Math.SQRT1_2;

@@ -1,6 +1,6 @@
 import { Document, NodeIO } from "@gltf-transform/core";
 import { BoxGeometry } from "three";
-import { simulate } from "../../farm/job/simulate.ts";
+import { simulate } from "../../farm/job/action/simulate.ts";
 import { prepared } from "../../farm/operations.ts";
 import { isPresent } from "../../src/animate/curves.ts";
 import { loadShot } from "../../src/shot/load.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { frameAt, matchEvent } from "../../src/editorial/match.ts";
-import { timing } from "../support/cuts.ts";
+import { timing } from "../support/files/cuts.ts";
 
 const FILM = [24, 1];
 const event = (more) => ({ names: [], start: 0, end: 10, source: 1001, speed: 1, fades: [], ...more });

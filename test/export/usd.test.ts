@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { NodeIO } from "@gltf-transform/core";
 import { Box3, Matrix4, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { cameraOf } from "../../farm/job/camera.ts";
+import { cameraOf } from "../../farm/job/inputs/camera.ts";
 import { exportShot } from "../../farm/operations.ts";
 import { once } from "../../src/core/memo.ts";
-import { cameraAt, project } from "../../src/scene/camera.ts";
+import { cameraAt, project } from "../../src/scene/camera/camera.ts";
 import { loadShot } from "../../src/shot/load.ts";
+import { hasUsd, readStage, usdTool } from "../support/outside/usd.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
-import { hasUsd, readStage, usdTool } from "../support/usd.ts";
 import { outside, scratch, write, writeShot } from "../support/workspace.ts";
 
 const ODD = '1 "odd" \\ é';

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { FFMPEG, required } from "../../src/core/system/requirements.ts";
 import { decodePng } from "../../src/formats/png.ts";
-import { REEL_EDL, REEL_OTIO } from "../support/cuts.ts";
+import { REEL_EDL, REEL_OTIO } from "../support/files/cuts.ts";
 import { walkers } from "../support/walkers.ts";
 import { crowdfarm, hashesIn, outside, scratch, start, until, write, writeShot } from "../support/workspace.ts";
 

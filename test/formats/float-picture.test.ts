@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readFloatPicture } from "../../src/formats/float-picture.ts";
 import { conversion, PRIMARIES } from "../../src/formats/primaries.ts";
-import { hasOiio, oiio } from "../support/oiio.ts";
+import { hasOiio, oiio } from "../support/outside/oiio.ts";
 import { scratch } from "../support/workspace.ts";
 
 const folder = scratch();

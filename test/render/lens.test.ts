@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { cardsGlb } from "../support/files/props.ts";
 import { blobOf, expose, plannerOf } from "../support/film.ts";
-import { cardsGlb } from "../support/props.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
 
 /** 128 pixels of focal length, so 16 pixels to the metre at z = 0. */

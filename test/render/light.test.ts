@@ -6,8 +6,8 @@ import { requestFor } from "../../src/render/browser/requests.ts";
 import { DRAWN } from "../../src/render/request.ts";
 import { displayOf } from "../../src/scene/look/tone.ts";
 import { draw, pixelAt } from "../support/drawing.ts";
+import { cardsGlb, greyHdr } from "../support/files/props.ts";
 import { expose, plannerOf, sumOf } from "../support/film.ts";
-import { cardsGlb, greyHdr } from "../support/props.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
 import { scratch, write } from "../support/workspace.ts";
 

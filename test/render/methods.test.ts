@@ -10,8 +10,8 @@ import { ProcessorSkinner } from "../../src/render/page/skinning/on-processor.ts
 import { VERTEX } from "../../src/render/page/skinning/skinner.ts";
 import { tileRectangle } from "../../src/render/plan/tiles.ts";
 import { boxMesh, boxWord } from "../../src/render/proxy.ts";
+import { cardsGlb } from "../support/files/props.ts";
 import { filmDrawer, plannerOf } from "../support/film.ts";
-import { cardsGlb } from "../support/props.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
 import { bytesOf, compared, square } from "../support/sampling.ts";
 

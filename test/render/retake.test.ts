@@ -9,10 +9,10 @@ import { tileRectangle } from "../../src/render/plan/tiles.ts";
 import { EXPRESSION_NAMES } from "../../src/rig/face/expressions.ts";
 import { CHANNELS } from "../../src/shot/schema/output.ts";
 import { draw } from "../support/drawing.ts";
+import { cardsGlb, greyHdr } from "../support/files/props.ts";
 import { filmDrawer, plannerOf } from "../support/film.ts";
-import { cardsGlb, greyHdr } from "../support/props.ts";
+import { bursts, faceOf } from "../support/outside/voices.ts";
 import { PLAIN_CAST, profileGlb, STAIRS } from "../support/rehearsal.ts";
-import { bursts, faceOf } from "../support/voices.ts";
 import { builtInBvh, hashesIn, outside, scratch, write } from "../support/workspace.ts";
 
 const base = () => ({

@@ -4,10 +4,10 @@ import { readGltf } from "../../src/formats/gltf.ts";
 import { gltfRig } from "../../src/formats/motion/gltf-rig.ts";
 import type { SourceSkeleton } from "../../src/formats/motion/take.ts";
 import { JOINT, type JointName } from "../../src/rig/humanoid.ts";
-import { readNames } from "../../src/rig/names.ts";
-import { recognise } from "../../src/rig/recognise.ts";
+import { readNames } from "../../src/rig/recognition/names.ts";
+import { recognise } from "../../src/rig/recognition/recognise.ts";
 import { restPose } from "../../src/rig/source.ts";
-import { builtInTake } from "../support/takes.ts";
+import { builtInTake } from "../support/files/takes.ts";
 import { outside } from "../support/workspace.ts";
 
 const ROLES: JointName[] = [

@@ -2,7 +2,7 @@ import { Matrix4 } from "three";
 import { expect, test } from "vitest";
 import { skeletonOf } from "../../src/formats/motion/take-from-keys.ts";
 import { JOINT } from "../../src/rig/humanoid.ts";
-import { recognise } from "../../src/rig/recognise.ts";
+import { recognise } from "../../src/rig/recognition/recognise.ts";
 import { restPose } from "../../src/rig/source.ts";
 
 test("a thigh that is cut into numbered lengths starts at the first", () => {

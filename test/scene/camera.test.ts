@@ -1,9 +1,9 @@
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
-import { cameraOf } from "../../farm/job/camera.ts";
-import { cameraAt, project } from "../../src/scene/camera.ts";
+import { cameraOf } from "../../farm/job/inputs/camera.ts";
+import { cameraAt, project } from "../../src/scene/camera/camera.ts";
 import { loadShot } from "../../src/shot/load.ts";
-import { chanText, fbxText, gltfText, LENS, lensPixel, MOVE, POINTS, turnOf } from "../support/cameras.ts";
+import { chanText, fbxText, gltfText, LENS, lensPixel, MOVE, POINTS, turnOf } from "../support/files/cameras.ts";
 import { scratch, write, writeShot } from "../support/workspace.ts";
 
 async function baked(camera, files = {}, shot = {}, overscan = false) {

@@ -4,7 +4,7 @@ import { Quaternion, Vector3 } from "three";
 import { expect, test } from "vitest";
 import { SITTER } from "../../farm/kit/sheet.ts";
 import { crowdfarm, scratch, writeShot } from "../support/workspace.ts";
-import { openStudio } from "./harness.ts";
+import { openStudio } from "./support/harness.ts";
 
 const SHOT = {
   look: { sun: { azimuth: 305, elevation: 50 }, ground: { paved: false }, wrinkles: { strength: 2 } },

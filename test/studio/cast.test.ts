@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { PARTS, ZONES } from "../../src/character/catalogue.ts";
 import { character } from "../../src/shot/schema/characters.ts";
 import { crowdfarm, scratch, until, write, writeShot } from "../support/workspace.ts";
-import { openStudio, serve } from "./harness.ts";
+import { openStudio, serve } from "./support/harness.ts";
 
 const SMALL = { width: 860, height: 480, env: { CROWDFARM_LIBRARY: "" } };
 const FANS = { fans: { place: { points: [[0, 0]] } } };

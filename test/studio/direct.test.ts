@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch, writeShot } from "../support/workspace.ts";
-import { expectSamePlaces, exported, FROM_ABOVE, openStage } from "./viewport.ts";
+import { expectSamePlaces, exported, FROM_ABOVE, openStage } from "./support/viewport.ts";
 
 test("agents are picked, moved, turned, changed, hidden and frozen, all as edits", async () => {
   const crowds = {

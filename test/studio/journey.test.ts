@@ -5,8 +5,8 @@ import { unpack } from "../../src/core/storage/pack.ts";
 import { counted } from "../../src/core/text.ts";
 import { countFrames } from "../../src/editorial/review/movie-reader.ts";
 import { crowdfarm, scratch, until } from "../support/workspace.ts";
-import { openStudio } from "./harness.ts";
-import { expectSamePlaces, exported } from "./viewport.ts";
+import { openStudio } from "./support/harness.ts";
+import { expectSamePlaces, exported } from "./support/viewport.ts";
 
 test("with mouse and keys alone, a file that is not there becomes a movie, and the command line agrees", async () => {
   const [folder, env] = [scratch(), { CROWDFARM_LIBRARY: "" }];

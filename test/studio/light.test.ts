@@ -8,7 +8,7 @@ import { look } from "../../src/shot/schema/look.ts";
 import { bearingUnder, onDome } from "../../studio/app/light/dome.ts";
 import { LOOK_FIELDS, rehomed } from "../../studio/server/look/sharing.ts";
 import { scratch, write } from "../support/workspace.ts";
-import { openStudio } from "./harness.ts";
+import { openStudio } from "./support/harness.ts";
 
 const SHOT = `version: 1
 resolution: 256x144

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { counted } from "../../src/core/text.ts";
 import { rectangle } from "../support/placing.ts";
 import { scratch, writeShot } from "../support/workspace.ts";
-import { expectSamePlaces, exported, FROM_ABOVE, openStage } from "./viewport.ts";
+import { expectSamePlaces, exported, FROM_ABOVE, openStage } from "./support/viewport.ts";
 
 const near = (place) => place.map((metres) => expect.closeTo(metres, 0.5));
 

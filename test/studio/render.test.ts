@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FRAMES, farmOf, gate, plugin, SHOT } from "../farm/queue/farm.ts";
 import { crowdfarm, scratch, until, writeShot } from "../support/workspace.ts";
-import { serve } from "./harness.ts";
+import { serve } from "./support/harness.ts";
 
 async function latest(studio, holds) {
   let job = null;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { builtInBvh, scratch, until, write } from "../support/workspace.ts";
-import { openStudio } from "./harness.ts";
+import { openStudio } from "./support/harness.ts";
 
 const SMALL = { width: 800, height: 480 };
 const MARKUP = "<img onerror=alert(1) src=x>";

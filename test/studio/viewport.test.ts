@@ -2,7 +2,7 @@ import { join } from "node:path";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { crowdfarm, scratch, writeShot } from "../support/workspace.ts";
-import { openStudio } from "./harness.ts";
+import { openStudio } from "./support/harness.ts";
 
 const SHOT = {
   frames: "1001-1012",

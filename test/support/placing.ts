@@ -1,7 +1,7 @@
 import { Document, NodeIO } from "@gltf-transform/core";
 import { BoxGeometry } from "three";
-import { placeAgents } from "../../farm/job/placing.ts";
-import { bakePaths } from "../../farm/job/simulate.ts";
+import { placeAgents } from "../../farm/job/action/placing.ts";
+import { bakePaths } from "../../farm/job/action/simulate.ts";
 import { prepared } from "../../farm/operations.ts";
 import { loadShot } from "../../src/shot/load.ts";
 import { scratch, write, writeShot } from "./workspace.ts";

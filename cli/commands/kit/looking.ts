@@ -10,7 +10,7 @@ import { wrinklePictures } from "../../../src/character/face/templates.ts";
 import { InputError } from "../../../src/core/errors.ts";
 import { publish } from "../../../src/core/storage/files.ts";
 import { counted } from "../../../src/core/text.ts";
-import { mannequinGlb } from "../../../src/export/mannequin.ts";
+import { mannequinGlb } from "../../../src/export/glb/mannequin.ts";
 import { QUALITIES } from "../../../src/render/staging.ts";
 import { addExamples, jsonOption, wholeNumber } from "../../options.ts";
 import { interruption, say, withProgress } from "../../terminal.ts";

@@ -12,7 +12,7 @@ import type { DirectedAgent } from "../../../src/direct/agent.ts";
 import type { KeyPath } from "../../../src/shot/explain.ts";
 import type { LoadedShot } from "../../../src/shot/load.ts";
 import type { CharacterSpec } from "../../../src/shot/schema/characters.ts";
-import { idleOnModel } from "../own-assets.ts";
+import { idleOnModel } from "../inputs/own-assets.ts";
 
 type Team = NonNullable<CharacterSpec["team"]>;
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, WorkError } from "../../../src/core/errors.ts";
 import { counted } from "../../../src/core/text.ts";
 import { formatFrames } from "../../../src/core/time.ts";
-import { holdsLock } from "../../job/lock.ts";
+import { holdsLock } from "../../job/folder/lock.ts";
 import { type Task, taskSchema } from "../../tasks/task.ts";
 import type { Lease } from "../redis/task-queue.ts";
 import { isLive } from "../redis/ticket.ts";

@@ -1,8 +1,8 @@
 // No process is in charge of a job. Whoever sees a phase end queues an opening, and whoever takes that queues the next
 // phase. An opening is a task like any other, so it survives its worker, and it may run twice.
 import { z } from "zod";
-import { sweep } from "../../job/housekeeping.ts";
-import { checkLock, holdsLock, releaseLock } from "../../job/lock.ts";
+import { sweep } from "../../job/folder/housekeeping.ts";
+import { checkLock, holdsLock, releaseLock } from "../../job/folder/lock.ts";
 import { phasesOfNewArchive, picturePhases } from "../../tasks/task.ts";
 import { type Member, roster } from "../redis/roster.ts";
 import { type Crew, isLive } from "../redis/ticket.ts";

@@ -2,7 +2,7 @@
 import { rm } from "node:fs/promises";
 import { InputError, WorkError } from "../../../src/core/errors.ts";
 import { Drawer } from "../../../src/render/browser/drawer.ts";
-import { checkLock } from "../../job/lock.ts";
+import { checkLock } from "../../job/folder/lock.ts";
 import { needsDrawing } from "../../local.ts";
 import { TaskRunner } from "../../tasks/runner.ts";
 import { failureOf } from "./blame.ts";

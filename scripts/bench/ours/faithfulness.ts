@@ -17,7 +17,7 @@ export interface Faithfulness {
   readonly leastCover: number;
   /** The most that the mean colour within anyone's reference matte differs, in 255ths. */
   readonly mostShift: number;
-  /** Of our picture, and of it with one sample a pixel, over that of the reference. */
+  /** Of our picture, and of it sampled over a quarter of each pixel, over that of the reference. */
   readonly roughness: readonly [number, number];
 }
 

@@ -37,10 +37,14 @@ async function planWith(
   out: string,
   format: Format,
   changes: object,
+  resolution?: string,
 ): Promise<[Planner, FramePlan]> {
   Object.assign(SETTINGS.preview, changes);
   const { folder } = await archiveShot(loaded, { out });
-  const planner = await Planner.open((await prepared(loaded, { out, format, movie: false })).job.staging, folder);
+  const planner = await Planner.open(
+    (await prepared(loaded, { out, format, resolution, movie: false })).job.staging,
+    folder,
+  );
   return [planner, await planner.plan(1001)];
 }
 
@@ -69,6 +73,12 @@ async function pictureOf(drawer: Drawer, planned: [Planner, FramePlan]): Promise
   return { width, height, pixels };
 }
 
+/** One pixel of each four, which leaves edges about as one sample would. */
+function everyOther({ width, height, pixels }: Picture): Picture {
+  const kept = pixels.filter((_, at) => at % 6 < 3 && Math.floor(at / (3 * width)) % 2 === 0);
+  return { width: width / 2, height: height / 2, pixels: kept };
+}
+
 async function mattesOf(drawer: Drawer, planned: [Planner, FramePlan]): Promise<Mattes> {
   const mattes: Mattes = new Map(planned[1].agents.map(({ actor }) => [actor.id, []]));
   await drawInShares(drawer, planned, (drawn, places) => {
@@ -87,14 +97,14 @@ export async function drawReference(
   drawer: Drawer,
   file: string,
 ): Promise<Faithfulness> {
-  const { samplesAcross } = SETTINGS.preview;
   const drawn = async (changes: object): Promise<Drawn> => ({
     picture: await pictureOf(drawer, await planWith(loaded, out, "png", changes)),
     mattes: await mattesOf(drawer, await planWith(loaded, out, "exr", changes)),
   });
   const usual = await drawn({});
-  const jagged = await pictureOf(drawer, await planWith(loaded, out, "png", { samplesAcross: 1 }));
-  const [, { agents }] = await planWith(loaded, out, "png", { samplesAcross, errorPixels: 0 });
+  const twice = loaded.shot.resolution.map((side) => 2 * side).join("x");
+  const jagged = everyOther(await pictureOf(drawer, await planWith(loaded, out, "png", {}, twice)));
+  const [, { agents }] = await planWith(loaded, out, "png", { errorPixels: 0 });
   if (agents.some(({ moments }) => moments.some(({ level }) => level !== 0 && level !== UNSEEN)))
     throw new Error("The reference would not have full meshes.");
   const full = await drawn({});

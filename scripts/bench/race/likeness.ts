@@ -32,7 +32,7 @@ export async function benchLikeness(given: readonly string[]): Promise<void> {
         `    The least covers ${leastCover.toFixed(2)} as much, and no colour shifts by over ${mostShift.toFixed(0)}/255`,
       );
       console.log(
-        `    Edges are ${roughness[0].toFixed(2)} times as rough; with one sample they would be ${roughness[1].toFixed(2)}`,
+        `    Edges are ${roughness[0].toFixed(2)} times as rough; from a quarter of each pixel they would be ${roughness[1].toFixed(2)}`,
       );
     }
   }

@@ -1,4 +1,4 @@
-import { castingOf } from "../../../farm/job/casting.ts";
+import { castingOf } from "../../../farm/job/inputs/casting.ts";
 import { featuresOf } from "../../../src/archive/casting.ts";
 import { seatToken } from "../../../src/scene/neighbours.ts";
 import { benchShot } from "../scenes.ts";

@@ -1,4 +1,4 @@
-import { castingOf } from "../../../farm/job/casting.ts";
+import { castingOf } from "../../../farm/job/inputs/casting.ts";
 import { featuresOf } from "../../../src/archive/casting.ts";
 import { loadBodyTables } from "../../../src/character/kit/body-store.ts";
 import { LEVEL_ERRORS_METRES } from "../../../src/character/person/kit-types.ts";

@@ -1,5 +1,5 @@
-import { placeAgents } from "../../../farm/job/placing.ts";
-import { bakePaths } from "../../../farm/job/simulate.ts";
+import { placeAgents } from "../../../farm/job/action/placing.ts";
+import { bakePaths } from "../../../farm/job/action/simulate.ts";
 import { prepared } from "../../../farm/operations.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { LEVEL_GROUND } from "../../../src/scene/ground.ts";

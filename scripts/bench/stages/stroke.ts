@@ -1,6 +1,7 @@
 // The work between a move of the studio's brush and having everyone's places ready to draw.
+
+import { muster } from "../../../farm/job/action/simulate.ts";
 import { prepareJob } from "../../../farm/job/prepare.ts";
-import { muster } from "../../../farm/job/simulate.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { pack, unpack } from "../../../src/core/storage/pack.ts";
 import { type LoadedShot, loadShot } from "../../../src/shot/load.ts";

@@ -1,5 +1,7 @@
 // The shape of a file of tables. What is inside each table is left to `checks/`, which knows every name.
+
 import { z } from "zod";
+import { LIMITS } from "../../core/limits.ts";
 import { between, oneOrMore, section } from "../../shot/schema/values.ts";
 import { ZONES } from "../catalogue.ts";
 import { FACE_SLIDERS, PROPORTIONS } from "../person/targets.ts";
@@ -29,15 +31,16 @@ const blend = z
   .tuple([between(0, 1), between(0, 1), between(0, 1)])
   .refine(([a, b, c]) => Math.abs(a + b + c - 1) < 0.011, "These shares do not add up to 1.\nCorrect one of them.");
 
-/** An alias can make a table endless. */
-const DEEPEST_TABLE = 6;
 const isShallow = (value: unknown, depth: number): boolean =>
   typeof value !== "object" ||
   value === null ||
-  (depth < DEEPEST_TABLE && Object.values(value).every((inner) => isShallow(inner, depth + 1)));
+  (depth < LIMITS.tableNesting && Object.values(value).every((inner) => isShallow(inner, depth + 1)));
 const table = z
   .unknown()
-  .refine((value) => isShallow(value, 0), `Cases are nested more than ${DEEPEST_TABLE} deep.\nJoin their conditions.`);
+  .refine(
+    (value) => isShallow(value, 0),
+    `Cases are nested more than ${LIMITS.tableNesting} deep.\nJoin their conditions.`,
+  );
 
 const tablesFor = (...but: string[]) =>
   each(

@@ -1,6 +1,6 @@
 // The pass afterwards, over the crowds that ask for it.
 
-import { idMatcher } from "../../core/id-patterns.ts";
+import { crowdOf, idMatcher } from "../../core/id-patterns.ts";
 import { counted } from "../../core/text.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Walls } from "../../scene/navigation/walls.ts";
@@ -13,8 +13,6 @@ import { mendsOf } from "./mend.ts";
 import { type Mend, mended } from "./shifts.ts";
 
 const NAMED = 3;
-
-export const crowdOf = (id: string): string => id.slice(0, id.indexOf("/"));
 
 export interface Mending {
   readonly agents: readonly DirectedAgent[];

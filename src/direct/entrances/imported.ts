@@ -7,7 +7,7 @@ import { clamp, DEGREE, lerp, unwrapAngle } from "../../core/math/scalar.ts";
 import { secondsAt } from "../../core/time.ts";
 import { readCsv } from "../../formats/csv.ts";
 import { hermite, keyAt } from "../../formats/motion/take-from-keys.ts";
-import { offsetToOrigin } from "../../scene/camera-track.ts";
+import { offsetToOrigin } from "../../scene/camera/track.ts";
 import type { Ground } from "../../scene/ground.ts";
 import { headingTo, type Spot } from "../../scene/places.ts";
 import { name } from "../../shot/schema/values.ts";

@@ -2,7 +2,7 @@ import { CURVE, CURVE_COUNT, partOf, SAMPLES_A_SECOND, type Trace } from "../../
 import { type Keys, smoothAt } from "../../core/math/keys.ts";
 import { clamp, lerp, smoothstep, unwrapAngle, upTo } from "../../core/math/scalar.ts";
 import { DEEPEST_STEP_METRES, type Ground } from "../../scene/ground.ts";
-import { type Path, placeOnPath, valueAlong, widthAt } from "../../scene/path.ts";
+import { type Path, placeOnPath, valueAlong, widthAt } from "../../scene/paths/path.ts";
 import { headingTo, type Spot } from "../../scene/places.ts";
 
 /** Where one agent goes, as plain data. */

@@ -1,6 +1,6 @@
 // An agent in its batch's layer: its place, skeleton, motion and box. Its body is a payload.
 import { Box3, Matrix4, Vector3 } from "three";
-import { humanoidJoints, type KeyedJoint, posed } from "../glb-joints.ts";
+import { humanoidJoints, type KeyedJoint, posed } from "../glb/joints.ts";
 import type { Recording } from "../recording.ts";
 import { assetPath, list, matrix, prim, primName, quaternion, quoted, sampled, schemas, tuple } from "./usda.ts";
 

@@ -1,6 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { type Clock, secondsAt } from "../../core/time.ts";
-import { type Camera, type CameraView, cameraAt } from "../../scene/camera.ts";
+import { type Camera, type CameraView, cameraAt } from "../../scene/camera/camera.ts";
 import { prim, quaternion, rounded, sampled, tuple } from "./usda.ts";
 
 /** USD measures lens and sensor in tenths of the scene's unit. */

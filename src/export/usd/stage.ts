@@ -5,7 +5,7 @@ import type { KitTexture, PersonMesh } from "../../character/person/mesh-types.t
 import { upTo } from "../../core/math/scalar.ts";
 import { hashBytes } from "../../core/storage/hash.ts";
 import { type Clock, secondsAt } from "../../core/time.ts";
-import type { Camera } from "../../scene/camera.ts";
+import type { Camera } from "../../scene/camera/camera.ts";
 import { plainPieces } from "../plain-materials.ts";
 import { type Recording, recordMotion } from "../recording.ts";
 import type { Rigging } from "../rigging.ts";

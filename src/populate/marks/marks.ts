@@ -1,5 +1,5 @@
 import { type Address, below, randomAt } from "../../core/random.ts";
-import type { Path } from "../../scene/path.ts";
+import type { Path } from "../../scene/paths/path.ts";
 import { type Spot, stepFrom } from "../../scene/places.ts";
 import { type LoadedSet, treeOf } from "../../scene/set.ts";
 import { loadSetMesh } from "../../scene/set-mesh.ts";

@@ -1,6 +1,6 @@
 import { DEGREE, lerp, upTo } from "../../core/math/scalar.ts";
 import { seatToken } from "../../scene/neighbours.ts";
-import { type Path, placeOnPath } from "../../scene/path.ts";
+import { type Path, placeOnPath } from "../../scene/paths/path.ts";
 import { headingTo, type Spot, spotOf, stepFrom } from "../../scene/places.ts";
 import { signedArea } from "../../scene/regions.ts";
 import type { Formation, Rows } from "../../shot/schema/placing.ts";

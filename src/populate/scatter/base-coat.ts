@@ -1,4 +1,4 @@
-import type { Path } from "../../scene/path.ts";
+import type { Path } from "../../scene/paths/path.ts";
 import { spotOf } from "../../scene/places.ts";
 import { areaRegion, pathRegion, type Region } from "../../scene/regions.ts";
 import type { Placing } from "../../shot/schema/placing.ts";

@@ -2,7 +2,6 @@ import { LIMITS } from "../../core/limits.ts";
 import { wrap } from "../../core/math/scalar.ts";
 import { overlapOf, type Region } from "../../scene/regions.ts";
 import { visitSites } from "../../scene/sites.ts";
-import { MOST_PEOPLE_A_SQUARE_METRE } from "../../shot/schema/placing.ts";
 import type { Claims } from "../claims.ts";
 import type { Floors } from "../floors.ts";
 import type { Coat, Painting } from "../paint.ts";
@@ -37,7 +36,7 @@ function sitesUnder({ seed, floors, claims, within }: Plot, { region, strengthAt
     const spot = { x, y: region.heightAt(x, z), z };
     const storey = floors.storeyOf(spot);
     // Past the highest rank come the lowest again, which erasing may have left empty.
-    const rank = wrap(own - claims.reservedAt(spot, storey), MOST_PEOPLE_A_SQUARE_METRE);
+    const rank = wrap(own - claims.reservedAt(spot, storey), LIMITS.peopleASquareMetre);
     if (storey < 0 || rank >= density || claims.isBesideMark(spot) || !floors.hasRoom(spot)) return;
     const y = spot.y === undefined || floors.ground.level ? spot.y : floors.floorOf(spot);
     sites.push({ token: storey > 0 ? `${token}.${storey}` : token, x, y, z, storey, rank, from: rank / strength });
@@ -49,7 +48,7 @@ function sitesUnder({ seed, floors, claims, within }: Plot, { region, strengthAt
 export function densityFor(plot: Plot, coat: Coat, count: number): { density: number; unplaced: number } {
   const area = Math.max(coat.region.area, 1e-3);
   // A vast region that is nearly all holes is not searched to the end.
-  const highest = Math.min(MOST_PEOPLE_A_SQUARE_METRE, (4 * LIMITS.agents) / area);
+  const highest = Math.min(LIMITS.peopleASquareMetre, (4 * LIMITS.agents) / area);
   for (let tried = (1.1 * count + 16) / area; ; tried *= 2) {
     const density = Math.min(tried, highest);
     const wanted = Float64Array.from(

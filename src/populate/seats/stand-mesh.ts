@@ -1,7 +1,7 @@
 // The stand that generated tiers imply, as GLB files that join the set like any other.
 import { Document, NodeIO } from "@gltf-transform/core";
 import { Color, Vector3 } from "three";
-import type { Path } from "../../scene/path.ts";
+import type { Path } from "../../scene/paths/path.ts";
 import { type Spot, stepFrom } from "../../scene/places.ts";
 import type { Tiers } from "../../shot/schema/placing.ts";
 import { frontageOf } from "../marks/rows.ts";

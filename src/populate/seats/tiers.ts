@@ -1,6 +1,7 @@
+import { LIMITS } from "../../core/limits.ts";
 import { upTo } from "../../core/math/scalar.ts";
 import { seatToken } from "../../scene/neighbours.ts";
-import type { Path } from "../../scene/path.ts";
+import type { Path } from "../../scene/paths/path.ts";
 import type { Seat } from "../../scene/places.ts";
 import type { Tiers } from "../../shot/schema/placing.ts";
 import { alongRow, frontageOf, placesInRows } from "../marks/rows.ts";
@@ -9,8 +10,6 @@ import type { Fail, Mark } from "../placed.ts";
 export const SEAT_DEPTH_METRES = 0.42;
 /** Between the back of a seat and the riser behind it. */
 const BACKREST_METRES = 0.06;
-/** Twice the largest stadium. */
-const MOST_SEATS = 250_000;
 
 export type SeatMark = Mark & { readonly y: number; readonly heading: number; readonly seat: Seat };
 
@@ -26,8 +25,12 @@ export function aislesOf({ block, spacing, aisle }: Tiers, { length }: Path): nu
 
 export function seatsInTiers(tiers: Tiers, path: Path, fail: Fail): SeatMark[] {
   const { rows, tread, spacing, aisle, height } = tiers;
-  if (placesInRows(path, rows, spacing, tread) > MOST_SEATS)
-    throw fail(["tiers"], `These tiers would have over ${MOST_SEATS} seats.`, "Shorten the path, or give fewer rows.");
+  if (placesInRows(path, rows, spacing, tread) > LIMITS.seats)
+    throw fail(
+      ["tiers"],
+      `These tiers would have over ${LIMITS.seats} seats.`,
+      "Shorten the path, or give fewer rows.",
+    );
   const [frontage, aisles] = [frontageOf(path), aislesOf(tiers, path)];
   const room = Math.round(100 * (tread - SEAT_DEPTH_METRES - BACKREST_METRES)) / 100;
   const seat = { height, depth: SEAT_DEPTH_METRES, room };

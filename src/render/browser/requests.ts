@@ -1,12 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Sources } from "../../character/store.ts";
+import { crowdOf } from "../../core/id-patterns.ts";
 import { memo } from "../../core/memo.ts";
 import { pack } from "../../core/storage/pack.ts";
 import { PRODUCT_ROOT } from "../../core/system/product.ts";
 import { CARD, CARD_BUILDS } from "../cards.ts";
 import { areasOf } from "../plan/areas.ts";
-import { crowdOf, recipeHash, recipeOf, visitClips } from "../plan/keys.ts";
+import { recipeHash, recipeOf, visitClips } from "../plan/keys.ts";
 import type { FramePlan, Planner } from "../plan/planner.ts";
 import { mergeTiles } from "../plan/tiles.ts";
 import { boxOf, boxWord } from "../proxy.ts";
@@ -56,7 +57,7 @@ export function requestFor(
   const rows = Array.from({ length: setting.slices.length + (setting.display ? 0 : 1) }, (): number[] => []);
   const cards: number[] = [];
   for (const [agent, { actor, card, moments }] of drawn.entries()) {
-    const [name, first] = [crowdOf(actor), cards.length];
+    const [name, first] = [crowdOf(actor.id), cards.length];
     if (!crowds.has(name)) crowds.set(name, crowds.size);
     if (card) cards.push(...card);
     for (const moment of moments) {

@@ -4,7 +4,7 @@ import { type Rate, secondsAt } from "../../core/time.ts";
 import { formatTimecode, type Timecode, timebaseOf } from "../../core/timecode.ts";
 import { type Attributes, floats, integers, text, timecode } from "../../formats/exr/header.ts";
 import { PRIMARIES } from "../../formats/primaries.ts";
-import { type Camera, type CameraView, cameraAt } from "../../scene/camera.ts";
+import { type Camera, type CameraView, cameraAt } from "../../scene/camera/camera.ts";
 import type { Staging } from "../staging.ts";
 
 export interface Labels {

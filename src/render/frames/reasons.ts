@@ -1,7 +1,8 @@
 import type { Actor } from "../../archive/troupe.ts";
+import { crowdOf } from "../../core/id-patterns.ts";
 import { counted } from "../../core/text.ts";
 import { formatFrames } from "../../core/time.ts";
-import { crowdOf, visitClips } from "../plan/keys.ts";
+import { visitClips } from "../plan/keys.ts";
 import type { Planner } from "../plan/planner.ts";
 import { speakersIn } from "./speakers.ts";
 import { type Survey, sameKind, sameOutput, type WholeFrame } from "./survey.ts";
@@ -31,7 +32,7 @@ export function causesOf(
   const [causes, explained] = [only(), new Set<string>()];
   const blame = (cause: string, actor: Actor): void => {
     causes.set(cause, (causes.get(cause) ?? new Set<string>()).add(actor.id));
-    explained.add(crowdOf(actor));
+    explained.add(crowdOf(actor.id));
   };
   for (const { actor, moments } of plan.agents)
     for (const moment of moments)

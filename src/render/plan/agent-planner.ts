@@ -6,7 +6,7 @@ import type { Batch } from "../../archive/read.ts";
 import { type Actor, roughStateOf, stateOf, type Troupe } from "../../archive/troupe.ts";
 import { smoothstep } from "../../core/math/scalar.ts";
 import { secondsAt } from "../../core/time.ts";
-import { project } from "../../scene/camera.ts";
+import { project } from "../../scene/camera/camera.ts";
 import { boxOf, boxRadius } from "../proxy.ts";
 import { CARD_LEVEL, EVERY_SAMPLE, MOTION_FRAMES, type Setting, UNSEEN, type View, WHOLE_MASK } from "../request.ts";
 import { SETTINGS, type Staging } from "../staging.ts";

@@ -4,7 +4,7 @@ import { Vector3 } from "three";
 import { LEVEL_ERRORS_METRES } from "../../character/person/kit-types.ts";
 import { clamp, smoothstep } from "../../core/math/scalar.ts";
 import { FIRST_FACELESS_LEVEL } from "../../rig/face/channels.ts";
-import { type Camera, cameraAt } from "../../scene/camera.ts";
+import { type Camera, cameraAt } from "../../scene/camera/camera.ts";
 import { type Triple, type View, WHOLE_MASK } from "../request.ts";
 import { along } from "./view.ts";
 

@@ -1,5 +1,6 @@
 import { filteredStart, LAYER, STATE, stateEnd } from "../../animate/state.ts";
 import type { Actor } from "../../archive/troupe.ts";
+import { crowdOf } from "../../core/id-patterns.ts";
 import { upTo } from "../../core/math/scalar.ts";
 import { weakMemo } from "../../core/memo.ts";
 import { Digest, hexOf, wordsOf } from "../../core/storage/digest.ts";
@@ -25,7 +26,6 @@ export const recipeOf = ({ person, character }: Actor): Recipe => ({
   retarget: character.retarget,
   solved: person.figure && { tall: person.figure.build.tall, fat: person.figure.build.fat },
 });
-export const crowdOf = ({ id }: Actor): string => id.slice(0, id.indexOf("/"));
 
 export const recipeHash: (actor: Actor) => { hex: string; words: Uint32Array } = weakMemo((actor: Actor) => {
   const hex = hashData(recipeOf(actor));
@@ -91,7 +91,7 @@ export function keysOf({ grid, troupe, staging }: Planner, { setting, agents, st
       if (later !== state) addState(later);
     }
     const lanes = digest.finish();
-    const crowd = crowdOf(actor);
+    const crowd = crowdOf(actor.id);
     if (!crowds.has(crowd)) crowds.set(crowd, new Uint32Array(1));
     (crowds.get(crowd) as Uint32Array)[0] += lanes[0];
     for (const tile of tiles) for (let lane = 0; lane < 4; lane++) sums[tile * 4 + lane] += lanes[lane];

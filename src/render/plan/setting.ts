@@ -1,7 +1,7 @@
 import { Box3, Matrix4 } from "three";
 import { hashData } from "../../core/storage/hash.ts";
 import { secondsAt } from "../../core/time.ts";
-import { cameraAt } from "../../scene/camera.ts";
+import { cameraAt } from "../../scene/camera/camera.ts";
 import { type Environment, loadEnvironment } from "../../scene/look/environment.ts";
 import { type Lighting, lightingOf } from "../../scene/look/lighting.ts";
 import { type LoadedScenery, loadScenery } from "../../scene/scenery/scenery.ts";

@@ -1,4 +1,4 @@
-import { type Camera, cameraAt } from "../../scene/camera.ts";
+import { type Camera, cameraAt } from "../../scene/camera/camera.ts";
 import type { Pair, Triple, View } from "../request.ts";
 
 /**

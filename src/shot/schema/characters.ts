@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { LIMITS } from "../../core/limits.ts";
 import { retargetRule } from "./motion.ts";
 import { modelKeys, ownKeys } from "./own.ts";
 import { between, choice, colour, fileName, name, named, oneOrMore, section, seed } from "./values.ts";
@@ -51,7 +52,7 @@ const team = section({
 
 const part = choice.describe("A part, `none`, or several with weights.");
 const dye = z
-  .union([name, z.array(name).min(1), z.record(name, between(0, 1e9))], {
+  .union([name, z.array(name).min(1), z.record(name, between(0, LIMITS.weight))], {
     error: ({ input }) =>
       input === null ? 'A colour is text.\nPut it in quotes, as in "#aa5533": a bare # starts a comment.' : undefined,
   })
@@ -75,7 +76,7 @@ export const dressKeys = {
   ...zones("glasses", "ears", "bag", "leftHand", "rightHand", "mouth"),
   innerColor: dye.describe("The shirt under a jacket."),
   wardrobe: choice,
-  tier: z.int().min(0).max(100).describe("How far the character has evolved."),
+  tier: z.int().min(0).max(LIMITS.tiers).describe("How far the character has evolved."),
 };
 
 export const dress = section(dressKeys).partial();

@@ -1,7 +1,6 @@
 import { z } from "zod";
+import { LIMITS } from "../../core/limits.ts";
 import { between, colour, degrees, fileName, name, oneOrMore, position, section } from "./values.ts";
-
-export const MOST_LIGHTS = 24;
 
 const environment = section({
   file: fileName.describe("A latitude-longitude .hdr or .exr picture, with -Z at its middle."),
@@ -59,7 +58,7 @@ export const look = section({
   }).prefault({}),
   sky: section({ color: colour.default("#8fb4e3"), intensity: between(0, 100).default(1) }).prefault({}),
   environment: z.union([fileName, environment]).optional().describe("Takes the place of the sky and the sun."),
-  lights: z.array(light).max(MOST_LIGHTS).default([]),
+  lights: z.array(light).max(LIMITS.lights).default([]),
   ground: section({
     color: colour.default("#8d8a84"),
     paved: z.boolean().default(true),
@@ -67,7 +66,7 @@ export const look = section({
   haze: between(0, 1000).default(1).describe("At 1, half of the light from 2.5 km away is haze."),
   occlusion: between(0, 5).default(0.8).describe("Metres within which things hide the sky from each other."),
   catch: between(0, 1).default(1).describe("The strength of the shadows that are caught for a plate."),
-  materials: z.array(material).max(200).default([]).describe("Later entries go over earlier ones."),
+  materials: z.array(material).max(LIMITS.materials).default([]).describe("Later entries go over earlier ones."),
   wrinkles: z
     .union([z.boolean(), wrinkles])
     .default(true)

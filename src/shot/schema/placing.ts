@@ -2,20 +2,18 @@ import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { between, choice, colour, degrees, fileName, name, oneOrMore, place, section } from "./values.ts";
 
-export const MOST_PEOPLE_A_SQUARE_METRE = 5;
-const MOST_CORNERS = 2000;
 export const SEAT_HEIGHTS = [0.25, 0.8] as const;
 
-const density = between(0, MOST_PEOPLE_A_SQUARE_METRE).describe("People a square metre.");
+const density = between(0, LIMITS.peopleASquareMetre).describe("People a square metre.");
 const jitter = between(0, 10).describe("The most metres that anyone strays from their place.");
 const seatHeight = between(...SEAT_HEIGHTS);
 const seatSpacing = between(0.4, 10).default(0.55).describe("Metres from one seat to the next.");
 const gap = between(0.3, 100);
 const spacing = z.union([gap, z.tuple([gap, gap])]).describe("Metres between people, or [beside, behind].");
-const rowCount = z.int().min(1).max(1000);
+const rowCount = z.int().min(1).max(LIMITS.formationRows);
 
 export const polygon = (what: string) =>
-  z.array(place).min(3, `${what} needs three corners or more.\nAdd one.`).max(MOST_CORNERS);
+  z.array(place).min(3, `${what} needs three corners or more.\nAdd one.`).max(LIMITS.corners);
 
 const stroke = section({
   stroke: z.array(place).min(1),
@@ -66,7 +64,7 @@ export type Rows = z.infer<typeof rows>;
 
 const tiers = section({
   along,
-  rows: z.int().min(1).max(200),
+  rows: z.int().min(1).max(LIMITS.tierRows),
   rise: between(0, 1).default(0.4).describe("Metres from one row's floor up to the next."),
   tread: between(0.7, 5).default(0.85).describe("Metres from one row back to the next."),
   spacing: seatSpacing,

@@ -41,7 +41,7 @@ export const name = z
 
 export const named = <Value extends z.ZodType>(value: Value) => z.record(name, value).default({});
 
-export const choice = z.union([name, z.array(name).min(1), z.record(name, between(0, 1e9))]);
+export const choice = z.union([name, z.array(name).min(1), z.record(name, between(0, LIMITS.weight))]);
 export type Choice = z.infer<typeof choice>;
 
 /** A choice as names with weights. */

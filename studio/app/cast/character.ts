@@ -1,10 +1,11 @@
 // Which character the panel shows, and the changes that can be made to it.
+
 import { computed, signal } from "@preact/signals";
 import type { KeyPath } from "../../../src/shot/explain.ts";
 import type { CharacterSpec } from "../../../src/shot/schema/characters.ts";
 import type { Patch } from "../../protocol.ts";
 import { freeName } from "../forms/words.ts";
-import { edit, remove, rename as renamed, change as send, set, shot } from "../shell/document.ts";
+import { edit, emptied, remove, rename as renamed, change as send, set, shot, valueAt } from "../shell/document.ts";
 import { recast } from "./casts.ts";
 
 /** Someone who is not in the shot yet. The first change adds them. */
@@ -36,24 +37,18 @@ export const name = computed((): string => {
 export const spec = computed((): CharacterSpec => visitor.value?.spec ?? shot.value.characters[name.value]);
 export const seed = computed(() => spec.value.seed ?? sampleSeed.value);
 
-export const statedAt = (path: KeyPath): unknown =>
-  path.reduce<unknown>((data, key) => (data as Record<string, unknown> | undefined)?.[key], spec.value);
+export const statedAt = (path: KeyPath): unknown => valueAt(spec.value, path);
 
 /** Keys of the character, with their values. `undefined` leaves one to the tables. */
 export type Changes = readonly (readonly [path: KeyPath, value: unknown])[];
-
-/** The path to remove so that no empty mapping is left behind. */
-function emptied(path: KeyPath): KeyPath {
-  const parent = path.slice(0, -1);
-  const others = Object.keys(statedAt(parent) ?? {}).filter((key) => key !== path.at(-1));
-  return parent.length > 0 && others.length === 0 ? emptied(parent) : path;
-}
 
 export function patchesFor(changes: Changes): Patch[] {
   const root = ["characters", name.value];
   return [
     ...(visitor.value ? [set(root, visitor.value.spec)] : []),
-    ...changes.map(([path, value]) => set([...root, ...(value === undefined ? emptied(path) : path)], value)),
+    ...changes.map(([path, value]) =>
+      set([...root, ...(value === undefined ? emptied(spec.value, path) : path)], value),
+    ),
   ];
 }
 

@@ -1,9 +1,10 @@
 // The look as the panel changes it.
+
 import { signal } from "@preact/signals";
 import type { Triple } from "../../../src/render/request.ts";
 import type { KeyPath } from "../../../src/shot/explain.ts";
 import type { Look } from "../../../src/shot/schema/look.ts";
-import { append, edit, remove, set, shot, writtenAt } from "../shell/document.ts";
+import { append, edit, emptied, remove, set, shot, writtenAt } from "../shell/document.ts";
 import { shotView } from "../stage/view.ts";
 import type { Bearing } from "./dome.ts";
 
@@ -16,14 +17,6 @@ export const lookNow = (): Look => (shotView.look.value as Look | undefined) ?? 
 export const tenths = (point: readonly number[]): Triple =>
   point.map((value) => Math.round(value * 10) / 10 || 0) as unknown as Triple;
 
-/** The path to remove so that no empty mapping or list is left behind. */
-function emptied(path: KeyPath): KeyPath {
-  const others = Object.keys(writtenAt("look", ...path.slice(0, -1)) ?? {}).filter(
-    (key) => key !== String(path.at(-1)),
-  );
-  return path.length > 1 && others.length === 0 && typeof path.at(-2) === "string" ? emptied(path.slice(0, -1)) : path;
-}
-
 /** A mapping may have been written as just its file's name, or as a switch. */
 export const asMapping = (written: unknown): Readonly<Record<string, unknown>> =>
   typeof written === "string" ? { file: written } : typeof written === "object" ? { ...written } : {};
@@ -32,7 +25,11 @@ export function changeLook(label: string, path: KeyPath, value: unknown, gesture
   const top = writtenAt("look", path[0]);
   const isShort = path.length > 1 && (typeof top === "string" || typeof top === "boolean");
   const spelt = isShort ? [set(["look", path[0]], asMapping(top))] : [];
-  return edit(label, [...spelt, set(["look", ...(value === undefined ? emptied(path) : path)], value)], gesture);
+  return edit(
+    label,
+    [...spelt, set(["look", ...(value === undefined ? emptied(writtenAt("look"), path) : path)], value)],
+    gesture,
+  );
 }
 
 async function settle(saved: Promise<boolean>): Promise<void> {
@@ -80,5 +77,6 @@ export async function addLamp(spot: boolean): Promise<void> {
 }
 
 export async function removeLamp(index: number): Promise<void> {
-  if (await edit("Remove a light", [remove(["look", ...emptied(["lights", index])])])) chosenLamp.value = undefined;
+  if (await edit("Remove a light", [remove(["look", ...emptied(writtenAt("look"), ["lights", index])])]))
+    chosenLamp.value = undefined;
 }

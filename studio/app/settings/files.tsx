@@ -1,6 +1,8 @@
 // The settings that name files in the shot's folder.
+
 import type { JSX } from "preact";
 import type { KeyPath } from "../../../src/shot/explain.ts";
+import { freeName } from "../forms/words.ts";
 import { Button, Hint, ICONS, Row, Section, Select } from "../shell/controls/index.ts";
 import { edit, remove, set, shot, writtenAt } from "../shell/document.ts";
 import { useFolderFiles } from "./folder-files.ts";
@@ -57,8 +59,7 @@ export function Clips(): JSX.Element {
   const files = useFolderFiles("bvh,fbx,glb,gltf").filter((file) => !clips.some(([, each]) => nameOf(each) === file));
   const add = (file: string): unknown => {
     const stem = file.replace(/^.*\/|\.\w+$/g, "").replace(/[,*]/g, "-");
-    let name = stem;
-    for (let count = 2; Object.hasOwn(shot.value.clips, name); count++) name = `${stem}-${count}`;
+    const name = freeName(stem, Object.keys(shot.value.clips));
     return edit(`Add the clip ${name}`, [set(["clips", name], file)]);
   };
   return (

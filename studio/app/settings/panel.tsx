@@ -1,19 +1,17 @@
 import type { JSX } from "preact";
-import { parseFrames } from "../../../src/core/time.ts";
-import { Button, Hint, NumberInput, Row, Section, Select, TextField, Toggle } from "../shell/controls/index.ts";
+import { LOWEST_FRAME_WITHOUT_ORIGIN, parseFrames } from "../../../src/core/time.ts";
+import { Button, Hint, ICONS, NumberInput, Row, Section, Select, TextField, Toggle } from "../shell/controls/index.ts";
 import { edit, set, shot, writtenAt } from "../shell/document.ts";
 import { addPanel } from "../shell/slots.ts";
 import { Clips, FileSelect, Scenery } from "./files.tsx";
 
 const RATES = ["23.976", "24", "25", "29.97", "30", "48", "50", "60"];
 const SIZES = ["640x360", "960x540", "1280x720", "1920x1080", "2048x858", "2048x1080", "3840x2160"];
-const DICE = "M4 4h16v16H4zM8.2 8.5h.6M15.2 8.5h.6M11.7 12h.6M8.2 15.5h.6M15.2 15.5h.6";
-/** A cut that starts earlier must state its origin. */
-const EARLY_FRAME = 500;
 
 function setFrames(text: string): Promise<boolean> {
   const frames = parseFrames(text);
-  const isEarly = !("problem" in frames) && frames[0] < EARLY_FRAME && writtenAt("origin") === undefined;
+  const isEarly =
+    !("problem" in frames) && frames[0] < LOWEST_FRAME_WITHOUT_ORIGIN && writtenAt("origin") === undefined;
   return edit("Set the frames", [set(["frames"], text || undefined), ...(isEarly ? [set(["origin"], frames[0])] : [])]);
 }
 
@@ -50,7 +48,7 @@ function Timing(): JSX.Element {
       />
       <Row label="Seed" hint="Another seed gives other people, in other places">
         <NumberInput label="Seed" value={seed} min={0} max={2 ** 32 - 1} onChange={setSeed} />
-        <Button label="Another seed" icon={DICE} onClick={() => setSeed(Math.random() * 9999)} />
+        <Button label="Another seed" icon={ICONS.dice} onClick={() => setSeed(Math.random() * 9999)} />
       </Row>
     </Section>
   );

@@ -24,9 +24,19 @@ export const shot = computed(() => revision.value && latest.peek()?.shot) as { r
 /** The frame that every view shows. */
 export const frame = signal(1001);
 
+export const valueAt = (data: unknown, path: KeyPath): unknown =>
+  path.reduce((inner, key) => (inner as Record<string, unknown> | undefined)?.[key], data);
+
+/** What to remove from the data in place of that path, so that no empty mapping is left behind. A list's entry stays. */
+export function emptied(data: unknown, path: KeyPath): KeyPath {
+  const parent = path.slice(0, -1);
+  const isAlone = Object.keys(valueAt(data, parent) ?? {}).every((key) => key === String(path.at(-1)));
+  return isAlone && typeof parent.at(-1) === "string" ? emptied(data, parent) : path;
+}
+
 /** What the file says at that path, with no default. */
 export function writtenAt<T>(...path: KeyPath): T | undefined {
-  return path.reduce<unknown>((data, key) => (data as Record<string, unknown>)?.[key], latest.value?.written) as T;
+  return valueAt(latest.value?.written, path) as T;
 }
 
 /** With `undefined`, the key is removed, which gives it its default. */

@@ -14,8 +14,6 @@ export interface Preview extends Dab {
 
 export const NOBODY: Figures = { ids: [], places: new Float32Array() };
 
-export const crowdOf = (id: string): string => id.slice(0, id.indexOf("/"));
-
 export const placeIn = ({ places }: Figures, index: number): Triple => [
   places[index * PLACE_FLOATS],
   places[index * PLACE_FLOATS + 1],

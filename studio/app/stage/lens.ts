@@ -1,7 +1,7 @@
 // The eye of a viewport: a pinhole with square pixels, measured in those of the page.
 import { Matrix4, Quaternion, Ray, Vector3 } from "three";
 import type { Rectangle, Triple } from "../../../src/render/request.ts";
-import { type Camera, type CameraView, cameraAt } from "../../../src/scene/camera.ts";
+import { type Camera, type CameraView, cameraAt } from "../../../src/scene/camera/camera.ts";
 
 export type { Triple };
 export type Size = readonly [width: number, height: number];

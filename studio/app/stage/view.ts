@@ -4,7 +4,7 @@ import { clamp } from "../../../src/core/math/scalar.ts";
 import { memo } from "../../../src/core/memo.ts";
 import { unpack } from "../../../src/core/storage/pack.ts";
 import { secondsAt } from "../../../src/core/time.ts";
-import { cameraAt, project } from "../../../src/scene/camera.ts";
+import { cameraAt, project } from "../../../src/scene/camera/camera.ts";
 import type { Scenery } from "../../../src/scene/scenery/types.ts";
 import type { Facts, News, Tracks } from "../../server/stage/messages.ts";
 import { frame as shotFrame } from "../shell/document.ts";

@@ -1,13 +1,15 @@
 // The shot's own viewport and timeline, with the tools at work in them.
+
 import { computed, effect } from "@preact/signals";
 import type { JSX } from "preact";
+import { crowdOf } from "../../../src/core/id-patterns.ts";
 import { memo } from "../../../src/core/memo.ts";
 import { shot } from "../shell/document.ts";
 import { showFault } from "../shell/notices.ts";
 import { addShortcut } from "../shell/shortcuts.ts";
 import { fill } from "../shell/slots.ts";
 import { colourOfCrowd } from "../stage/colours.ts";
-import { crowdOf, placeIn } from "../stage/figures.ts";
+import { placeIn } from "../stage/figures.ts";
 import { frameFigures } from "../stage/navigation.ts";
 import { Handles } from "../stage/overlay/handles.tsx";
 import { MODES, ViewBar } from "../stage/overlay/view-bar.tsx";

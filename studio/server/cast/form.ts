@@ -1,5 +1,5 @@
 // The Cast panel's controls: the character's schema, with the choices that the kit and the shot's tables offer.
-import { idleOnModel } from "../../../farm/job/own-assets.ts";
+import { idleOnModel } from "../../../farm/job/inputs/own-assets.ts";
 import type { Stock } from "../../../farm/kit/stock.ts";
 import { BUILT_IN } from "../../../src/animate/library/built-in.ts";
 import { DECAL_PLACES, ZONES } from "../../../src/character/catalogue.ts";

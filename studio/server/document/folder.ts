@@ -1,7 +1,9 @@
 // What the studio may read: the shot's folder, and the files that the shot named when someone else wrote it.
+
 import { existsSync, realpathSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, relative, sep } from "node:path";
+import { InputError } from "../../../src/core/errors.ts";
 import { resolveName } from "../../../src/shot/load.ts";
 import { Refusal } from "../faults.ts";
 import { textsIn } from "./splice/data.ts";
@@ -16,6 +18,12 @@ export function realPath(path: string): string {
   } catch {
     return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
   }
+}
+
+/** For a new file beside the shot. */
+export function checkFileName(name: string): void {
+  if (!/^(?!\.)[^/\\:\p{Cc}]{1,120}$/u.test(name))
+    throw new InputError(undefined, `"${name}" cannot name a file.`, "Use no slash, colon or leading dot.");
 }
 
 export class Folder {

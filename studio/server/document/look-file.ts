@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { isMap, type Scalar, type YAMLMap } from "yaml";
 import { InputError } from "../../../src/core/errors.ts";
-import { resolveName } from "../../../src/shot/load.ts";
+import { rehomed } from "../look/sharing.ts";
+import { checkFileName } from "./folder.ts";
 import { Source } from "./source.ts";
-import { type Mapping, patched } from "./splice/data.ts";
+import type { Mapping } from "./splice/data.ts";
 import { columnOf, endOf, lineEnd } from "./splice/spans.ts";
 
 /** The shot's own lines for its look, comments and all, if they can stand alone. */
@@ -16,29 +17,14 @@ function linesOfLook({ text, yaml }: Source): string {
   return /[&*]/.test(lines) ? "" : `${lines.replace(new RegExp(`^ {0,${columnOf(text, node.range[0])}}`, "gm"), "")}\n`;
 }
 
-/** A look names its environment from its own folder. */
-function movedLook({ file, yaml }: Source, to: string): unknown {
-  const { environment } = yaml.data as { environment?: string | { file: string } };
-  if (environment === undefined) return yaml.data;
-  const [path, name] =
-    typeof environment === "string" ? [["environment"], environment] : [["environment", "file"], environment.file];
-  const value = isAbsolute(name) ? name : relative(dirname(to), resolveName(file, name)).replaceAll(sep, "/");
-  return patched(yaml.data, { op: "set", path, value });
-}
-
 /** A new file beside the shot that holds the look, and the shot as it is once it names that file. */
 export function withLookFile(shot: Source, shared: Source | undefined, given: string): Source[] {
   const name = /\.ya?ml$/i.test(given) ? given : `${given}.yaml`;
-  if (!/^(?!\.)[^/\\:\p{Cc}]{1,120}$/u.test(name))
-    throw new InputError(
-      undefined,
-      `"${given}" cannot name a file.`,
-      "Choose a name with no slash and no leading dot.",
-    );
+  checkFileName(name);
   const file = join(dirname(shot.file), name);
   if (existsSync(file) || file === shot.file)
     throw new InputError(undefined, `${name} is already there.`, "Choose another name.");
   const data = shot.yaml.data as Mapping;
-  const look = shared ? movedLook(shared, file) : (data.look ?? {});
+  const look = shared ? rehomed(shared.yaml.data, shared.file, file) : (data.look ?? {});
   return [shot.holding({ ...data, look: name }), new Source(file, shared?.text ?? linesOfLook(shot)).holding(look)];
 }

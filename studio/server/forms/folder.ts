@@ -1,16 +1,17 @@
 // The files in the shot's folder that a control can offer, and those that the artist imports into it.
+
 import { readdir } from "node:fs/promises";
 import { dirname, extname, join, parse, relative, sep } from "node:path";
 import { z } from "zod";
 import { libraryOf } from "../../../farm/kit/stock.ts";
 import { InputError } from "../../../src/core/errors.ts";
 import { publish, readIfThere } from "../../../src/core/storage/files.ts";
+import { checkFileName } from "../document/folder.ts";
 import type { Studio } from "../studio.ts";
 import { ENDINGS, type FileKind } from "./file-kinds.ts";
 
 function checkName(name: string, endings: readonly string[]): void {
-  if (!/^(?!\.)[^/\\:\p{Cc}]{1,120}$/u.test(name))
-    throw new InputError(undefined, `"${name}" cannot name a file.`, "Use no slash, colon or leading dot.");
+  checkFileName(name);
   if (!endings.includes(extname(name).slice(1).toLowerCase()))
     throw new InputError(
       undefined,

@@ -1,5 +1,7 @@
 // Moving a look between the shot and a file of its own.
-import { dirname, isAbsolute, relative, resolve } from "node:path";
+
+import { dirname, isAbsolute, relative } from "node:path";
+import { resolveName } from "../../../src/shot/load.ts";
 import { look } from "../../../src/shot/schema/look.ts";
 import { type Field, fieldsOf } from "../forms/fields.ts";
 
@@ -26,6 +28,6 @@ function withFiles(data: unknown, fields: readonly Field[], rename: (name: strin
 /** A look that was written in the file `from`, with its files named as the file `to` must name them. */
 export function rehomed<Given>(given: Given, from: string, to: string): Given {
   const rename = (name: string): string =>
-    isAbsolute(name) ? name : relative(dirname(to), resolve(dirname(from), name)).replaceAll("\\", "/");
+    isAbsolute(name) ? name : relative(dirname(to), resolveName(from, name)).replaceAll("\\", "/");
   return withFiles(given, LOOK_FIELDS, rename) as Given;
 }

@@ -4,7 +4,7 @@ import { lstat, readdir } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import sharp from "sharp";
-import { Layout } from "../../../farm/job/layout.ts";
+import { Layout } from "../../../farm/job/folder/layout.ts";
 import { composite } from "../../../src/editorial/review/composite.ts";
 import { readFrame } from "../../../src/render/frames/frame-file.ts";
 import { displayOf } from "../../../src/scene/look/tone.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { RenderOptions } from "../../../farm/api.ts";
-import { checkFolder } from "../../../farm/job/housekeeping.ts";
+import { checkFolder } from "../../../farm/job/folder/housekeeping.ts";
 import { layoutOf } from "../../../farm/job/job.ts";
 import { withArchive } from "../../../farm/local.ts";
 import { prepared } from "../../../farm/operations.ts";

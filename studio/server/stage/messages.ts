@@ -3,7 +3,7 @@ import type { Cue } from "../../../src/animate/timeline/program.ts";
 import type { Features } from "../../../src/character/features.ts";
 import type { Clock } from "../../../src/core/time.ts";
 import type { DrawRequest } from "../../../src/render/request.ts";
-import type { Camera } from "../../../src/scene/camera.ts";
+import type { Camera } from "../../../src/scene/camera/camera.ts";
 import type { Look } from "../../../src/shot/schema/look.ts";
 import type { Role } from "../../../src/shot/schema/set.ts";
 import type { Fault } from "../../protocol.ts";

@@ -1,9 +1,11 @@
 // A stage is a shot that is kept archived for viewports. One follows the document, and panels may make up others.
+
 import { mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Casting } from "../../../src/archive/casting.ts";
+import { weakMemo } from "../../../src/core/memo.ts";
 import type { Draft } from "../../../src/shot/load.ts";
 import { SHOT_VERSION } from "../../../src/shot/schema/shot.ts";
 import { builtFile, type Studio } from "../studio.ts";
@@ -53,12 +55,9 @@ export class Stage {
   }
 }
 
-const stages = new WeakMap<Studio["document"], Map<string, Stage>>();
+const stagesOn = weakMemo((_: Studio["document"]) => new Map<string, Stage>());
 
-export function stagesOf({ document }: Studio): Map<string, Stage> {
-  if (!stages.has(document)) stages.set(document, new Map());
-  return stages.get(document) as Map<string, Stage>;
-}
+export const stagesOf = ({ document }: Studio): Map<string, Stage> => stagesOn(document);
 
 export function stageNamed(studio: Studio, name: string): Stage {
   const all = stagesOf(studio);

@@ -6,7 +6,7 @@ import { InputError } from "../../../src/core/errors.ts";
 import { mean, upTo } from "../../../src/core/math/scalar.ts";
 import { randomAt } from "../../../src/core/random.ts";
 import { encodePng } from "../../../src/formats/png.ts";
-import { bursts, converted, spoken, wav } from "../../support/voices.ts";
+import { bursts, converted, spoken, wav } from "../../support/outside/voices.ts";
 import { scratch, write } from "../../support/workspace.ts";
 
 const LINE = "Who moved my cheese? Bob, maybe. She should choose two.";

@@ -8,8 +8,8 @@ import { DEGREE, mean, upTo } from "../../../src/core/math/scalar.ts";
 import * as recording from "../../../src/direct/dynamics/recording.ts";
 import { FACE_CHANNELS, FIRST_FACELESS_LEVEL } from "../../../src/rig/face/channels.ts";
 import { EXPRESSIONS } from "../../../src/rig/face/expressions.ts";
+import { bursts, faceOf, row } from "../../support/outside/voices.ts";
 import { rehearse } from "../../support/rehearsal.ts";
-import { bursts, faceOf, row } from "../../support/voices.ts";
 import { builtInBvh, scratch, write } from "../../support/workspace.ts";
 
 const STILL = { life: false, vary: 0 };

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { prepared } from "../../../farm/operations.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { loadShot } from "../../../src/shot/load.ts";
+import { bursts, faceOf, levelsOf, row, spoken } from "../../support/outside/voices.ts";
 import { rehearse } from "../../support/rehearsal.ts";
-import { bursts, faceOf, levelsOf, row, spoken } from "../../support/voices.ts";
 import { scratch, write, writeShot } from "../../support/workspace.ts";
 
 /** Gives `jaws(id)`, in each of the first 96 frames. */

@@ -5,9 +5,9 @@ import { turnAbout, X, Y } from "../../../src/core/math/frames.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { readGltfTake } from "../../../src/formats/motion/gltf-take.ts";
 import { EXPRESSIONS } from "../../../src/rig/face/expressions.ts";
+import { builtInTake } from "../../support/files/takes.ts";
+import { faceOf, row } from "../../support/outside/voices.ts";
 import { rehearse } from "../../support/rehearsal.ts";
-import { builtInTake } from "../../support/takes.ts";
-import { faceOf, row } from "../../support/voices.ts";
 import { scratch, write } from "../../support/workspace.ts";
 
 /** A built-in clip as glTF. `addFace` adds its own channels, and may return the VRMA extension. */

@@ -5,7 +5,7 @@ import { BUILT_IN } from "../../../src/animate/library/built-in.ts";
 import { turnAbout, X, Y } from "../../../src/core/math/frames.ts";
 import { DEGREE, mean, smoothstep, upTo } from "../../../src/core/math/scalar.ts";
 import type { Take } from "../../../src/formats/motion/take.ts";
-import { builtInTake, bvhTake, imported, placeOf, recut, respell, travellingWalk } from "../../support/takes.ts";
+import { builtInTake, bvhTake, imported, placeOf, recut, respell, travellingWalk } from "../../support/files/takes.ts";
 import { outside } from "../../support/workspace.ts";
 
 const idle = bvhTake(respell(builtInTake("idle"), {}));

@@ -6,7 +6,7 @@ import { DEGREE, upTo } from "../../../src/core/math/scalar.ts";
 import type { Take } from "../../../src/formats/motion/take.ts";
 import { JOINT } from "../../../src/rig/humanoid.ts";
 import { importOptions } from "../../../src/shot/schema/motion.ts";
-import { builtInTake, bvhTake, imported, recut, respell, travellingWalk } from "../../support/takes.ts";
+import { builtInTake, bvhTake, imported, recut, respell, travellingWalk } from "../../support/files/takes.ts";
 
 const asBvh = (take: Take): Take => bvhTake(respell(take, {}));
 const [wave, walk] = ["wave", "walk"].map((name) => asBvh(builtInTake(name)));

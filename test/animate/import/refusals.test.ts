@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readTake } from "../../../src/animate/import/read-take.ts";
 import { InputError } from "../../../src/core/errors.ts";
-import { builtInTake, bvhTake, imported } from "../../support/takes.ts";
+import { builtInTake, bvhTake, imported } from "../../support/files/takes.ts";
 import { builtInBvh } from "../../support/workspace.ts";
 
 type Bone = [name: string, offset: string, ...children: Bone[]];

@@ -9,7 +9,7 @@ import { readGltf } from "../../../src/formats/gltf.ts";
 import { takeOfGltf } from "../../../src/formats/motion/gltf-take.ts";
 import type { Take } from "../../../src/formats/motion/take.ts";
 import { JOINT_COUNT } from "../../../src/rig/humanoid.ts";
-import { builtInTake, imported, recut, travellingWalk } from "../../support/takes.ts";
+import { builtInTake, imported, recut, travellingWalk } from "../../support/files/takes.ts";
 import { outside } from "../../support/workspace.ts";
 
 /** How sharply some joint's turning changes at each frame. In a loop, frame 0 is the seam. */

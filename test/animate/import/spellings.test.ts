@@ -12,7 +12,7 @@ import {
   respell,
   type Spelling,
   travellingWalk,
-} from "../../support/takes.ts";
+} from "../../support/files/takes.ts";
 import { outside } from "../../support/workspace.ts";
 
 const ORDERS: EulerOrder[] = ["XYZ", "ZYX", "YXZ", "XZY", "YZX", "ZXY"];

@@ -6,7 +6,7 @@ import sharp from "sharp";
 import { BoxGeometry, Matrix4, Quaternion, Vector3 } from "three";
 import { loadOwnModel, ownHash } from "../../../src/character/own/store.ts";
 import { hashBytes } from "../../../src/core/storage/hash.ts";
-import { FbxFile } from "../../support/fbx.ts";
+import { FbxFile } from "../../support/files/fbx.ts";
 
 /** The picture is a row of these, and each block shows one. */
 export const PAINTS = { skin: [224, 172, 140], shirt: [40, 70, 170], trousers: [150, 30, 40], shoes: [30, 30, 30] };

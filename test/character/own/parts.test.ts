@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import { meshOfPerson } from "../../../src/character/store.ts";
 import { toHex } from "../../../src/core/colour.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
-import { mannequinGlb } from "../../../src/export/mannequin.ts";
+import { mannequinGlb } from "../../../src/export/glb/mannequin.ts";
 import { JOINT } from "../../../src/rig/humanoid.ts";
 import { PLAIN_CAST, rehearse, THREE_BODIES } from "../../support/rehearsal.ts";
 import { scratch, write } from "../../support/workspace.ts";

@@ -1,7 +1,7 @@
 // Builds garments and props on the mannequin, as a user would.
 import { NodeIO } from "@gltf-transform/core";
 import { CylinderGeometry, SphereGeometry, Vector3 } from "three";
-import { mannequinGlb } from "../../../src/export/mannequin.ts";
+import { mannequinGlb } from "../../../src/export/glb/mannequin.ts";
 import { write } from "../../support/workspace.ts";
 import { blocks, paintedDocument } from "./figure.ts";
 

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { conformCut } from "../../../farm/conform/conform.ts";
 import { once } from "../../../src/core/memo.ts";
 import { encodePng } from "../../../src/formats/png.ts";
-import { clip, timeline, track } from "../../support/cuts.ts";
 import { BACK, deliver, trio } from "../../support/delivery.ts";
+import { clip, timeline, track } from "../../support/files/cuts.ts";
 import { crowdfarm, scratch, write, writeShot } from "../../support/workspace.ts";
 import { contentsOf, farmOf, resultOf } from "../queue/farm.ts";
 

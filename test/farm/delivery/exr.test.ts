@@ -6,7 +6,7 @@ import { once } from "../../../src/core/memo.ts";
 import { matteAttributes, matteChannels, matteId } from "../../../src/formats/exr/cryptomatte.ts";
 import { CHANNELS } from "../../../src/shot/schema/output.ts";
 import { BACK, deliver, trio } from "../../support/delivery.ts";
-import { channelsOf, hasOiio, headerOf } from "../../support/oiio.ts";
+import { channelsOf, hasOiio, headerOf } from "../../support/outside/oiio.ts";
 import { PLAIN_CAST } from "../../support/rehearsal.ts";
 import { outside, scratch } from "../../support/workspace.ts";
 

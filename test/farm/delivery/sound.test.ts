@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { conformCut } from "../../../farm/conform/conform.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
-import { clip, gap, timeline, track, warp } from "../../support/cuts.ts";
 import { draw } from "../../support/drawing.ts";
-import { bursts, levelsOf, row } from "../../support/voices.ts";
+import { clip, gap, timeline, track, warp } from "../../support/files/cuts.ts";
+import { bursts, levelsOf, row } from "../../support/outside/voices.ts";
 import { scratch, write, writeShot } from "../../support/workspace.ts";
 
 const QUICK = { quality: "draft", proxy: true };

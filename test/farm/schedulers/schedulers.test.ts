@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
-import { whileLocked } from "../../../farm/job/lock.ts";
+import { whileLocked } from "../../../farm/job/folder/lock.ts";
 import { slurmScript } from "../../../farm/schedulers/slurm.ts";
-import { startSlurm } from "../../support/slurm.ts";
+import { startSlurm } from "../../support/outside/slurm.ts";
 import { walkers } from "../../support/walkers.ts";
 import { crowdfarm, hashesIn, scratch, until, write, writeShot } from "../../support/workspace.ts";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { InputError } from "../../../src/core/errors.ts";
 import { layOut } from "../../../src/editorial/sequence.ts";
 import { readEdl } from "../../../src/formats/cuts/edl.ts";
-import { REEL_EDL, shownBy, timing } from "../../support/cuts.ts";
+import { REEL_EDL, shownBy, timing } from "../../support/files/cuts.ts";
 
 const NTSC = [30000, 1001];
 const read = (text, rate = [24, 1]) => readEdl(text, "cut.edl", rate);

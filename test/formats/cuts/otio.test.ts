@@ -15,7 +15,7 @@ import {
   timing,
   track,
   warp,
-} from "../../support/cuts.ts";
+} from "../../support/files/cuts.ts";
 
 const read = (text) => readOtio(text, "cut.otio");
 const shots = ["a", "b", "my shot"].map((name) => timing(name, { frames: "0-48" }));

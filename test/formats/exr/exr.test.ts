@@ -6,7 +6,7 @@ import { decodeHeader, floats, integers } from "../../../src/formats/exr/header.
 import { encodeExr, openExr, Raster } from "../../../src/formats/exr/scanlines.ts";
 import { packBlock } from "../../../src/formats/exr/zip.ts";
 import { Ranking } from "../../../src/render/frames/mattes.ts";
-import { channelsOf, hasOiio } from "../../support/oiio.ts";
+import { channelsOf, hasOiio } from "../../support/outside/oiio.ts";
 import { scratch, write } from "../../support/workspace.ts";
 
 test("names hash to Cryptomatte's published values", () => {

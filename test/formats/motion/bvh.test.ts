@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readBvh } from "../../../src/formats/motion/bvh.ts";
-import { bvhTake, placeOf } from "../../support/takes.ts";
+import { bvhTake, placeOf } from "../../support/files/takes.ts";
 
 const ARM = `HIERARCHY
 ROOT base

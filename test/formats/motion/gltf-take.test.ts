@@ -7,7 +7,7 @@ import { DEGREE, upTo } from "../../../src/core/math/scalar.ts";
 import { readGltfTake } from "../../../src/formats/motion/gltf-take.ts";
 import type { Take } from "../../../src/formats/motion/take.ts";
 import { restPose } from "../../../src/rig/source.ts";
-import { bvhTake, imported, largestGap, placeOf, respell, travellingWalk } from "../../support/takes.ts";
+import { bvhTake, imported, largestGap, placeOf, respell, travellingWalk } from "../../support/files/takes.ts";
 
 class Scene {
   readonly document = new Document();

@@ -3,9 +3,9 @@ import { Quaternion, type Vector3, Vector4 } from "three";
 import { aligning, between, sumOf, turnAbout, turned, unturned, X, Y, Z } from "../../../core/math/frames.ts";
 import { DEGREE, smoothstep } from "../../../core/math/scalar.ts";
 import { JOINT, JOINTS, PARENTS, SIDES, type Side } from "../../../rig/humanoid.ts";
-import type { Rig } from "../../../rig/recognise.ts";
+import type { Rig } from "../../../rig/recognition/recognise.ts";
+import { boneIn, midpointIn, standingFrame } from "../../../rig/recognition/standing.ts";
 import type { WorldPose } from "../../../rig/source.ts";
-import { boneIn, midpointIn, standingFrame } from "../../../rig/standing.ts";
 
 const MOST_KNEE_SPLAY: number = 50 * DEGREE;
 const DOWN = Y.clone().negate();

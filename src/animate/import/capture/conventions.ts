@@ -2,9 +2,9 @@
 import type { Vector3 } from "three";
 import { between } from "../../../core/math/frames.ts";
 import { USUAL_LEG_METRES } from "../../../rig/humanoid.ts";
-import type { Rig } from "../../../rig/recognise.ts";
+import type { Rig } from "../../../rig/recognition/recognise.ts";
+import { AXES, midpointIn } from "../../../rig/recognition/standing.ts";
 import type { WorldPose } from "../../../rig/source.ts";
-import { AXES, midpointIn } from "../../../rig/standing.ts";
 import type { ImportOptions } from "../../../shot/schema/motion.ts";
 import type { Findings } from "../findings.ts";
 

@@ -1,7 +1,7 @@
 // Finds the calibration poses that capture studios leave at the ends of a take.
 import { turned, X } from "../../../core/math/frames.ts";
-import type { Fail } from "../../../rig/choose-limbs.ts";
 import { SIDES } from "../../../rig/humanoid.ts";
+import type { Fail } from "../../../rig/recognition/choose-limbs.ts";
 import type { ImportOptions } from "../../../shot/schema/motion.ts";
 import { type Row, rotationIn, shapeIn, unlikeness } from "./capture.ts";
 

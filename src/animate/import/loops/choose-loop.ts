@@ -1,6 +1,6 @@
 // Decides what part of a capture repeats, and whether that part is a gait.
 import { upTo } from "../../../core/math/scalar.ts";
-import type { Fail } from "../../../rig/choose-limbs.ts";
+import type { Fail } from "../../../rig/recognition/choose-limbs.ts";
 import type { ImportOptions } from "../../../shot/schema/motion.ts";
 import { type Capture, type Row, seenFrom } from "../capture/capture.ts";
 import type { Findings } from "../findings.ts";

@@ -2,9 +2,9 @@
 import { InputError } from "../../../core/errors.ts";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
 import type { SourceModel } from "../../../formats/models/model.ts";
-import type { Fail } from "../../../rig/choose-limbs.ts";
 import { JOINTS, SIDES } from "../../../rig/humanoid.ts";
 import { reachesOf } from "../../../rig/reaches.ts";
+import type { Fail } from "../../../rig/recognition/choose-limbs.ts";
 import { lineage, restPose } from "../../../rig/source.ts";
 import { FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES } from "../../person/kit-types.ts";
 import type { OwnSource } from "../casting.ts";

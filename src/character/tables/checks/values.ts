@@ -1,4 +1,5 @@
 // Whether a table makes sense: its weights, the names that it gives, and its conditions.
+import { LIMITS } from "../../../core/limits.ts";
 import { suggest } from "../../../core/suggest.ts";
 import { formatPath, type KeyPath } from "../../../shot/explain.ts";
 import type { ErrorAt } from "../../../shot/load.ts";
@@ -12,7 +13,6 @@ import { CHOICES, dyeOrder, isPattern, NONE, namesIn, type Tables, TEAM_DYES } f
 
 /** The feature whose table a palette is checked as. */
 export const PALETTE = "palette";
-const MOST_WEIGHT = 1e9;
 
 /** What a feature can be. A colour can also be written out. */
 export function valuesOf(tables: Tables, feature: string): string[] {
@@ -93,10 +93,10 @@ function checkCondition({ tables, words }: Scope, feature: string, condition: st
 function checkWeight({ tables }: Scope, feature: string, name: string, weight: unknown, fail: Fail): void {
   if (typeof weight !== "number")
     throw fail(`The weight of "${name}" is not a number.`, "A table holds weights or cases, and not both.");
-  if (!(weight >= 0 && weight <= MOST_WEIGHT))
+  if (!(weight >= 0 && weight <= LIMITS.weight))
     throw fail(
       `The weight of "${name}" is ${weight}.`,
-      `It must be from 0, which removes the entry, to ${MOST_WEIGHT}.`,
+      `It must be from 0, which removes the entry, to ${LIMITS.weight}.`,
     );
   checkValue(tables, feature, name, fail);
 }

@@ -1,7 +1,7 @@
 // Goals that are directions: straight on, along a path, after someone, away from something, or with the flock.
 import { clamp } from "../../../core/math/scalar.ts";
 import { randomAt } from "../../../core/random.ts";
-import { locateOnPath, type Path, placeOnPath, valueAlong, widthAt } from "../../../scene/path.ts";
+import { locateOnPath, type Path, placeOnPath, valueAlong, widthAt } from "../../../scene/paths/path.ts";
 import { LAG_SECONDS } from "../steering/avoidance.ts";
 import { STATE, type Subject, type World } from "../world.ts";
 import { Course } from "./course.ts";

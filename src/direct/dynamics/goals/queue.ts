@@ -1,5 +1,5 @@
 import { randomAt } from "../../../core/random.ts";
-import { type Path, placeOnPath } from "../../../scene/path.ts";
+import { type Path, placeOnPath } from "../../../scene/paths/path.ts";
 import { headingTo } from "../../../scene/places.ts";
 import type { Move } from "../../../shot/schema/moves.ts";
 import { STATE, TICK_SECONDS, type World } from "../world.ts";

@@ -1,11 +1,9 @@
 import { DataArrayTexture, LinearFilter, LinearMipmapNearestFilter, RedFormat, RepeatWrapping } from "three";
-
 import { type KitTexture, TEXTURE_SIZES } from "../../../character/person/mesh-types.ts";
 import { PATTERN_SIZE } from "../../../character/person/patterns.ts";
+import { LIMITS } from "../../../core/limits.ts";
 import { fetchPacked } from "../assets.ts";
 
-/** A vertex names its layer in one byte. */
-const MOST_LAYERS = 256;
 const SIZES = [TEXTURE_SIZES[0] / 2, ...TEXTURE_SIZES];
 
 function arrayOf(bytes: Uint8Array, size: number, layers: number): DataArrayTexture {
@@ -66,7 +64,7 @@ export class TextureArray {
     for (const [bank, stack] of this.stacks.entries()) {
       const own = missing.flatMap((_, i) => (pictures[i].size === SIZES[bank] ? [i] : []));
       if (own.length === 0) continue;
-      if (stack.count + own.length > MOST_LAYERS) return this.startAgain(names);
+      if (stack.count + own.length > LIMITS.texturesAFrame) return this.startAgain(names);
       for (const [k, i] of own.entries()) this.places.set(missing[i], { bank, layer: stack.count + k });
       stack.colours.write(
         stack.count,
@@ -82,7 +80,7 @@ export class TextureArray {
 
   private startAgain(names: ReadonlySet<string>): Promise<void> {
     if ([...this.places.keys()].every((name) => names.has(name)))
-      throw new Error(`One frame shows more than ${MOST_LAYERS} of the shot's own textures and pictures.`);
+      throw new Error(`One frame shows more than ${LIMITS.texturesAFrame} of the shot's own textures and pictures.`);
     this.places.clear();
     for (const stack of this.stacks) stack.count = 0;
     return this.load(names);

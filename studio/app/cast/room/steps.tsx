@@ -32,8 +32,7 @@ function Step({ title, what, rows = [], children }: StepProps): JSX.Element {
     <section aria-label={title}>
       <header>
         <h3>
-          {" "}
-          {title} <span class="quiet">{what}</span>{" "}
+          {title} <span class="quiet">{what}</span>
         </h3>
         {children}
       </header>

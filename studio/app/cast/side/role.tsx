@@ -1,13 +1,12 @@
 // How the character is drawn from the tables, and which crowds it is in.
+
 import type { JSX } from "preact";
 import type { CastForm } from "../../../server/cast/form.ts";
-import { Button, Hint, NumberInput, Row, Section, Segments, Slider } from "../../shell/controls/index.ts";
+import { Button, Hint, ICONS, NumberInput, Row, Section, Segments, Slider } from "../../shell/controls/index.ts";
 import { edit, set, shot } from "../../shell/document.ts";
 import { shareOf, withShare } from "../casts.ts";
 import { change, name, reseed, seed, shuffle, spec, visitor } from "../character.ts";
 import { Keys } from "./keys.tsx";
-
-const DICE = "M4 4h16v16H4zM8 8h1v1H8zM15 8h1v1h-1zM11.5 11.5h1v1h-1zM8 15h1v1H8zM15 15h1v1h-1z";
 
 function Seed(): JSX.Element {
   const one = spec.value.seed !== undefined;
@@ -37,7 +36,7 @@ function Seed(): JSX.Element {
           max={2 ** 32 - 1}
           onChange={(value) => reseed(Math.round(value))}
         />
-        <Button label="Another seed" icon={DICE} keys="R" onClick={shuffle} />
+        <Button label="Another seed" icon={ICONS.dice} keys="R" onClick={shuffle} />
       </Row>
     </>
   );

@@ -17,5 +17,6 @@ export const ICONS = {
   pause: "M8 5v14M16 5v14",
   previous: "M15 6l-6 6 6 6",
   next: "M9 6l6 6-6 6",
+  dice: "M4 4h16v16H4zM8 8h1v1H8zM15 8h1v1h-1zM11.5 11.5h1v1h-1zM8 15h1v1H8zM15 15h1v1h-1z",
   keyboard: "M3 7h18v11H3zM7 11h.1M11 11h.1M15 11h.1M8 14.5h8",
 } as const;

@@ -1,6 +1,6 @@
 // Draws guides, given in the world, onto a flat canvas.
 import { upTo } from "../../../../src/core/math/scalar.ts";
-import { project } from "../../../../src/scene/camera.ts";
+import { project } from "../../../../src/scene/camera/camera.ts";
 import { type Lens, type Triple, vector } from "../lens.ts";
 
 export interface Style {

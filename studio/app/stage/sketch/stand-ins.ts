@@ -1,4 +1,5 @@
 // People as pawns in their crowd's colour: one draw call, however many there are.
+
 import {
   BoxGeometry,
   type BufferGeometry,
@@ -13,10 +14,11 @@ import {
   Vector3,
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
+import { crowdOf } from "../../../../src/core/id-patterns.ts";
 import { memo } from "../../../../src/core/memo.ts";
 import { PLACE_FLOATS } from "../../../server/stage/messages.ts";
 import { colourOfCrowd, statureOfCrowd } from "../colours.ts";
-import { crowdOf, type Figures } from "../figures.ts";
+import type { Figures } from "../figures.ts";
 
 /** More than this are boxes, with no shadows. */
 const MOST_PAWNS = 3000;

@@ -1,12 +1,13 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
+import { crowdOf } from "../../../../src/core/id-patterns.ts";
+import { LIMITS } from "../../../../src/core/limits.ts";
 import type { Crowd } from "../../../../src/shot/schema/crowds.ts";
-import { isSeated, MOST_PEOPLE_A_SQUARE_METRE } from "../../../../src/shot/schema/placing.ts";
+import { isSeated } from "../../../../src/shot/schema/placing.ts";
 import { Button, Buttons, NumberField, Section, Slider, TextField } from "../../shell/controls/index.ts";
 import { edit, remove, set, shot } from "../../shell/document.ts";
 import { notify } from "../../shell/notices.ts";
 import { colourOfCrowd } from "../../stage/colours.ts";
-import { crowdOf } from "../../stage/figures.ts";
 import { shotView } from "../../stage/view.ts";
 import { ChoiceField } from "./choice-field.tsx";
 import { addCrowd, chosenCrowd, currentCrowd, renameCrowd } from "./current.ts";
@@ -87,7 +88,7 @@ function Settings({ name, crowd }: { name: string; crowd: Crowd }): JSX.Element 
           hint="People a square metre"
           value={density}
           min={0}
-          max={MOST_PEOPLE_A_SQUARE_METRE}
+          max={LIMITS.peopleASquareMetre}
           step={0.05}
           onChange={setting("place", "density")}
         />

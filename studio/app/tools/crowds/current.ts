@@ -1,8 +1,10 @@
 // The crowd that the tools add to, and making new ones.
+
 import { computed, signal } from "@preact/signals";
 import type { Crowd } from "../../../../src/shot/schema/crowds.ts";
 import { MARKED_WAYS } from "../../../../src/shot/schema/placing.ts";
 import type { Patch } from "../../../protocol.ts";
+import { freeName } from "../../forms/words.ts";
 import { edit, rename, set, shot, writtenAt } from "../../shell/document.ts";
 
 export const chosenCrowd = signal<string>();
@@ -13,14 +15,7 @@ export const currentCrowd = computed((): string | undefined => {
   return names.find((name) => name === chosenCrowd.value) ?? names.at(-1);
 });
 
-/** `stem`, or `stem 2`, or the first such name that is free. */
-export function freeName(stem: string, taken: object): string {
-  let name = stem;
-  for (let number = 2; Object.hasOwn(taken, name); number++) name = `${stem} ${number}`;
-  return name;
-}
-
-export const newCrowdName = (stem = "crowd"): string => freeName(stem, shot.value.crowds);
+export const newCrowdName = (stem = "crowd"): string => freeName(stem, Object.keys(shot.value.crowds));
 
 /** Whether a stroke can add people to it. */
 export const takesPaint = ({ place, import: file }: Crowd): boolean =>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { crowdOf } from "../../../../src/core/id-patterns.ts";
 import { counted } from "../../../../src/core/text.ts";
 import type { Patch } from "../../../protocol.ts";
 import {
@@ -15,7 +16,6 @@ import {
 import { edit, set } from "../../shell/document.ts";
 import { complain, notify } from "../../shell/notices.ts";
 import { call } from "../../shell/server.ts";
-import { crowdOf } from "../../stage/figures.ts";
 import { shotView } from "../../stage/view.ts";
 import { ChoiceField } from "../crowds/choice-field.tsx";
 import { Swatch } from "../crowds/crowd-sections.tsx";

@@ -1,7 +1,8 @@
+import { crowdOf } from "../../../../src/core/id-patterns.ts";
 import { nearestOnSegment } from "../../../../src/scene/places.ts";
 import { areaRegion } from "../../../../src/scene/regions.ts";
 import { statureOfCrowd } from "../../stage/colours.ts";
-import { crowdOf, placeIn } from "../../stage/figures.ts";
+import { placeIn } from "../../stage/figures.ts";
 import { shotView } from "../../stage/view.ts";
 
 const [TALL_METRES, HALF_WIDTH_METRES, MIDDLE_METRES] = [1.7, 0.27, 0.9];

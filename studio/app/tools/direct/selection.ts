@@ -1,10 +1,12 @@
 // The chosen agents, and the edits that name them.
+
 import { computed, signal } from "@preact/signals";
+import { crowdOf } from "../../../../src/core/id-patterns.ts";
 import type { Edit } from "../../../../src/shot/schema/edits.ts";
 import { listOf } from "../../../../src/shot/schema/values.ts";
 import type { Patch } from "../../../protocol.ts";
 import { append, edit, remove, set, shot } from "../../shell/document.ts";
-import { crowdOf, figuresWhere, NOBODY } from "../../stage/figures.ts";
+import { figuresWhere, NOBODY } from "../../stage/figures.ts";
 import { shotView } from "../../stage/view.ts";
 
 /** A whole crowd of more than this is written as a pattern. */

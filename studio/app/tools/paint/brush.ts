@@ -1,5 +1,7 @@
 // The brush and the eraser. As a stroke grows, the server says who comes and goes under it.
+
 import { signal } from "@preact/signals";
+import { crowdOf } from "../../../../src/core/id-patterns.ts";
 import { unpack } from "../../../../src/core/storage/pack.ts";
 import type { Patch } from "../../../protocol.ts";
 import type { Dab } from "../../../server/stage/messages.ts";
@@ -7,7 +9,6 @@ import { append, set, shot } from "../../shell/document.ts";
 import { complain, notify } from "../../shell/notices.ts";
 import { callForBytes } from "../../shell/server.ts";
 import { colourOfCrowd, DANGER } from "../../stage/colours.ts";
-import { crowdOf } from "../../stage/figures.ts";
 import { shotView } from "../../stage/view.ts";
 import type { Drag, Pen, Pointer } from "../../stage/viewport.tsx";
 import { chosenCrowd, currentCrowd, newCrowdName, takesPaint } from "../crowds/current.ts";

@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { InputError } from "../../../../src/core/errors.ts";
 import { upTo } from "../../../../src/core/math/scalar.ts";
-import { bakePath, placeOnPath, widthAt } from "../../../../src/scene/path.ts";
+import { bakePath, placeOnPath, widthAt } from "../../../../src/scene/paths/path.ts";
 import { headingTo } from "../../../../src/scene/places.ts";
 import type { KeyPath } from "../../../../src/shot/explain.ts";
 import type { PathSpec } from "../../../../src/shot/schema/crowds.ts";

@@ -1,12 +1,14 @@
 // The tools that draw paths, areas and obstacles, and what a new one does to the shot.
+
 import type { JSX } from "preact";
 import { listOf } from "../../../../src/shot/schema/values.ts";
 import type { Patch } from "../../../protocol.ts";
+import { freeName } from "../../forms/words.ts";
 import { Button, Hint, ICONS, NumberInput, Row } from "../../shell/controls/index.ts";
 import { append, edit, remove, set, shot } from "../../shell/document.ts";
 import { notify } from "../../shell/notices.ts";
 import { ACCENT, DANGER } from "../../stage/colours.ts";
-import { currentCrowd, freeName, isUnplaced, placing } from "../crowds/current.ts";
+import { currentCrowd, isUnplaced, placing } from "../crowds/current.ts";
 import { canMove, goingBy } from "../crowds/motion.tsx";
 import type { Tool } from "../tool.ts";
 import { brush, DensitySlider } from "./brush-options.tsx";
@@ -25,7 +27,7 @@ export interface ShapeTool extends Tool {
 /** A crowd that has no goal takes the new path, and one that has nobody is laid along it too. */
 async function addPath(points: Places): Promise<void> {
   const [{ paths, crowds }, current] = [shot.value, currentCrowd.value];
-  const [name, crowd] = [freeName("path", paths), current === undefined ? undefined : crowds[current]];
+  const [name, crowd] = [freeName("path", Object.keys(paths)), current === undefined ? undefined : crowds[current]];
   let patches: Patch[] = [];
   if (!crowd || isUnplaced(crowd))
     patches = placing("walkers", { path: name, density: WALKING_DENSITY }, { move: { follow: name } });

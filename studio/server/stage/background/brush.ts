@@ -1,7 +1,7 @@
-import { castingOf } from "../../../../farm/job/casting.ts";
-import { readInputs } from "../../../../farm/job/inputs.ts";
-import { placingOf } from "../../../../farm/job/placing.ts";
-import { bakePaths } from "../../../../farm/job/simulate.ts";
+import { placingOf } from "../../../../farm/job/action/placing.ts";
+import { bakePaths } from "../../../../farm/job/action/simulate.ts";
+import { castingOf } from "../../../../farm/job/inputs/casting.ts";
+import { readInputs } from "../../../../farm/job/inputs/inputs.ts";
 import { physiquesOf } from "../../../../src/character/cast.ts";
 import { hashData } from "../../../../src/core/storage/hash.ts";
 import type { Stage } from "../../../../src/direct/agent.ts";

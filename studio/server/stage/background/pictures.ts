@@ -2,7 +2,7 @@
 import { upTo } from "../../../../src/core/math/scalar.ts";
 import { pack } from "../../../../src/core/storage/pack.ts";
 import { assetAt, nothingTold, requestFor, type Told } from "../../../../src/render/browser/requests.ts";
-import type { Camera } from "../../../../src/scene/camera.ts";
+import type { Camera } from "../../../../src/scene/camera/camera.ts";
 import type { Planned } from "../messages.ts";
 import type { PictureOrder } from "../orders.ts";
 import type { Take } from "./rehearsal.ts";

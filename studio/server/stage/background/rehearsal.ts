@@ -1,9 +1,9 @@
 // Takes each revision of a shot through the command line's own steps, as far as its archive.
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { muster } from "../../../../farm/job/action/simulate.ts";
 import { batchCount, type Job, layoutOf } from "../../../../farm/job/job.ts";
 import { prepareJob } from "../../../../farm/job/prepare.ts";
-import { muster } from "../../../../farm/job/simulate.ts";
 import { batchWriter, runIndex, runSimulation } from "../../../../farm/tasks/archive-tasks.ts";
 import { byContent } from "../../../../src/core/storage/assets.ts";
 import { hashData } from "../../../../src/core/storage/hash.ts";

@@ -1,8 +1,9 @@
 // Everyone's places, thinned to what a viewport can hold, for its stand-ins and for picking.
+
 import { CURVE, isPresent } from "../../../../src/animate/curves.ts";
 import { Batch, readIndex, windowsFor } from "../../../../src/archive/read.ts";
+import { crowdOf } from "../../../../src/core/id-patterns.ts";
 import { type Clock, secondsAt } from "../../../../src/core/time.ts";
-import { crowdOf } from "../../../../src/direct/afterwards/pass.ts";
 import type { DirectedAgent } from "../../../../src/direct/agent.ts";
 import { floorUnder, type Ground } from "../../../../src/scene/ground.ts";
 import { type Facts, type Onset, PLACE_FLOATS, type Tracks } from "../messages.ts";

@@ -5,8 +5,8 @@ import { InputError } from "../../../../src/core/errors.ts";
 import { percentile, upTo } from "../../../../src/core/math/scalar.ts";
 import { readFbxTake } from "../../../../src/formats/motion/fbx/fbx-take.ts";
 import { restPose } from "../../../../src/rig/source.ts";
-import { FbxFile, type Keys, TICKS_A_FRAME } from "../../../support/fbx.ts";
-import { placeOf } from "../../../support/takes.ts";
+import { FbxFile, type Keys, TICKS_A_FRAME } from "../../../support/files/fbx.ts";
+import { placeOf } from "../../../support/files/takes.ts";
 import { outside } from "../../../support/workspace.ts";
 
 const rounded = (place: Vector3): number[] => place.toArray().map((value) => +value.toFixed(3) + 0);

@@ -3,7 +3,7 @@ import { Line3, Vector3 } from "three";
 import { clamp, smoothstep, upTo } from "../../../../core/math/scalar.ts";
 import type { SourceSkeleton } from "../../../../formats/motion/take.ts";
 import { JOINT, JOINT_COUNT, PARENTS, SIDES } from "../../../../rig/humanoid.ts";
-import type { Rig } from "../../../../rig/recognise.ts";
+import type { Rig } from "../../../../rig/recognition/recognise.ts";
 import { lineage } from "../../../../rig/source.ts";
 import { helperOf, SKIN_JOINTS } from "../../../../rig/twist.ts";
 import type { Driver } from "../../model-types.ts";

@@ -4,11 +4,11 @@ import { InputError } from "../../../../core/errors.ts";
 import { between } from "../../../../core/math/frames.ts";
 import type { SourceModel, SourceSurface } from "../../../../formats/models/model.ts";
 import type { SourceSkeleton } from "../../../../formats/motion/take.ts";
-import type { Fail } from "../../../../rig/choose-limbs.ts";
 import { JOINT, JOINTS, type JointName, SIDES, TWINS } from "../../../../rig/humanoid.ts";
-import { type Rig, recognise } from "../../../../rig/recognise.ts";
+import type { Fail } from "../../../../rig/recognition/choose-limbs.ts";
+import { type Rig, recognise } from "../../../../rig/recognition/recognise.ts";
+import { boneIn } from "../../../../rig/recognition/standing.ts";
 import { lineage, restPose } from "../../../../rig/source.ts";
-import { boneIn } from "../../../../rig/standing.ts";
 import { fleshCentres, withDeformingJoints } from "./deforming.ts";
 
 /** How far the flesh of the feet lies ahead of the ankles, summed. */

@@ -4,7 +4,7 @@ import { aligning, between, sumOf, turnAbout, turned, unturned, X, Y, Z } from "
 import { DEGREE, mean, percentile, smoothstep } from "../../../../core/math/scalar.ts";
 import type { Anatomy, FootShape } from "../../../../rig/anatomy.ts";
 import { JOINT, JOINTS, PARENTS, SIDES, type Side } from "../../../../rig/humanoid.ts";
-import type { Rig } from "../../../../rig/recognise.ts";
+import type { Rig } from "../../../../rig/recognition/recognise.ts";
 import { hostOf } from "../../../../rig/twist.ts";
 import type { Soup } from "../soup.ts";
 import type { Skin } from "./drivers.ts";

@@ -2,11 +2,11 @@
 import { Matrix4, type Quaternion, Vector3 } from "three";
 import { turned } from "../../../../core/math/frames.ts";
 import type { SourceModel } from "../../../../formats/models/model.ts";
-import type { Fail } from "../../../../rig/choose-limbs.ts";
 import { JOINT, SIDES } from "../../../../rig/humanoid.ts";
-import type { Rig } from "../../../../rig/recognise.ts";
+import type { Fail } from "../../../../rig/recognition/choose-limbs.ts";
+import type { Rig } from "../../../../rig/recognition/recognise.ts";
+import { midpointIn, standingFrame } from "../../../../rig/recognition/standing.ts";
 import { restPose, type WorldPose } from "../../../../rig/source.ts";
-import { midpointIn, standingFrame } from "../../../../rig/standing.ts";
 import { hostOf } from "../../../../rig/twist.ts";
 import type { Soup } from "../soup.ts";
 import type { Skin } from "./drivers.ts";

@@ -1,0 +1,80 @@
+// Simulations are kept in this machine's cache, so that every command shares one, and a change to the edits, the cut
+// or the batch size needs no other.
+
+import { join } from "node:path";
+import { byContent } from "../../../src/core/storage/assets.ts";
+import { cacheFolder } from "../../../src/core/storage/cache.ts";
+import { noteStored, noteUsed } from "../../../src/core/storage/cache-budget.ts";
+import { publish, readIfThere } from "../../../src/core/storage/files.ts";
+import { hashBytes, hashData } from "../../../src/core/storage/hash.ts";
+import { pack, unpack } from "../../../src/core/storage/pack.ts";
+import { codeHash } from "../../../src/core/system/product.ts";
+import type { Samples } from "../../../src/direct/agent.ts";
+import type { Script } from "../../../src/direct/direct.ts";
+import type { Recording } from "../../../src/direct/dynamics/recording.ts";
+import { isFacial, withoutFace } from "../../../src/direct/faces.ts";
+import type { Part } from "../../../src/direct/part.ts";
+import { isTimed } from "../../../src/direct/triggers/firings.ts";
+import type { Edit } from "../../../src/shot/schema/edits.ts";
+
+const HASH_BYTES = 32;
+
+/**
+ * Hashes what decides who goes where and plays what by name. Clothes, clips' contents and the camera are not in it:
+ * where a clip and a body set someone's speed, only that speed is.
+ */
+export function scriptKey(script: Script, parts: readonly Part[]): string {
+  const speeds = parts.flatMap(({ crowd, route }) => (crowd.move?.speed === "clip" ? [route.speeds] : []));
+  return hashData([
+    codeHash("paths"),
+    byContent({ ...script, casting: undefined, crowds: Object.entries(script.crowds) }),
+    speeds,
+  ]);
+}
+
+function changesBodies(edit: Edit): boolean {
+  const { agents, region, frame, until, fade, ...changes } = withoutFace(edit);
+  return Object.keys(changes).length > 0;
+}
+
+/** Edits count only where something is frozen, since newcomers avoid the frozen where the edits have put them. */
+function recordingKey(script: Script, parts: readonly Part[]): string {
+  const crowds = Object.entries(script.crowds).map(([name, crowd]) => [
+    name,
+    {
+      ...withoutFace(crowd),
+      life: undefined,
+      mend: undefined,
+      filters: [],
+      vary: 1,
+      timeline: crowd.timeline.filter(({ play }) => play !== undefined).map(withoutFace),
+      triggers: crowd.triggers.filter((each) => !(isFacial(each) && isTimed(each))).map(withoutFace),
+    },
+  ]);
+  const edits = script.frozen ? script.edits.filter(changesBodies).map(withoutFace) : [];
+  return scriptKey({ ...script, edits, crowds: Object.fromEntries(crowds) }, parts);
+}
+
+/** A recording of at least those samples. `make` is called only if the cache has none. */
+export async function cachedRecording(
+  script: Script,
+  parts: readonly Part[],
+  [first, last]: Samples,
+  make: (samples: Samples) => Promise<Recording>,
+): Promise<Recording> {
+  const file = join(cacheFolder(), "simulations", recordingKey(script, parts));
+  const stored = await readIfThere(file).catch(() => undefined);
+  const whole = stored && hashBytes(stored.subarray(HASH_BYTES)) === stored.toString("latin1", 0, HASH_BYTES);
+  const known = whole ? unpack<Recording>(stored.subarray(HASH_BYTES)) : undefined;
+  if (known && known.samples[0] <= first && known.samples[1] >= last) {
+    await noteUsed(file);
+    return known;
+  }
+  const recording = await make([first, last]);
+  const packed = pack(recording);
+  // A cache that cannot be written costs time, but no result.
+  await publish(file, Buffer.concat([Buffer.from(hashBytes(packed)), packed]))
+    .then(() => noteStored(cacheFolder(), packed.length))
+    .catch(() => undefined);
+  return recording;
+}

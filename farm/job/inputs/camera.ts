@@ -1,0 +1,73 @@
+import { extname } from "node:path";
+import { LIMITS } from "../../../src/core/limits.ts";
+import { smoothAt } from "../../../src/core/math/keys.ts";
+import { readAsset } from "../../../src/core/storage/assets.ts";
+import { parseFrames, secondsAt } from "../../../src/core/time.ts";
+import type { CameraFile } from "../../../src/formats/cameras/camera-file.ts";
+import { readChan } from "../../../src/formats/cameras/chan.ts";
+import { readFbxCamera } from "../../../src/formats/cameras/fbx-camera.ts";
+import { readGltfCamera } from "../../../src/formats/cameras/gltf-camera.ts";
+import { bakeCamera } from "../../../src/scene/camera/bake.ts";
+import type { Camera } from "../../../src/scene/camera/camera.ts";
+import { type Track, trackOf } from "../../../src/scene/camera/track.ts";
+import type { LoadedShot } from "../../../src/shot/load.ts";
+import type { CameraSpec } from "../../../src/shot/schema/camera.ts";
+import type { Resolution } from "../../../src/shot/shot.ts";
+import { assetNamed } from "./inputs.ts";
+
+type Reader = (bytes: Uint8Array, file: string, spec: CameraSpec) => CameraFile | Promise<CameraFile>;
+
+const READERS: Readonly<Record<string, Reader>> = {
+  ".glb": readGltfCamera,
+  ".gltf": readGltfCamera,
+  ".fbx": readFbxCamera,
+  ".chan": (bytes, file, { order }) => readChan(bytes, file, order),
+};
+
+async function readTrack(loaded: LoadedShot, name: string): Promise<Track> {
+  const { shot, errorAt } = loaded;
+  const read = READERS[extname(name).toLowerCase()];
+  if (!read)
+    throw errorAt(["camera", "file"], `${name} is not a camera's file.`, "Export it as .glb, .gltf, .fbx or .chan.");
+  const asset = await assetNamed(loaded, name, ["camera", "file"]);
+  return trackOf(await read(await readAsset(asset), asset.name, shot.camera), asset.name, shot.camera, shot);
+}
+
+function checkBaked({ shot, errorAt }: LoadedShot, camera: Camera): void {
+  const { aim, position, ease, size } = camera;
+  if (Math.max(...size) > LIMITS.pixelsAcross)
+    throw errorAt(
+      ["camera", "overscan"],
+      `With its overscan the picture is ${size.join("x")}, over the limit of ${LIMITS.pixelsAcross} pixels a side.`,
+      "Lower the overscan or the resolution.",
+    );
+  if ("turn" in aim) {
+    if (camera.fStop && !camera.focusMetres)
+      throw errorAt(["camera", "fStop"], "The camera's file has no focus distance.", "Add `focus`, in metres.");
+    return;
+  }
+  for (const { frame } of shot.camera.keys ?? [{ frame: shot.origin }]) {
+    const [from, to] = [position, aim.target].map((axes) =>
+      axes.map((keys) => smoothAt(keys, secondsAt(shot, frame), ease)),
+    );
+    if (from.every((value, axis) => Math.abs(value - to[axis]) < 1e-6))
+      throw errorAt(["camera"], "The camera stands at its own target.", "Move one of them.");
+  }
+}
+
+/** The shot's camera, with its file read. `overscan` is whether the frames can hold any. */
+export async function cameraOf(
+  loaded: LoadedShot,
+  resolution: Resolution = loaded.shot.resolution,
+  overscan = false,
+): Promise<{ camera: Camera; warnings: string[] }> {
+  const { shot } = loaded;
+  const track = shot.camera.file === undefined ? undefined : await readTrack(loaded, shot.camera.file);
+  const camera = bakeCamera(shot.camera, shot, resolution, { track, overscan });
+  checkBaked(loaded, camera);
+  const [rows, cut] = [track?.rows ?? [], parseFrames(shot.frames) as number[]];
+  const [first, last] = [rows[0], rows.at(-1)].map((row) => Number(row?.frame.toFixed(2)));
+  const short = rows.length > 1 && (cut[0] < first || cut[cut.length - 1] > last);
+  const warning = `The camera's keys cover frames ${first} to ${last}, and it stands still for the rest of the cut. Set \`offset\` if they are misplaced.`;
+  return { camera, warnings: short ? [warning] : [] };
+}

@@ -1,0 +1,25 @@
+import { MASK_NAMES, type MaskName } from "../../../src/character/face/face-types.ts";
+import { loadWrinkles, wrinklesKey } from "../../../src/character/face/store.ts";
+import type { Asset } from "../../../src/core/storage/assets.ts";
+import type { Staging } from "../../../src/render/staging.ts";
+import type { KeyPath } from "../../../src/shot/explain.ts";
+import { type Look, wrinklesOf } from "../../../src/shot/schema/look.ts";
+
+/** What names a look's wrinkles, and the user's own pictures among them by hash, checked. `read` opens a file that the look names. */
+export async function stagedWrinkles(
+  look: Look,
+  read: (name: string, ...path: KeyPath) => Promise<Asset>,
+): Promise<Pick<Staging, "wrinklesKey" | "images">> {
+  const asked = wrinklesOf(look);
+  if (!asked) return { wrinklesKey: wrinklesKey(), images: {} };
+  const map = asked.map === undefined ? undefined : await read(asked.map, "wrinkles", "map");
+  const masks: Partial<Record<MaskName, Asset>> = {};
+  for (const name of MASK_NAMES) {
+    const file = asked.masks[name];
+    if (file !== undefined) masks[name] = await read(file, "wrinkles", "masks", name);
+  }
+  const own = [...(map ? [map] : []), ...Object.values(masks)];
+  const [key, images] = [wrinklesKey(map, masks), Object.fromEntries(own.map((asset) => [asset.hash, asset]))];
+  if (own.length > 0) await loadWrinkles(key, images);
+  return { wrinklesKey: key, images };
+}

@@ -1,0 +1,135 @@
+// An agent's joints in a GLB: the humanoid's, or those of a user's own model.
+import type { Document, Node, Skin } from "@gltf-transform/core";
+import { Matrix4, Quaternion, Vector3 } from "three";
+import type { OwnSkeleton } from "../../character/own/model-types.ts";
+import { between, turned, unturned } from "../../core/math/frames.ts";
+import { upTo } from "../../core/math/scalar.ts";
+import type { Anatomy } from "../../rig/anatomy.ts";
+import { JOINT_COUNT, JOINTS } from "../../rig/humanoid.ts";
+import { lineage } from "../../rig/source.ts";
+import { helperOf, hostOf, SKIN_JOINTS, SKIN_PARENTS, skinJointCount } from "../../rig/twist.ts";
+import type { Recording } from "../recording.ts";
+import { accessor } from "./mesh.ts";
+
+/** A joint, with keys from its parent. A single key holds throughout. */
+export interface KeyedJoint {
+  readonly name: string;
+  /** -1 under the agent's top node. */
+  readonly parent: number;
+  readonly translations: Float32Array;
+  readonly rotations: Float32Array;
+  /** Where it is bound. The joints that have this come first, and make up the skin. */
+  readonly bind?: Placed;
+}
+
+export interface Placed {
+  readonly place: Vector3;
+  readonly turn: Quaternion;
+}
+
+const placedIn = (positions: Float64Array, rotations: Float64Array, joint: number): Placed => ({
+  place: new Vector3().fromArray(positions, joint * 3),
+  turn: new Quaternion().fromArray(rotations, joint * 4),
+});
+
+const bindOf = ({ bindPositions, bindRotations }: Anatomy, skinned: number): Placed =>
+  placedIn(bindPositions, bindRotations, hostOf(skinned));
+
+export function humanoidJoints({ actor, hips, rotations }: Recording): KeyedJoint[] {
+  const { anatomy } = actor.body;
+  return upTo(skinJointCount(anatomy)).map((joint) => ({
+    name: SKIN_JOINTS[joint],
+    parent: SKIN_PARENTS[joint],
+    translations:
+      joint === 0
+        ? hips
+        : Float32Array.from(joint < JOINT_COUNT ? anatomy.offsets.subarray(joint * 3, joint * 3 + 3) : [0, 0, 0]),
+    rotations: rotations[joint],
+    bind: bindOf(anatomy, joint),
+  }));
+}
+
+/** Each joint in the agent's own frame, at one key. */
+export function posed(joints: readonly KeyedJoint[], key: number): Placed[] {
+  const all: Placed[] = [];
+  for (const { parent, translations, rotations } of joints) {
+    const place = new Vector3().fromArray(translations, Math.min(key * 3, translations.length - 3));
+    const turn = new Quaternion().fromArray(rotations, key * 4);
+    const above = all[parent];
+    all.push(
+      above
+        ? { place: turned(place, above.turn).add(above.place), turn: turn.premultiply(above.turn) }
+        : { place, turn },
+    );
+  }
+  return all;
+}
+
+/** The keys, or the first alone if they never leave it. */
+function unlessStill(keys: readonly number[][]): Float32Array {
+  const still = keys.every((key) => key.every((value, k) => Math.abs(value - keys[0][k]) < 2e-6));
+  return Float32Array.from(still ? keys[0] : keys.flat());
+}
+
+function keysOf(
+  own: readonly Placed[],
+  parents: readonly Placed[] | undefined,
+): Pick<KeyedJoint, "translations" | "rotations"> {
+  let last = new Quaternion();
+  const rotations = own.map(({ turn }, key) => {
+    const local = parents ? parents[key].turn.clone().invert().multiply(turn).normalize() : turn;
+    last = local.dot(last) < 0 ? new Quaternion(-local.x, -local.y, -local.z, -local.w) : local;
+    return last.toArray();
+  });
+  const translations = own.map(({ place }, key) =>
+    (parents ? unturned(between(parents[key].place, place), parents[key].turn) : place).toArray(),
+  );
+  return { translations: unlessStill(translations), rotations: unlessStill(rotations) };
+}
+
+/**
+ * The file's own joints, with their names and axes, each moving as the skin on it is drawn. A humanoid joint hangs
+ * from each one that has its role, unless that one is it already. `scale` is from the model's height to the agent's.
+ */
+export function sourceJoints(recording: Recording, skeleton: OwnSkeleton, scale: number): KeyedJoint[] {
+  const { names, parents, drivers, hosts } = skeleton;
+  const humanoid = humanoidJoints(recording);
+  const poses = upTo(recording.hips.length / 3).map((key) => posed(humanoid, key));
+  const binds = humanoid.map(({ bind }) => bind as Placed);
+  const { joints: held, weights } = skeleton.levels[0];
+  const weighted = new Set(held.filter((_, at) => weights[at] > 0));
+  const roots = lineage(skeleton, hosts[0]).slice(0, -1);
+  const tracks: Placed[][] = [];
+  const own = names.map((name, source): KeyedJoint => {
+    const bind = placedIn(skeleton.positions, skeleton.rotations, source);
+    bind.place.multiplyScalar(scale);
+    const { joint, twist } = drivers[source];
+    const stays = roots.includes(source) && !weighted.has(source);
+    tracks[source] = poses.map((pose) => {
+      const turn =
+        twist > 0 ? pose[joint].turn.clone().slerp(pose[helperOf(joint)].turn, twist) : pose[joint].turn.clone();
+      turn.multiply(binds[joint].turn.clone().invert());
+      const place = turned(between(binds[joint].place, bind.place), turn).add(pose[joint].place);
+      return stays ? bind : { place, turn: turn.multiply(bind.turn) };
+    });
+    return { name, parent: parents[source], bind, ...keysOf(tracks[source], tracks[parents[source]]) };
+  });
+  const added = JOINTS.flatMap((name, joint): KeyedJoint[] => {
+    const parent = hosts[joint];
+    if (names[parent] === name && (own[parent].bind?.place.distanceTo(binds[joint].place) as number) < 1e-5) return [];
+    const track = poses.map((pose) => pose[joint]);
+    return [{ name: names.includes(name) ? `humanoid:${name}` : name, parent, ...keysOf(track, tracks[parent]) }];
+  });
+  return [...own, ...added];
+}
+
+export function addSkin(document: Document, joints: readonly KeyedJoint[], nodes: readonly Node[]): Skin {
+  const binds = joints.flatMap(({ bind }) => (bind ? [bind] : []));
+  const inverses = binds.flatMap(({ place, turn }) =>
+    new Matrix4().makeRotationFromQuaternion(turn).setPosition(place).invert().toArray().with(15, 1),
+  );
+  const skin = document.createSkin().setInverseBindMatrices(accessor(document, "MAT4", Float32Array.from(inverses)));
+  if (joints.filter(({ parent }) => parent < 0).length === 1) skin.setSkeleton(nodes[0]);
+  for (const node of nodes.slice(0, binds.length)) skin.addJoint(node);
+  return skin;
+}

@@ -1,0 +1,105 @@
+// The camera as plain data, however it was given, and where it is at any moment.
+import { Quaternion, Vector3 } from "three";
+import { between, X, Y, Z } from "../../core/math/frames.ts";
+import { type Keys, smoothAt } from "../../core/math/keys.ts";
+import { DEGREE } from "../../core/math/scalar.ts";
+
+type Triple = readonly [number, number, number];
+type Pair = readonly [number, number];
+
+/** Every curve is keyed in seconds from the origin, and holds its value beyond its keys. */
+export interface Camera {
+  /** The pixels that are drawn: the shot's resolution and the overscan. */
+  readonly size: Pair;
+  /** The pixels of overscan on the left and on the right, and above and below. */
+  readonly margin: Pair;
+  /** The width that the picture spans without its overscan, unsqueezed. */
+  readonly sensorMillimetres: number;
+  /** A pixel's width over its height. */
+  readonly pixelAspect: number;
+  /** The shutter is open for this long, centred on each frame's time. */
+  readonly shutterSeconds: number;
+  readonly ease: boolean;
+  readonly position: readonly Keys[];
+  /** A target and degrees of roll, or the four parts of a quaternion. */
+  readonly aim: { readonly target: readonly Keys[]; readonly roll: Keys } | { readonly turn: readonly Keys[] };
+  readonly focalMillimetres: Keys;
+  readonly shiftMillimetres: readonly Keys[];
+  /** None for a pinhole. */
+  readonly fStop?: Keys;
+  /** None to keep the target in focus. */
+  readonly focusMetres?: Keys;
+}
+
+/** The camera at one moment. Pixels count right and down from the top left corner of what is drawn. */
+export interface CameraView {
+  readonly position: Triple;
+  readonly right: Triple;
+  readonly up: Triple;
+  readonly forward: Triple;
+  /** The focal length in pixel widths, and in pixel heights. */
+  readonly focalPixels: Pair;
+  /** Where the view axis meets the picture. */
+  readonly centre: Pair;
+  readonly focalMillimetres: number;
+  readonly shiftMillimetres: Pair;
+  readonly fStop?: number;
+  /** The radius of the opening of a thin lens. 0 for a pinhole. */
+  readonly apertureMetres: number;
+  /** Along the view axis. 0 for a pinhole. */
+  readonly focusMetres: number;
+}
+
+const tripleOf = ({ x, y, z }: Vector3): Triple => [x, y, z];
+
+function aimedAxes(toTarget: Vector3, rollDegrees: number): Vector3[] {
+  const forward = toTarget.lengthSq() > 0 ? toTarget.clone().normalize() : Z.clone().negate();
+  // Looking straight down, -Z is at the top of the picture, as on a plan.
+  const above = Math.abs(forward.y) > 1 - 1e-9 ? Z.clone().negate() : Y;
+  const right = forward.clone().cross(above).normalize();
+  if (rollDegrees !== 0) right.applyAxisAngle(forward, rollDegrees * DEGREE);
+  return [right, right.clone().cross(forward), forward];
+}
+
+export function cameraAt(camera: Camera, seconds: number): CameraView {
+  const { aim, size, margin, pixelAspect } = camera;
+  const at = (keys: Keys): number => smoothAt(keys, seconds, camera.ease);
+  const position = new Vector3().fromArray(camera.position.map(at));
+  let [axes, targetMetres] = [[] as Vector3[], 0];
+  if ("turn" in aim) {
+    const turn = new Quaternion().fromArray(aim.turn.map(at)).normalize();
+    axes = [X.clone(), Y.clone(), Z.clone().negate()].map((axis) => axis.applyQuaternion(turn));
+  } else {
+    const toTarget = between(position, new Vector3().fromArray(aim.target.map(at)));
+    [axes, targetMetres] = [aimedAxes(toTarget, at(aim.roll)), toTarget.length()];
+  }
+  const [right, up, forward] = axes.map(tripleOf);
+  const [focal, shiftRight, shiftUp] = [camera.focalMillimetres, ...camera.shiftMillimetres].map(at);
+  const across = (millimetres: number): number => ((size[0] - 2 * margin[0]) * millimetres) / camera.sensorMillimetres;
+  const fStop = camera.fStop && at(camera.fStop);
+  return {
+    position: tripleOf(position),
+    right,
+    up,
+    forward,
+    focalPixels: [across(focal), across(focal) * pixelAspect],
+    centre: [size[0] / 2 - across(shiftRight), size[1] / 2 + across(shiftUp) * pixelAspect],
+    focalMillimetres: focal,
+    shiftMillimetres: [shiftRight, shiftUp],
+    fStop,
+    apertureMetres: fStop ? focal / fStop / 2000 : 0,
+    focusMetres: !fStop ? 0 : camera.focusMetres ? at(camera.focusMetres) : Math.max(targetMetres, 0.05),
+  };
+}
+
+/** The pixel that a point of the world falls on, and its depth along the view axis. */
+export function project(
+  view: Pick<CameraView, "position" | "right" | "up" | "forward" | "centre" | "focalPixels">,
+  point: readonly number[],
+): { x: number; y: number; depth: number } {
+  const [right, up, depth] = [view.right, view.up, view.forward].map((axis) =>
+    axis.reduce((sum, part, k) => sum + part * (point[k] - view.position[k]), 0),
+  );
+  const { centre, focalPixels } = view;
+  return { x: centre[0] + (focalPixels[0] * right) / depth, y: centre[1] - (focalPixels[1] * up) / depth, depth };
+}

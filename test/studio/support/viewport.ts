@@ -1,0 +1,88 @@
+// Works the studio's viewport by places in the world, and reads back what it shows.
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect } from "vitest";
+import { unpack } from "../../../src/core/storage/pack.ts";
+import { crowdfarm, until } from "../../support/workspace.ts";
+import { openStudio } from "./harness.ts";
+
+const EYE_METRES = 30;
+/** Straight down, on ground 30 m across. */
+export const FROM_ABOVE = {
+  camera: { position: [0, EYE_METRES, 0], target: [0, 0, 0], focalLength: 36 },
+  frames: "1001-1024",
+};
+
+/** Each agent's x, z and heading at a frame, as `crowdfarm export` finds them in the saved shot. */
+export async function exported(file, frame = 1001) {
+  const csv = join(dirname(file), "agents.csv");
+  const { stderr, status } = await crowdfarm(["export", file, "-o", csv, "--frames", `${frame}`]);
+  expect(status, stderr).toBe(0);
+  const rows = readFileSync(csv, "utf8")
+    .trim()
+    .split(/\r?\n/)
+    .slice(1)
+    .map((row) => row.split(","));
+  return new Map(rows.map(([id, , x, , z, heading]) => [id, [x, z, heading].map(Number)]));
+}
+
+export function expectSamePlaces({ ids, places }, agents) {
+  expect([...ids].sort()).toEqual([...agents.keys()].sort());
+  for (const [i, id] of ids.entries())
+    expect(Math.hypot(places[4 * i] - agents.get(id)[0], places[4 * i + 2] - agents.get(id)[1]), id).toBeLessThan(
+      0.005,
+    );
+}
+
+/** For a shot that is seen `FROM_ABOVE`. */
+export async function openStage(file) {
+  const studio = await openStudio(file, { width: 900, height: 560 });
+  const { page } = studio;
+  await studio.choose("Show agents as", "boxes");
+  const gate = await (await page.waitForSelector(".gate")).boundingBox();
+  const pixelOf = ([x, z]) => [
+    gate.x + gate.width * (0.5 + x / EYE_METRES),
+    gate.y + gate.height / 2 + (gate.width * z) / EYE_METRES,
+  ];
+  const bytes = async (path, body) => {
+    const response = await fetch(studio.address + path, body && { method: "POST", body });
+    return unpack(new Uint8Array(await response.arrayBuffer()));
+  };
+  /** The tracks that the page is given, once they are of the newest revision and simulated. */
+  const tracks = async () => {
+    for (;;) {
+      await page.waitForFunction(
+        () => !/Opening|Placing|Simulating|Archiving/.test(document.querySelector(".stage-status").textContent),
+        { polling: 50 },
+      );
+      const [newest, { revision }] = [await bytes("stage/tracks/shot"), await studio.state()];
+      if (newest.revision === revision && newest.samples > 1) return newest;
+    }
+  };
+  await tracks();
+  return {
+    ...studio,
+    bytes,
+    pixelOf,
+    tracks,
+    /** Presses at the first place and goes through the rest, without letting go. */
+    async sweep(...places) {
+      for (const [i, place] of places.entries()) {
+        await page.mouse.move(...pixelOf(place), { steps: i === 0 ? 1 : 2 });
+        if (i === 0) await page.mouse.down();
+      }
+    },
+    async stroke(...places) {
+      await this.sweep(...places);
+      await page.mouse.up();
+    },
+    /** Does something, and gives the shot as it is written once that has changed it. */
+    async changing(act) {
+      const before = JSON.stringify((await studio.state()).written);
+      await act();
+      await until(async () => JSON.stringify((await studio.state()).written) !== before, "the shot to change", 30);
+      await tracks();
+      return (await studio.state()).written;
+    },
+  };
+}
