@@ -94,6 +94,8 @@ export class Tab {
       executablePath,
       headless: /headless.shell/.test(executablePath) ? "shell" : true,
       pipe: true,
+      // Chromium would keep a copy of every request and its pixels, for a debugger to look at.
+      networkEnabled: false,
       args: [...FLAGS, ...flags, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
       env: { ...process.env, ...env, ...(threads ? { LP_NUM_THREADS: String(threads) } : {}) },
       timeout: START_SECONDS * 1000,
