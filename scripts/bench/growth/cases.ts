@@ -144,7 +144,7 @@ export const CASES: readonly Case[] = [
   },
   {
     what: "more joints in a clip",
-    usual: 150,
+    usual: 90,
     words: async (joints) => ["clip", await written("grown.bvh", bvhOf(20, joints))],
   },
   {
