@@ -7,10 +7,7 @@ import { placing } from "./placing.ts";
 import { between, choice, degrees, fileName, frame, oneOrMore, place, section } from "./values.ts";
 
 export const path = section({
-  points: z
-    .array(place)
-
-    .describe("The curve passes through these."),
+  points: z.array(place).describe("The curve passes through these."),
   width: oneOrMore(between(0, 1000)).default(2).describe("Metres: one width, or one for each point."),
   speed: oneOrMore(between(0.05, 12))
     .optional()
@@ -21,7 +18,7 @@ export const path = section({
     .optional()
     .describe("Makes the points NURBS control points, with these weights."),
   degree: z.int().min(1).max(7).optional().describe("Makes the points control points of a curve of this degree."),
-  knots: z.array(z.number()).optional().describe("The knots of such a curve. By default they are even, and clamped."),
+  knots: z.array(z.number()).optional().describe("The knots of such a curve. By default even, and clamped."),
 });
 export type PathSpec = z.infer<typeof path>;
 
@@ -35,7 +32,8 @@ const emitter = section({
 });
 export type Emitter = z.infer<typeof emitter>;
 
-const exit = z.union([place, section({ at: place, radius: between(0.1, 1000).optional() })]);
+const exit = z.union([place, section({
+ at: place.describe("Where it is."), radius: between(0.1, 1000).optional().describe("Metres within which people leave. By default 1.") })]);
 
 const mending = section({
   within: between(0.01, 3).describe("The most metres by which anyone is moved."),
@@ -43,12 +41,12 @@ const mending = section({
 });
 
 export const crowd = section({
-  place: placing.prefault({}),
+  place: placing.prefault({}).describe("Who stands where at the origin."),
   emit: emitter.optional().describe("Lets people in over time."),
   exits: z.array(exit).max(LIMITS.entries).default([]).describe("Whoever reaches one leaves the shot."),
   import: fileName.optional().describe("A CSV of paths, with the columns agent, frame, x and z."),
   cast: choice.optional().describe("Characters by name. By default everyone is a different person."),
-  move: move.optional(),
+  move: move.optional().describe("Where they go, and how fast. By default they stay."),
   mend: z
     .union([mending.shape.within, mending])
     .optional()
@@ -56,10 +54,10 @@ export const crowd = section({
   face: z.union([degrees, place]).optional().describe("A heading, or a place to face."),
   play: choice.optional().describe("Clips by name. By default movers walk and the rest idle."),
   ...faceKeys,
-  life: z.boolean().optional().describe("False stops blinks, small eye movements and the faces of built-in clips."),
+  life: z.boolean().optional().describe("False stops blinks, small eye movements and the faces of built-in clips. By default true."),
   vary: between(0, 2).default(1).describe("How much agents differ in mirror, tempo, amplitude and expression."),
-  timeline: z.array(timelineEntry).max(LIMITS.entries).default([]),
-  triggers: z.array(trigger).max(LIMITS.entries).default([]),
-  filters: z.array(filter).max(LIMITS.filters).default([]),
+  timeline: z.array(timelineEntry).max(LIMITS.entries).default([]).describe("Clips, expressions and lines for the whole crowd, by frame."),
+  triggers: z.array(trigger).max(LIMITS.entries).default([]).describe("What each agent reacts to, and how."),
+  filters: z.array(filter).max(LIMITS.filters).default([]).describe("Changes to the pose, in order. Each does one thing."),
 });
 export type Crowd = z.infer<typeof crowd>;

@@ -2,13 +2,15 @@ import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { dressKeys } from "./characters.ts";
 import { faceKeys } from "./faces.ts";
-import { jointOverride, playback } from "./motion.ts";
+import { gaze, jointOverride, playback } from "./motion.ts";
 import { polygon } from "./placing.ts";
-import { between, choice, degrees, frame, name, oneOrMore, place, section } from "./values.ts";
+import { between, choice, degrees, frame, keyFrame, name, oneOrMore, place, section } from "./values.ts";
 
 const radius = between(0.01, 10_000).describe("Metres.");
+const centre = place.describe("Its centre.");
 
-const pathKey = section({ frame, offset: place.optional(), at: place.optional() }).refine(
+const pathKey = section({
+ frame: keyFrame, offset: place.optional().describe("Metres from where they would be then."), at: place.optional().describe("Where they are then, in place of an offset.") }).refine(
   ({ offset, at }) => (offset === undefined) !== (at === undefined),
   "A key moves the agent by an offset, or to a place.\nGive it either offset or at.",
 );
@@ -18,18 +20,18 @@ const wear = section(dressKeys).partial();
 export const edit = section({
   agents: oneOrMore(z.string()).describe("IDs, in which a star matches anything."),
   region: z
-    .union([polygon("A region"), section({ at: place, radius })])
+    .union([polygon("A region"), section({ at: centre, radius })])
     .describe("Those who were placed inside this polygon or circle."),
   duplicate: z
     .union([z.literal(true), name])
     .describe("Copies them, adding this to their IDs. The rest of the edit changes the copies."),
-  hide: z.boolean(),
+  hide: z.boolean().describe("Removes them. A later false brings them back."),
   lock: z.boolean().describe("Keeps the mending of collisions from moving them."),
   turn: degrees.describe("Turns them, and their paths, to the left."),
   face: z.union([degrees, place]).describe("Turns them until they start with this heading, or facing this place."),
   about: place.describe("The centre of the turn. By default each agent's own start."),
   offset: place.describe("Metres to move them by."),
-  bend: section({ at: place, by: place, radius }).describe("Drags whatever passes near a place, softly."),
+  bend: section({ at: centre, by: place.describe("Metres by which paths move there. It fades out over the radius."), radius }).describe("Drags whatever passes near a place, softly."),
   path: z.array(pathKey).min(1).max(LIMITS.entries).describe("Keys that lead them off their paths."),
   speed: between(0.05, 4).describe("A factor on their time, from the origin."),
   shift: between(-1e6, 1e6).describe("Frames by which all that they do comes later."),
@@ -44,7 +46,7 @@ export const edit = section({
   play: choice.describe("Swaps the clip."),
   mask: playback.shape.mask,
   fade: playback.shape.fade,
-  look: z.union([place, z.string()]).describe("A place, or an agent's ID."),
+  look: gaze,
   ...faceKeys,
   frame: frame.describe("When hide, play, look, expression and say begin. By default they always hold."),
   until: frame.describe("When they end."),

@@ -3,23 +3,25 @@ import { LIMITS } from "../../core/limits.ts";
 import { JOINTS } from "../../rig/humanoid.ts";
 import { MASK_NAMES } from "../../rig/masks.ts";
 import { faceKeys } from "./faces.ts";
-import { between, choice, degrees, fileName, frame, oneOrMore, place, seconds, section } from "./values.ts";
+import { between, choice, degrees, fileName, frame, keyFrame, oneOrMore, place, seconds, section } from "./values.ts";
 
 const joint = z.enum(JOINTS);
 /** Shins follow their thighs, and feet the ground. */
 const rolledJoint = z.enum(JOINTS.filter((name) => !/LowerLeg|Foot|Toes/.test(name)));
-const mask = oneOrMore(z.enum(MASK_NAMES)).describe("Groups of joints, or single joints.");
+const mask = oneOrMore(z.enum(MASK_NAMES));
 const clipSeconds = between(0, LIMITS.clipSeconds);
 const span = z
   .tuple([clipSeconds, clipSeconds])
   .refine(([from, to]) => to > from, "The span ends before it starts.\nWrite [start, end] in seconds.");
+const planted = z.array(span).describe("The spans of seconds for which that foot is planted.");
 const axis = z.enum(["x", "y", "z", "-x", "-y", "-z"]);
 export const angles = z.tuple([degrees, degrees, degrees]).describe("Degrees about X, Y and Z of the T-pose.");
+export const gaze = z.union([place, z.string()]).describe("A place, or an agent's ID, to turn the eyes and head to.");
 
 /** Each key overrides one of the importer's guesses. */
 export const importOptions = section({
-  take: z.string().describe("Which animation of the file."),
-  up: axis,
+  take: z.string().describe("Which animation of the file. By default the first."),
+  up: axis.describe("The file's up axis."),
   units: z
     .union([z.enum(["m", "cm", "mm", "dm", "in", "ft"]), z.number().positive()])
     .describe("A unit, or metres for each of the file's."),
@@ -33,20 +35,20 @@ export const importOptions = section({
   travel: z.boolean().describe("Whether it is a walk or run, to be fitted to the agent's path."),
   speed: between(0.05, 15).describe("Metres a second of an in-place walk or run. It implies `travel`."),
   contacts: z
-    .union([z.literal(false), section({ left: z.array(span), right: z.array(span) })])
+    .union([z.literal(false), section({ left: planted, right: planted })])
     .describe("When each foot is planted, or false for never."),
 }).partial();
 export type ImportOptions = z.infer<typeof importOptions>;
 
 export const clip = z.union([
   fileName,
-  section({ file: fileName, expression: faceKeys.expression, ...importOptions.shape }),
+  section({ file: fileName.describe("A BVH, glTF, VRMA or FBX file. The other keys override what is guessed of it."), expression: faceKeys.expression, ...importOptions.shape }),
 ]);
 
 /** How a timeline entry or a trigger plays its clip. */
 export const playback = section({
   until: frame.describe("The frame at which it fades out again."),
-  fade: between(0, 60).describe("Seconds of cross-fade."),
+  fade: between(0, 60).describe("Seconds of cross-fade. By default 0.5, or 0.3 for an expression."),
   trim: span.describe("The seconds of the clip to use."),
   offset: clipSeconds.describe("Seconds into the clip at which to start."),
   speed: between(0.01, 20).describe("A factor on the clip's own tempo."),
@@ -54,18 +56,18 @@ export const playback = section({
     .array(z.tuple([seconds, seconds]))
     .min(2)
     .describe("Pairs of seconds since the start and seconds of the clip."),
-  loop: z.boolean(),
+  loop: z.boolean().describe("Whether it repeats. If not, its last pose is held. By default the clip's own."),
   hold: clipSeconds.describe("The second of the clip at which it freezes."),
-  mirror: z.boolean(),
-  mask: mask.describe("Makes it a layer over these joints alone."),
+  mirror: z.boolean().describe("Swaps left and right."),
+  mask: mask.describe("Makes the clip a layer over these joints alone."),
   add: z.boolean().describe("Makes it a layer that adds its change from its own first frame."),
   weight: between(0, 1).describe("Below 1, makes it a layer of that strength."),
 }).partial();
 export type Playback = z.infer<typeof playback>;
 
 export const timelineEntry = section({
-  frame: frame.optional(),
-  play: choice.optional(),
+  frame: frame.optional().describe("When it begins. By default it has always been playing."),
+  play: choice.optional().describe("The clip."),
   ...faceKeys,
   ...playback.shape,
 });
@@ -75,40 +77,41 @@ export const filter = section({
   exaggerate: between(0, 4).describe("A factor on the distance from the clip's mean pose."),
   noise: between(0, 90).describe("Degrees of wandering."),
   clamp: between(0, 180).describe("The most degrees that a joint may turn from the T-pose."),
-  look: z.union([place, z.string()]).describe("A place, or an agent's ID."),
+  look: gaze,
   use: z.string().describe("A filter registered through the API."),
   options: z.record(z.string(), z.json()).describe("Handed to a registered filter."),
   name: z.string().describe("Lets later filters take this one's result."),
   from: z.string().describe('The filter whose result this one takes, or "clips". By default the one before.'),
   mix: z.string().describe("Blends in the named filter's result."),
-  frequency: between(0.01, 20).describe("Swings of noise a second."),
-  mask,
-  weight: between(0, 1),
+  frequency: between(0.01, 20).describe("Swings of noise a second. By default 0.7."),
+  mask: mask.describe("The joints that it changes. By default upperBody, or all for mix and use."),
+  weight: between(0, 1).describe("Its strength. By default 1, or 0.5 for mix."),
 }).partial();
 export type FilterSpec = z.infer<typeof filter>;
 
 export const jointOverride = section({
-  joint,
-  keys: z.array(section({ frame, rotate: angles, weight: between(0, 1).optional() })).min(1),
+  joint: joint.describe("The joint to turn."),
+  keys: z.array(section({ frame: keyFrame, rotate: angles, weight: between(0, 1).optional().describe("Its strength at this key. By default 1.") })).min(1).describe("Eased between, and held before the first and after the last."),
   add: z.boolean().optional().describe("Adds to the clip's rotation instead of replacing it."),
-  weight: between(0, 1).optional(),
-  level: z.int().min(0).max(7).optional().describe("The one detail level that it applies at."),
+  weight: between(0, 1).optional().describe("A factor on every key's weight. By default 1."),
+  level: z.int().min(0).max(7).optional().describe("The one detail level that it applies at. By default all."),
 });
 export type JointOverride = z.infer<typeof jointOverride>;
 
 const factor = between(0, 3);
 export const retargetRule = section({
-  offset: z.partialRecord(joint, angles).describe("Added to joints."),
+  offset: z.partialRecord(joint, angles).describe("Degrees about X, Y and Z that are added to joints."),
   scale: section({
-    stride: between(0.4, 1.6),
-    hipHeight: between(0.5, 1.05),
-    armSwing: factor,
-    stance: factor,
-  }).partial(),
-  by: section({ value: z.enum(["age", "height", "bmi"]), from: z.number(), to: z.number() }).describe(
+    stride: between(0.4, 1.6).describe("On the length of a step."),
+    hipHeight: between(0.5, 1.05).describe("On the height of the hips."),
+    armSwing: factor.describe("On the swing of the arms."),
+    stance: factor.describe("On the distance between the feet."),
+  }).partial().describe("Factors on the way that they walk and stand."),
+  by: section({
+ value: z.enum(["age", "height", "bmi"]).describe("What drives it."), from: z.number().describe("The value at which the rule begins to apply."), to: z.number().describe("The value at which it applies in full.") }).describe(
     "Drives the weight from 0 to 1 as that value goes from one number to the other.",
   ),
-  weight: between(-2, 2),
-  defaults: between(0, 2).describe("The weight of the corrections that follow from the body's proportions."),
+  weight: between(-2, 2).describe("How much of the rule applies. By default 1."),
+  defaults: between(0, 2).describe("The weight of the corrections that follow from the body's proportions. By default 1."),
 }).partial();
 export type RetargetRule = z.infer<typeof retargetRule>;

@@ -18,8 +18,8 @@ const plate = section({
 });
 
 export const output = section({
-  format: z.enum(FORMATS).default("png"),
-  transparent: z.boolean().optional().describe("Leaves out sky and ground, and keeps the shadows on the ground."),
+  format: z.enum(FORMATS).default("png").describe("Of the frames."),
+  transparent: z.boolean().optional().describe("Leaves out sky and ground, and keeps the shadows on the ground. By default only with a plate."),
   colorSpace: z.enum(COLOR_SPACES).default("rec709").describe("The primaries of EXR frames."),
   channels: oneOrMore(z.enum(CHANNELS)).optional().describe("What EXR frames hold besides colour, depth and mattes."),
   layers: z
@@ -27,6 +27,6 @@ export const output = section({
     .optional()
     .describe("Further sequences, each of some crowds alone. `true` makes one for every crowd."),
   plate: z.union([fileName, plate]).optional().describe("What the movie shows behind the frames."),
-  codec: z.enum(CODECS).default("h264"),
+  codec: z.enum(CODECS).default("h264").describe("Of the movie: an MP4 for h264, and otherwise a MOV."),
 });
 export type OutputSpec = z.infer<typeof output>;

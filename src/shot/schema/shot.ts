@@ -12,30 +12,30 @@ import { fileName, frame, named, section, seed } from "./values.ts";
 export const SHOT_VERSION = 1;
 
 export const shotFile = section({
-  $schema: z.string().optional(),
+  $schema: z.string().optional().describe("For editors. It is not read."),
   version: z.literal(SHOT_VERSION).describe("The format, which also pins the default people and the built-in clips."),
   name: z
     .union([z.string(), z.int()])
     .optional()
     .describe("Names the frames and the movie. By default the file's name."),
-  seed: seed.default(0),
-  frames: z.union([z.string(), frame]).default("1001-1048").describe("The cut, such as 1001-1096."),
+  seed: seed.default(0).describe("Decides places, people and phases."),
+  frames: z.union([z.string(), frame]).default("1001-1048").describe("The cut, such as 1001-1096, or 1001-1100x2,1200."),
   origin: frame.optional().describe("The frame at which agents stand as placed. By default 1001."),
-  fps: z.union([z.number(), z.string()]).default(24).describe("Such as 24, 23.976 or 24000/1001."),
+  fps: z.union([z.number(), z.string()]).default(24).describe("Frames a second, such as 24, 23.976 or 24000/1001."),
   timecode: z
     .string()
     .optional()
     .describe("The source timecode of the origin, by which cut lists find frames. By default its frame number."),
-  resolution: z.string().default("1920x1080"),
-  camera: camera.prefault({}),
+  resolution: z.string().default("1920x1080").describe("Width and height in pixels."),
+  camera: camera.prefault({}).describe("Still, keyed, or from a file."),
   look: z.union([look, fileName]).prefault({}).describe("Light and colour, or the name of a file that holds them."),
-  output: output.prefault({}),
-  set: set.default({}),
-  clips: named(clip),
+  output: output.prefault({}).describe("What the frames hold, and what the movie shows."),
+  set: set.default({}).describe("What people stand on and walk round. By default level ground."),
+  clips: named(clip).describe("Files of motion. A name here replaces a built-in clip."),
   ...castingKeys,
-  paths: named(path),
-  crowds: named(crowd),
-  edits: z.array(edit).default([]),
+  paths: named(path).describe("Curves to place people on, and to follow."),
+  crowds: named(crowd).describe("The people. An earlier crowd owns a contested place."),
+  edits: z.array(edit).default([]).describe("Art direction by ID or region, applied in order after the simulation."),
 });
 export type ShotFile = z.infer<typeof shotFile>;
 

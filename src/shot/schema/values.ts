@@ -18,6 +18,7 @@ export const between = (low: number, high: number) => z.number().min(low).max(hi
 export const metres = between(-LIMITS.metresFromCentre, LIMITS.metresFromCentre);
 export const degrees = between(-3600, 3600);
 export const frame = z.int().min(-999_999_999).max(999_999_999);
+export const keyFrame = frame.describe("The frame of this key.");
 export const seconds = between(0, LIMITS.secondsFromOrigin);
 export const seed = z
   .int()
