@@ -29,17 +29,27 @@ export const fileKeys = {
 
 const given = section({
   ...keyed.shape,
-  keys: z.array(section({ frame: keyFrame, ...keyed.shape })).min(1).describe("Values at frames, each joined by a smooth curve."),
+  keys: z
+    .array(section({ frame: keyFrame, ...keyed.shape }))
+    .min(1)
+    .describe("Values at frames, each joined by a smooth curve."),
   ease: z.boolean().describe("Starts from rest at the first key, and comes to rest at the last."),
   file: fileName.describe("A .glb, .gltf, .fbx or .chan file."),
   ...fileKeys,
   sensor: z
     .union([millimetres, z.array(millimetres).length(2)])
     .describe("Its width, or width and height, in millimetres. By default 36 wide, or the file's."),
-  fit: z.enum(["width", "height"]).describe("The side of the sensor that the picture fills. By default width, or the file's."),
-  shift: z.array(between(-500, 500)).length(2).describe("Moves the view right and up, in millimetres on the sensor. By default [0, 0], or the file's."),
+  fit: z
+    .enum(["width", "height"])
+    .describe("The side of the sensor that the picture fills. By default width, or the file's."),
+  shift: z
+    .array(between(-500, 500))
+    .length(2)
+    .describe("Moves the view right and up, in millimetres on the sensor. By default [0, 0], or the file's."),
   pixelAspect: between(0.25, 4).describe("A pixel's width over its height: 2 for anamorphic. By default 1."),
-  overscan: between(0, 0.5).describe("For EXR: the fraction of the width and height that is added on each side. By default 0."),
+  overscan: between(0, 0.5).describe(
+    "For EXR: the fraction of the width and height that is added on each side. By default 0.",
+  ),
   shutter: between(0, 360).describe("Degrees, centred on the frame. By default 180."),
 }).partial();
 

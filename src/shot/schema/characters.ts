@@ -51,11 +51,10 @@ const team = section({
 }).partial();
 
 const part = choice.describe("A part, `none`, or several with weights.");
-export const dye = z
-  .union([name, z.array(name).min(1), z.record(name, between(0, LIMITS.weight))], {
-    error: ({ input }) =>
-      input === null ? 'A colour is text.\nPut it in quotes, as in "#aa5533": a bare # starts a comment.' : undefined,
-  });
+export const dye = z.union([name, z.array(name).min(1), z.record(name, between(0, LIMITS.weight))], {
+  error: ({ input }) =>
+    input === null ? 'A colour is text.\nPut it in quotes, as in "#aa5533": a bare # starts a comment.' : undefined,
+});
 
 type Dressing<Zone extends string> = Record<Zone | `${Zone}Pattern`, typeof part> &
   Record<`${Zone}Color` | `${Zone}Trim`, typeof dye>;
@@ -106,7 +105,9 @@ export const character = section({
   marks: choice.describe("On the face: freckles, moles, ruddy or none."),
   tattoo: choice.describe("On the left forearm: band, compass, waves or none."),
   ...dressKeys,
-  decals: z.record(z.string(), z.record(z.string(), decal)).describe("Lettering and pictures on clothes: by zone, and then by place."),
+  decals: z
+    .record(z.string(), z.record(z.string(), decal))
+    .describe("Lettering and pictures on clothes: by zone, and then by place."),
   team: team.describe("Colours, numbers and names, which show on the wardrobe supporter."),
   print: choice.describe("`player` puts a number and name from the squad on the top."),
   ...modelKeys,
@@ -118,11 +119,15 @@ export type CharacterSpec = z.infer<typeof character>;
 /** The keys of a shot that say who its people are. */
 export const castingKeys = {
   tables: oneOrMore(fileName).optional().describe("Files that add to the default tables."),
-  library: fileName.optional().describe("The folder of published characters and snapshots. By default CROWDFARM_LIBRARY, or `library`."),
+  library: fileName
+    .optional()
+    .describe("The folder of published characters and snapshots. By default CROWDFARM_LIBRARY, or `library`."),
   everyone: character
     .omit({ from: true, file: true, joints: true, hide: true, vary: true })
     .optional()
     .describe("Defaults for every agent and character."),
-  characters: named(character).describe("Kinds of people, for crowds to cast. Whatever is left out is drawn from the seed."),
+  characters: named(character).describe(
+    "Kinds of people, for crowds to cast. Whatever is left out is drawn from the seed.",
+  ),
   ...ownKeys,
 };

@@ -32,8 +32,13 @@ const emitter = section({
 });
 export type Emitter = z.infer<typeof emitter>;
 
-const exit = z.union([place, section({
- at: place.describe("Where it is."), radius: between(0.1, 1000).optional().describe("Metres within which people leave. By default 1.") })]);
+const exit = z.union([
+  place,
+  section({
+    at: place.describe("Where it is."),
+    radius: between(0.1, 1000).optional().describe("Metres within which people leave. By default 1."),
+  }),
+]);
 
 const mending = section({
   within: between(0.01, 3).describe("The most metres by which anyone is moved."),
@@ -54,10 +59,21 @@ export const crowd = section({
   face: z.union([degrees, place]).optional().describe("A heading, or a place to face."),
   play: choice.optional().describe("Clips by name. By default movers walk and the rest idle."),
   ...faceKeys,
-  life: z.boolean().optional().describe("False stops blinks, small eye movements and the faces of built-in clips. By default true."),
+  life: z
+    .boolean()
+    .optional()
+    .describe("False stops blinks, small eye movements and the faces of built-in clips. By default true."),
   vary: between(0, 2).default(1).describe("How much agents differ in mirror, tempo, amplitude and expression."),
-  timeline: z.array(timelineEntry).max(LIMITS.entries).default([]).describe("Clips, expressions and lines for the whole crowd, by frame."),
+  timeline: z
+    .array(timelineEntry)
+    .max(LIMITS.entries)
+    .default([])
+    .describe("Clips, expressions and lines for the whole crowd, by frame."),
   triggers: z.array(trigger).max(LIMITS.entries).default([]).describe("What each agent reacts to, and how."),
-  filters: z.array(filter).max(LIMITS.filters).default([]).describe("Changes to the pose, in order. Each does one thing."),
+  filters: z
+    .array(filter)
+    .max(LIMITS.filters)
+    .default([])
+    .describe("Changes to the pose, in order. Each does one thing."),
 });
 export type Crowd = z.infer<typeof crowd>;

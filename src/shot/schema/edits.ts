@@ -10,7 +10,10 @@ const radius = between(0.01, 10_000).describe("Metres.");
 const centre = place.describe("Its centre.");
 
 const pathKey = section({
- frame: keyFrame, offset: place.optional().describe("Metres from where they would be then."), at: place.optional().describe("Where they are then, in place of an offset.") }).refine(
+  frame: keyFrame,
+  offset: place.optional().describe("Metres from where they would be then."),
+  at: place.optional().describe("Where they are then, in place of an offset."),
+}).refine(
   ({ offset, at }) => (offset === undefined) !== (at === undefined),
   "A key moves the agent by an offset, or to a place.\nGive it either offset or at.",
 );
@@ -31,7 +34,11 @@ export const edit = section({
   face: z.union([degrees, place]).describe("Turns them until they start with this heading, or facing this place."),
   about: place.describe("The centre of the turn. By default each agent's own start."),
   offset: place.describe("Metres to move them by."),
-  bend: section({ at: centre, by: place.describe("Metres by which paths move there. It fades out over the radius."), radius }).describe("Drags whatever passes near a place, softly."),
+  bend: section({
+    at: centre,
+    by: place.describe("Metres by which paths move there. It fades out over the radius."),
+    radius,
+  }).describe("Drags whatever passes near a place, softly."),
   path: z.array(pathKey).min(1).max(LIMITS.entries).describe("Keys that lead them off their paths."),
   speed: between(0.05, 4).describe("A factor on their time, from the origin."),
   shift: between(-1e6, 1e6).describe("Frames by which all that they do comes later."),

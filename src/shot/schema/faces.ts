@@ -12,7 +12,9 @@ const name = z.enum(NAMES, {
   error: ({ input }) =>
     typeof input === "string" ? `No expression is called "${input}".\n${suggest(input, NAMES)}` : undefined,
 });
-const mix = section(Object.fromEntries(NAMES.map((each) => [each, between(0, 1).optional().describe("Its intensity.")])));
+const mix = section(
+  Object.fromEntries(NAMES.map((each) => [each, between(0, 1).optional().describe("Its intensity.")])),
+);
 
 export const expression = z
   .union([
@@ -38,7 +40,9 @@ const speech = section({
         .refine(([least, most]) => most >= least, "The range ends before it starts.\nWrite [least, most] in seconds."),
     ])
     .optional()
-    .describe("Seconds before speaking, or a range from which each mouth draws its own. The sound takes the least. By default 0."),
+    .describe(
+      "Seconds before speaking, or a range from which each mouth draws its own. The sound takes the least. By default 0.",
+    ),
   offset: between(0, LIMITS.clipSeconds).optional().describe("Seconds into the sound at which to start. By default 0."),
   loop: z.boolean().optional().describe("Whether it repeats. By default false."),
   strength: between(0, 2).optional().describe("A factor on how far the mouth moves. By default 1."),

@@ -55,25 +55,40 @@ export const look = section({
     color: colour.default("#fff4e5").describe("Of its light."),
     intensity: between(0, 100).default(1).describe("At 1, a white surface that faces it returns 1.35."),
     size: between(0, 30).default(0.8).describe("Degrees across. A larger sun casts softer shadows."),
-  }).prefault({}).describe("The direct light of day."),
+  })
+    .prefault({})
+    .describe("The direct light of day."),
   sky: section({
- color: colour.default("#8fb4e3").describe("Of the sky, and of its light."), intensity: between(0, 100).default(1).describe("A factor on its brightness.") }).prefault({}).describe("The background, and soft light from above."),
+    color: colour.default("#8fb4e3").describe("Of the sky, and of its light."),
+    intensity: between(0, 100).default(1).describe("A factor on its brightness."),
+  })
+    .prefault({})
+    .describe("The background, and soft light from above."),
   environment: z.union([fileName, environment]).optional().describe("Takes the place of the sky and the sun."),
   lights: z.array(light).max(LIMITS.lights).default([]).describe("Spot and point lights."),
   ground: section({
     color: colour.default("#8d8a84").describe("It also lights people from below."),
     paved: z.boolean().default(true).describe("Draws paving on it."),
-  }).prefault({}).describe("The level ground beyond any set."),
+  })
+    .prefault({})
+    .describe("The level ground beyond any set."),
   haze: between(0, 1000).default(1).describe("At 1, half of the light from 2.5 km away is haze."),
   occlusion: between(0, 5).default(0.8).describe("Metres within which things hide the sky from each other."),
   catch: between(0, 1).default(1).describe("The strength of the shadows that are caught for a plate."),
-  materials: z.array(material).max(LIMITS.materials).default([]).describe("Overrides of people's colours and finishes. Later entries go over earlier ones."),
+  materials: z
+    .array(material)
+    .max(LIMITS.materials)
+    .default([])
+    .describe("Overrides of people's colours and finishes. Later entries go over earlier ones."),
   wrinkles: z
     .union([z.boolean(), wrinkles])
     .default(true)
     .describe("The lines that expressions and age bring to faces."),
   exposure: between(-16, 16).default(0).describe("Stops, for PNG frames and movies."),
-  tone: z.enum(["film", "none"]).default("film").describe("With film, highlights roll off. With none, light above 1 is clipped."),
+  tone: z
+    .enum(["film", "none"])
+    .default("film")
+    .describe("With film, highlights roll off. With none, light above 1 is clipped."),
 });
 export type Look = z.infer<typeof look>;
 

@@ -42,7 +42,11 @@ export type ImportOptions = z.infer<typeof importOptions>;
 
 export const clip = z.union([
   fileName,
-  section({ file: fileName.describe("A BVH, glTF, VRMA or FBX file. The other keys override what is guessed of it."), expression: faceKeys.expression, ...importOptions.shape }),
+  section({
+    file: fileName.describe("A BVH, glTF, VRMA or FBX file. The other keys override what is guessed of it."),
+    expression: faceKeys.expression,
+    ...importOptions.shape,
+  }),
 ]);
 
 /** How a timeline entry or a trigger plays its clip. */
@@ -91,7 +95,16 @@ export type FilterSpec = z.infer<typeof filter>;
 
 export const jointOverride = section({
   joint: joint.describe("The joint to turn."),
-  keys: z.array(section({ frame: keyFrame, rotate: angles, weight: between(0, 1).optional().describe("Its strength at this key. By default 1.") })).min(1).describe("Eased between, and held before the first and after the last."),
+  keys: z
+    .array(
+      section({
+        frame: keyFrame,
+        rotate: angles,
+        weight: between(0, 1).optional().describe("Its strength at this key. By default 1."),
+      }),
+    )
+    .min(1)
+    .describe("Eased between, and held before the first and after the last."),
   add: z.boolean().optional().describe("Adds to the clip's rotation instead of replacing it."),
   weight: between(0, 1).optional().describe("A factor on every key's weight. By default 1."),
   level: z.int().min(0).max(7).optional().describe("The one detail level that it applies at. By default all."),
@@ -106,12 +119,17 @@ export const retargetRule = section({
     hipHeight: between(0.5, 1.05).describe("On the height of the hips."),
     armSwing: factor.describe("On the swing of the arms."),
     stance: factor.describe("On the distance between the feet."),
-  }).partial().describe("Factors on the way that they walk and stand."),
+  })
+    .partial()
+    .describe("Factors on the way that they walk and stand."),
   by: section({
- value: z.enum(["age", "height", "bmi"]).describe("What drives it."), from: z.number().describe("The value at which the rule begins to apply."), to: z.number().describe("The value at which it applies in full.") }).describe(
-    "Drives the weight from 0 to 1 as that value goes from one number to the other.",
-  ),
+    value: z.enum(["age", "height", "bmi"]).describe("What drives it."),
+    from: z.number().describe("The value at which the rule begins to apply."),
+    to: z.number().describe("The value at which it applies in full."),
+  }).describe("Drives the weight from 0 to 1 as that value goes from one number to the other."),
   weight: between(-2, 2).describe("How much of the rule applies. By default 1."),
-  defaults: between(0, 2).describe("The weight of the corrections that follow from the body's proportions. By default 1."),
+  defaults: between(0, 2).describe(
+    "The weight of the corrections that follow from the body's proportions. By default 1.",
+  ),
 }).partial();
 export type RetargetRule = z.infer<typeof retargetRule>;

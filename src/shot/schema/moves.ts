@@ -77,7 +77,10 @@ export const trigger = section({
     .union([seconds, z.tuple([seconds, seconds])])
     .optional()
     .describe("Seconds before reacting, or a range from which each draws their own. By default 0."),
-  mode: z.enum(["hold", "once", "return"]).optional().describe("Whether it lasts, plays through once, or ends with its condition. By default hold."),
+  mode: z
+    .enum(["hold", "once", "return"])
+    .optional()
+    .describe("Whether it lasts, plays through once, or ends with its condition. By default hold."),
   for: between(0.1, LIMITS.secondsFromOrigin).optional().describe("Seconds after which it returns."),
   play: choice.optional().describe("The clip."),
   move: section({ ...ways, ...manner, speed: pace })

@@ -19,7 +19,10 @@ const plate = section({
 
 export const output = section({
   format: z.enum(FORMATS).default("png").describe("Of the frames."),
-  transparent: z.boolean().optional().describe("Leaves out sky and ground, and keeps the shadows on the ground. By default only with a plate."),
+  transparent: z
+    .boolean()
+    .optional()
+    .describe("Leaves out sky and ground, and keeps the shadows on the ground. By default only with a plate."),
   colorSpace: z.enum(COLOR_SPACES).default("rec709").describe("The primaries of EXR frames."),
   channels: oneOrMore(z.enum(CHANNELS)).optional().describe("What EXR frames hold besides colour, depth and mattes."),
   layers: z

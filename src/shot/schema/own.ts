@@ -21,7 +21,10 @@ const part = section({
   zone: z.string().describe("Where it is worn, such as top, hat, head or rightHand."),
   socket: z.string().optional().describe("Makes it a prop on this socket. One in a hand or the mouth has that one."),
   dye: names.optional().describe("The materials that take the wearer's colour for the zone."),
-  covers: z.boolean().optional().describe("Whether skin and clothes inside it are removed. By default for clothes and hats."),
+  covers: z
+    .boolean()
+    .optional()
+    .describe("Whether skin and clothes inside it are removed. By default for clothes and hats."),
   hide: hide.optional(),
 });
 export type PartKeys = z.infer<typeof part>;

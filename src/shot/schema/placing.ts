@@ -55,13 +55,20 @@ const formation = section({
   rows: rowCount.describe("From front to back."),
   columns: rowCount.describe("People in a row."),
   spacing: spacing.default(1),
-  shape: z.enum(["block", "staggered", "wedge"]).default("block").describe("Rows in line, with every other one shifted, or widening from one person."),
+  shape: z
+    .enum(["block", "staggered", "wedge"])
+    .default("block")
+    .describe("Rows in line, with every other one shifted, or widening from one person."),
 });
 export type Formation = z.infer<typeof formation>;
 
 const along = name.describe("The path at the front. People face its right, or the inside of a closed one.");
 
-const rows = section({ along, rows: rowCount.default(1).describe("From front to back."), spacing: spacing.default(0.7) });
+const rows = section({
+  along,
+  rows: rowCount.default(1).describe("From front to back."),
+  spacing: spacing.default(0.7),
+});
 export type Rows = z.infer<typeof rows>;
 
 const tiers = section({
@@ -83,18 +90,36 @@ export const placing = section({
   holes: z.array(polygon("A hole")).describe("Polygons that are left empty."),
   path: name.describe("Scatters people over this path's length and width."),
   image: z
-    .union([fileName, section({ file: fileName.describe("A picture, with +X to the right and +Z down."), corners: z.tuple([place, place]).describe("Two opposite corners of the ground that it covers.") })])
+    .union([
+      fileName,
+      section({
+        file: fileName.describe("A picture, with +X to the right and +Z down."),
+        corners: z.tuple([place, place]).describe("Two opposite corners of the ground that it covers."),
+      }),
+    ])
     .describe("A top view in which white is the full density. It covers the area, or lies between two corners."),
   paint: z.array(stroke).describe("Strokes in order. They add to any other placing, erase from it, or recast it."),
   points: z.union([z.array(point), fileName]).describe("Places, or a CSV file with the columns x and z."),
   nodes: z
-    .union([oneOrMore(z.string()), section({ file: fileName.describe("A glTF file to look in, in place of the set."), names: oneOrMore(z.string()).describe("Of its nodes, in which a star matches anything.") })])
+    .union([
+      oneOrMore(z.string()),
+      section({
+        file: fileName.describe("A glTF file to look in, in place of the set."),
+        names: oneOrMore(z.string()).describe("Of its nodes, in which a star matches anything."),
+      }),
+    ])
     .describe("Names of the set's nodes, in which a star matches anything."),
   formation: formation.describe("A block or a wedge."),
   rows: rows.describe("Rows that line a path."),
   tiers: tiers.describe("The seats of a generated stand."),
   seats: z
-    .union([z.literal(true), section({ file: fileName.optional().describe("A glTF file to look in. By default the set."), spacing: seatSpacing })])
+    .union([
+      z.literal(true),
+      section({
+        file: fileName.optional().describe("A glTF file to look in. By default the set."),
+        spacing: seatSpacing,
+      }),
+    ])
     .describe("Finds the seats on the set's meshes, or on one file's."),
   seat: seatHeight.describe("Sits people at their points, nodes or rows, on seats this many metres high."),
   count: z.int().min(0).max(LIMITS.agents).describe("How many people, in place of a density or an occupancy."),

@@ -19,7 +19,10 @@ export const shotFile = section({
     .optional()
     .describe("Names the frames and the movie. By default the file's name."),
   seed: seed.default(0).describe("Decides places, people and phases."),
-  frames: z.union([z.string(), frame]).default("1001-1048").describe("The cut, such as 1001-1096, or 1001-1100x2,1200."),
+  frames: z
+    .union([z.string(), frame])
+    .default("1001-1048")
+    .describe("The cut, such as 1001-1096, or 1001-1100x2,1200."),
   origin: frame.optional().describe("The frame at which agents stand as placed. By default 1001."),
   fps: z.union([z.number(), z.string()]).default(24).describe("Frames a second, such as 24, 23.976 or 24000/1001."),
   timecode: z
