@@ -1,13 +1,54 @@
 // Installs the committed package in empty folders, from its tarball and from git, and renders a new shot with each.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createServer } from "node:net";
 import { pathToFileURL } from "node:url";
 import { $, fs, path, tmpdir } from "zx";
 
+const PROGRAM = "node_modules/crowdfarm/bin/crowdfarm.js";
+const SMALL = ["street/street.yaml", "--frames", "1001,1040", "--resolution", "320x180", "--json"];
+
+async function checkContents(tarball) {
+  const names = (await $`tar -tzf ${tarball}`).lines().map((name) => name.replace("package/", ""));
+  const wanted = /^(LICENSE|NOTICE|README\.md|package\.json|(bin|dist|docs|tables)\/.*)$/;
+  const faults = [
+    ...names.filter((name) => !wanted.test(name) || /(?<!\.d)\.(tsx?|map)$/.test(name)).map((name) => `holds ${name}`),
+    ...["LICENSE", "NOTICE", "dist/studio/LICENSES.txt"]
+      .filter((name) => !names.includes(name))
+      .map((name) => `lacks ${name}`),
+  ];
+  if (faults.length > 0) throw new Error(`The tarball ${faults.join(", ")}.`);
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** An installed worker must draw the bytes that the installed command drew by itself. */
+async function checkFarm(there) {
+  const port = await freePort();
+  const farm = `redis://127.0.0.1:${port}`;
+  const redis = there({ nothrow: true })`exec redis-server --bind 127.0.0.1 --port ${port} --save ""`;
+  for await (const line of redis) if (/ready to accept/i.test(line)) break;
+  const worker = there({ nothrow: true })`exec node ${PROGRAM} worker --farm ${farm} --root .`;
+  try {
+    await there({ timeout: "5m" })`node ${PROGRAM} render ${SMALL} --farm ${farm} --out farmed`;
+    await there`cmp out/street/frames/street.1040.png farmed/frames/street.1040.png`;
+  } finally {
+    for (const each of [worker, redis]) {
+      each.child.kill();
+      await each;
+    }
+  }
+}
+
 /** The app, and each program that its server starts, must have been shipped built. */
 async function checkStudio(cwd, env) {
-  const program = path.join(cwd, "node_modules/crowdfarm/bin/crowdfarm.js");
-  const studio = spawn(process.execPath, [program, "studio", "street/street.yaml", "--no-open"], { cwd, env });
+  const studio = spawn(process.execPath, [PROGRAM, "studio", "street/street.yaml", "--no-open"], { cwd, env });
   const ended = once(studio, "close");
   try {
     const address = String((await Promise.race([once(studio.stdout, "data"), ended]))[0]).trim();
@@ -27,6 +68,7 @@ const folder = tmpdir();
 try {
   await $`npm pack --silent --pack-destination ${folder}`;
   const tarball = path.join(folder, (await fs.readdir(folder))[0]);
+  await checkContents(tarball);
   for (const [name, source] of Object.entries({ tarball, git: `git+${pathToFileURL(process.cwd())}` })) {
     const cwd = path.join(folder, name);
     await fs.outputJson(path.join(cwd, "package.json"), { private: true, type: "module" });
@@ -34,17 +76,15 @@ try {
     const there = $({ cwd, quiet: true, env });
     await there`npm install --prefer-offline ${source}`;
     await there`npx --no crowdfarm init street`;
-    const { tiles } = JSON.parse(
-      (await there`npx --no -- crowdfarm render street/street.yaml --frames 1001,1040 --resolution 320x180 --json`)
-        .stdout,
-    );
+    const { tiles } = JSON.parse((await there`npx --no -- crowdfarm render ${SMALL}`).stdout);
     const script =
       'import { loadShot, populate } from "crowdfarm"; console.log((await populate(await loadShot("street/street.yaml"))).length)';
     const agents = Number((await there`node --input-type=module -e ${script}`).stdout);
     if (!(tiles.rendered > 0 && agents > 0 && (await fs.stat(path.join(cwd, "out/street/street.mp4"))).size > 0))
       throw new Error(`The install from ${name} rendered nothing.`);
     await checkStudio(cwd, env);
-    console.log(`Installed from ${name}: init, render, the studio and the API work.`);
+    await checkFarm(there);
+    console.log(`Installed from ${name}: init, render, the studio, a worker and the API work.`);
   }
 } finally {
   await fs.remove(folder);

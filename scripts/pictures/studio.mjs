@@ -15,14 +15,17 @@ const STROKE = [
   [0.62, 0.8],
 ];
 const BRUSH = [0.73, 0.79];
-const CHOSEN = [0.45, 0.68];
+const CHOSEN = [0.423, 0.68];
 
 /** The picture is whole once the page has stopped changing and nothing is under way. */
 async function snap(page, name) {
-  let [last, shown] = [undefined, await page.screenshot()];
-  while (!last || Buffer.compare(last, shown) !== 0 || (await page.$("progress"))) {
+  let [last, shown] = [undefined, undefined];
+  while (!last || !shown || Buffer.compare(last, shown) !== 0) {
     await sleep(5000);
-    [last, shown] = [shown, await page.screenshot()];
+    [last, shown] = [
+      shown,
+      (await page.$(".main progress, .stage:not([inert]) progress")) ? undefined : await page.screenshot(),
+    ];
   }
   await sharp(shown)
     .jpeg({ quality: 84, chromaSubsampling: "4:4:4", mozjpeg: true })
@@ -30,7 +33,9 @@ async function snap(page, name) {
 }
 
 if (!fs.existsSync("out/sets/houses.glb")) await run(process.execPath, ["scripts/sets.mjs"]);
-const street = YAML.parse(await fs.readFile("shots/film/street.yaml", "utf8"));
+const [street, afternoon] = ["street", "afternoon"].map((name) =>
+  YAML.parse(fs.readFileSync(`shots/film/${name}.yaml`, "utf8")),
+);
 const upTheStreet = (left, right) => [
   [left, -2],
   [right, -2],
@@ -43,7 +48,7 @@ await fs.outputFile(
     ...street,
     frames: "1001-1096",
     camera: { position: [1.5, 4.2, 14], target: [-0.6, 1.4, -2], focalLength: 38 },
-    look: "../../shots/film/afternoon.yaml",
+    look: { ...afternoon, environment: "../sets/afternoon.hdr" },
     crowds: {
       coming: { ...street.crowds.coming, place: { area: upTheStreet(-3.8, 0.4), density: 0.4 } },
       going: { ...street.crowds.going, place: { area: upTheStreet(1, 3.9), density: 0.4 } },
