@@ -18,7 +18,7 @@ test("the tutorial ends in a movie with no warning, and its note and its new cli
     async run(words) {
       // `doctor` has tests of its own, and depends on the machine.
       if (words[0] === "doctor") return;
-      const small = words[0] === "render" ? ["--resolution", "256x144", "--frames", "1060", "--json"] : [];
+      const small = words[0] === "render" ? ["--resolution", "448x252", "--frames", "1060", "--json"] : [];
       const { status, stdout, stderr } = await crowdfarm([...words, ...small], { cwd: folder });
       expect({ status, stderr }).toEqual({ status: 0, stderr: expect.not.stringContaining("Warning") });
       if (words[0] === "render") drawn.push(JSON.parse(stdout).tiles);
