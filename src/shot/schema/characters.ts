@@ -69,7 +69,7 @@ const zones = <Zone extends string>(...names: Zone[]) =>
   ) as Dressing<Zone>;
 
 /** What a character wears. An edit can state the same keys. */
-export const dressKeys = {
+const dressKeys = {
   ...zones("hair", "facialHair", "brows", "lashes", "top", "bottom", "shoes", "coat", "hat", "scarf", "gloves"),
   ...zones("glasses", "ears", "bag", "leftHand", "rightHand", "mouth"),
   innerColor: dye.describe("The colour of the shirt under a jacket, or of a robot's joints."),

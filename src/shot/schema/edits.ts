@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
-import { dressKeys } from "./characters.ts";
+import { type Dress, dress } from "./characters.ts";
 import { faceKeys } from "./faces.ts";
 import { gaze, jointOverride, playback } from "./motion.ts";
 import { polygon } from "./placing.ts";
@@ -17,8 +17,6 @@ const pathKey = section({
   ({ offset, at }) => (offset === undefined) !== (at === undefined),
   "A key moves the agent by an offset, or to a place.\nGive it either offset or at.",
 );
-
-const wear = section(dressKeys).partial();
 
 export const edit = section({
   agents: oneOrMore(z.string()).describe("IDs, in which a star matches anything."),
@@ -49,7 +47,7 @@ export const edit = section({
     .describe("Pairs of a frame, and the frame of their performance to show then."),
   scale: between(0.25, 3).describe("A factor on their height."),
   cast: choice.describe("Swaps the character."),
-  wear: wear.describe("Swaps garments and colours."),
+  wear: dress.describe("Swaps garments and colours."),
   play: choice.describe("Swaps the clip."),
   mask: playback.shape.mask,
   fade: playback.shape.fade,
@@ -64,5 +62,5 @@ export type Edit = z.infer<typeof edit>;
 /** What edits lay over an agent's character when it is cast. */
 export interface Recast {
   readonly scale?: number;
-  readonly wear?: z.infer<typeof wear>;
+  readonly wear?: Dress;
 }
