@@ -12,6 +12,11 @@ export function wholeNumber(text: string): number {
 
 export const commaList = (text: string): string[] => text.split(",").map((each) => each.trim());
 
+/** For a flag that may be given many times. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const agentsOption = (): Option =>
+  new Option("--agents <ids>", "only these, such as pair/0,commuters/*").argParser(commaList);
 export const outOption = (): Option => new Option("--out <dir>", "the output folder (default: out/NAME)");
 export const framesOption = (): Option =>
   new Option("--frames <list>", "in place of the shot's cut, such as 1001-1100x2,1200");
@@ -22,7 +27,7 @@ export const jsonOption = (): Option => new Option("--json", "print the result a
 /** The options of every command that draws frames. */
 export function addPictureOptions(command: Command): Command {
   return command
-    .addOption(new Option("--resolution <WxH>", "in place of the shot's"))
+    .addOption(new Option("--resolution <WxH>", "in place of the shot's, such as 1920x1080"))
     .addOption(
       new Option("--quality <name>", "draft is quickest; final has motion blur").choices(QUALITIES).default("preview"),
     )
@@ -33,21 +38,26 @@ export function addPictureOptions(command: Command): Command {
     .option("--channels <names>", `more for EXR frames, from ${CHANNELS.join(",")}`, commaList)
     .option("--transparent", "leave out sky and ground, and keep the shadows on the ground")
     .option("--no-transparent", "draw them, whatever the shot says")
-    .addOption(new Option("--codec <name>", "of the movie (default: the shot's, or h264)").choices(CODECS))
+    .addOption(
+      new Option("--codec <name>", "of the movie (default: h264, or a shot's own for its movie)").choices(CODECS),
+    )
     .option("--proxy", "draw every agent as a moving box, to light a large crowd quickly")
     .addOption(batchSizeOption())
     .addOption(new Option("--chunk <frames>", "frames in each task (default: 8)").argParser(wholeNumber))
     .option("--force", "redraw everything, and replace frames of another quality or resolution");
 }
 
+/** The options of a command that renders whole shots. */
+export function addShotOptions(command: Command): Command {
+  return addPictureOptions(command.addOption(outOption()).addOption(framesOption()))
+    .option("--no-movie", "stop after the frames")
+    .option("--reuse <old-dir>", "take good tiles from an earlier version's output folder");
+}
+
 /** Lets a command load modules that call `registerFilter`. */
 export function addPluginOption(command: Command): Command {
   return command
-    .option(
-      "--plugin <module>",
-      "a module to load first, which registers filters; may be repeated",
-      (file: string, earlier: string[] = []) => [...earlier, file],
-    )
+    .option("--plugin <module>", "a module to load first, which registers filters; may be repeated", repeated)
     .hook("preAction", async (own) => {
       for (const file of own.opts().plugin ?? [])
         await import(pathToFileURL(resolve(file)).href).catch((error) => {

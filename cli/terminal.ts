@@ -2,13 +2,14 @@
 
 import { SingleBar } from "cli-progress";
 import type { Listeners, Progress } from "../farm/api.ts";
+import { INTERRUPTED_STATUS, wasInterrupted } from "../farm/interruption.ts";
 import { formatSeconds, type Mark, secondsLeft } from "../farm/time-left.ts";
 import { InputError, messageOf, WorkError } from "../src/core/errors.ts";
 import { explainWriteError } from "../src/core/storage/files.ts";
 
-export const EXIT = { failed: 1, wrongInput: 2, interrupted: 130 } as const;
+export const EXIT = { failed: 1, wrongInput: 2, interrupted: INTERRUPTED_STATUS } as const;
 
-const LABELS: Record<Progress["phase"] | "export", string> = {
+const LABELS: Record<Progress["phase"], string> = {
   export: "export",
   simulate: "",
   batch: "archive",
@@ -32,33 +33,26 @@ export function note(line: string): void {
 }
 
 export function warn(warning: string): void {
-  process.stderr.write(`Warning: ${printable(warning)}\n`);
+  note(`Warning: ${warning}`);
 }
 
 /** Prints an error, and raises the exit status to suit it. `CROWDFARM_DEBUG=1` adds the stack. */
 export function fail(thrown: unknown): void {
   const error = explainWriteError(thrown, (thrown as NodeJS.ErrnoException)?.path ?? "a file");
-  const interrupted = (error as Error)?.name === "AbortError";
+  // A terminal's Ctrl-C reaches ffmpeg too, whose failure may be the first to be heard of.
+  if (wasInterrupted()) {
+    process.exitCode = EXIT.interrupted;
+    return;
+  }
   const known = error instanceof InputError || error instanceof WorkError;
-  const message = interrupted
-    ? "Stopped. Run the command again to go on from here."
-    : known
-      ? error.message
-      : `crowdfarm failed unexpectedly: ${messageOf(error)}. Set CROWDFARM_DEBUG=1 to see where.`;
-  process.stderr.write(`${printable(message)}\n`);
+  note(
+    known ? error.message : `crowdfarm failed unexpectedly: ${messageOf(error)}. Set CROWDFARM_DEBUG=1 to see where.`,
+  );
   if (process.env.CROWDFARM_DEBUG) console.error(error);
   process.exitCode = Math.max(
     Number(process.exitCode ?? 0),
-    interrupted ? EXIT.interrupted : error instanceof InputError ? EXIT.wrongInput : EXIT.failed,
+    error instanceof InputError ? EXIT.wrongInput : EXIT.failed,
   );
-}
-
-/** Aborts on the first Ctrl-C or SIGTERM, so that work can end cleanly. A second one ends the process. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
-    process.on(signal, () => (controller.signal.aborted ? process.exit(EXIT.interrupted) : controller.abort()));
-  return controller.signal;
 }
 
 /** Runs `work` with a progress bar and the time left. Where standard error is no terminal, it gets a line now and then. */
@@ -67,6 +61,7 @@ export async function withProgress<T>(
   signal: AbortSignal | undefined,
   work: (listeners: Listeners) => Promise<T>,
 ): Promise<T> {
+  let started: Mark[] = [];
   let current: { bar: SingleBar; phase: string } | undefined;
   const stop = (): void => {
     current?.bar.stop();
@@ -95,7 +90,7 @@ export async function withProgress<T>(
     started.push([performance.now(), done]);
     current.bar.update(done, { left: timeLeft(started, total) });
   };
-  let started: [number, number][] = [];
+
   const onWarning = (warning: string): void => {
     if (current && process.stderr.isTTY) process.stderr.write("\n");
     warn(warning);

@@ -70,7 +70,7 @@ export async function freezeShot(loaded: LoadedShot, options: FreezeOptions = {}
     const chosen = chosenFrom([...paths.keys()], options.agents, "frozen agent");
     for (const id of [...paths.keys()].filter(chosen)) agents += Number(paths.delete(id));
   } else {
-    const { job, agents: everyone } = await prepared(loaded, options);
+    const { job, agents: everyone } = await prepared(loaded, { ...options, movie: false });
     const { parts, recorded, mends, unmended } = await simulate(
       job.script,
       job.staging.clips,

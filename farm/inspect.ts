@@ -1,4 +1,5 @@
 // Describes what a render left on disk, from the files alone.
+
 import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -7,6 +8,7 @@ import { Batch, readIndex } from "../src/archive/read.ts";
 import { ARCHIVE_VERSION, WINDOW_SAMPLES } from "../src/archive/records.ts";
 import { INDEX_FILE } from "../src/archive/write.ts";
 import { InputError, WorkError } from "../src/core/errors.ts";
+import { crowdOf } from "../src/core/id-patterns.ts";
 import { readIfThere, readInput } from "../src/core/storage/files.ts";
 import { hashBytes } from "../src/core/storage/hash.ts";
 import { beginsAsFrame, readFrame } from "../src/render/frames/frame-file.ts";
@@ -61,7 +63,7 @@ async function inspectArchive(path: string): Promise<ArchiveFacts> {
       );
     bytes += content.length;
     for (const id of (await Batch.open(path, index, number)).table.ids) {
-      const crowd = id.slice(0, id.indexOf("/"));
+      const crowd = crowdOf(id);
       crowds.set(crowd, (crowds.get(crowd) ?? 0) + 1);
     }
   }

@@ -1,14 +1,13 @@
 // Runs a job's tasks on this machine, with no server.
 
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import PQueue from "p-queue";
 import { messageOf, WorkError } from "../src/core/errors.ts";
+import { withScratch } from "../src/core/storage/scratch.ts";
 import { formatFrames } from "../src/core/time.ts";
 import { Drawer } from "../src/render/browser/drawer.ts";
 import { causesOf, Reasons } from "../src/render/frames/reasons.ts";
 import type { Listeners, RenderResult } from "./api.ts";
+import { breathe } from "./interruption.ts";
 import { checkFolder, removeDrafts, sweep } from "./job/folder/housekeeping.ts";
 import { holdsLock, type Lock, whileLocked } from "./job/folder/lock.ts";
 import { type Job, layoutOf } from "./job/job.ts";
@@ -16,7 +15,7 @@ import { resultOf } from "./report.ts";
 import { archiveWarnings } from "./tasks/archive-tasks.ts";
 import { FrameWork } from "./tasks/frame-tasks.ts";
 import { TaskRunner } from "./tasks/runner.ts";
-import { archivePhases, framesOfJob, type Phase, picturePhases, type Task } from "./tasks/task.ts";
+import { archivePhases, framesOfJob, type Phase, picturePhases, type Task, unitsIn } from "./tasks/task.ts";
 
 const TRIES = 3;
 /** They share one thread, so a second only fills the waits for the disk. */
@@ -34,7 +33,7 @@ async function runPhases(
   const totals = { tiles: 0, kind: undefined as string | undefined };
   for (const { name, tasks } of phases) {
     const [done, failures] = [new Set<unknown>(), [] as unknown[]];
-    const total = tasks.reduce((sum, task) => sum + (task.kind === "frames" ? task.frames.length : 1), 0);
+    const total = unitsIn(tasks);
     const finish = (unit: unknown, tiles: number): void => {
       totals.tiles += tiles;
       listeners.onProgress?.({ phase: name, done: done.add(unit).size, total });
@@ -45,6 +44,7 @@ async function runPhases(
         const result = await runner.run(left, {
           drawer,
           renderer,
+          signal: listeners.signal,
           onFrame: finish,
           mayPublish: () => {
             listeners.signal?.throwIfAborted();
@@ -100,13 +100,11 @@ export async function withArchive<T>(job: Job, listeners: Listeners, use: (folde
     await warnOfArchive(job, listeners);
     return use(layoutOf(job).archive);
   }
-  const passing = { ...job, out: await mkdtemp(join(tmpdir(), "crowdfarm-")) };
-  try {
+  return withScratch(async (out) => {
+    const passing = { ...job, out };
     await makeArchive(passing, listeners);
-    return await use(layoutOf(passing).archive);
-  } finally {
-    await rm(passing.out, { recursive: true, force: true });
-  }
+    return use(layoutOf(passing).archive);
+  });
 }
 
 /** Whether any tile must be drawn, or the frames are by more than one renderer. Only then is a browser worth starting. */
@@ -159,7 +157,7 @@ export async function dryRun(job: Job, drawer: Drawer, listeners: Listeners, sta
     let [tiles, kind] = [0, renderer?.kind];
     for (const work of sequences)
       for (const frame of framesOfJob(job)) {
-        listeners.signal?.throwIfAborted();
+        await breathe(listeners.signal);
         const survey = await work.survey(frame, renderer?.identity);
         reasons.add(frame, causesOf(survey, await work.planner(), renderer?.identity));
         tiles += survey.stale.length;

@@ -1,8 +1,11 @@
 // What can be done with a shot. The command line and the public API are both thin layers over these.
 
 import { readdir, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DEGREE, wrap } from "../src/core/math/scalar.ts";
+import { doubtAboutCache } from "../src/core/storage/cache.ts";
+import { removeAbandoned } from "../src/core/storage/leftovers.ts";
 import { Drawer } from "../src/render/browser/drawer.ts";
 import type { LoadedShot } from "../src/shot/load.ts";
 import type {
@@ -17,13 +20,16 @@ import type {
   RenderResult,
 } from "./api.ts";
 import { exportJob } from "./export/job.ts";
+import { abruptly } from "./interruption.ts";
 import { batchCount, layoutOf } from "./job/job.ts";
 import { type Prepared, prepareJob } from "./job/prepare.ts";
 import { archiveHere, dryRun, renderHere } from "./local.ts";
 import { farmChoices } from "./queue/choices.ts";
 
 export async function prepared(loaded: LoadedShot, options: JobOptions & Listeners): Promise<Prepared> {
-  const result = await prepareJob(loaded, options);
+  // Even a run that needs no temporary folder of its own tidies up after one that was killed.
+  await removeAbandoned(tmpdir());
+  const result = await abruptly(() => prepareJob(loaded, options));
   for (const warning of result.warnings) options.onWarning?.(warning);
   return result;
 }
@@ -62,6 +68,8 @@ export async function renderShot(loaded: LoadedShot, options: RenderOptions, dra
   const { job } = await prepared(loaded, options);
   if (choices && !options.dryRun)
     return (await import("./queue/submit.ts")).renderOnFarm(job, choices, options, startedAt);
+  const doubt = await doubtAboutCache();
+  if (doubt) options.onWarning?.(doubt);
   const used = drawer ?? new Drawer();
   try {
     return await (options.dryRun ? dryRun : renderHere)(job, used, options, startedAt);

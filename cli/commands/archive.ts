@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import type { ArchiveOptions } from "../../farm/api.ts";
+import { interruption } from "../../farm/interruption.ts";
 import { archiveShot } from "../../farm/operations.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";
 import { addExamples, addPluginOption, batchSizeOption, framesOption, jsonOption, outOption } from "../options.ts";
-import { interruption, say, withProgress } from "../terminal.ts";
+import { say, withProgress } from "../terminal.ts";
 
 async function archive(file: string, flags: ArchiveOptions & { json?: boolean }): Promise<void> {
   const loaded = await loadShot(file);

@@ -1,13 +1,14 @@
 import { extname, join, parse, resolve } from "node:path";
 import type { Command } from "commander";
 import { writeContactSheet } from "../../farm/contact-sheet.ts";
+import { interruption } from "../../farm/interruption.ts";
 import { readAssetFile } from "../../farm/job/inputs/inputs.ts";
 import { loadClip } from "../../src/animate/clip-store.ts";
 import type { Findings } from "../../src/animate/import/findings.ts";
 import { InputError } from "../../src/core/errors.ts";
 import { counted } from "../../src/core/text.ts";
 import { addExamples, jsonOption } from "../options.ts";
-import { interruption, say, warn } from "../terminal.ts";
+import { say, warn } from "../terminal.ts";
 
 interface Flags {
   readonly take?: string;

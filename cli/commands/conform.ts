@@ -5,10 +5,11 @@ import {
   type ConformResult,
   conformCut,
 } from "../../farm/conform/conform.ts";
+import { interruption } from "../../farm/interruption.ts";
 import { counted } from "../../src/core/text.ts";
 import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPictureOptions, addPluginOption, jsonOption, wholeNumber } from "../options.ts";
-import { fail, interruption, say, warn, withProgress } from "../terminal.ts";
+import { fail, say, warn, withProgress } from "../terminal.ts";
 
 interface Flags extends ConformOptions {
   readonly json?: boolean;

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import { interruption } from "../../farm/interruption.ts";
 import { productIdentity } from "../../farm/job/job.ts";
 import { messageOf } from "../../src/core/errors.ts";
-import { cacheFolder } from "../../src/core/storage/cache.ts";
+import { cacheFolder, doubtAboutCache } from "../../src/core/storage/cache.ts";
 import { CHROMIUM, FFMPEG, installCommand, MESA, REDIS, type Requirement } from "../../src/core/system/requirements.ts";
 import { hasGraphicsCard } from "../../src/render/browser/backends.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
@@ -23,6 +24,7 @@ function examine(requirement: Requirement, without: string): boolean {
 }
 
 async function examineRenderer(): Promise<boolean> {
+  interruption();
   const drawer = new Drawer();
   try {
     const { kind, identity } = await drawer.renderer();
@@ -44,7 +46,7 @@ async function doctor(): Promise<void> {
   const [browser, encoder] = [examine(CHROMIUM, "nothing can be drawn"), examine(FFMPEG, "frames but no movies")];
   if (process.platform === "linux") examine(MESA, "without a graphics card, drawing is 2 to 4 times slower");
   examine(REDIS, "only a farm's server needs it");
-  row("Cache", cacheFolder());
+  row("Cache", (await doubtAboutCache()) ?? cacheFolder());
   if (!(browser && (await examineRenderer()) && encoder)) process.exitCode = EXIT.failed;
 }
 

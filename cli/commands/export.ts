@@ -1,24 +1,24 @@
 import { type Command, Option } from "commander";
 import type { ExportOptions } from "../../farm/api.ts";
 import { SKELETONS } from "../../farm/export/job.ts";
+import { interruption } from "../../farm/interruption.ts";
 import { exportShot } from "../../farm/operations.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";
 import {
   addExamples,
   addPluginOption,
+  agentsOption,
   batchSizeOption,
-  commaList,
   framesOption,
   jsonOption,
-  outOption,
   wholeNumber,
 } from "../options.ts";
 import { say, withProgress } from "../terminal.ts";
 
 async function exportCrowd(file: string, flags: ExportOptions & { output: string; json?: boolean }): Promise<void> {
   const loaded = await loadShot(file);
-  const result = await withProgress(loaded.shot.name, undefined, (listeners) =>
+  const result = await withProgress(loaded.shot.name, interruption(), (listeners) =>
     exportShot(loaded, flags.output, { ...flags, ...listeners }),
   );
   say(
@@ -34,7 +34,7 @@ export function addExport(program: Command): void {
     .description("write the crowd's paths as CSV, or its people and motion as GLB or USD")
     .argument("<shot>")
     .requiredOption("-o, --output <file>", "a .csv, .glb or .usda file")
-    .option("--agents <ids>", "only these, such as pair/0,commuters/*", commaList)
+    .addOption(agentsOption())
     .addOption(framesOption())
     .option(
       "--level <number>",
@@ -47,7 +47,7 @@ export function addExport(program: Command): void {
         .default("humanoid"),
     )
     .addOption(batchSizeOption())
-    .addOption(outOption())
+    .option("--out <dir>", "the output folder whose archive is read, if that is current (default: out/NAME)")
     .addOption(jsonOption())
     .action(exportCrowd);
   addExamples(addPluginOption(command), [

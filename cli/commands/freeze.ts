@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { type FreezeOptions, freezeShot } from "../../farm/freeze.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";
-import { addExamples, addPluginOption, framesOption, jsonOption } from "../options.ts";
+import { addExamples, addPluginOption, agentsOption, framesOption, jsonOption } from "../options.ts";
 import { say, warn } from "../terminal.ts";
 
 async function freeze(file: string, flags: FreezeOptions & { json?: boolean }): Promise<void> {
@@ -17,9 +17,7 @@ export function addFreeze(program: Command): void {
     .command("freeze")
     .description("store approved paths beside a shot, so that no later change moves them")
     .argument("<shot>")
-    .option("--agents <ids>", "only these, such as pair/0,commuters/*", (text: string) =>
-      text.split(",").map((id) => id.trim()),
-    )
+    .addOption(agentsOption())
     .option("--thaw", "hand them back to the simulation")
     .addOption(framesOption())
     .addOption(jsonOption())

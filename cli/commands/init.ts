@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
+import { shellWords } from "../../farm/schedulers/shell.ts";
 import { BUILT_IN, type BuiltIn } from "../../src/animate/library/built-in.ts";
 import { record } from "../../src/animate/library/puppet.ts";
 import { InputError } from "../../src/core/errors.ts";
@@ -8,7 +9,7 @@ import { publish } from "../../src/core/storage/files.ts";
 import { writeBvh } from "../../src/formats/motion/bvh-writer.ts";
 import { shotJsonSchema } from "../../src/shot/schema/shot.ts";
 import { addExamples } from "../options.ts";
-import { say } from "../terminal.ts";
+import { note, say } from "../terminal.ts";
 
 const SHOT = `# yaml-language-server: $schema=shot.schema.json
 # Metres, seconds and degrees; Y is up. A place is [x, z]. Heading 0 faces +Z, and 90 faces +X.
@@ -63,10 +64,9 @@ async function init(folder: string): Promise<void> {
       "Choose another folder.",
     );
   for (const [name, content] of Object.entries(files)) await publish(join(folder, name), content);
-  say(join(folder, shot));
-  process.stderr.write(
-    `Render it with: crowdfarm render ${JSON.stringify(join(folder, shot)).replace(/^"([\w./-]+)"$/, "$1")}\n`,
-  );
+  const file = join(folder, shot);
+  say(file);
+  note(`Render it with: ${shellWords(["crowdfarm", "render", file.replace(/^-/, "./-")])}`);
 }
 
 export function addInit(program: Command): void {

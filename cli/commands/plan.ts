@@ -5,8 +5,16 @@ import { LIMITS } from "../../src/core/limits.ts";
 import { counted } from "../../src/core/text.ts";
 import type { Box } from "../../src/scene/sites.ts";
 import { loadShot } from "../../src/shot/load.ts";
-import { addExamples, addPluginOption, framesOption, jsonOption, outOption, wholeNumber } from "../options.ts";
-import { say, withProgress } from "../terminal.ts";
+import {
+  addExamples,
+  addPluginOption,
+  agentsOption,
+  framesOption,
+  jsonOption,
+  outOption,
+  wholeNumber,
+} from "../options.ts";
+import { say, warn } from "../terminal.ts";
 
 function metres(text: string): number {
   if (text.trim() !== "" && Math.abs(Number(text)) <= LIMITS.metresFromCentre) return Number(text);
@@ -28,7 +36,7 @@ async function plan(file: string, flags: PlanOptions & { json?: boolean }): Prom
     await writeStands(loaded, stands);
     return say(flags.json ? JSON.stringify({ file: stands }) : `${name}: its stands\n  ${stands}`);
   }
-  const result = await withProgress(name, undefined, (listeners) => planShot(loaded, { ...flags, ...listeners }));
+  const result = await planShot(loaded, { ...flags, onWarning: warn });
   const facts = `${counted(result.agents, "agent")}, up to ${result.densest} a square metre, ${counted(result.collisions.length, "collision")}`;
   say(flags.json ? JSON.stringify(result) : `${name}: ${facts}\n  ${result.file}`);
 }
@@ -41,7 +49,7 @@ export function addPlan(program: Command): void {
     .option("-o, --output <file>", "a .png or .svg file, or a .glb of the shot's tiers (default: out/NAME/plan.png)")
     .addOption(framesOption())
     .option("--frame <frame>", "the frame whose people, density and camera are shown (default: the first)", wholeNumber)
-    .option("--agents <ids>", "only these, such as pair/0,commuters/*", (text: string) => text.split(/\s*,\s*/))
+    .addOption(agentsOption())
     .option("--view <x,z,x,z>", "two corners of what is shown (default: everyone, and the camera)", viewBox)
     .option("--below <metres>", "cut away the set and the people above this height", metres)
     .option("--ids", "label each agent with its ID's token")

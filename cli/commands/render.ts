@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { FarmOptions, JobOptions, RenderResult } from "../../farm/api.ts";
+import { interruption } from "../../farm/interruption.ts";
 import { layoutOf } from "../../farm/job/job.ts";
 import { renderShot } from "../../farm/operations.ts";
 import { watchShots } from "../../farm/watch.ts";
@@ -7,8 +8,8 @@ import { counted } from "../../src/core/text.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
 import { addFarmOptions } from "../farm-options.ts";
-import { addExamples, addPictureOptions, addPluginOption, framesOption, jsonOption, outOption } from "../options.ts";
-import { fail, interruption, note, say, withProgress } from "../terminal.ts";
+import { addExamples, addPluginOption, addShotOptions, jsonOption } from "../options.ts";
+import { fail, note, say, withProgress } from "../terminal.ts";
 
 interface Flags extends JobOptions, FarmOptions {
   readonly dryRun?: boolean;
@@ -49,7 +50,11 @@ async function render(files: readonly string[], flags: Flags): Promise<void> {
       await watchShots(files, { render: renderOne, onError: fail, onIdle, signal });
       // Faults along the way were part of the watching.
       process.exitCode = 0;
-    } else for (const file of files) if (!signal.aborted) await loadShot(file).then(renderOne).catch(fail);
+    } else
+      for (const file of files) {
+        signal.throwIfAborted();
+        await loadShot(file).then(renderOne).catch(fail);
+      }
   } finally {
     await drawer.close();
   }
@@ -59,13 +64,8 @@ export function addRender(program: Command): void {
   const command = program
     .command("render")
     .description("bring shots' archives, frames and movies up to date")
-    .argument("<shot...>")
-    .addOption(outOption())
-    .addOption(framesOption());
-  addPictureOptions(command)
-
-    .option("--no-movie", "stop after the frames")
-    .option("--reuse <old-dir>", "take good tiles from an earlier version's output folder")
+    .argument("<shot...>");
+  addShotOptions(command)
     .option("--dry-run", "say how many tiles are stale and why, and draw nothing")
     .addOption(
       new Option("--watch", "render again whenever a shot, its look, its clips or its set is saved").conflicts(

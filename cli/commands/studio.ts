@@ -2,10 +2,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { draining } from "../../farm/interruption.ts";
 import type { StudioOptions } from "../../studio/server/studio.ts";
 import { farmOption } from "../farm-options.ts";
 import { addExamples, addPluginOption, outOption, wholeNumber } from "../options.ts";
-import { interruption, note, say } from "../terminal.ts";
+import { note, say } from "../terminal.ts";
 
 function portNumber(text: string): number {
   if (wholeNumber(text) > 65_535) throw new InvalidArgumentError("It must be from 0 to 65535.");
@@ -29,7 +30,7 @@ interface Flags extends StudioOptions {
 }
 
 async function studio(file: string, { open, plugin = [], ...flags }: Flags): Promise<void> {
-  const signal = interruption();
+  const signal = draining();
   const { address, close } = await (await import("../../studio/server/serve.ts")).serveStudio(file, {
     ...flags,
     plugins: plugin.map((each) => resolve(each)),

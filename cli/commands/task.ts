@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { interruption } from "../../farm/interruption.ts";
 import { runTask } from "../../farm/schedulers/run-task.ts";
 import { counted } from "../../src/core/text.ts";
 import { addExamples, addPluginOption, wholeNumber } from "../options.ts";
-import { interruption, say, warn } from "../terminal.ts";
+import { say, warn } from "../terminal.ts";
 
 async function task(jobFile: string, step: string, number: number): Promise<void> {
   const { shot, tiles, renderer } = await runTask(jobFile, step, number, { signal: interruption(), onWarning: warn });

@@ -1,13 +1,13 @@
 import { writeFile } from "node:fs/promises";
 import type { Command } from "commander";
 import { openJdText } from "../../farm/schedulers/openjd.ts";
-import { listTasks, type PlanOptions, planShot } from "../../farm/schedulers/plan.ts";
+import { listTasks, type PlanOptions, planJob } from "../../farm/schedulers/plan.ts";
 import { shellWords } from "../../farm/schedulers/shell.ts";
 import { slurmScript } from "../../farm/schedulers/slurm.ts";
 import { publish, publishWith } from "../../src/core/storage/files.ts";
 import { counted } from "../../src/core/text.ts";
 import { loadShot } from "../../src/shot/load.ts";
-import { addExamples, addPictureOptions, addPluginOption, framesOption, jsonOption, outOption } from "../options.ts";
+import { addExamples, addPluginOption, addShotOptions, jsonOption } from "../options.ts";
 import { say, warn } from "../terminal.ts";
 
 interface Flags extends PlanOptions {
@@ -17,7 +17,7 @@ interface Flags extends PlanOptions {
 }
 
 async function tasks(file: string, { json, openjd, slurm, ...flags }: Flags): Promise<void> {
-  const plan = await planShot(await loadShot(file), { ...flags, onWarning: warn });
+  const plan = await planJob(await loadShot(file), { ...flags, onWarning: warn });
   if (openjd) await publish(openjd, openJdText(plan, openjd));
   if (slurm) await publishWith(slurm, (draft) => writeFile(draft, slurmScript(plan), { mode: 0o777 }));
   const [listed, written] = [listTasks(plan), [openjd, slurm].filter(Boolean)];
@@ -35,12 +35,8 @@ export function addTasks(program: Command): void {
   const command = program
     .command("tasks")
     .description("store a shot's job, and list its tasks for another scheduler")
-    .argument("<shot>")
-    .addOption(outOption())
-    .addOption(framesOption());
-  addPictureOptions(command)
-    .option("--no-movie", "stop after the frames")
-    .option("--reuse <old-dir>", "take good tiles from an earlier version's output folder")
+    .argument("<shot>");
+  addShotOptions(command)
     .option("--program <path>", "crowdfarm on the scheduler's machines (default: this installation)")
     .option("--openjd <file>", "write an Open Job Description template")
     .option("--slurm <file>", "write a script that submits the job to Slurm")

@@ -1,12 +1,13 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { draining } from "../../farm/interruption.ts";
 import { requiredFarm } from "../../farm/queue/address.ts";
 import { Roots } from "../../farm/queue/worker/roots.ts";
 import { hostTasks } from "../../farm/queue/worker/task-host.ts";
 import { InputError } from "../../src/core/errors.ts";
 import { farmOption, positiveNumber } from "../farm-options.ts";
-import { addExamples, addPluginOption, wholeNumber } from "../options.ts";
-import { interruption, note } from "../terminal.ts";
+import { addExamples, addPluginOption, repeated, wholeNumber } from "../options.ts";
+import { note } from "../terminal.ts";
 
 interface Flags {
   readonly farm?: string;
@@ -21,8 +22,6 @@ interface Flags {
 const HOST_COMMAND = "worker-tasks";
 const DEFAULT_LEASE_SECONDS = 20;
 
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
 async function work({
   farm,
   root,
@@ -35,7 +34,7 @@ async function work({
   if (threads === 0) throw new InputError(undefined, "--threads is 0.", "It must be from 1 up.");
   if (lease < 1 || lease > 3600)
     throw new InputError(undefined, `--lease is ${lease}.`, "It must be from 1 to 3600 seconds.");
-  const [address, roots, drain] = [requiredFarm(farm), await Roots.open(root, map), interruption()];
+  const [address, roots, drain] = [requiredFarm(farm), await Roots.open(root, map), draining()];
   const say = (line: string): void => note(`${new Date().toISOString()} ${line}`);
   drain.addEventListener("abort", () => say("Stopping after the task in hand. A second signal stops at once."));
   const command = [

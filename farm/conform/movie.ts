@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import PQueue from "p-queue";
 import type { Sounds } from "../../src/animate/speech/sounds.ts";
 import { voicesIn } from "../../src/archive/voices.ts";
 import { timebaseOf } from "../../src/core/timecode.ts";
@@ -49,10 +50,8 @@ export async function writeCutMovie(sequence: Sequence, sources: readonly Source
   const mixes = await mixesOf(sources, wanted.out);
   const track = mixes.size > 0 ? soundtrackOf(sequence, mixes) : undefined;
   // A dissolve reads two shots at once, and may read one plate at two places, so readers take turns.
-  let [turn, open] = [
-    Promise.resolve() as Promise<unknown>,
-    undefined as { name: string; plate: PlateReader } | undefined,
-  ];
+  const turns = new PQueue({ concurrency: 1 });
+  let open: { name: string; plate: PlateReader } | undefined;
   const shown = async (name: string, frame: number): Promise<Uint8Array> => {
     const { shot, output, plate } = sources.find((source) => source.shot.name === name) as Source;
     const { bytes, header } = await frameForMovie(new Layout(join(wanted.out, name), name, output).frame(frame));
@@ -68,11 +67,7 @@ export async function writeCutMovie(sequence: Sequence, sources: readonly Source
   };
   const pictures = assemble(sequence, {
     ...wanted,
-    readFrame({ name }, frame) {
-      const picture = turn.then(() => shown(name, frame));
-      turn = picture.catch(() => undefined);
-      return picture;
-    },
+    readFrame: ({ name }, frame) => turns.add(() => shown(name, frame)),
   });
   // A timecode track counts no more than 255 frames a second.
   const timecode = timebaseOf(cut.rate) < 256 ? recordTimecode(cut, cut.start) : undefined;

@@ -12,9 +12,10 @@ import { csvOf } from "../../src/export/csv.ts";
 import { glbOf } from "../../src/export/glb/glb.ts";
 import { recordMotion } from "../../src/export/recording.ts";
 import { rigger } from "../../src/export/rigging.ts";
-import { select } from "../../src/export/selection.ts";
+import { type Selection, select } from "../../src/export/selection.ts";
 import { loadSet } from "../../src/scene/set.ts";
 import type { ExportChoices, ExportResult, Listeners } from "../api.ts";
+import { abruptly, breathe } from "../interruption.ts";
 import type { Job } from "../job/job.ts";
 import { withArchive } from "../local.ts";
 import { framesOfJob } from "../tasks/task.ts";
@@ -81,20 +82,27 @@ export async function exportJob(
   const kept = skeleton === "source" ? job.staging.own : undefined;
   const frames = framesOfJob(job);
   const times = frames.map((frame) => secondsAt(job.staging, frame));
-  return withArchive(job, listeners, async (archive) => {
+  const { count, glb } = await withArchive(job, listeners, async (archive) => {
     const { ground } = await loadSet(job.staging.set);
     const troupe = await Troupe.open(archive, { ...job.staging, ground });
-    const selection = await select(troupe, choices.agents, times[0]);
+    const chosen = await select(troupe, choices.agents, times[0]);
+    const selection: Selection = {
+      ...chosen,
+      hold: (...when) => breathe(listeners.signal).then(() => chosen.hold(...when)),
+    };
     const count = selection.agents.length;
-    if (count === 0 && format !== ".csv") throw nobodyIn(job);
-    if (format === ".csv") await publish(file, csvOf(selection, frames, job.staging, ground));
-    else if (format === ".glb") {
-      const level = await levelFor(output, count, frames.length, choices.level);
-      await publish(file, await glbOf(await recordMotion(troupe, selection, times, level), times, level, kept));
-    } else {
-      const level = await levelFor(output, count, frames.length, choices.level);
-      await exportUsd(file, troupe, selection, { ...job.staging, frames, level, rig: rigger(level, kept) }, listeners);
+    if (format === ".csv") {
+      await publish(file, csvOf(selection, frames, job.staging, ground));
+      return { count };
     }
-    return { file, agents: count, frames: frames.length };
+    if (count === 0) throw nobodyIn(job);
+    const level = await levelFor(output, count, frames.length, choices.level);
+    if (format === ".glb")
+      return { count, glb: { level, motion: await recordMotion(troupe, selection, times, level) } };
+    await exportUsd(file, troupe, selection, { ...job.staging, frames, level, rig: rigger(level, kept) }, listeners);
+    return { count };
   });
+  // By now a passing archive has gone, so a signal that ends the process leaves nothing.
+  if (glb) await publish(file, await abruptly(() => glbOf(glb.motion, times, glb.level, kept)));
+  return { file, agents: count, frames: frames.length };
 }

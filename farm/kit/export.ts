@@ -1,8 +1,7 @@
-import { InputError } from "../../src/core/errors.ts";
 import type { ExportResult } from "../api.ts";
 import { exportShot } from "../operations.ts";
 import { lineUp, placeInLine } from "./line-up.ts";
-import { withMadeShot } from "./made-shot.ts";
+import { unplacedError, withMadeShot } from "./made-shot.ts";
 import type { Subject } from "./subjects.ts";
 
 const APART_METRES = 1.2;
@@ -11,7 +10,7 @@ const APART_METRES = 1.2;
 export async function exportSubjects(
   subjects: readonly Subject[],
   file: string,
-  { level, play }: { level?: number; play?: string },
+  { level, play, signal }: { level?: number; play?: string; signal?: AbortSignal },
 ): Promise<ExportResult> {
   const casting = await lineUp(subjects);
   const names = subjects.map(({ label }) =>
@@ -24,11 +23,10 @@ export async function exportSubjects(
     names.indexOf(name) === who ? name : `${name} ${who}`,
     { cast: placeInLine(who), place: { points: [[who * APART_METRES, 0]] }, play, vary: 0 },
   ]);
-  const errorAt = (_: unknown, problem: string, remedy: string): InputError =>
-    new InputError(undefined, problem, remedy);
+
   const characters = Object.fromEntries(subjects.map((_, who) => [placeInLine(who), {}]));
   return withMadeShot({ characters, crowds: Object.fromEntries(crowds) }, (made, out) => {
-    const loaded = { ...made, casting, errorAt };
-    return exportShot(loaded, file, { out, level });
+    const loaded = { ...made, casting, errorAt: unplacedError };
+    return exportShot(loaded, file, { out, level, signal });
   });
 }

@@ -1,19 +1,17 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { InputError } from "../../src/core/errors.ts";
+import { publish } from "../../src/core/storage/files.ts";
+import { withScratch } from "../../src/core/storage/scratch.ts";
 import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
 
+/** A place in a file that the user never saw would not help them. */
+export const unplacedError: LoadedShot["errorAt"] = (_, problem, remedy) => new InputError(undefined, problem, remedy);
+
 /** Runs `work` on a shot that the program has made up, with a folder for its output. Both are gone afterwards. */
-export async function withMadeShot<T>(
-  keys: object,
-  work: (loaded: LoadedShot, folder: string) => Promise<T>,
-): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), "crowdfarm-sheet-"));
-  try {
+export function withMadeShot<T>(keys: object, work: (loaded: LoadedShot, folder: string) => Promise<T>): Promise<T> {
+  return withScratch(async (folder) => {
     const file = join(folder, "sheet.yaml");
-    await writeFile(file, JSON.stringify({ version: 1, ...keys }));
-    return await work(await loadShot(file), folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    await publish(file, JSON.stringify({ version: 1, ...keys }));
+    return work(await loadShot(file), folder);
+  });
 }

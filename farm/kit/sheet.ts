@@ -13,7 +13,7 @@ import { Layout } from "../job/folder/layout.ts";
 import { renderShot } from "../operations.ts";
 import { mixWritten } from "./expressions.ts";
 import { lineUp, placeInLine } from "./line-up.ts";
-import { withMadeShot } from "./made-shot.ts";
+import { unplacedError, withMadeShot } from "./made-shot.ts";
 import type { Subject } from "./subjects.ts";
 
 /** For a person of that height: the height of the picture's centre and its span, in metres, and its shape. */
@@ -49,6 +49,8 @@ export interface SheetOptions {
 const FIRST_FRAME = 1001;
 const FPS = 24;
 const APART_METRES = 12;
+/** With room to walk, inside the limit on places. */
+const LONGEST_LINE_METRES = LIMITS.metresFromCentre - 2000;
 const DISTANCE_IN_SPANS = 3.2;
 const SENSOR_MILLIMETRES = 36;
 const LETTER_PIXELS = 9;
@@ -115,15 +117,14 @@ export async function drawSheet(subjects: readonly Subject[], options: SheetOpti
   const shown = options.expression?.flatMap((text) => (text === "all" ? ["neutral", ...EXPRESSION_NAMES] : [text]));
   const takes = (shown ?? [undefined]).flatMap((expression) => turn.map((heading) => ({ heading, expression })));
   const { keys, width, count } = sheetShot(subjects, takes, size, options);
-  if (count * width * size > LIMITS.sheetPixels || count * APART_METRES > 48_000)
+  if (count * width * size > LIMITS.sheetPixels || count * APART_METRES > LONGEST_LINE_METRES)
     throw new InputError(undefined, "The sheet would be too large.", "Ask for fewer people, or a smaller --size.");
   const fitting = takes.length * Math.ceil(Math.sqrt((count * 1.6 * size) / width) / takes.length);
   const columns = Math.max(1, Math.min(count, options.columns ?? fitting));
   const cornerOf = (cell: number) => ({ left: (cell % columns) * width, top: Math.floor(cell / columns) * size });
   const casting = await lineUp(subjects);
   const pictures = await withMadeShot(keys, async (made, out) => {
-    const errorAt = (_: unknown, problem: string, remedy: string) => new InputError(undefined, problem, remedy);
-    const loaded = { ...made, casting, errorAt };
+    const loaded = { ...made, casting, errorAt: unplacedError };
     await renderShot(loaded, { out, quality, movie: false, farm: "", chunk: count, signal, onProgress });
     const layout = new Layout(out, made.shot.name);
     const cells: OverlayOptions[] = [];

@@ -1,8 +1,7 @@
 import { resolve } from "node:path";
-import { InputError } from "../../src/core/errors.ts";
 import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
 import { listOf } from "../../src/shot/schema/values.ts";
-import { withMadeShot } from "./made-shot.ts";
+import { unplacedError, withMadeShot } from "./made-shot.ts";
 
 /** Where the kit's commands find people. */
 export interface Source {
@@ -19,7 +18,7 @@ async function emptyShot(): Promise<LoadedShot> {
     ...(await withMadeShot({}, async (loaded) => loaded)),
     fileNamed: (name) => resolve(name),
     placeOf: () => ({ file: "crowdfarm kit:" }),
-    errorAt: (_, problem, remedy) => new InputError(undefined, problem, remedy),
+    errorAt: unplacedError,
   };
 }
 

@@ -16,6 +16,7 @@ import { type CharacterSpec, character } from "../../src/shot/schema/characters.
 import type { Recast } from "../../src/shot/schema/edits.ts";
 import { castingOf, implied } from "../job/inputs/casting.ts";
 import { prepared } from "../operations.ts";
+import { unplacedError } from "./made-shot.ts";
 import { Stock } from "./stock.ts";
 
 export interface Asked {
@@ -52,7 +53,7 @@ function subjectOf(casting: Casting, seed: number, id: string, name: string | nu
 
 async function agentsOf(loaded: LoadedShot, ids: readonly string[]): Promise<Subject[]> {
   if (ids.length === 0) return [];
-  const { job, agents } = await prepared(loaded, {});
+  const { job, agents } = await prepared(loaded, { movie: false });
   return ids.map((id) => {
     const agent = agents.find((each) => each.id === id);
     if (!agent)
@@ -67,8 +68,7 @@ async function specOf(loaded: LoadedShot, stock: Stock, who: string): Promise<{ 
   if (/^\d+$/.test(who)) return { spec: { seed: Number(who) } };
   const [zone] = (await stock.findPart(who, loaded.placeOf([])))?.zones ?? [];
   if (zone) return { spec: { [zone]: who, age: 30 }, zone };
-  const errorAt: LoadedShot["errorAt"] = (_, problem, remedy) => new InputError(undefined, problem, remedy);
-  return implied({ ...loaded, errorAt }, stock, who, []);
+  return implied({ ...loaded, errorAt: unplacedError }, stock, who, []);
 }
 
 function checked(spec: object): CharacterSpec {

@@ -4,7 +4,7 @@ import { extname, join, resolve } from "node:path";
 import sharp from "sharp";
 import { isPresent, SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
 import { InputError } from "../../src/core/errors.ts";
-import { idMatcher } from "../../src/core/id-patterns.ts";
+import { crowdOf, idMatcher } from "../../src/core/id-patterns.ts";
 import { LIMITS } from "../../src/core/limits.ts";
 import { percentile, upTo } from "../../src/core/math/scalar.ts";
 import { randomAt } from "../../src/core/random.ts";
@@ -86,7 +86,7 @@ export async function planShot(loaded: LoadedShot, options: PlanOptions): Promis
     throw refuse(`A plan cannot be written as ${options.output}.`, "End its name with .png or .svg.");
   if (size < 200 || size > LIMITS.pixelsAcross)
     throw refuse(`--size is ${size}.`, `Give 200 to ${LIMITS.pixelsAcross} pixels.`);
-  const { job } = await prepared(loaded, options);
+  const { job } = await prepared(loaded, { ...options, movie: false });
   const frames = parseFrames(job.frames) as number[];
   const [frame] = framesOf(options.frame ?? frames[0], shot, (problem, remedy) =>
     refuse(`--frame: ${problem}`, remedy),
@@ -103,7 +103,7 @@ export async function planShot(loaded: LoadedShot, options: PlanOptions): Promis
   const walkers = walkersOf(agents, [first, last], now).filter(({ y }) => y < below);
   const crowds = new Map<string, Walker[]>();
   for (const walker of walkers) {
-    const crowd = walker.id.slice(0, walker.id.indexOf("/"));
+    const crowd = crowdOf(walker.id);
     if (!crowds.get(crowd)?.push(walker)) crowds.set(crowd, [walker]);
   }
   const drawn = new Set(walkers.map(({ id }) => id));

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WorkError } from "../../src/core/errors.ts";
 import { withDeadline } from "../../src/core/system/deadline.ts";
 import type { Listeners } from "../api.ts";
+import { GRACE_SECONDS } from "../interruption.ts";
 import { vacate } from "../job/folder/housekeeping.ts";
 import type { Job } from "../job/job.ts";
 import { endJob } from "./ending.ts";
@@ -14,7 +15,8 @@ const POLL_MILLISECONDS = 100;
 const POLLS_A_ROSTER = 10;
 /** How long a job waits for a suitable worker to start, when all that are there have passed it over. */
 const UNWANTED_SECONDS = 30;
-const CANCEL_SECONDS = 5;
+/** Leaves time to free the folder before an interrupted command ends. */
+const CANCEL_SECONDS = GRACE_SECONDS / 2;
 
 /** Returns a function that warns of what holds a job up, once for each thing, and fails a job that nobody will take. */
 function lookout(ledger: Ledger, job: Job, { onWarning }: Listeners): (entry: Entry) => Promise<void> {

@@ -40,8 +40,11 @@ export interface ListedTask {
   readonly after: readonly string[];
 }
 
+/** A bare name is looked for on each machine's PATH. Tasks do not start in this folder, so any other is made whole. */
+const programAt = (given: string): string => (/^[^/\\:]+[/\\]/.test(given) ? resolve(given) : given);
+
 /** Stores the job with copies of its inputs. It takes the place of the shot's earlier job in that folder. */
-export async function planShot(loaded: LoadedShot, options: PlanOptions): Promise<Plan> {
+export async function planJob(loaded: LoadedShot, options: PlanOptions): Promise<Plan> {
   const { job } = await prepared(loaded, options);
   const jobFile = await whileLocked(job, async () => {
     await checkFolder(job);
@@ -53,7 +56,9 @@ export async function planShot(loaded: LoadedShot, options: PlanOptions): Promis
   });
   const steps = stepsOf(job).filter(({ tasks }) => tasks.length > 0);
   const archived = (await archivePhases(job)).length === 0;
-  const program = options.program ? [options.program] : [process.execPath, join(PRODUCT_ROOT, "bin", "crowdfarm.js")];
+  const program = options.program
+    ? [programAt(options.program)]
+    : [process.execPath, join(PRODUCT_ROOT, "bin", "crowdfarm.js")];
   return {
     shot: job.name,
     out: job.out,

@@ -62,7 +62,7 @@ export async function runTask(
     }
     if (task.kind === "movie") await checkOneRenderer(job);
     const renderer = task.kind === "frames" ? await chosenRenderer(job) : undefined;
-    const { tiles } = await runner.run(task, { drawer, renderer, mayPublish });
+    const { tiles } = await runner.run(task, { drawer, renderer, mayPublish, signal: listeners.signal });
     return { shot: job.name, tiles, renderer };
   } finally {
     await drawer.close();

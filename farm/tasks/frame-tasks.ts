@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename } from "node:path";
+import PQueue from "p-queue";
 import { WorkError } from "../../src/core/errors.ts";
 import { upTo } from "../../src/core/math/scalar.ts";
+import { once } from "../../src/core/memo.ts";
 import { publish, readIfThere } from "../../src/core/storage/files.ts";
 import { hashBytes } from "../../src/core/storage/hash.ts";
 import type { Drawer } from "../../src/render/browser/drawer.ts";
@@ -22,6 +24,8 @@ export interface FrameContext {
   /** The identity of the renderer that the job keeps to. With none, frames by any renderer are left as they are. */
   readonly renderer?: string;
   readonly mayPublish?: Fence;
+  /** Stops a movie between two frames. */
+  readonly signal?: AbortSignal;
   onFrame?(frame: number, tiles: number): void;
 }
 
@@ -30,9 +34,9 @@ export class FrameWork {
   private readonly layout: Layout;
   private readonly staging: Staging;
   private readonly inputs: string | undefined;
-  private opened: Promise<Planner> | undefined;
+
   /** The planner holds one stretch of the archive at a time. */
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new PQueue({ concurrency: 1 });
 
   private constructor(
     private readonly job: Job,
@@ -49,17 +53,11 @@ export class FrameWork {
     return sequencesOf(job).map((layer) => new FrameWork(job, layer, archive));
   }
 
-  planner(): Promise<Planner> {
-    this.opened ??= Planner.open(this.staging, this.archive).then((planner) => {
-      if (planner.troupe.index.key !== this.job.archiveKey)
-        throw new WorkError(`Another job has replaced the archive in ${this.job.out}.`, "Run the command again.");
-      return planner;
-    });
-    this.opened.catch(() => {
-      this.opened = undefined;
-    });
-    return this.opened;
-  }
+  readonly planner: () => Promise<Planner> = once(async () => {
+    const planner = await Planner.open(this.staging, this.archive);
+    if (planner.troupe.index.key === this.job.archiveKey) return planner;
+    throw new WorkError(`Another job has replaced the archive in ${this.job.out}.`, "Run the command again.");
+  });
 
   private async hasSidecar(frame: number, { sidecar }: FrameHeader): Promise<boolean> {
     return !sidecar || sidecar === hashBytes((await readIfThere(this.layout.sidecar(frame))) ?? "");
@@ -84,16 +82,7 @@ export class FrameWork {
 
   /** Casts those whom the frame shows. */
   async rehearse(frame: number): Promise<void> {
-    await this.inTurn(async () => (await this.planner()).plan(frame, true));
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.turn.then(work);
-    this.turn = result.then(
-      () => undefined,
-      () => undefined,
-    );
-    return result;
+    await this.turns.add(async () => (await this.planner()).plan(frame, true));
   }
 
   survey(frame: number, renderer: string | undefined, parts = 0): Promise<Survey> {
@@ -102,7 +91,7 @@ export class FrameWork {
     const timecode = { ...job.originTimecode, count: job.originTimecode.count + frame - job.staging.origin };
     const labels = { frame, timecode, sidecar: basename(layout.sidecar(frame)) };
     const candidates = [...earlier, ...upTo(parts).map((part) => layout.part(frame, part))];
-    return this.inTurn(async () => surveyFrame(await this.planner(), labels, candidates, renderer));
+    return this.turns.add(async () => surveyFrame(await this.planner(), labels, candidates, renderer));
   }
 
   private async patched(

@@ -36,11 +36,12 @@ async function stampOf(file: string): Promise<unknown> {
 /** An opaque PNG frame is shown as it is. */
 const needsWork = ({ staging: { output } }: Job): boolean => output.format !== "png" || output.transparent;
 
-async function* picturesOf(job: Job): AsyncGenerator<Uint8Array> {
+async function* picturesOf(job: Job, signal: AbortSignal | undefined): AsyncGenerator<Uint8Array> {
   const display = displayOf(job.staging.look);
   const plate = job.plate && openPlate(job.plate, job.staging.resolution, display);
   try {
     for (const frame of framesOfJob(job)) {
+      signal?.throwIfAborted();
       const { bytes } = await frameForMovie(layoutOf(job).frame(frame));
       const behind = (await plate?.at(frame)) ?? (holdsAlpha(job.codec) ? undefined : "black");
       yield needsWork(job) ? Buffer.from((await composite(bytes, display, behind)).buffer) : bytes;
@@ -51,12 +52,15 @@ async function* picturesOf(job: Job): AsyncGenerator<Uint8Array> {
 }
 
 /** Encodes the job's frames, unless the movie that is there was made from the same pictures and sound. */
-export async function runMovie(job: Job, fence?: Fence): Promise<void> {
+export async function runMovie(job: Job, fence?: Fence, signal?: AbortSignal): Promise<void> {
   const [layout, { fps, camera, resolution, look }] = [layoutOf(job), job.staging];
   const { codec, timecode } = job;
   const spec = { fps, codec, timecode, pixelAspect: camera.pixelAspect, raw: needsWork(job) ? resolution : undefined };
   const sources: unknown[] = [job.product, spec, job.plate && { ...job.plate, file: "" }, needsWork(job) && look];
-  for (const frame of framesOfJob(job)) sources.push((await frameForMovie(layout.frame(frame))).header.checksum);
+  for (const frame of framesOfJob(job)) {
+    signal?.throwIfAborted();
+    sources.push((await frameForMovie(layout.frame(frame))).header.checksum);
+  }
   // Plates are too large to hash for every retake.
   for (const file of plateFiles(job)) sources.push(await stampOf(file));
   const { sounds = {} } = job.staging;
@@ -67,6 +71,6 @@ export async function runMovie(job: Job, fence?: Fence): Promise<void> {
   const mix = voices.length > 0 ? await mixOf(voices, sounds) : undefined;
   const track =
     mix && framesOfJob(job).map((frame) => [{ mix, seconds: secondsAt(job.staging, frame), speed: 1, gain: 1 }]);
-  await publishFenced(layout.movie, (draft) => encodeMovie(picturesOf(job), spec, draft, track), fence);
+  await publishFenced(layout.movie, (draft) => encodeMovie(picturesOf(job, signal), spec, draft, track), fence);
   await publish(layout.receipt("movie"), await receipt());
 }

@@ -32,7 +32,7 @@ export class TaskRunner {
     if (task.kind === "simulate") await runSimulation(this.job, context.mayPublish);
     else if (task.kind === "batch") await (await this.writer())(task.batch, context.mayPublish);
     else if (task.kind === "index") await runIndex(this.job, context.mayPublish);
-    else await runMovie(this.job, context.mayPublish);
+    else await runMovie(this.job, context.mayPublish, context.signal);
     return { tiles: 0 };
   }
 

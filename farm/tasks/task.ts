@@ -34,6 +34,10 @@ export interface Phase {
   readonly tasks: readonly Task[];
 }
 
+/** A phase's progress is counted in frames for the frames phase, and otherwise in tasks. */
+export const unitsIn = (tasks: readonly Task[]): number =>
+  tasks.reduce((sum, task) => sum + (task.kind === "frames" ? task.frames.length : 1), 0);
+
 export const framesOfJob = ({ frames }: Job): number[] => parseFrames(frames) as number[];
 
 /** None if the folder already holds the job's archive. */

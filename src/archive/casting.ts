@@ -4,7 +4,7 @@ import { drawFeatures } from "../character/traits/draw.ts";
 import { restate } from "../character/traits/make-role.ts";
 import type { Role } from "../character/traits/role.ts";
 import { personAddress } from "../character/traits/stature.ts";
-import { memo } from "../core/memo.ts";
+import { memo, weakMemo } from "../core/memo.ts";
 import { betterNeighbours } from "../scene/neighbours.ts";
 import type { Dress } from "../shot/schema/characters.ts";
 import type { Recast } from "../shot/schema/edits.ts";
@@ -15,13 +15,11 @@ export interface Casting extends Cast {
   readonly warnings?: readonly string[];
 }
 
-const redressed = new WeakMap<Role, (wear: string) => Role>();
+const wardrobesOf = weakMemo((tables: Casting["tables"]) =>
+  weakMemo((role: Role) => memo((wear: string) => restate(role, JSON.parse(wear), tables[role.tables]))),
+);
 
-function wearing({ tables }: Casting, role: Role, wear: Dress): Role {
-  const known = redressed.get(role) ?? memo((text: string) => restate(role, JSON.parse(text), tables[role.tables]));
-  redressed.set(role, known);
-  return known(JSON.stringify(wear));
-}
+const wearing = ({ tables }: Casting, role: Role, wear: Dress): Role => wardrobesOf(tables)(role)(JSON.stringify(wear));
 
 /** Who plays an agent, as the kit reads it. */
 export function featuresOf(

@@ -72,7 +72,9 @@ export function keyCurve(samples: Float64Array, curve: number): KeyedCurve {
     return keys;
   };
   const [first] = every(CONSTANT);
-  if (samples.every((value) => Math.round(value * UNITS[curve]) === first)) return { spacing: CONSTANT, keys: [first] };
+  let level = 0;
+  while (level < samples.length && Math.round(samples[level] * UNITS[curve]) === first) level++;
+  if (level === samples.length) return { spacing: CONSTANT, keys: [first] };
   for (let spacing = CONSTANT - 1; spacing > 0; spacing--) {
     const keys = every(spacing);
     trial.set(padded(keys));

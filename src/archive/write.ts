@@ -40,9 +40,10 @@ function gaitsOf(
   stepsAt: (seconds: number) => number,
 ): Gaits {
   const secondsOf = (sample: number): number => (firstSample + sample) / SAMPLES_A_SECOND;
-  const paces = upTo(running.length)
-    .filter((i) => i > 0 && running[i] !== running[i - 1])
-    .map((i) => ({ seconds: secondsOf(i) - PACE_FADE_SECONDS / 2, fade: PACE_FADE_SECONDS }));
+  const paces: { seconds: number; fade: number }[] = [];
+  for (let i = 1; i < running.length; i++)
+    if (running[i] !== running[i - 1])
+      paces.push({ seconds: secondsOf(i) - PACE_FADE_SECONDS / 2, fade: PACE_FADE_SECONDS });
   const changes = [...baseChanges(program.cues), ...paces]
     .sort((a, b) => a.seconds - b.seconds)
     .map(({ seconds, fade }) => {
@@ -70,7 +71,8 @@ function keyAgent(
   const trace = agent.trace(from * WINDOW_SAMPLES, (to + 1) * WINDOW_SAMPLES);
   const samples = (curve: number, window: number): Float64Array =>
     trace.curves[curve].subarray((window - from) * WINDOW_SAMPLES, (window - from + 1) * WINDOW_SAMPLES + 1);
-  const clocks = upTo(to - from + 1).map((i) => clockOf(keyCurve(samples(CURVE.effort, from + i), CURVE.effort)));
+  const efforts = upTo(to - from + 1).map((i) => keyCurve(samples(CURVE.effort, from + i), CURVE.effort));
+  const clocks = efforts.map(clockOf);
   const sums = [0];
   for (const clock of clocks) sums.push(sums[sums.length - 1] + clock[CLOCK_INTERVALS]);
   const ticksAt = (window: number): number => sums[window - from] - sums[-from];
@@ -100,7 +102,9 @@ function keyAgent(
   return {
     windows: kept.map((window) => ({
       ticks: agent.program.pace ? ticksAt(window) : 0,
-      curves: upTo(CURVE_COUNT).map((curve) => keyCurve(samples(curve, window), curve)),
+      curves: upTo(CURVE_COUNT).map((curve) =>
+        curve === CURVE.effort ? efforts[window - from] : keyCurve(samples(curve, window), curve),
+      ),
     })),
     gaits: agent.program.pace ? gaitsOf(agent.program, trace, from * WINDOW_SAMPLES, stepsAt) : null,
     bounds: kept.map(boundsIn),
@@ -114,10 +118,11 @@ export function encodeBatch(agents: readonly ArchivedAgent[], windows: Windows):
   const keyed = agents.map((agent) => keyAgent(agent, windows));
   const texts = agents.map(({ program }) => JSON.stringify(program));
   const distinct = [...new Set(texts)];
+  const numberOf = new Map(distinct.map((text, number) => [text, number]));
   const table: AgentTable = {
     ids: agents.map(({ id }) => id),
     characters: agents.map(({ character }) => character),
-    programNumbers: texts.map((text) => distinct.indexOf(text)),
+    programNumbers: texts.map((text) => numberOf.get(text) as number),
     programs: distinct.map((text) => JSON.parse(text)),
     gaits: keyed.map(({ gaits }) => gaits),
     presences: agents.map(({ present }) => present ?? null),

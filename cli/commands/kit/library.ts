@@ -1,6 +1,8 @@
 // The commands that add to a library, and list it.
+
 import { relative } from "node:path";
 import type { Command } from "commander";
+import { interruption } from "../../../farm/interruption.ts";
 import { summaryOf } from "../../../farm/kit/listing.ts";
 import { type PublishOptions, publishSubject } from "../../../farm/kit/publish.ts";
 import { openSource } from "../../../farm/kit/source.ts";
@@ -9,9 +11,9 @@ import { subjectsOf } from "../../../farm/kit/subjects.ts";
 import { entryFolder, entryNames, readEntry } from "../../../src/character/library/entries.ts";
 import { versionFolder, versionsIn } from "../../../src/character/library/folder.ts";
 import { snapshotsFolder, writeSnapshot } from "../../../src/character/library/snapshots.ts";
-import { addExamples, jsonOption } from "../../options.ts";
-import { interruption, say } from "../../terminal.ts";
-import { addPeopleOptions, addSeedOption, addSourceOptions, commaList, type PeopleFlags, WHO } from "./options.ts";
+import { addExamples, commaList, jsonOption } from "../../options.ts";
+import { say } from "../../terminal.ts";
+import { addPeopleOptions, addSeedOption, addSourceOptions, type PeopleFlags, WHO } from "./options.ts";
 import { sayTable } from "./table.ts";
 
 async function snapshot(shot: string | undefined, flags: PeopleFlags): Promise<void> {

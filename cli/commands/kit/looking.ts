@@ -1,6 +1,8 @@
 // The commands that show people: as text, as a picture, and as a model.
+
 import { extname, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { interruption } from "../../../farm/interruption.ts";
 import { exportSubjects } from "../../../farm/kit/export.ts";
 import { drawSheet, type SheetOptions, VIEWS } from "../../../farm/kit/sheet.ts";
 import { openSource } from "../../../farm/kit/source.ts";
@@ -12,9 +14,9 @@ import { publish } from "../../../src/core/storage/files.ts";
 import { counted } from "../../../src/core/text.ts";
 import { mannequinGlb } from "../../../src/export/glb/mannequin.ts";
 import { QUALITIES } from "../../../src/render/staging.ts";
-import { addExamples, jsonOption, wholeNumber } from "../../options.ts";
-import { interruption, say, withProgress } from "../../terminal.ts";
-import { addPeopleOptions, addSeedOption, commaList, type PeopleFlags, seedList, WHO } from "./options.ts";
+import { addExamples, commaList, jsonOption, wholeNumber } from "../../options.ts";
+import { say, withProgress } from "../../terminal.ts";
+import { addPeopleOptions, addSeedOption, type PeopleFlags, seedList, WHO } from "./options.ts";
 import { sayTable } from "./table.ts";
 
 function outputFile(name: string, ending: string, what: string): string {
@@ -32,11 +34,11 @@ async function mannequin({ output, json }: { output: string; json?: boolean }): 
   say(json ? JSON.stringify({ file }) : file);
 }
 
-async function wrinkles({ output, json }: { output: string; json?: boolean }): Promise<void> {
+async function wrinkles({ out, json }: { out: string; json?: boolean }): Promise<void> {
   const files: string[] = [];
   for (const [name, png] of Object.entries(await wrinklePictures())) {
-    files.push(resolve(output, `${name}.png`));
-    await publish(resolve(output, `${name}.png`), png);
+    files.push(resolve(out, `${name}.png`));
+    await publish(resolve(out, `${name}.png`), png);
   }
   say(json ? JSON.stringify({ files }) : files.join("\n"));
 }
@@ -73,18 +75,21 @@ async function sheet(
 
 async function exportPeople(who: string[], flags: PeopleFlags & { output: string; level?: number; play?: string }) {
   const subjects = await subjectsOf(await openSource(flags), { who, seeds: [flags.seed ?? 1], set: flags.set });
-  const result = await exportSubjects(subjects, outputFile(flags.output, ".glb", "An exported person"), flags);
+  const file = outputFile(flags.output, ".glb", "An exported person");
+  const result = await exportSubjects(subjects, file, { ...flags, signal: interruption() });
   say(flags.json ? JSON.stringify(result) : `${counted(result.agents, "person", "people")}\n  ${result.file}`);
 }
 
+const numberList = (text: string): number[] => commaList(text).map((each) => (each === "" ? Number.NaN : Number(each)));
+
 function headings(text: string): number[] {
-  const degrees = commaList(text).map((each) => (each === "" ? Number.NaN : Number(each)));
+  const degrees = numberList(text);
   if (degrees.every((each) => Math.abs(each) <= 360)) return degrees;
   throw new InvalidArgumentError("Write degrees, as in 0,90,180.");
 }
 
 function sunPlace(text: string): number[] {
-  const degrees = commaList(text).map((each) => (each === "" ? Number.NaN : Number(each)));
+  const degrees = numberList(text);
   if (degrees.length === 2 && Math.abs(degrees[0]) <= 360 && degrees[1] >= 1 && degrees[1] <= 90) return degrees;
   throw new InvalidArgumentError("Write an azimuth, and an elevation from 1 to 90, as in 60,30.");
 }
@@ -138,7 +143,7 @@ export function addLookingCommands(kit: Command): void {
   kit
     .command("wrinkles")
     .description("write the wrinkle map and its masks, to paint your own from")
-    .option("-o, --output <dir>", "a folder", "out/wrinkles")
+    .option("--out <dir>", "the output folder", "out/wrinkles")
     .addOption(jsonOption())
     .action(wrinkles);
   kit

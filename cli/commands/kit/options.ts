@@ -4,7 +4,7 @@ import type { Source } from "../../../farm/kit/source.ts";
 import { parseFrames } from "../../../src/core/time.ts";
 import { seed } from "../../../src/shot/schema/values.ts";
 import { keepLabels } from "../../../src/shot/yaml-file.ts";
-import { wholeNumber } from "../../options.ts";
+import { addPluginOption, repeated, wholeNumber } from "../../options.ts";
 
 export interface PeopleFlags extends Source {
   readonly seeds?: number[];
@@ -14,7 +14,6 @@ export interface PeopleFlags extends Source {
 }
 
 export const WHO = "a character, wardrobe, population, published NAME[@VERSION], seed, or agent's ID";
-export const commaList = (text: string): string[] => text.split(",").map((each) => each.trim());
 
 export function seedList(text: string): number[] {
   const seeds = parseFrames(text);
@@ -45,14 +44,15 @@ export function addSourceOptions(command: Command): Command {
   return command
     .option("--shot <file>", "use this shot's characters, tables and library")
     .option("--library <dir>", "the library (default: the shot's, or CROWDFARM_LIBRARY, or ./library)")
-    .option("--tables <file>", "tables to add; may be repeated", (file: string, earlier: string[] = []) => [
-      ...earlier,
-      file,
-    ]);
+    .option("--tables <file>", "tables to add; may be repeated", repeated);
 }
 
 export function addPeopleOptions(command: Command): Command {
-  return addSourceOptions(command).option("--set <key=value>", "a character's key; may be repeated", withKey);
+  return addPluginOption(addSourceOptions(command)).option(
+    "--set <key=value>",
+    "a character's key; may be repeated",
+    withKey,
+  );
 }
 
 export const addSeedOption = (command: Command): Command =>

@@ -9,6 +9,7 @@ import type { Casting } from "../../../src/archive/casting.ts";
 import { samplesOf, windowsFor } from "../../../src/archive/read.ts";
 import { physiquesOf } from "../../../src/character/cast.ts";
 import { InputError } from "../../../src/core/errors.ts";
+import { crowdOf } from "../../../src/core/id-patterns.ts";
 import type { Asset } from "../../../src/core/storage/assets.ts";
 import { hashData } from "../../../src/core/storage/hash.ts";
 import { secondsAt } from "../../../src/core/time.ts";
@@ -74,7 +75,7 @@ async function checkUses(
   const [seen, warnings] = [new Set<string>(), [] as string[]];
   for (const { id, program } of agents)
     for (const cue of program.cues) {
-      const crowd = id.slice(0, id.indexOf("/"));
+      const crowd = crowdOf(id);
       if (seen.has(`${crowd}/${useKey(cue)}`)) continue;
       seen.add(`${crowd}/${useKey(cue)}`);
       const {

@@ -3,10 +3,8 @@
 
 import { join } from "node:path";
 import { byContent } from "../../../src/core/storage/assets.ts";
-import { cacheFolder } from "../../../src/core/storage/cache.ts";
-import { noteStored, noteUsed } from "../../../src/core/storage/cache-budget.ts";
-import { publish, readIfThere } from "../../../src/core/storage/files.ts";
-import { hashBytes, hashData } from "../../../src/core/storage/hash.ts";
+import { cacheFolder, readEntry, writeEntry } from "../../../src/core/storage/cache.ts";
+import { hashData } from "../../../src/core/storage/hash.ts";
 import { pack, unpack } from "../../../src/core/storage/pack.ts";
 import { codeHash } from "../../../src/core/system/product.ts";
 import type { Samples } from "../../../src/direct/agent.ts";
@@ -16,8 +14,6 @@ import { isFacial, withoutFace } from "../../../src/direct/faces.ts";
 import type { Part } from "../../../src/direct/part.ts";
 import { isTimed } from "../../../src/direct/triggers/firings.ts";
 import type { Edit } from "../../../src/shot/schema/edits.ts";
-
-const HASH_BYTES = 32;
 
 /**
  * Hashes what decides who goes where and plays what by name. Clothes, clips' contents and the camera are not in it:
@@ -63,18 +59,10 @@ export async function cachedRecording(
   make: (samples: Samples) => Promise<Recording>,
 ): Promise<Recording> {
   const file = join(cacheFolder(), "simulations", recordingKey(script, parts));
-  const stored = await readIfThere(file).catch(() => undefined);
-  const whole = stored && hashBytes(stored.subarray(HASH_BYTES)) === stored.toString("latin1", 0, HASH_BYTES);
-  const known = whole ? unpack<Recording>(stored.subarray(HASH_BYTES)) : undefined;
-  if (known && known.samples[0] <= first && known.samples[1] >= last) {
-    await noteUsed(file);
-    return known;
-  }
+  const stored = await readEntry(file);
+  const known = stored && unpack<Recording>(stored);
+  if (known && known.samples[0] <= first && known.samples[1] >= last) return known;
   const recording = await make([first, last]);
-  const packed = pack(recording);
-  // A cache that cannot be written costs time, but no result.
-  await publish(file, Buffer.concat([Buffer.from(hashBytes(packed)), packed]))
-    .then(() => noteStored(cacheFolder(), packed.length))
-    .catch(() => undefined);
+  await writeEntry(file, pack(recording));
   return recording;
 }

@@ -16,6 +16,7 @@ import type { Part } from "../../../src/direct/part.ts";
 import { bakePath, type Path } from "../../../src/scene/paths/path.ts";
 import { loadSet } from "../../../src/scene/set.ts";
 import type { ErrorAt } from "../../../src/shot/load.ts";
+import { abruptly } from "../../interruption.ts";
 import { clipSpeedsOf } from "./clip-speed.ts";
 import { placeAgents } from "./placing.ts";
 import { cachedRecording } from "./recordings.ts";
@@ -157,7 +158,7 @@ export async function simulate(
     recorded,
     warnings,
     ...(await withScenery(script, mustered, ({ navigator }) =>
-      mendCrowds(agents, script.crowds, wanted, stage, navigator?.walls),
+      abruptly(() => mendCrowds(agents, script.crowds, wanted, stage, navigator?.walls)),
     )),
   };
 }

@@ -2,7 +2,7 @@ import { readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { InputError } from "../../../src/core/errors.ts";
 import { assetsIn } from "../../../src/core/storage/assets.ts";
-import { DRAFT_ENDING } from "../../../src/core/storage/files.ts";
+import { DRAFT_ENDING } from "../../../src/core/storage/leftovers.ts";
 import { readFrame } from "../../../src/render/frames/frame-file.ts";
 import { sameKind } from "../../../src/render/frames/survey.ts";
 import { framesOfJob } from "../../tasks/task.ts";
@@ -12,6 +12,8 @@ import { type Folder, holdsLock, releaseLock } from "./lock.ts";
 
 /** The folders below a layout's `own`. */
 export const OWN_FOLDERS = ["inputs", "jobs", "parts", "receipts", "simulation"] as const;
+
+const MOVIE_DRAFT = /\.(mp4|mov)\./;
 
 const filesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
@@ -61,6 +63,8 @@ async function draftsIn(folder: Folder): Promise<string[]> {
     places.map(async (place) =>
       (await filesIn(place))
         .filter((file) => file.startsWith(".") && file.endsWith(DRAFT_ENDING))
+        // Plans and exports are written there too, and take no lock.
+        .filter((file) => place !== out || MOVIE_DRAFT.test(file))
         .map((file) => join(place, file)),
     ),
   );

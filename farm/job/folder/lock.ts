@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
+import { readFileSync, rmSync } from "node:fs";
 import { mkdir, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, WorkError } from "../../../src/core/errors.ts";
 import { explainWriteError, publish, readIfThere } from "../../../src/core/storage/files.ts";
+import { atExit, isRunning } from "../../../src/core/storage/leftovers.ts";
 import { type Job, layoutOf } from "../job.ts";
 
 export type Folder = Pick<Job, "out" | "name">;
@@ -31,7 +33,7 @@ export interface Lock {
 }
 
 const HEARTBEAT_SECONDS = 10;
-/** A holder on another machine cannot be asked whether it lives, so its silence for this long says that it does not. */
+/** A holder who is silent for this long is dead. One on another machine cannot be asked, and here its number may be another's by now. */
 const SILENCE_SECONDS = 120;
 /** The file is empty between its making and its writing. */
 const WRITING_MILLISECONDS = 500;
@@ -62,14 +64,6 @@ export async function releaseLock(folder: Folder, token: string): Promise<void> 
   if (await holdsLock(folder, token)) await rm(lockFile(folder), { force: true });
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
-}
-
 async function refuseIfHeld(job: Job, hasEnded: HasEnded | undefined): Promise<void> {
   const holder = (await holderOf(job)) ?? (await sleep(WRITING_MILLISECONDS).then(() => holderOf(job)));
   if (!holder) return;
@@ -81,7 +75,7 @@ async function refuseIfHeld(job: Job, hasEnded: HasEnded | undefined): Promise<v
     );
   }
   const heardAt = (await stat(lockFile(job)).catch(() => undefined))?.mtimeMs ?? 0;
-  if (holder.host === hostname() ? isRunning(holder.pid) : Date.now() - heardAt < SILENCE_SECONDS * 1000)
+  if (Date.now() - heardAt < SILENCE_SECONDS * 1000 && (holder.host !== hostname() || isRunning(holder.pid)))
     throw new WorkError(
       `Job ${holder.job} (process ${holder.pid} on ${holder.host}) is using ${job.out}.`,
       "Wait for it, stop it, or choose another --out.",
@@ -113,6 +107,10 @@ export async function whileLocked<T>(job: Job, work: (lock: Lock) => Promise<T>,
     () => utimes(file, new Date(), new Date()).catch(() => undefined),
     HEARTBEAT_SECONDS * 1000,
   ).unref();
+  const unhook = atExit(() => {
+    const { token: shown, farm }: Holder = JSON.parse(readFileSync(file, "utf8"));
+    if (shown === token && !farm) rmSync(file);
+  });
   let handed = false;
   try {
     return await work({
@@ -126,5 +124,6 @@ export async function whileLocked<T>(job: Job, work: (lock: Lock) => Promise<T>,
   } finally {
     clearInterval(heartbeat);
     if (!handed) await releaseLock(job, token);
+    unhook();
   }
 }

@@ -1,8 +1,10 @@
 // The only module that knows BullMQ. Each run of a job has a queue of its own, and workers choose among the queues.
 // That is what lets a job be paused, or pass over a worker, without any task being taken only to be put back.
+
 import { randomUUID } from "node:crypto";
 import { createRedisBackend, Queue, type Job as Queued, Worker } from "bullmq";
 import type { Redis } from "ioredis";
+import { messageOf } from "../../../src/core/errors.ts";
 
 /** A task that one worker holds, for as long as it keeps renewing the lease. */
 export interface Lease {
@@ -94,7 +96,13 @@ export class TaskQueue {
   /** Removes all that Redis holds of the queue, and closes it. */
   async discard(): Promise<void> {
     await this.taker?.close(true);
-    await this.queue.obliterate({ force: true });
-    await this.queue.close();
+    try {
+      await this.queue.obliterate({ force: true });
+    } catch (error) {
+      // BullMQ pauses the queue and then removes it, and another process may remove it in between.
+      if (!messageOf(error).includes("non-paused queue")) throw error;
+    } finally {
+      await this.queue.close();
+    }
   }
 }

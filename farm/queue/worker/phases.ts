@@ -1,9 +1,10 @@
 // No process is in charge of a job. Whoever sees a phase end queues an opening, and whoever takes that queues the next
 // phase. An opening is a task like any other, so it survives its worker, and it may run twice.
+
 import { z } from "zod";
 import { sweep } from "../../job/folder/housekeeping.ts";
 import { checkLock, holdsLock, releaseLock } from "../../job/folder/lock.ts";
-import { phasesOfNewArchive, picturePhases } from "../../tasks/task.ts";
+import { phasesOfNewArchive, picturePhases, unitsIn } from "../../tasks/task.ts";
 import { type Member, roster } from "../redis/roster.ts";
 import { type Crew, isLive } from "../redis/ticket.ts";
 import { mismatch } from "./admission.ts";
@@ -60,8 +61,8 @@ export async function openPhase(station: Station, posting: Admitted, step: numbe
   }
   await checkLock(job, entry.run);
   const { name, tasks } = phases[step];
-  const total = tasks.reduce((sum, task) => sum + (task.kind === "frames" ? task.frames.length : 1), 0);
+
   const target = phases.slice(0, step + 1).reduce((sum, phase) => sum + 1 + phase.tasks.length, 0);
-  await ledger.openPhase(entry, step, name, total, target);
+  await ledger.openPhase(entry, step, name, unitsIn(tasks), target);
   await queue.add(tasks.map((task, index) => [`${name}-${index}`, task]));
 }

@@ -1,7 +1,9 @@
 // The inside of a worker's task process. It never sees Redis.
+
 import { rm } from "node:fs/promises";
 import { InputError, WorkError } from "../../../src/core/errors.ts";
 import { Drawer } from "../../../src/render/browser/drawer.ts";
+import { STOP_SIGNALS } from "../../interruption.ts";
 import { checkLock } from "../../job/folder/lock.ts";
 import { needsDrawing } from "../../local.ts";
 import { TaskRunner } from "../../tasks/runner.ts";
@@ -9,13 +11,13 @@ import { failureOf } from "./blame.ts";
 import type { Answers, Briefing, Reply, Request } from "./messages.ts";
 
 /** Time enough for a write in hand to end and remove its draft. */
-const LEAVING_MILLISECONDS = 2000;
+const LEAVING_MILLISECONDS = 1000;
 
 /** Answers the worker until it hangs up or dies, and then ends the process. `scratch` is removed at the end. */
 export async function hostTasks(scratch: string, threads: number | undefined): Promise<never> {
   if (!process.send) throw new InputError(undefined, "Only a worker can start this.", "Run `crowdfarm worker`.");
   // A signal to the whole group asks the worker to drain, which needs this process alive.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => undefined);
+  for (const signal of STOP_SIGNALS) process.on(signal, () => undefined);
   const drawer = new Drawer({ threads });
   const reply = (message: Reply): void => void process.send?.(message, undefined, undefined, () => undefined);
   let [runner, run, inHand] = [undefined as unknown as TaskRunner, "", Promise.resolve()];

@@ -1,11 +1,10 @@
 // Simulating, baking and planning hold the thread for long stretches. In the worker's own process they would stop the
 // renewing of its lease, and nothing could end them.
+
 import { type ChildProcess, fork } from "node:child_process";
-import { mkdtempSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { WorkError } from "../../../src/core/errors.ts";
+import { scratchFolder } from "../../../src/core/storage/scratch.ts";
 import { withDeadline } from "../../../src/core/system/deadline.ts";
 import { PRODUCT_ROOT } from "../../../src/core/system/product.ts";
 import { errorOf } from "./blame.ts";
@@ -34,7 +33,7 @@ interface Running {
   onEnd?(how: string): void;
 }
 
-const STOP_SECONDS = 5;
+const STOP_SECONDS = 2;
 const WEIGHING_MILLISECONDS = 1000;
 
 /** The process in which a worker's tasks run, one at a time. It keeps its browser between them, and is replaced after any failure. */
@@ -45,11 +44,11 @@ export class TaskProcess {
 
   private start(): Running {
     const { command, memoryGigabytes } = this.options;
-    // A killed browser leaves its profile behind, so that goes where it can be found.
-    const scratch = mkdtempSync(join(tmpdir(), "crowdfarm-"));
-    const child = fork(join(PRODUCT_ROOT, "bin", "crowdfarm.js"), [...command, scratch], {
+    // What a killed process leaves goes where it can be removed at once.
+    const scratch = scratchFolder();
+    const child = fork(join(PRODUCT_ROOT, "bin", "crowdfarm.js"), [...command, scratch.path], {
       execArgv: memoryGigabytes ? [`--max-old-space-size=${Math.ceil(memoryGigabytes * 1024)}`] : [],
-      env: { ...process.env, CROWDFARM_FARM: undefined, TMPDIR: scratch },
+      env: { ...process.env, CROWDFARM_FARM: undefined, TMPDIR: scratch.path },
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
     const ended = new Promise<string>((resolve) => {
@@ -57,7 +56,7 @@ export class TaskProcess {
       child.on("error", (error) => resolve(error.message));
     }).then(async (how) => {
       if (this.running?.child === child) this.running = undefined;
-      await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+      await scratch.remove();
       running.onEnd?.(how);
     });
     const running: Running = { child, ended };

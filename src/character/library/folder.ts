@@ -1,11 +1,11 @@
 // A library is a folder. Each version of a thing is a folder in it, which appears whole and is never changed.
-import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+
+import { mkdir, readdir, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import type { z } from "zod";
 import { codeOf, InputError, type Place } from "../../core/errors.ts";
-import { DRAFT_ENDING, explainWriteError } from "../../core/storage/files.ts";
+import { withDraft } from "../../core/storage/files.ts";
 import { hashBytes } from "../../core/storage/hash.ts";
 import { readVersioned } from "../tables/load.ts";
 
@@ -30,10 +30,9 @@ export async function versionsIn(folder: string): Promise<number[]> {
 }
 
 /** Stores the files as the next version, and gives its number. Two who publish at once get different numbers. */
-export async function addVersion(folder: string, files: Record<string, string | Uint8Array>): Promise<number> {
-  const draft = join(folder, `.${randomUUID().slice(0, 8)}${DRAFT_ENDING}`);
-  try {
-    await mkdir(draft, { recursive: true });
+export function addVersion(folder: string, files: Record<string, string | Uint8Array>): Promise<number> {
+  return withDraft(join(folder, "version"), async (draft) => {
+    await mkdir(draft);
     for (const [name, content] of Object.entries(files)) await writeFile(join(draft, name), content);
     for (let version = ((await versionsIn(folder)).at(-1) ?? 0) + 1; ; version++)
       try {
@@ -42,10 +41,7 @@ export async function addVersion(folder: string, files: Record<string, string | 
       } catch (error) {
         if (!(await versionsIn(folder)).includes(version)) throw error;
       }
-  } catch (error) {
-    await rm(draft, { recursive: true, force: true }).catch(() => undefined);
-    throw explainWriteError(error, folder);
-  }
+  });
 }
 
 /** Of the data, and of the order of its keys, which cases depend on. Line ends and layout make no difference. */

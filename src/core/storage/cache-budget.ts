@@ -3,7 +3,6 @@ import { lstat, readdir, rm, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../errors.ts";
 import type { CodeName } from "../system/product.ts";
-import { DRAFT_ENDING } from "./files.ts";
 
 /** The cache's subfolders, and what each holds. */
 export const CACHE_KINDS: Readonly<Record<CodeName | "simulations", string>> = {
@@ -24,7 +23,7 @@ const SHARE_BETWEEN_TRIMS = 0.05;
 const DRAFT_MILLISECONDS = 3600 * 1000;
 /** The folder may hold other things, which are never touched. */
 const ENTRY = /^[0-9a-f]{32}$/;
-const DRAFT = new RegExp(`^\\.[0-9a-f]{32}\\.[0-9a-f]{8}\\${DRAFT_ENDING}$`);
+const DRAFT = /^\.[0-9a-f]{32}\.[0-9a-f-]+\.partial$/;
 
 export interface CacheEntry {
   readonly kind: string;

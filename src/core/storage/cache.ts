@@ -1,23 +1,42 @@
+import { writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { crc32 } from "node:zlib";
 import { type CodeName, codeHash } from "../system/product.ts";
 import { cacheBudgetBytes, noteStored, noteUsed } from "./cache-budget.ts";
-import { publish, readIfThere } from "./files.ts";
+import { publish, readIfThere, withDraft } from "./files.ts";
 import { hashData } from "./hash.ts";
 import { pack } from "./pack.ts";
 
+/** A container's or a service's user may have none. */
+function home(): string {
+  try {
+    return homedir() || sep;
+  } catch {
+    return sep;
+  }
+}
+
 export function cacheFolder(): string {
   const { CROWDFARM_CACHE, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  return CROWDFARM_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "crowdfarm");
+  return CROWDFARM_CACHE || join(XDG_CACHE_HOME || LOCALAPPDATA || join(home(), ".cache"), "crowdfarm");
 }
+
+/** Says so if nothing can be kept, since every run then bakes the kit again. */
+export const doubtAboutCache = (): Promise<string | undefined> =>
+  withDraft(join(cacheFolder(), "probe"), (draft) => writeFile(draft, "?")).then(
+    () => undefined,
+    () =>
+      `The cache ${cacheFolder()} cannot be written, so whatever it lacks is made again on every run. Set CROWDFARM_CACHE to a folder of your own.`,
+  );
 
 const underway = new Map<string, Promise<Uint8Array>>();
 
 const fileOf = (code: CodeName, inputs: unknown): string =>
   join(cacheFolder(), code, hashData([codeHash(code), inputs]));
 
-async function readWhole(file: string): Promise<Uint8Array | undefined> {
+/** What `writeEntry` stored there, if it is whole. */
+export async function readEntry(file: string): Promise<Uint8Array | undefined> {
   // A mistyped budget is reported at once, and not on the day that something is first written.
   cacheBudgetBytes();
   const stored = await readIfThere(file).catch(() => undefined);
@@ -28,17 +47,21 @@ async function readWhole(file: string): Promise<Uint8Array | undefined> {
 
 /** What `cached` has stored for those inputs, if it has. */
 export const readCached = (code: CodeName, inputs: unknown): Promise<Uint8Array | undefined> =>
-  readWhole(fileOf(code, inputs));
+  readEntry(fileOf(code, inputs));
 
-async function readOrBake(file: string, bake: () => unknown): Promise<Uint8Array> {
-  const stored = await readWhole(file);
-  if (stored) return stored;
-  const packed = pack(await bake());
+/** A cache that cannot be written costs time, but no result. */
+export async function writeEntry(file: string, packed: Uint8Array): Promise<void> {
   const checksum = Buffer.alloc(4);
   checksum.writeUInt32LE(crc32(packed));
-  // A cache that cannot be written costs time, but no result.
   await publish(file, Buffer.concat([packed, checksum])).catch(() => undefined);
   await noteStored(cacheFolder(), packed.length + checksum.length);
+}
+
+async function readOrBake(file: string, bake: () => unknown): Promise<Uint8Array> {
+  const stored = await readEntry(file);
+  if (stored) return stored;
+  const packed = pack(await bake());
+  await writeEntry(file, packed);
   return packed;
 }
 

@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { mkdir, readFile, rename, stat, writeFile } from "node:fs/promises";
+import { basename, dirname } from "node:path";
 import { codeOf, InputError, type Place, WorkError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { passingIn, removeAbandoned } from "./leftovers.ts";
 
 /** Reads a file that the user named. `namedAt` is where they named it. */
 export async function readInput(
@@ -44,24 +44,43 @@ export function explainWriteError(error: unknown, file: string): unknown {
   const code = codeOf(error);
   if (code === "ENOSPC" || code === "EDQUOT")
     return new WorkError(`The disk is full, so ${file} was not written.`, "Free some space and run the command again.");
-  if (code && ["EACCES", "EPERM", "EROFS", "ENOTDIR", "EISDIR", "EEXIST"].includes(code))
-    return new WorkError(`${file} cannot be written (${code}).`, "Check the folder's name and permissions.");
+  if (code === "ENAMETOOLONG") return new WorkError(`The name ${file} is too long.`, "Choose a shorter one.");
+  if (code && ["EFBIG", "EIO", "ESTALE"].includes(code))
+    return new WorkError(`The disk refused ${file} (${code}).`, "Check the disk, and run the command again.");
+  // This is how Node reports a folder that a read-only disk will not make.
+  const unmade = code === "ENOENT" && (error as NodeJS.ErrnoException).syscall === "mkdir";
+  if (unmade || (code && ["EACCES", "EPERM", "EROFS", "ENOTDIR", "EISDIR", "EEXIST"].includes(code)))
+    return new WorkError(
+      `${file} cannot be written (${code}).`,
+      "Check the folder's name and permissions, and that its disk is not read-only.",
+    );
   return error;
 }
 
-export const DRAFT_ENDING = ".partial";
+/** How much of a file's name its draft keeps, so that any name that fits leaves room for the draft's. */
+const DRAFT_LETTERS = 48;
 
-/** Lets `write` fill a hidden draft, then renames it, so that `file` appears whole or not at all. */
-export async function publishWith(file: string, write: (draft: string) => Promise<void>): Promise<void> {
-  const draft = join(dirname(file), `.${basename(file)}.${randomUUID().slice(0, 8)}${DRAFT_ENDING}`);
+/** Lends `use` a hidden path beside `file`, to fill and rename. Whatever is still there afterwards is removed. */
+export async function withDraft<T>(file: string, use: (draft: string) => Promise<T>): Promise<T> {
+  const folder = dirname(file);
+  const { path, remove } = passingIn(folder, `.${[...basename(file)].slice(-DRAFT_LETTERS).join("")}`);
   try {
-    await mkdir(dirname(file), { recursive: true });
+    await mkdir(folder, { recursive: true });
+    await removeAbandoned(folder);
+    return await use(path);
+  } catch (error) {
+    throw explainWriteError(error, file);
+  } finally {
+    await remove();
+  }
+}
+
+/** Lets `write` fill a draft, then renames it, so that `file` appears whole or not at all. */
+export function publishWith(file: string, write: (draft: string) => Promise<void>): Promise<void> {
+  return withDraft(file, async (draft) => {
     await write(draft);
     await rename(draft, file);
-  } catch (error) {
-    await rm(draft, { force: true }).catch(() => undefined);
-    throw explainWriteError(error, file);
-  }
+  });
 }
 
 export function publish(file: string, content: Uint8Array | string | AsyncIterable<string>): Promise<void> {

@@ -1,9 +1,10 @@
 // A movie's sound, laid down frame by frame so that it keeps to the pictures through gaps, cuts and changes of speed.
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { clamp } from "../../core/math/scalar.ts";
 import { explainWriteError } from "../../core/storage/files.ts";
+import { withScratch } from "../../core/storage/scratch.ts";
 import type { Rate } from "../../core/time.ts";
 import { type Mix, SAMPLE_RATE } from "./mix.ts";
 
@@ -36,14 +37,11 @@ export async function withSoundtrack(
   fps: Rate,
   use: (input: string[]) => Promise<void>,
 ): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), "crowdfarm-sound-"));
-  const file = join(folder, "track");
-  try {
+  await withScratch(async (folder) => {
+    const file = join(folder, "track");
     await writeFile(file, samplesOf(track, fps)).catch((error) => {
       throw explainWriteError(error, file);
     });
     await use(["-f", "f32le", "-ar", String(SAMPLE_RATE), "-ac", "2", "-i", `file:${file}`]);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

@@ -1,5 +1,8 @@
+import { mkdtemp } from "node:fs/promises";
+import { join } from "node:path";
 import type { Browser, Page } from "puppeteer-core";
 import { messageOf, WorkError } from "../../core/errors.ts";
+import { scratchFolder } from "../../core/storage/scratch.ts";
 import { withDeadline } from "../../core/system/deadline.ts";
 import { CHROMIUM, required } from "../../core/system/requirements.ts";
 import { kindOf, type RendererKind } from "../renderer.ts";
@@ -54,6 +57,8 @@ async function closeBrowser(browser: Browser): Promise<void> {
 /** A headless browser with one page of ours, which has WebGL 2. */
 export class Tab {
   private readonly requests = new Map<number, Request>();
+  /** Holds a profile for each backend that is tried. */
+  private readonly scratch = scratchFolder();
   private count = 0;
   private crash: unknown;
   private server!: PageServer;
@@ -75,6 +80,7 @@ export class Tab {
         failures.push(`${backend.kind}: ${messageOf(error).split("\n")[0]}`);
       }
     tab.server.close();
+    await tab.scratch.remove();
     if (backends[0].card)
       throw new WorkError(
         `CROWDFARM_GPU names "${backends[0].card}", which Chromium could not use (${failures.join("; ")}).`,
@@ -94,6 +100,7 @@ export class Tab {
       executablePath,
       headless: /headless.shell/.test(executablePath) ? "shell" : true,
       pipe: true,
+      userDataDir: await mkdtemp(join(this.scratch.path, kind)),
       // Chromium would keep a copy of every request and its pixels, for a debugger to look at.
       networkEnabled: false,
       args: [...FLAGS, ...flags, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
@@ -168,5 +175,6 @@ export class Tab {
   async close(): Promise<void> {
     await closeBrowser(this.browser);
     this.server.close();
+    await this.scratch.remove();
   }
 }

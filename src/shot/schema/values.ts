@@ -1,6 +1,8 @@
 // The small pieces that the shot's sections share. A custom message is a cause and a remedy, parted by a line break.
+
 import { z } from "zod";
 import { LIMITS } from "../../core/limits.ts";
+import { weakMemo } from "../../core/memo.ts";
 import { suggest } from "../../core/suggest.ts";
 
 /** A mapping in which an unknown key is an error. */
@@ -45,11 +47,17 @@ export const named = <Value extends z.ZodType>(value: Value) => z.record(name, v
 export const choice = z.union([name, z.array(name).min(1), z.record(name, between(0, LIMITS.weight))]);
 export type Choice = z.infer<typeof choice>;
 
+/** A list is asked for once for each agent. */
+const countsIn = weakMemo((names: readonly string[]): Record<string, number> => {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return Object.fromEntries(counts);
+});
+
 /** A choice as names with weights. */
 export function weightsOf(given: Choice): Record<string, number> {
   if (typeof given === "string") return { [given]: 1 };
-  if (!Array.isArray(given)) return given;
-  return Object.fromEntries(given.map((each) => [each, given.filter((other) => other === each).length]));
+  return Array.isArray(given) ? countsIn(given) : given;
 }
 
 export const oneOrMore = <Value extends z.ZodType>(value: Value) => z.union([value, z.array(value).min(1)]);

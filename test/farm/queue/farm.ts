@@ -1,4 +1,5 @@
 // A real farm for tests: redis-server, workers and submitters, each a process of its own.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
@@ -11,6 +12,7 @@ import { parseAddress } from "../../../farm/queue/address.ts";
 import { farmStatus, jobLog } from "../../../farm/queue/control.ts";
 import { withRedis } from "../../../farm/queue/redis/connection.ts";
 import { familyOf } from "../../../farm/queue/worker/memory.ts";
+import { loadShot, registerFilter, render } from "../../../index.ts";
 import { once as onlyOnce } from "../../../src/core/memo.ts";
 import { hashBytes } from "../../../src/core/storage/hash.ts";
 import { PRODUCT_ROOT } from "../../../src/core/system/product.ts";
@@ -59,6 +61,8 @@ registerFilter("gate", (_, { seconds }) => {
   while (existsSync(TEST_GATE)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
 });`;
 export const plugin = onlyOnce(() => write(scratch(), "gate.mjs", PLUGIN));
+
+registerFilter("gate", () => undefined);
 
 export function gate() {
   const file = write(scratch(), "gate", "");
@@ -147,7 +151,8 @@ export async function farmOf(shot = SHOT) {
       return { ...started, says, name: `${hostname()}-${started.child.pid}` };
     },
     render: (...args) => begin(["render", file, "--out", out, "--chunk", "1", "--json", ...common, ...args]),
-    detach: async (...args) => (await resultOf(farm.render("--detach", ...args))).job,
+    /** From this process, which is quicker where the command is not what is tested. */
+    submit: async (options = {}) => render(await loadShot(file), { farm: url, out, chunk: 1, ...options }),
     command: (...args) => begin(["farm", ...args, "--farm", url]).ended,
     status: (job) => farmStatus(address, job),
     log: (job = "shot") => jobLog(address, job),

@@ -26,9 +26,12 @@ const heldBy = (holder) => {
 };
 const take = (job, hasEnded) => whileLocked(job, async () => "taken", hasEnded);
 
-test("a lock holds while its process lives, or while another machine is heard from", async () => {
+test("a lock holds while its process is heard from, unless that is known to be dead", async () => {
   await expect(take(heldBy({ host: hostname(), pid: process.pid }))).rejects.toThrow(/Job old \(process/);
   expect(await take(heldBy({ host: hostname(), pid: spawnSync(process.execPath, ["-e", ""]).pid }))).toBe("taken");
+  const reused = heldBy({ host: hostname(), pid: process.pid });
+  utimesSync(lockFile(reused), 0, 0);
+  expect(await take(reused)).toBe("taken");
   expect(await take(heldBy('{"job":'))).toBe("taken");
   const far = heldBy({ host: "elsewhere", pid: 1 });
   await expect(take(far)).rejects.toThrow(/on elsewhere/);
@@ -55,6 +58,13 @@ test("a job that has lost the lock can neither publish nor free its successor's 
   });
   expect(await holdsLock(job, "later")).toBe(true);
   expect(readdirSync(join(job.out, "frames"))).toEqual([".theirs.partial"]);
+});
+
+test("a job that takes a folder removes its movie's draft, but not that of an export into it", async () => {
+  const job = jobIn(scratch());
+  write(job.out, ".shot.mp4.0.partial", "");
+  await publishFenced(join(job.out, "crowd.glb"), "", () => removeDrafts(job));
+  expect(readdirSync(job.out)).toEqual(["crowd.glb"]);
 });
 
 test("a publisher that is frozen just after it showed its token has nothing left to publish", async () => {

@@ -24,12 +24,12 @@ const textsOf = (lines) => lines.map(({ text }) => text);
 test("three workers split a frame by tiles, and give a local render's bytes at any batch size", async () => {
   const farm = await farmOf();
   await Promise.all([farm.worker(), farm.worker(), farm.worker()]);
-  const one = await resultOf(farm.render("--frames", "1002", "--batch-size", "1"));
+  const one = await farm.submit({ frames: 1002, batchSize: 1 });
   expect(one.tiles).toEqual({ total: TILES_A_FRAME, rendered: TILES_A_FRAME });
   expect(
     textsOf(await farm.log(one.job)).filter((text) => /frame 1002, part \d of 3 .* 4 tiles/.test(text)),
   ).toHaveLength(3);
-  const all = await resultOf(farm.render("--chunk", "2"));
+  const all = await farm.submit({ chunk: 2 });
   expect(all.tiles.rendered).toBe((FRAMES - 1) * TILES_A_FRAME);
   expect(contentsOf(farm.out)).toEqual(await reference());
   await until(
@@ -46,17 +46,11 @@ test("a detached job keeps its folder and its inputs, waits while paused, and is
     clips: { gesture: clip },
     crowds: { one: { cast: "extra", place: { points: [[0, 0]] }, play: "gesture" } },
   };
-  const [farm, expected] = await Promise.all([farmOf(shot), renderedHere(shot)]);
+  const [farm, local] = [await farmOf(shot), scratch()];
+  const quick = { quality: "draft" };
+  await farm.submit({ ...quick, farm: "", out: local });
   const submit = async (out, priority, options = {}) =>
-    (
-      await render(await loadShot(farm.file), {
-        farm: farm.url,
-        detach: true,
-        out: join(farm.root, out),
-        priority,
-        ...options,
-      })
-    ).job;
+    (await farm.submit({ ...quick, detach: true, out: join(farm.root, out), priority, ...options })).job;
   const [paused, low, high] = [await submit("out", 100), await submit("low", 10), await submit("high", 90)];
   write(clip, "", builtInBvh("cheer"));
   const held = new RegExp(`Job ${paused} on the farm ${farm.url} is using`);
@@ -79,12 +73,12 @@ test("a detached job keeps its folder and its inputs, waits while paused, and is
 
   expect((await farm.command("resume", "shot")).status).toBe(0);
   await farm.ended(paused);
-  expect(contentsOf(farm.out)).toEqual(expected);
+  expect(contentsOf(farm.out)).toEqual(contentsOf(local));
 });
 
 test("a worker drains on SIGTERM, and a cancelled job frees its folder and can be retried", async () => {
   const [farm, held] = [await farmOf(), gate()];
-  const [worker, job] = await Promise.all([farm.worker({ env: held.env }), farm.detach()]);
+  const [worker, { job }] = await Promise.all([farm.worker({ env: held.env }), resultOf(farm.render("--detach"))]);
   await held.reached();
   expect(framesIn(farm.out)).toEqual(["frames/shot.1001.png", "frames/shot.1003.png", "frames/shot.1005.png"]);
   expect(JSON.parse((await farm.command("status", "--json")).stdout)).toMatchObject({
@@ -130,22 +124,23 @@ test("a worker is barred after three failures, and a job with nobody left fails 
   expect(stderr).toMatch(/Job \w+ failed\. On frame 1002: The task's process ended \(status 7\).* add --frames 1002/);
   expect(textsOf(await farm.log()).filter((text) => text.startsWith("On frame 1002"))).toHaveLength(3);
 
-  const late = await farm.render("--frames", "1001", "--task-timeout", "0.001").ended;
-  expect(late).toMatchObject({ status: 1, stderr: expect.stringMatching(/failed\. .*It took longer than 0\.001 s/) });
+  await expect(farm.submit({ frames: 1001, taskTimeout: 0.001 })).rejects.toThrow(
+    /failed\. .*It took longer than 0\.001 s/,
+  );
 });
 
 test("a job keeps to the renderer of the frames that are there, and says whom it passed over", async (context) => {
   const [farm, held] = [await farmOf(), gate()];
   const [odd, { renderer }] = await Promise.all([
     farm.worker({ env: { CROWDFARM_RENDERER: "swiftshader" } }),
-    resultOf(farm.render("--frames", "1001", "--farm", "")),
+    farm.submit({ frames: 1001, farm: "", quality: "draft" }),
   ]);
   if (renderer === "swiftshader" || process.env.CROWDFARM_RENDERER) context.skip("it needs a choice of renderers");
   // With nothing to draw, a worker of any renderer will do, and must leave the frame alone.
-  expect(await resultOf(farm.render("--frames", "1001"))).toMatchObject({ renderer, tiles: { rendered: 0 } });
+  expect(await farm.submit({ frames: 1001, quality: "draft" })).toMatchObject({ renderer, tiles: { rendered: 0 } });
 
   await farm.worker({ env: held.env });
-  const submitter = farm.render("--frames", "1001-1002");
+  const submitter = farm.render("--frames", "1001-1002", "--quality", "draft", "--no-movie");
   await until(() => submitter.output.stderr.includes(`Passed over the worker ${odd.name}`), "the warning");
   expect(submitter.output.stderr).toMatch(/It draws with .*SwiftShader.*, and the job keeps to /);
   held.open();
@@ -158,7 +153,7 @@ test("a task that passes --memory is stopped, though it is not the heap that gre
   const env = { ...held.env, TEST_HOARD: `${2 ** 30}` };
   const [worker] = await Promise.all([
     farm.worker({ env, args: ["--root", farm.root, "--memory", "1"] }),
-    farm.detach("--frames", "1002"),
+    farm.submit({ frames: 1002, detach: true }),
   ]);
   const hoarder = await held.reached();
   await worker.says(/On frame 1002: It took more than 1 GB of memory/);

@@ -50,7 +50,7 @@ async function expectOnlyTheMissingDrawn(farm, out) {
   expect(kept).toBeGreaterThanOrEqual(FRAMES_BEFORE_GATE);
   expect(kept).toBeLessThan(FRAMES);
   expect(expected).toMatchObject(contentsOf(out));
-  expect((await resultOf(farm.render("--out", out))).tiles.rendered).toBe((FRAMES - kept) * TILES_A_FRAME);
+  expect((await farm.submit({ out })).tiles.rendered).toBe((FRAMES - kept) * TILES_A_FRAME);
   expect(contentsOf(out)).toEqual(expected);
 }
 
@@ -82,7 +82,7 @@ test("a frozen worker is done without, and when it wakes it cannot publish into 
   expect(contentsOf(farm.out)).toEqual(expected);
 
   writeShot(farm.root, { ...SHOT, look: { sun: { azimuth: 10, elevation: 20 } } });
-  await resultOf(farm.render("--frames", "1002"));
+  await farm.submit({ frames: 1002, movie: false });
   const later = contentsOf(farm.out);
   expect(later["frames/shot.1002.png"]).not.toBe(expected["frames/shot.1002.png"]);
 
@@ -102,16 +102,21 @@ test("a frozen worker is done without, and when it wakes it cannot publish into 
   second.child.kill("SIGTERM");
   await second.ended;
   writeShot(farm.root, SHOT);
-  await resultOf(farm.render());
+  await farm.submit();
   expect(contentsOf(farm.out)).toEqual(expected);
 });
 
-test("a worker whose browser is killed starts another", async (context) => {
+test("a job goes on without its submitter and with a new browser, and the same command follows it again", async (context) => {
   needsFamilies(context);
   const { farm, held, submitter, taskProcess } = await midJob();
-  signal((await familyOf(taskProcess)).slice(1), "SIGKILL");
+  await until(() => /"farm"/.test(readFileSync(join(farm.out, ".work", "lock"), "utf8")), "the farm to have the lock");
+  signal([submitter.child.pid, ...(await familyOf(taskProcess)).slice(1)], "SIGKILL");
+  await submitter.ended;
+  const again = farm.render();
+  await until(() => /already has this as job/.test(again.output.stderr), "the second submitter");
   held.open();
-  await resultOf(submitter);
+  const { job } = await resultOf(again);
+  expect((await farm.status()).jobs).toMatchObject([{ job, state: "done" }]);
   expect((await farm.log()).map(({ text }) => text).join("\n")).toMatch(/On frame 1002: The browser failed/);
   expect(contentsOf(farm.out)).toEqual(expected);
 });
@@ -124,19 +129,6 @@ test("a job outlives a killed and restarted Redis, and its work goes on meanwhil
   await until(() => existsSync(join(farm.out, "frames", "shot.1002.png")), "the frame in hand");
   await farm.restartRedis();
   await resultOf(submitter);
-  expect(contentsOf(farm.out)).toEqual(expected);
-});
-
-test("a killed submitter's job goes on, and the same command follows it again", async () => {
-  const { farm, held, submitter } = await midJob();
-  await until(() => /"farm"/.test(readFileSync(join(farm.out, ".work", "lock"), "utf8")), "the farm to have the lock");
-  submitter.child.kill("SIGKILL");
-  await submitter.ended;
-  const again = farm.render();
-  await until(() => /already has this as job/.test(again.output.stderr), "the second submitter");
-  held.open();
-  const { job } = await resultOf(again);
-  expect((await farm.status()).jobs).toMatchObject([{ job, state: "done" }]);
   expect(contentsOf(farm.out)).toEqual(expected);
 });
 
@@ -175,8 +167,7 @@ test("a full disk is a clear error that leaves no partial file, and running agai
   expect(stderr).toMatch(
     /failed\. On frame 1002: The disk is full, so \S+shot\.1002\.png was not written\. Free some space/,
   );
-  const early = await farm.render("--out", out).ended;
-  expect(early).toMatchObject({ status: 1, stderr: expect.stringMatching(/The disk is full/) });
+  await expect(farm.submit({ out })).rejects.toThrow(/The disk is full/);
   rmSync(join(disk, "ballast"));
   await expectOnlyTheMissingDrawn(farm, out);
 });

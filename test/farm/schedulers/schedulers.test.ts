@@ -1,11 +1,16 @@
 import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
 import { parse } from "yaml";
+import { inspect } from "../../../farm/inspect.ts";
 import { whileLocked } from "../../../farm/job/folder/lock.ts";
+import { archiveShot } from "../../../farm/operations.ts";
+import { planJob } from "../../../farm/schedulers/plan.ts";
+import { runTask } from "../../../farm/schedulers/run-task.ts";
 import { slurmScript } from "../../../farm/schedulers/slurm.ts";
+import { loadShot } from "../../../src/shot/load.ts";
 import { startSlurm } from "../../support/outside/slurm.ts";
 import { walkers } from "../../support/walkers.ts";
 import { crowdfarm, hashesIn, scratch, until, write, writeShot } from "../../support/workspace.ts";
@@ -31,8 +36,8 @@ async function succeed(command, out, ...args) {
   expect(status, stderr).toBe(0);
   return stdout;
 }
-const tasksIn = async (out, ...args) => JSON.parse(await succeed("tasks", out, "--json", ...args)).tasks;
-const run = ({ command }, env) => crowdfarm(command.slice(2), { env });
+const storedIn = async (out, options = {}) =>
+  (await planJob(await loadShot(shot), { out, quality: "draft", batchSize: 1, ...options })).jobFile;
 const outputOf = (out) => ({
   frames: hashesIn(join(out, "frames")),
   archive: hashesIn(join(out, "archive", NAME)),
@@ -73,7 +78,7 @@ test("a step too long for one array is several, and the next step waits for them
 test("the listed commands, the shell's lines and the Open Job Description template name the same tasks", async () => {
   const [out, file] = [join(folder, "listed"), join(folder, "template.yaml")];
   const plugin = ["--plugin", write(folder, "{{filters}}.mjs", "")];
-  const tasks = await tasksIn(out, "--openjd", file, ...plugin);
+  const tasks = JSON.parse(await succeed("tasks", out, "--json", "--openjd", file, ...plugin)).tasks;
   expect(tasks.map(({ step, number, frames, after }) => [step, number, frames, ...after])).toEqual([
     ["simulate", 0, undefined],
     ["batch", 0, undefined, "simulate"],
@@ -111,51 +116,57 @@ test("the listed commands, the shell's lines and the Open Job Description templa
 });
 
 test("a job keeps to one renderer", async (context) => {
-  const first = JSON.parse((await crowdfarm(["inspect", join(local, "frames", `${NAME}.1001.png`), "--json"])).stdout);
+  const [first] = await inspect(join(local, "frames", `${NAME}.1001.png`));
   if (first.renderer === "swiftshader") context.skip("it needs a second renderer");
-  const other = { CROWDFARM_RENDERER: "swiftshader" };
   const out = join(folder, "mixed");
-  await crowdfarm(["archive", shot, "--batch-size", "1", "--out", out]);
-  const tasks = await tasksIn(out, "--reuse", local, "--frames", "1002-1003");
-  const [choose, old, fresh, movie] = tasks;
-  expect(await run(fresh)).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("Run its `renderer` step first"),
-  });
-  expect((await run(choose)).stdout).toContain(first.driver);
-  expect(await run(fresh, other)).toMatchObject({
-    status: 1,
-    stderr: expect.stringMatching(/this machine has .*SwiftShader/),
-  });
-  expect((await run(old)).stdout).toContain("0 tiles drawn");
+  await archiveShot(await loadShot(shot), { out, batchSize: 1 });
+  const job = await storedIn(out, { reuse: local, frames: "1002-1003" });
+  const elsewhere = (step, number) => {
+    vi.stubEnv("CROWDFARM_RENDERER", "swiftshader");
+    return runTask(job, step, number).finally(() => vi.unstubAllEnvs());
+  };
+  await expect(runTask(job, "frames", 1)).rejects.toThrow("Run its `renderer` step first");
+  expect((await runTask(job, "renderer", 0)).renderer).toBe(first.driver);
+  await expect(elsewhere("frames", 1)).rejects.toThrow(/this machine has .*SwiftShader/);
+  expect((await runTask(job, "frames", 0)).tiles).toBe(0);
   expect(readdirSync(join(out, "frames"))).toEqual([`${NAME}.1002.png`]);
-  await run(choose, other);
-  expect(await run(movie)).toMatchObject({ status: 1, stderr: expect.stringMatching(/1002.png was drawn by/) });
+  await elsewhere("renderer", 0);
+  await expect(runTask(job, "movie", 0)).rejects.toThrow(/1002.png was drawn by/);
 });
 
 test("a task stops once a later job has the folder", async () => {
   const out = join(folder, "taken");
-  const [earlier] = await tasksIn(out);
-  const [later] = await tasksIn(out, "--frames", "1001");
-  expect(await run(earlier)).toMatchObject({ status: 1, stderr: expect.stringContaining("is not there") });
-  const locked = await whileLocked({ id: "another", out, name: NAME }, () => run(later));
-  expect(locked).toMatchObject({ status: 1, stderr: expect.stringContaining("A later job has taken over") });
-  expect((await run(later)).status).toBe(0);
+  const [earlier, later] = [await storedIn(out), await storedIn(out, { frames: 1001 })];
+  await expect(runTask(earlier, "simulate", 0)).rejects.toThrow("is not there");
+  const locked = whileLocked({ id: "another", out, name: NAME }, () => runTask(later, "simulate", 0));
+  await expect(locked).rejects.toMatchObject({
+    name: "WorkError",
+    message: expect.stringContaining("A later job has taken over"),
+  });
+  expect(await runTask(later, "simulate", 0)).toMatchObject({ shot: NAME });
+});
+
+test("a program that is named from this folder is found from any other", async () => {
+  const launched = async (program) => (await planJob(await loadShot(shot), { out: scratch(), program })).launch[0];
+  expect([await launched("bin/crowdfarm.js"), await launched("crowdfarm")]).toEqual([
+    resolve("bin/crowdfarm.js"),
+    "crowdfarm",
+  ]);
 });
 
 test("a wrong step, a wrong number, and a job that is cut off or of another version are refused", async () => {
   const out = join(folder, "wrong");
-  const job = (await tasksIn(out))[0].command[3];
-  const refusal = async (...args) => {
-    const { status, stderr } = await crowdfarm(["task", job, ...args]);
-    return `${status} ${stderr}`;
-  };
-  expect(await refusal("frame", "0")).toMatch(/^2 .*Did you mean "frames"/);
-  expect(await refusal("batch", "2")).toMatch(/^2 .*has 2 tasks/);
+  const job = await storedIn(out);
+  const refusal = (step, number) => runTask(job, step, number).catch(String);
+  expect(await crowdfarm(["task", job, "frame", "0"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('Did you mean "frames"'),
+  });
+  expect(await refusal("batch", 2)).toMatch(/^InputError.*has 2 tasks/);
   const text = readFileSync(job, "utf8");
   writeFileSync(job, text.slice(0, -9));
-  expect(await refusal("simulate", "0")).toMatch(/cut off/);
+  expect(await refusal("simulate", 0)).toMatch(/cut off/);
   writeFileSync(job, JSON.stringify({ ...JSON.parse(text), product: "9.0.0" }));
-  expect(await refusal("simulate", "0")).toMatch(/^1 The job was made by crowdfarm 9.0.0/);
+  expect(await refusal("simulate", 0)).toMatch(/^WorkError: The job was made by crowdfarm 9.0.0/);
   expect(existsSync(join(out, "archive"))).toBe(false);
 });
