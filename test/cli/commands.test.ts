@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { program } from "../../cli/program.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
-import { builtInBvh, crowdfarm, PROGRAM, scratch, start, until, write, writeShot } from "../support/workspace.ts";
+import { builtInBvh, crowdfarm, PROGRAM, scratch, write, writeShot } from "../support/workspace.ts";
 
 const ONE = { characters: { it: PLAIN_CAST }, crowds: { a: { cast: "it", place: { points: [[0, 12]] } } } };
 

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadShot, render } from "../../../index.ts";
 import { builtInBvh, scratch, until, write } from "../../support/workspace.ts";
 import {
   contentsOf,
@@ -12,7 +11,6 @@ import {
   gate,
   isAlive,
   reference,
-  renderedHere,
   resultOf,
   SHOT,
   TILES_A_FRAME,
