@@ -37,8 +37,15 @@ export function shownSeconds(retime: Retime, source: number): number {
   return late;
 }
 
+const sourceThrough = (retimes: readonly Retime[], shown: number): number =>
+  retimes.reduceRight((time, retime) => sourceSeconds(retime, time), shown);
+
 /** How long a clip has played at `seconds`, through retimes that were made in that order. It may always have played. */
 export function retimedElapsed(retimes: readonly Retime[], start: number | undefined, seconds: number): number {
-  const source = (shown: number): number => retimes.reduceRight((time, retime) => sourceSeconds(retime, time), shown);
-  return source(seconds) - (start === undefined ? 0 : source(start));
+  return sourceThrough(retimes, seconds) - (start === undefined ? 0 : sourceThrough(retimes, start));
+}
+
+/** The reverse: how long after `start` it has played for `elapsed`. */
+export function retimedLength(retimes: readonly Retime[], start: number, elapsed: number): number {
+  return retimes.reduce((time, retime) => shownSeconds(retime, time), sourceThrough(retimes, start) + elapsed) - start;
 }

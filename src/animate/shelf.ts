@@ -3,8 +3,8 @@ import type { Clip } from "./clip.ts";
 import { type ClipSource, clipHash, loadClip } from "./clip-store.ts";
 import { BUILT_IN } from "./library/built-in.ts";
 import { mirrorClip } from "./mirror.ts";
+import type { Shelf, ShelvedClip } from "./timeline/play.ts";
 import { type ClipUse, useKey } from "./timeline/program.ts";
-import type { Shelf, ShelvedClip } from "./timeline/timeline.ts";
 
 /** A shot's own clips by name. Any other name is built in. */
 export type ClipSources = Readonly<Record<string, ClipSource>>;
@@ -35,7 +35,8 @@ export class ClipShelf implements Shelf {
       const [source, number] = [sourceOf(sources, use), shelf.hashes.length];
       shelf.numbers.set(useKey(use), number);
       shelf.clips[number] = (await loadClip(source)).clip;
-      shelf.hashes.push(clipHash(source), hashBytes(clipHash(source), "mirrored"));
+      const hash = clipHash(source);
+      shelf.hashes.push(hash, hashBytes(hash, "mirrored"));
       shelf.names.push(use.clip, use.clip);
       shelf.origins.push(source, source);
     }

@@ -21,7 +21,6 @@ export interface Anatomy {
   readonly bellyDepth: number;
   readonly seatDepth: number;
   readonly thighRadius: number;
-  readonly ageYears: number;
   readonly wearsSkirt: boolean;
   /** For each joint, the radius of a sphere about it, or 0. They hold what a plain body's bounds do not, such as a hat. */
   readonly reaches?: Float64Array;

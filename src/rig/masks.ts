@@ -1,4 +1,4 @@
-import { JOINTS, type JointName } from "./humanoid.ts";
+import { JOINT, JOINTS, type JointName } from "./humanoid.ts";
 
 const matching = (pattern: RegExp): JointName[] => JOINTS.filter((joint) => pattern.test(joint));
 
@@ -18,5 +18,5 @@ export type MaskName = (typeof MASK_NAMES)[number];
 /** A bit for each joint that the names cover. 22 bits are exact in a 32-bit float. */
 export function maskBits(names: readonly MaskName[]): number {
   const joints = names.flatMap((name) => (name in GROUPS ? GROUPS[name as keyof typeof GROUPS] : [name as JointName]));
-  return joints.reduce((bits, joint) => bits | (1 << JOINTS.indexOf(joint)), 0);
+  return joints.reduce((bits, joint) => bits | (1 << JOINT[joint]), 0);
 }

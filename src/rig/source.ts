@@ -1,4 +1,5 @@
 import { Quaternion, Vector3 } from "three";
+import { weakMemo } from "../core/memo.ts";
 import type { SourceSkeleton, Take } from "../formats/motion/take.ts";
 
 /** Every joint of a source skeleton in the file's own space, at one moment. */
@@ -48,6 +49,12 @@ export function forkOf(skeleton: SourceSkeleton, a: number, b: number): number {
   return lineage(skeleton, a).findLast((joint) => others.has(joint)) ?? -1;
 }
 
-export function childrenOf(skeleton: SourceSkeleton, joint: number): number[] {
-  return skeleton.parents.flatMap((parent, child) => (parent === joint ? [child] : []));
+const childrenIn = weakMemo((parents: SourceSkeleton["parents"]): number[][] => {
+  const children = parents.map((): number[] => []);
+  for (const [child, parent] of parents.entries()) if (parent >= 0) children[parent].push(child);
+  return children;
+});
+
+export function childrenOf({ parents }: SourceSkeleton, joint: number): readonly number[] {
+  return childrenIn(parents)[joint];
 }

@@ -27,6 +27,9 @@ export const helperOf = (joint: number): number => SKIN_PARENTS.indexOf(joint, J
 /** The humanoid joint whose place a skin joint has. */
 export const hostOf = (joint: number): number => (joint < JOINT_COUNT ? joint : SKIN_PARENTS[joint]);
 
+/** How many joints lie between a skin joint and the hips. */
+export const depthOf = (joint: number): number => (joint === 0 ? 0 : 1 + depthOf(PARENTS[hostOf(joint)]));
+
 /** The first takes back 60 degrees of a quarter turn, and the second keeps up with a small one. */
 const [UNDONE, FOLLOWED] = [-0.58, 0.5];
 const turn = new Float64Array(4);

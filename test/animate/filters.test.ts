@@ -85,3 +85,13 @@ test("a registered filter gets its options and changes the pose; an unknown one 
   expect(angleBetween(local.head, [Math.sin(0.25), 0, 0, Math.cos(0.25)])).toBeLessThan(0.1);
   await expect(filtered([{ use: "shake" }])).rejects.toThrow(/shot\.yaml:\d+:\d+ No filter called "shake"/);
 });
+
+test("a result that many filters mix in is worked out once", async () => {
+  let calls = 0;
+  registerFilter("count", () => calls++);
+  const mixes = [1, 2, 3, 4, 5, 6].map((step) => ({ name: `step${step}`, mix: `step${step - 1}` }));
+  const { at } = await filtered([{ name: "step0", use: "count" }, ...mixes]);
+  calls = 0;
+  await at("one/0", 1.01);
+  expect(calls).toBe(1);
+});

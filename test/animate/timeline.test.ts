@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { loadClip } from "../../src/animate/clip-store.ts";
 import { BUILT_IN } from "../../src/animate/library/built-in.ts";
 import { mirrorClip } from "../../src/animate/mirror.ts";
+import { baseCueFinder } from "../../src/animate/timeline/base-cues.ts";
 import { JOINTS } from "../../src/rig/humanoid.ts";
 import { angleBetween, rehearse } from "../support/rehearsal.ts";
 import { builtInBvh, scratch, write } from "../support/workspace.ts";
@@ -245,4 +246,40 @@ test("a partial override goes that part of the way, and an added one turns by it
 test("a clip that ends lower than it began keeps its feet down when it is made to loop", async () => {
   const poses = await (await solo({ timeline: [{ play: "sit-down", loop: true }] })).over("one/0", 0, 2, 8);
   for (const { joints } of poses) expect(joints.leftToes.y).toBeLessThan(0.06);
+});
+
+test.each([
+  ["an edit halves its speed", {}, [{ agents: "one/0", speed: 0.5 }], 2, 8],
+  ["an edit doubles its speed", {}, [{ agents: "one/0", speed: 2 }], 0.5, 2],
+  [
+    "a warp draws it out",
+    {
+      warp: [
+        [0, 0],
+        [4, 1],
+      ],
+    },
+    [],
+    1,
+    7,
+  ],
+])("a clip that plays once ends with its last frame when %s", async (_, playback, edits, start, seconds) => {
+  const triggers = [{ when: { frame: 1025 }, play: "cheer", mode: "once", fade: 0.25, ...playback }];
+  const { segments } = (await solo({ triggers }, { edits })).actorOf("one/0").timeline;
+  expect(segments.map(({ stand }) => stand.cue.clip)).toEqual(["idle", "cheer", "idle"]);
+  expect(segments[1].start).toBeCloseTo(start, 3);
+  expect(segments[2].start + segments[2].fade).toBeCloseTo(start + seconds, 3);
+});
+
+test("the cue under all layers is the last begun of those that have not ended", () => {
+  const moment = fc.integer({ min: -3, max: 12 });
+  const cue = fc.record({ start: moment, end: moment, mask: fc.constant("arms") }, { requiredKeys: [] });
+  fc.assert(
+    fc.property(fc.array(cue, { maxLength: 30 }), moment, (later, seconds) => {
+      const cues = [{}, ...later].map((each, i) => ({ ...each, clip: `clip ${i}` }));
+      const playing = cues.filter(({ start = -9, end = 99, mask }) => !mask && start <= seconds && seconds < end);
+      expect(baseCueFinder(cues)(seconds)).toBe(playing.sort((a, b) => (a.start ?? -9) - (b.start ?? -9)).at(-1));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });

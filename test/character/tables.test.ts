@@ -252,3 +252,14 @@ test("a crowd can cast a wardrobe, a population or robots by name", async () => 
   expect(peopleOf(cast, 100, "winter").filter(({ coat }) => !coat)).toEqual([]);
   expect(peopleOf(cast, 1, "robot")[0]).toMatchObject({ type: "robot", skin: expect.stringMatching(/^#/) });
 });
+
+test("someone small is as young as can be where the growth curves have no children", async () => {
+  const growth = {
+    female: [
+      [18, 1.6],
+      [80, 1.55],
+    ],
+  };
+  const grown = await withTables({ growth }, { characters: { small: { sex: "female", height: 1.3 } } });
+  expect(peopleOf(grown, 1, "small")[0]).toMatchObject({ age: "18", height: "1.3" });
+});

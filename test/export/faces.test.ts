@@ -46,7 +46,7 @@ test("the targets at their weights give the face that is rendered", async () => 
   const targets = faceTargets(mesh, table);
   const errorOf = (mix) => {
     const face = new Float32Array(FACE_SIZE);
-    addMix(face, 0, mix, 1);
+    addMix(face, mix, 1);
     const weights = weightKeys(face);
     return wearing(mesh, mix).positions.reduce((most, rendered, at) => {
       const rest = mesh.positions[at];

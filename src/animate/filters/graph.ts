@@ -1,4 +1,5 @@
 // Filters are worked out in Node, and their result goes into the state. The page runs none of them.
+
 import { Vector3 } from "three";
 import { WorkError } from "../../core/errors.ts";
 import { Y } from "../../core/math/frames.ts";
@@ -17,7 +18,7 @@ import { rotationOf } from "../retargeting.ts";
 import { filteredStart, LAYER, LONGEST_STATE, MODE, STATE } from "../state.ts";
 import type { Performer } from "../timeline/performer.ts";
 import { strengthAt, type TimedFilter } from "../timeline/program.ts";
-import { resolveState } from "../timeline/resolve.ts";
+import { resolveLayers } from "../timeline/resolve.ts";
 import { lookTowards } from "./look.ts";
 import { type JointRotations, REGISTERED_FILTERS } from "./registry.ts";
 
@@ -45,7 +46,7 @@ const scratch = new Float32Array(LONGEST_STATE);
 
 function played({ performer, clips }: FilterScene, seconds: number, means: boolean): Float64Array {
   const rotations = new Float64Array(ROTATIONS * 4);
-  resolveState(scratch, 0, performer, seconds, [0, 0, 0]);
+  resolveLayers(scratch, 0, performer, seconds, [0, 0, 0]);
   if (!means) mixLayers(rotations, scratch, 0, clips);
   else
     for (
@@ -156,6 +157,15 @@ function filtered(
   return pose;
 }
 
+/** A named result can be read by many later filters, and each `mix` of one would otherwise double the work. */
+function shared(node: FilterNode): FilterNode {
+  let last: { seconds: number; pose: Float64Array } | undefined;
+  return (seconds) => {
+    if (last?.seconds !== seconds) last = { seconds, pose: node(seconds) };
+    return last.pose.slice();
+  };
+}
+
 /** Links a crowd's filters for one agent, and returns the last. */
 export function linkFilters(specs: readonly TimedFilter[], scene: FilterScene): FilterNode {
   let latest: FilterNode = (seconds) => played(scene, seconds, false);
@@ -175,7 +185,9 @@ export function linkFilters(specs: readonly TimedFilter[], scene: FilterScene): 
       });
       return pose;
     };
-    if (spec.name) named.set(spec.name, latest);
+    if (!spec.name) continue;
+    latest = shared(latest);
+    named.set(spec.name, latest);
   }
   return latest;
 }

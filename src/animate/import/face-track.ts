@@ -29,7 +29,7 @@ export function faceTrackOf(
     for (const each of named) {
       const weight = clamp(each.weightAt(seconds), 0, 1);
       each.most = Math.max(each.most, weight);
-      if (each.mix) addMix(face, 0, each.mix, weight);
+      if (each.mix) addMix(face, each.mix, weight);
     }
     return face;
   };
@@ -58,15 +58,10 @@ export function faceTrackOf(
     named.filter(({ mix, most }) => most > 0 && Boolean(mix) === mapped).map(({ name }) => name),
   );
   findings.face = [...known, ...(gaze ? ["gaze"] : [])];
+  const listed = unknown.slice(0, MOST_NAMES_LISTED).map((name) => `"${name}"`);
+  const more = unknown.length > listed.length ? " and more" : "";
   if (unknown.length > 0)
-    doubts.push(
-      `It animates ${unknown
-        .slice(0, MOST_NAMES_LISTED)
-        .map((name) => `"${name}"`)
-        .join(
-          ", ",
-        )}${unknown.length > MOST_NAMES_LISTED ? " and more" : ""}, which a face can follow only under ARKit's or VRM's names.`,
-    );
+    doubts.push(`It animates ${listed.join(", ")}${more}, which a face can follow only under ARKit's or VRM's names.`);
   if (rows.every((value) => value === 0)) return undefined;
   const channel = (k: number): number[] => times.map((_, row) => rows[row * FACE_SIZE + k]);
   return {

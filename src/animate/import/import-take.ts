@@ -1,6 +1,5 @@
-import { Vector3 } from "three";
 import { InputError } from "../../core/errors.ts";
-import { DEGREE, mean, unwrapAngle, upTo } from "../../core/math/scalar.ts";
+import { DEGREE, unwrapAngle, upTo } from "../../core/math/scalar.ts";
 import type { Take } from "../../formats/motion/take.ts";
 import { USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import type { Fail } from "../../rig/recognition/choose-limbs.ts";
@@ -9,7 +8,7 @@ import { CHANNELS, type Clip, FEET, FOOT, type Gait } from "../clip.ts";
 import { actionClip } from "./baking/action-clip.ts";
 import { runsOf } from "./baking/foot-tracks.ts";
 import { gaitClip } from "./baking/gait-clip.ts";
-import { headingIn, meanHeading, PLACES, pelvisIn, type Row, seenFrom } from "./capture/capture.ts";
+import { headingIn, meanHeading, meanPlace, pelvisIn, type Row, seenFrom } from "./capture/capture.ts";
 import { type Captured, toCapture } from "./capture/to-capture.ts";
 import { faceTrackOf } from "./face-track.ts";
 import type { Findings } from "./findings.ts";
@@ -26,7 +25,7 @@ const SEAM_SECONDS = 0.45;
 /** Where an action stands and faces: as its rig does if it stays near that, else as it starts or, in a loop, on average. */
 function homeOf(rows: readonly Row[], loops: boolean, home: Captured["home"]): NonNullable<Captured["home"]> {
   const judged = loops ? rows : rows.slice(0, 1);
-  const place = new Vector3(mean(judged.map((row) => row[PLACES])), 0, mean(judged.map((row) => row[PLACES + 2])));
+  const place = meanPlace(judged);
   const heading = meanHeading(judged.map(headingIn));
   const lying = pelvisIn(rows[0]).y < 0.3;
   return home && place.distanceTo(home.place) < 0.8 && (lying || Math.abs(unwrapAngle(heading - home.heading, 0)) < 1.3)

@@ -246,7 +246,7 @@ function poseLegs(puppet: Puppet, style: GaitStyle, fraction: number): void {
   ]);
   SIDES.forEach((side, index) => {
     const own = fraction - index / 2;
-    const inwards = (-side.sign * style.legsIn * DEGREE - sway / USUAL_LEG_METRES) as number;
+    const inwards = -side.sign * style.legsIn * DEGREE - sway / USUAL_LEG_METRES;
     const thigh = turnAbout(Z, inwards).multiply(turnAbout(X, -reach * cyclic(legs.thigh, own) * DEGREE));
     puppet.setWorld(side.upperLeg, thigh.multiply(turnAbout(Y, side.sign * style.toeOut * 0.3 * DEGREE)));
     puppet.local[side.lowerLeg] = turnAbout(X, Math.sqrt(reach) * cyclic(legs.knee, own) * DEGREE);

@@ -9,10 +9,10 @@ import { rotationOf } from "../retargeting.ts";
 
 export type Triple = readonly [number, number, number];
 
-export const THIGH = 0.43;
-export const SHIN: number = USUAL_LEG_METRES - THIGH;
-export const ANKLE_HEIGHT: number = USUAL_FOOT.ankleY * USUAL_LEG_METRES;
-export const HIP_HALF_WIDTH = 0.1;
+const THIGH = 0.43;
+const SHIN: number = USUAL_LEG_METRES - THIGH;
+const ANKLE_HEIGHT: number = USUAL_FOOT.ankleY * USUAL_LEG_METRES;
+const HIP_HALF_WIDTH = 0.1;
 /** The height of the pelvis over knees that are soft but not bent. */
 export const STANDING_HEIGHT: number = ANKLE_HEIGHT + USUAL_LEG_METRES * 0.993;
 

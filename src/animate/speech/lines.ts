@@ -17,12 +17,14 @@ export interface Line extends Pick<Saying, "loop" | "strength" | "volume"> {
 }
 
 const without = (lines: readonly Line[], from: number, until: number): Line[] =>
-  lines
-    .flatMap((line) => [
-      { ...line, until: Math.min(line.until, from) },
-      { ...line, from: Math.max(line.from, until) },
-    ])
-    .filter((line) => line.from < line.until);
+  lines.flatMap((line) =>
+    line.until <= from || line.from >= until
+      ? line
+      : [
+          { ...line, until: Math.min(line.until, from) },
+          { ...line, from: Math.max(line.from, until) },
+        ].filter((piece) => piece.from < piece.until),
+  );
 
 /** The lines do not overlap: a later saying interrupts an earlier one, which goes on afterwards where it has got to. */
 export function linesOf(sayings: readonly Saying[], address: Address, mouths: Mouths): Line[] {

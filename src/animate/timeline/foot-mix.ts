@@ -2,7 +2,7 @@
 import { addChannels, CURSOR, FEET, FOOT, FOOT_CHANNELS, type Gait } from "../clip.ts";
 import { MOMENT, type Moment } from "../curves.ts";
 import { MOST_SEGMENTS, type Performer, shareOut, WHOLE_BODY } from "./performer.ts";
-import { type Play, seekByClock, seekByPhase } from "./timeline.ts";
+import { type Play, seekByClock, seekByPhase } from "./play.ts";
 
 /** The standing clips' footprint, by `FOOT`. */
 export const standing: Float64Array = new Float64Array(FOOT_CHANNELS);

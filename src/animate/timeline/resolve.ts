@@ -5,7 +5,7 @@ import { MOMENT } from "../curves.ts";
 import { LAYER, MODE, MOST_LAYERS, STATE } from "../state.ts";
 import { placeFeet } from "./footprints.ts";
 import { findPhase, MOST_SEGMENTS, type Performer, shareOut, visit, WHOLE_BODY } from "./performer.ts";
-import { fadeOf, type Play, seekByClock, seekByPhase } from "./timeline.ts";
+import { fadeOf, type Play, seekByClock, seekByPhase } from "./play.ts";
 
 const GRAVITY = 9.81;
 const NEARBY_SECONDS = 0.3;
@@ -86,7 +86,7 @@ function resolveOverlays(
     const overlay = overlays[index];
     const { start, end, weight = 1, add } = overlay.cue;
     const fadeIn = start === undefined ? 1 : smoothstep(start, start + fadeOf(overlay), now[MOMENT.seconds]);
-    const fadeOut = end === undefined ? 0 : smoothstep(end, end + fadeOf(overlay), now[MOMENT.seconds]);
+    const fadeOut = end === undefined ? 0 : smoothstep(0, fadeOf(overlay), now[MOMENT.seconds] - end);
     cursor[CURSOR.weight] = weight * fadeIn * (1 - fadeOut);
     addTimedLayer(state, at, overlay, add ? MODE.add : MODE.override, overlay.mask);
   }

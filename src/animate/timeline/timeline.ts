@@ -1,43 +1,15 @@
-import { smoothAt } from "../../core/math/keys.ts";
-import { clamp, wrap } from "../../core/math/scalar.ts";
-import { type Address, bellAt, below, randomAt } from "../../core/random.ts";
+import { clamp } from "../../core/math/scalar.ts";
+import { memo } from "../../core/memo.ts";
+import type { Address } from "../../core/random.ts";
 import { USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import { maskBits } from "../../rig/masks.ts";
 import { listOf } from "../../shot/schema/values.ts";
 import { type Clip, CURSOR, channelAt, FEET, FOOT, FRAMES_A_CYCLE, type Gait } from "../clip.ts";
-import { MOMENT, type Moment, stepRate } from "../curves.ts";
+import { MOMENT, stepRate } from "../curves.ts";
 import type { Body } from "../retargeting.ts";
-import { retimedElapsed } from "../retime.ts";
-import {
-  baseChanges,
-  type ClipUse,
-  type Cue,
-  DEFAULT_FADE_SECONDS,
-  type Gaits,
-  isLayer,
-  type Program,
-} from "./program.ts";
-
-/** A clip, ready to play, with the number by which states name it. */
-export interface ShelvedClip {
-  readonly clip: Clip;
-  readonly number: number;
-}
-
-export interface Shelf {
-  get(use: ClipUse, mirrored: boolean): ShelvedClip;
-  /** Which of the ways that agents differ this clip can bear. */
-  freedomOf(use: ClipUse): { readonly mirror: boolean; readonly amplitude: boolean };
-}
-
-/** One agent's playing of one clip. */
-export interface Play extends ShelvedClip {
-  readonly cue: Cue;
-  readonly start: number;
-  readonly offset: number;
-  readonly tempo: number;
-  readonly amplitude: number;
-}
+import { baseCueFinder } from "./base-cues.ts";
+import { endOfOnce, type Play, playOf, type Shelf, seekByClock } from "./play.ts";
+import { baseChanges, type Cue, DEFAULT_FADE_SECONDS, type Gaits, isLayer, type Program } from "./program.ts";
 
 /** A stretch of the timeline: what the agent plays when still, and what its legs play when it moves. */
 export interface Segment {
@@ -87,53 +59,6 @@ function cadenceOf({ clip, tempo }: Play, { anatomy, stride }: Body): number {
   return Math.max(0.55, (clamp(own, 0.9 * usual, 1.18 * usual) * tempo) / stride);
 }
 
-function playOf(cue: Cue, shelf: Shelf, body: Body, address: Address, vary: number): Play {
-  const own = below(address, cue.clip);
-  const freedom = shelf.freedomOf(cue);
-  const mirrored = cue.mirror ?? (freedom.mirror && !isLayer(cue) && randomAt(own, "mirror") < Math.min(0.5, vary));
-  const shelved = shelf.get(cue, mirrored);
-  const { gait, loops, seconds } = shelved.clip;
-  const scattered = cue.start === undefined && loops && cue.offset === undefined && !cue.warp;
-  const spread = gait ? 0.015 : scattered || freedom.mirror ? 0.05 : 0;
-  return {
-    clip: shelved.clip,
-    number: shelved.number,
-    cue,
-    start: cue.start ?? 0,
-    offset: cue.offset ?? (scattered ? randomAt(address, "phase") * seconds : 0),
-    tempo: cue.speed ?? Math.exp(spread * vary * bellAt(own, "tempo")),
-    amplitude: (freedom.amplitude ? Math.exp(0.14 * vary * bellAt(own, "amplitude")) : 1) * (gait ? body.armSwing : 1),
-  };
-}
-
-/** Moves the cursor to the frame that a play has reached by the clock. */
-export function seekByClock(cursor: Float64Array, { clip, cue, start, offset, tempo }: Play, moment: Moment): void {
-  const { warp, hold } = cue;
-  let elapsed = cue.retimes
-    ? retimedElapsed(cue.retimes, cue.start, moment[MOMENT.seconds])
-    : moment[MOMENT.seconds] - start;
-  if (warp) {
-    const last = warp[warp.length - 1];
-    elapsed = smoothAt(warp, elapsed, false) + Math.max(0, elapsed - last[0]) + Math.min(0, elapsed - warp[0][0]);
-  }
-  const reached = Math.min(offset + elapsed * tempo, hold ?? Number.POSITIVE_INFINITY) / clip.seconds;
-  cursor[CURSOR.frame] = (clip.loops ? wrap(reached, 1) : clamp(reached, 0, 1)) * clip.frames;
-}
-
-/** Moves the cursor to the frame that a gait has reached by the path. */
-export function seekByPhase(cursor: Float64Array, { clip }: Play, moment: Moment): void {
-  cursor[CURSOR.frame] = wrap(moment[MOMENT.phase], (clip.gait as Gait).cycles) * FRAMES_A_CYCLE;
-}
-
-/** Of the cues that have begun and not ended, the one begun last. */
-function baseCueAt(cues: readonly Cue[], seconds: number): Cue {
-  const begun = ({ start }: Cue): number => start ?? Number.NEGATIVE_INFINITY;
-  const current = cues.filter(
-    (cue) => !isLayer(cue) && begun(cue) <= seconds && (cue.end === undefined || cue.end > seconds),
-  );
-  return current.reduce((latest, cue) => (begun(cue) >= begun(latest) ? cue : latest));
-}
-
 /** Sets each segment's phase so that the gait runs on unbroken, outwards from the origin. */
 function linkPhases(segments: Segment[], phaseAtOrigin: number): void {
   const home = Math.max(
@@ -160,15 +85,6 @@ function uniform({ start, fade, stand, gait, carried, steps, phase, cadence }: S
   return { start, fade, stand, gait, carried, steps, phase, cadence };
 }
 
-/** The fade out is over as the clip is. */
-function endOfOnce(play: Play): number {
-  const seconds = (play.clip.seconds - play.offset) / play.tempo;
-  return Math.min(
-    play.cue.end ?? Number.POSITIVE_INFINITY,
-    play.start + Math.max(seconds - fadeOf(play), seconds / 2, 0),
-  );
-}
-
 /** Looks up a program's clips for one agent, and works out where each takes over. */
 export function bakeTimeline(
   program: Program,
@@ -177,15 +93,13 @@ export function bakeTimeline(
   body: Body,
   address: Address,
 ): Timeline {
-  const plays = new Map<Cue | string, Play>();
-  const play = (cue: Cue | string): Play => {
-    if (!plays.has(cue))
-      plays.set(cue, playOf(typeof cue === "string" ? { clip: cue } : cue, shelf, body, address, program.vary));
-    return plays.get(cue) as Play;
-  };
+  const play = memo((cue: Cue | string) =>
+    playOf(typeof cue === "string" ? { clip: cue } : cue, shelf, body, address, program.vary),
+  );
   const cues = program.cues.map((cue) => (cue.once ? { ...cue, end: endOfOnce(play(cue)) } : cue));
+  const baseCueAt = baseCueFinder(cues);
   const segmentAt = (start: number, fade: number, running = false, steps = 0): Segment => {
-    const asked = play(baseCueAt(cues, start));
+    const asked = play(baseCueAt(start));
     const timing = { start, fade: Math.max(fade, 1e-6), steps, phase: 0 };
     if (!gaits) return { ...timing, stand: asked, carried: false, cadence: 0 };
     const pace = running ? "run" : "walk";
@@ -215,7 +129,7 @@ export function bakeTimeline(
       const { steps, cadence } = segments[before];
       segments.splice(before + 1, 0, { ...segmentAt(end, fade, running, steps), cadence });
     }
-    const first = play(baseCueAt(cues, always));
+    const first = play(baseCueAt(always));
     linkPhases(segments, (first.offset / first.clip.seconds) * (first.clip.gait?.cycles ?? 1));
   } else matchPhases(segments);
   const overlays = cues
@@ -235,8 +149,4 @@ function matchPhases(segments: Segment[]): void {
     const offset = (cycle * stand.clip.seconds) / stand.clip.gait.cycles;
     segments[i] = { ...segments[i], stand: { ...stand, start: start + fade / 2, offset } };
   }
-}
-
-export function fadeOf({ cue }: Play): number {
-  return Math.max(cue.fade ?? DEFAULT_FADE_SECONDS, 1e-6);
 }

@@ -22,7 +22,7 @@ export function maskAt({ masks, midline }: Wrinkles, { mask, side }: Region, u: 
 }
 
 /** From 0 to 1. `moves` holds how far every base point is from the bind pose. */
-export function driverOf({ probes }: Region, moves: Float32Array): number {
+function driverOf({ probes }: Region, moves: Float32Array): number {
   let most = 0;
   for (const { points, way } of probes) {
     let sum = 0;

@@ -17,7 +17,8 @@ const idle = new Map<Worker, NodeJS.Timeout>();
 const underway = new Map<string, Promise<Uint8Array>>();
 
 async function bake(path: string): Promise<Uint8Array> {
-  const [worker = new Worker(join(PRODUCT_ROOT, "dist", "baker.js"), { execArgv: [] })] = idle.keys();
+  const [waiting] = idle.keys();
+  const worker = waiting ?? new Worker(join(PRODUCT_ROOT, "dist", "baker.js"), { execArgv: [] });
   clearTimeout(idle.get(worker));
   idle.delete(worker);
   worker.ref();

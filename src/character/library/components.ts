@@ -1,9 +1,11 @@
 // A person cut into components that can be stored, shared and swapped one at a time.
+
 import type { Address } from "../../core/random.ts";
 import type { CharacterSpec } from "../../shot/schema/characters.ts";
 import type { Cast } from "../cast.ts";
 import { ZONES } from "../catalogue.ts";
-import { type Features, OWN } from "../features.ts";
+import type { Features } from "../features.ts";
+import { ownHashOf } from "../own/casting.ts";
 import { dyesOf, entryOf, type PartRules } from "../tables/tables.ts";
 import type { Physique } from "../traits/stature.ts";
 
@@ -44,7 +46,7 @@ function belongingsOf(features: Features, all: Belongings): Partial<Belongings> 
     ),
     own: pick(
       all.own,
-      entries.flatMap(([, value]) => (value.startsWith(OWN) ? value.slice(OWN.length) : [])),
+      entries.flatMap(([, value]) => ownHashOf(value) ?? []),
     ),
   };
 }

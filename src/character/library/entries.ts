@@ -1,10 +1,12 @@
 // Published characters and garments: `characters/NAME/v001/` holds a file for each component, and a thumbnail.
+
 import { basename, extname, join } from "node:path";
 import { z } from "zod";
 import { InputError, type Place } from "../../core/errors.ts";
 import { type Asset, assetsIn, readAsset, withAssets } from "../../core/storage/assets.ts";
 import { publish, readInput } from "../../core/storage/files.ts";
 import { hashBytes } from "../../core/storage/hash.ts";
+import { NAME } from "../tables/tables.ts";
 import { COMPONENTS, type Component, type Components } from "./components.ts";
 import { addVersion, namesUnder, readSealed, sealed, versionFolder, versionsIn } from "./folder.ts";
 
@@ -18,12 +20,12 @@ export interface Entry {
 
 const ENTRY_FILE = "entry.yaml";
 export const THUMBNAIL_FILE = "thumbnail.png";
-export const ENTRY_NAME = /^\p{L}[\p{L}\p{N}_-]{0,79}$/u;
+export const ENTRY_NAME = NAME;
 
 const entryFile = z.looseObject({ components: z.array(z.enum(COMPONENTS)), note: z.string().optional() });
 const componentFile = z.looseObject({ features: z.record(z.string(), z.string()) });
 
-export const entriesFolder = (library: string): string => join(library, "characters");
+const entriesFolder = (library: string): string => join(library, "characters");
 export const entryFolder = (library: string, name: string): string => join(entriesFolder(library), name.normalize());
 export const entryNames = (library: string): Promise<string[]> => namesUnder(entriesFolder(library));
 const storedFile = (library: string, { hash, name }: Asset): string =>

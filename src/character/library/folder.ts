@@ -9,7 +9,7 @@ import { withDraft } from "../../core/storage/files.ts";
 import { hashBytes } from "../../core/storage/hash.ts";
 import { readVersioned } from "../tables/load.ts";
 
-export const LIBRARY_VERSION = 1;
+const LIBRARY_VERSION = 1;
 
 export const versionFolder = (folder: string, version: number): string =>
   join(folder, `v${String(version).padStart(3, "0")}`);

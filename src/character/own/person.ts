@@ -23,7 +23,6 @@ export function ownAnatomy({ anatomy }: OwnOutline, features: Features): Anatomy
     bindPositions: anatomy.bindPositions.map(scaled),
     reaches: anatomy.reaches?.map(scaled),
     foot: Object.fromEntries(feet) as FootShape,
-    ageYears: Number(features.age),
   };
 }
 

@@ -23,8 +23,9 @@ type Sources = OwnCasting["own"];
 export const ownHash = (source: OwnSource): string => hashData(byContent(source));
 
 export async function readSource({ asset, pictures }: OwnSource): Promise<SourceModel> {
-  const beside = await Promise.all(pictures.map(async ({ named, asset }) => [named, await readAsset(asset)] as const));
-  return readModel(await readAsset(asset), asset.name, (name) => new Map(beside).get(name));
+  const beside = new Map<string, Uint8Array>();
+  for (const picture of pictures) beside.set(picture.named, await readAsset(picture.asset));
+  return readModel(await readAsset(asset), asset.name, (name) => beside.get(name));
 }
 
 function sourceOf(own: Sources, hash: string): OwnSource {

@@ -2,6 +2,7 @@ import { Vector3 } from "three";
 import { aligning, between, turnAbout, unturned, X, Y, Z } from "../../core/math/frames.ts";
 import { DEGREE } from "../../core/math/scalar.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
+import { flatOf } from "../../rig/flat.ts";
 import { JOINT_COUNT, JOINTS, PARENTS, SIDES } from "../../rig/humanoid.ts";
 import { PARTS } from "../catalogue.ts";
 import { type Features, statureOf } from "../features.ts";
@@ -61,9 +62,9 @@ export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
   const size = traits.height / 1.72;
   const [hip, knee] = [at("leftUpperLeg"), at("leftLowerLeg")];
   return {
-    offsets: Float64Array.from(offsets.flatMap((offset) => offset.toArray())),
+    offsets: flatOf(offsets),
     bindPositions: landmarks.slice(0, JOINT_COUNT * 3),
-    bindRotations: Float64Array.from(turns.flatMap((turn) => turn.toArray())),
+    bindRotations: flatOf(turns),
     height: traits.height,
     thigh,
     shin,
@@ -83,7 +84,6 @@ export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
     bellyDepth: at("belly").z,
     seatDepth: -at("seat").z,
     thighRadius: at("thighFront").z - (hip.z + knee.z) / 2,
-    ageYears: traits.age,
     wearsSkirt,
   };
 }

@@ -29,7 +29,6 @@ export const PROPORTIONS = {
   shoulders: measure("shoulder"),
   hips: measure("hips"),
 } as const;
-export type Proportion = keyof typeof PROPORTIONS;
 
 export const FACE_SLIDERS: Readonly<Record<string, Slider>> = {
   headWidth: pair("head/head-scale-horiz", "less", "more"),

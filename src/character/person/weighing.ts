@@ -17,7 +17,9 @@ export function gaugeStoutness(
   for (let point = 0; point < gauge.base.length / 3; point++) morphPoint(points, point * 3, gauge, point, weights);
   let sum = 0;
   for (let at = 0; at < corners.length; at += 3) {
-    const [a, b, c] = [corners[at] * 3, corners[at + 1] * 3, corners[at + 2] * 3];
+    const a = corners[at] * 3;
+    const b = corners[at + 1] * 3;
+    const c = corners[at + 2] * 3;
     const area =
       (points[b + 1] - points[a + 1]) * (points[c + 2] - points[a + 2]) -
       (points[b + 2] - points[a + 2]) * (points[c + 1] - points[a + 1]);

@@ -5,11 +5,9 @@ import { LIMITS } from "../../core/limits.ts";
 import { between, oneOrMore, section } from "../../shot/schema/values.ts";
 import { ZONES } from "../catalogue.ts";
 import { FACE_SLIDERS, PROPORTIONS } from "../person/targets.ts";
-import { CHOICES, DYES, TABLES_VERSION } from "./tables.ts";
+import { CHOICES, DYES, NAME, TABLES_VERSION } from "./tables.ts";
 
-export const word = z
-  .string()
-  .regex(/^\p{L}[\p{L}\p{N}_-]{0,79}$/u, "A name here is a letter, then letters, digits, - and _.\nRename it.");
+export const word = z.string().regex(NAME, "A name here is a letter, then letters, digits, - and _.\nRename it.");
 
 const each = <Value extends z.ZodType>(keys: readonly string[], value: Value) =>
   Object.fromEntries(keys.map((key) => [key, value.optional()]));

@@ -5,6 +5,9 @@ import { ZONES } from "../catalogue.ts";
 export const TABLES_VERSION = 1;
 export const NONE = "none";
 
+/** What users may call a table, a style or a published character. */
+export const NAME = /^\p{L}[\p{L}\p{N}_-]{0,79}$/u;
+
 export type Weights = Readonly<Record<string, number>>;
 /** Tables under conditions. The first that holds is used. */
 export interface Cases {

@@ -1,4 +1,5 @@
 // The tables made ready to draw from: words are numbers, and every name is hashed once.
+import { weakMemo } from "../../core/memo.ts";
 import { below } from "../../core/random.ts";
 import { DYE_WORDS, parseCondition } from "../tables/conditions.ts";
 import {
@@ -148,9 +149,4 @@ export class Book {
   }
 }
 
-const books = new WeakMap<Tables, Book>();
-
-export function bookOf(tables: Tables): Book {
-  if (!books.has(tables)) books.set(tables, new Book(tables));
-  return books.get(tables) as Book;
-}
+export const bookOf = weakMemo((tables: Tables) => new Book(tables));

@@ -1,9 +1,10 @@
 // The choices of one person: group, wardrobe, head and parts, in the tables' order.
+
 import type { Address } from "../../core/random.ts";
 import type { Stature } from "../features.ts";
 import { CHOICES, ESSENTIAL, NONE } from "../tables/tables.ts";
 import { type Book, type Chapter, FEATURES, type Option, SLOT } from "./book.ts";
-import { addressOf, Fitting, race } from "./fitting.ts";
+import { ADULT_AGE, addressOf, Fitting, race } from "./fitting.ts";
 import type { Role } from "./role.ts";
 
 /** A role made ready to draw from. */
@@ -57,7 +58,7 @@ export function choose(
 
   // What is stated comes first, so that all that is drawn yields to it.
   for (const option of brief.statedOptions)
-    if (!(option.adult && age < 18) && !(human && IS_ESSENTIAL[option.slot] && option.name === NONE))
+    if (!(option.adult && age < ADULT_AGE) && !(human && IS_ESSENTIAL[option.slot] && option.name === NONE))
       fitting.put(option.slot, option);
   for (const slot of book.order) {
     let option = chosen[slot];

@@ -1,4 +1,5 @@
 // Step one of the kit: from a seed to a flat map of strings.
+import { memo, weakMemo } from "../../core/memo.ts";
 import { type Address, below } from "../../core/random.ts";
 import { type Features, OWN, type Stature } from "../features.ts";
 import { modelFeatures } from "../own/casting.ts";
@@ -22,26 +23,22 @@ interface Slider {
 
 const HUNDREDTHS = Array.from({ length: 201 }, (_, i) => String((i - 100) / 100));
 const SHOWN = CHOICES.flatMap((name, slot) => (STEERING.includes(name) ? [] : slot));
-const briefs = new WeakMap<Role, Brief>();
-const sliders = new WeakMap<Book, Map<string, readonly Slider[]>>();
+const briefsIn = weakMemo((book: Book) => weakMemo((role: Role) => briefOf(book, role)));
 
-function slidersOf(book: Book, head: string): readonly Slider[] {
-  if (!sliders.has(book)) sliders.set(book, new Map());
-  const byHead = sliders.get(book) as Map<string, readonly Slider[]>;
-  if (!byHead.has(head)) {
-    const { tables } = book;
-    const list = (prefix: string, limits: Limits): Slider[] =>
-      Object.entries(limits).map(([name, [low, high]]) => ({
-        name: prefix + name,
-        key: keyOf(name),
-        middle: (low + high) / 2,
-        reach: (high - low) / 2,
-      }));
-    const face = head === NONE ? {} : { ...tables.face, ...entryOf(tables.heads, head) };
-    byHead.set(head, [...list("", tables.sliders), ...list("face.", face)]);
-  }
-  return byHead.get(head) as readonly Slider[];
-}
+const listed = (prefix: string, limits: Limits): Slider[] =>
+  Object.entries(limits).map(([name, [low, high]]) => ({
+    name: prefix + name,
+    key: keyOf(name),
+    middle: (low + high) / 2,
+    reach: (high - low) / 2,
+  }));
+
+const slidersIn = weakMemo(({ sliders, face, heads }: Tables) =>
+  memo((head: string) => [
+    ...listed("", sliders),
+    ...listed("face.", head === NONE ? {} : { ...face, ...entryOf(heads, head) }),
+  ]),
+);
 
 const isRare = (option: Option | undefined): boolean => option !== undefined && option.rarity > 1;
 
@@ -94,8 +91,7 @@ export function drawFeatures(
       seed,
     );
   const book = bookOf(tables);
-  if (briefs.get(role)?.book !== book) briefs.set(role, briefOf(book, role));
-  const brief = briefs.get(role) as Brief;
+  const brief = briefsIn(book)(role);
   const stature = drawStature(seed, role.physique);
   const fitting = rivals ? yielding(brief, seed, stature, rivals) : choose(brief, seed, stature);
   if (role.tier > 0) evolve(fitting, role.tier, (slot) => role.settled.includes(CHOICES[slot]));
@@ -110,7 +106,7 @@ export function drawFeatures(
     blend: book.blends.get(nameIn(SLOT.group)) ?? "0.33 0.33 0.34",
   };
   const shape = below(seed, "shape");
-  for (const { name, key, middle, reach } of slidersOf(book, nameIn(SLOT.head)))
+  for (const { name, key, middle, reach } of slidersIn(tables)(nameIn(SLOT.head)))
     features[name] = HUNDREDTHS[Math.round(100 * (1 + middle + reach * peaked(shape, key)))];
 
   let { stated } = brief;

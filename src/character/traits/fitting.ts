@@ -3,7 +3,7 @@ import { type Address, below, randomAt } from "../../core/random.ts";
 import { CHOICES } from "../tables/tables.ts";
 import { type Book, type Entry, FEATURES, keyOf, type Option, type Page, SLOT, type Test } from "./book.ts";
 
-const ADULT_AGE = 18;
+export const ADULT_AGE = 18;
 const KEYS = FEATURES.map(keyOf);
 const NOTHING: readonly Entry[] = [];
 

@@ -28,12 +28,13 @@ export function personAddress({ address }: Physique, shotSeed: number, agentId: 
 
 const rounded = (value: number, steps: number): number => Math.round(value * steps) / steps;
 const TALLEST_CHILD = 1.42;
+const OLDEST_CHILD = 12;
 
 function drawAge(seed: Address, sex: Sex, { height, ages, growth }: Physique): number {
   // Someone given only a small height is a child of that height, and someone given a large one is grown.
   if (height !== undefined && height < TALLEST_CHILD)
     return linearAt(
-      growth[sex].filter(([age]) => age <= 12).map(([age, metres]) => [metres, age]),
+      growth[sex].filter(([age], key) => key === 0 || age <= OLDEST_CHILD).map(([age, metres]) => [metres, age]),
       height,
     );
   const grown = height === undefined ? [] : Object.entries(ages).filter(([band]) => Number.parseInt(band, 10) >= 20);

@@ -3,7 +3,7 @@ import { Matrix4 } from "three";
 import { skinNormals } from "../../character/kit/modelling/mannequin.ts";
 import { pointsOf } from "../../character/kit/modelling/shape.ts";
 import { SOCKETS, socketOf } from "../../character/kit/modelling/sockets.ts";
-import { skinShape } from "../../character/kit/parts/head.ts";
+import { skinShape } from "../../character/kit/parts/skin.ts";
 import { MANNEQUIN } from "../../character/own/parts/design.ts";
 import { headless } from "../../character/own/parts/neck.ts";
 import { mannequinLift } from "../../character/own/parts/tying.ts";

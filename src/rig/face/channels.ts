@@ -1,5 +1,6 @@
 // The controls of a face. Tracks, speech and gaze set them, an agent's state holds them, and meshes follow them.
 // Left and right are the character's own.
+import { clamp } from "../../core/math/scalar.ts";
 
 /** Each of these has a morph target, and runs from 0 at rest to 1 at the most that a face does. */
 export const FACE_SHAPES = [
@@ -59,10 +60,10 @@ export type FaceMix = Readonly<Partial<Record<FaceChannel, number>>>;
 
 /** Brings each channel of the face at `at` within its range, as a sum of mixes may not be. */
 export function clampFace(face: Float32Array, at = 0): void {
-  const clamp = (channel: number, low: number, high: number): void => {
-    face[at + channel] = Math.min(high, Math.max(low, face[at + channel]));
+  const limit = (channel: number, low: number, high: number): void => {
+    face[at + channel] = clamp(face[at + channel], low, high);
   };
-  for (let shape = 0; shape < FACE_SHAPES.length; shape++) clamp(shape, 0, 1);
-  clamp(FACE.eyeYaw, -EYE_REACH.yaw, EYE_REACH.yaw);
-  clamp(FACE.eyePitch, -EYE_REACH.down, EYE_REACH.up);
+  for (let shape = 0; shape < FACE_SHAPES.length; shape++) limit(shape, 0, 1);
+  limit(FACE.eyeYaw, -EYE_REACH.yaw, EYE_REACH.yaw);
+  limit(FACE.eyePitch, -EYE_REACH.down, EYE_REACH.up);
 }

@@ -44,7 +44,7 @@ export const EXPRESSIONS: Readonly<Record<ExpressionName, FaceMix>> = {
   sadness: { ...bothSides({ browInnerUp: 1, browDown: 0.3, frown: 1, blink: 0.22 }), chinUp: 0.6 },
 };
 
-/** Adds `weight` of a mix to the face at `at`. */
-export function addMix(face: Float32Array, at: number, mix: FaceMix, weight: number): void {
-  for (const [channel, amount] of Object.entries(mix)) face[at + FACE[channel as FaceChannel]] += amount * weight;
+/** Adds `weight` of a mix to a face. */
+export function addMix(face: Float32Array, mix: FaceMix, weight: number): void {
+  for (const [channel, amount] of Object.entries(mix)) face[FACE[channel as FaceChannel]] += amount * weight;
 }

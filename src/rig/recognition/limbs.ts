@@ -35,7 +35,7 @@ function likeness(shape: Shape, chain: readonly number[], upper: number, middle:
   const [first, second] = [shape.distance(limb[0], limb[1]), shape.distance(limb[1], limb[2])];
   // In a T-pose, a collarbone or a hand also lies in line. But it lengthens one bone alone, or ends the chain.
   const uneven = middle - upper > 1 !== end - middle > 1;
-  const toTip = end - middle > 1 && !shape.skeleton.parents.includes(limb[2]);
+  const toTip = end - middle > 1 && childrenOf(shape.skeleton, limb[2]).length === 0;
   return (
     (Math.min(first, second) - 0.3 * Math.abs(first - second)) *
     oneBone(shape, chain.slice(upper, middle + 1)) *

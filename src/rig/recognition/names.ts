@@ -1,3 +1,4 @@
+import { weakMemo } from "../../core/memo.ts";
 import type { SourceSkeleton } from "../../formats/motion/take.ts";
 
 /** What a joint's name says of it, whoever exported it. */
@@ -29,12 +30,12 @@ function hintOf(words: readonly string[]): NameHint {
 }
 
 /** A word that nearly every name has is the performer's or the rig's, and says nothing of any joint. */
-export function readNames(names: readonly string[]): NameHint[] {
+export const readNames = weakMemo((names: readonly string[]): readonly NameHint[] => {
   const [words, counts] = [names.map(wordsOf), new Map<string, number>()];
   for (const word of words.flatMap((own) => [...new Set(own)])) counts.set(word, (counts.get(word) ?? 0) + 1);
   const shared = (word: string): boolean => (counts.get(word) as number) > Math.max(1, 0.7 * names.length);
   return words.map((own) => hintOf(own.filter((word) => !shared(word))));
-}
+});
 
 /** The joints of that side whose stems match, parents first. */
 export function jointsNamed({ names }: SourceSkeleton, side: NameHint["side"], stem: RegExp): number[] {

@@ -1,5 +1,4 @@
 import { between } from "../../core/math/frames.ts";
-import { upTo } from "../../core/math/scalar.ts";
 import { suggest } from "../../core/suggest.ts";
 import type { SourceSkeleton } from "../../formats/motion/take.ts";
 import { JOINT, JOINTS, type JointName, SIDES } from "../humanoid.ts";
@@ -16,6 +15,11 @@ export interface Rig {
   readonly by: "names" | "shape" | "the file's own map";
   /** Whether little but a guess told left from right, or the names were overruled. */
   readonly sidesInDoubt: boolean;
+}
+
+/** The file's name for each humanoid joint that it has. */
+export function jointNames({ joints }: Rig, { names }: SourceSkeleton): Record<string, string> {
+  return Object.fromEntries(JOINTS.flatMap((name, joint) => (joints[joint] < 0 ? [] : [[name, names[joints[joint]]]])));
 }
 
 /** The first joint below the ankle that lies clear of it. */
@@ -68,7 +72,7 @@ export function recognise(
   const statedArm = arms.findIndex((arm) => stated.leftUpperArm !== undefined && arm.includes(stated.leftUpperArm));
   if (statedArm >= 0 ? statedArm === 1 : sameSide < 0) arms.reverse();
 
-  const joints = upTo(JOINTS.length).map(() => -1);
+  const joints = JOINTS.map(() => -1);
   fillTrunk(joints, shape, legs, arms);
   SIDES.forEach((side, index) => {
     [joints[side.upperLeg], joints[side.lowerLeg], joints[side.foot]] = legs[index];

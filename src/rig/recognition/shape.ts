@@ -39,14 +39,14 @@ export class Shape {
   private reachThrough(joint: number): number {
     const { parents } = this.skeleton;
     const [parent, own] = [parents[joint], this.distance(joint, parents[joint])];
-    return parents.includes(joint)
+    return childrenOf(this.skeleton, joint).length > 0
       ? own + this.reach[joint]
       : Math.min(own, parents[parent] < 0 ? 0 : this.distance(parent, parents[parent]) * 1.3);
   }
 
   /** The longest chain of joints that starts at this one. */
   chainFrom(joint: number): number[] {
-    const children = childrenOf(this.skeleton, joint).sort((a, b) => this.reachThrough(b) - this.reachThrough(a));
+    const children = childrenOf(this.skeleton, joint).toSorted((a, b) => this.reachThrough(b) - this.reachThrough(a));
     return children.length === 0 ? [joint] : [joint, ...this.chainFrom(children[0])];
   }
 

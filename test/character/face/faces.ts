@@ -17,7 +17,7 @@ export const HEADS = {
 
 export function wearing(mesh, mix, wrinkling = undefined) {
   const face = new Float32Array(FACE_SIZE);
-  addMix(face, 0, mix, 1);
+  addMix(face, mix, 1);
   return withFace(mesh, table, face, wrinkling);
 }
 

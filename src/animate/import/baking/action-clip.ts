@@ -1,30 +1,35 @@
 // A clip that is played by the clock, where the agent stands: an idle, a gesture, a fall.
+
 import { turned, X } from "../../../core/math/frames.ts";
-import { linearAt } from "../../../core/math/keys.ts";
 import { mean, upTo } from "../../../core/math/scalar.ts";
 import type { Clip } from "../../clip.ts";
-import { type Capture, PLACES, ROW_SIZE, type Row, resample } from "../capture/capture.ts";
+import { type Capture, lower, PLACES, type Row, resample } from "../capture/capture.ts";
+import { atEveryFrame } from "../every-frame.ts";
 import { assembleClip } from "./assemble.ts";
 import { type FootKey, meanPin, pinFoot, type Run, readFoot, runsOf, velocityAt } from "./foot-tracks.ts";
 import { roundSeam } from "./round-seam.ts";
 
+/** Lengths are in leg lengths. */
 const STILL_SPEED = 0.22;
 const HIGHEST_CONTACT = 0.09;
 const FURTHEST_CREEP = 0.07;
+/** From a foot's pivot to its toes. */
+const PIVOT_REACH = 0.18;
 const SHUFFLE_SECONDS = 0.3;
 
 /** A foot that creeps or pivots too far in one contact takes a small step there. */
-function splitCreep(keys: readonly FootKey[], [first, last]: Run, fps: number): Run[] {
-  const gap = Math.round(SHUFFLE_SECONDS * fps);
-  const crept = upTo(last - first + 1).find((i) => {
-    const [from, to] = [keys[first], keys[first + i]];
-    return Math.hypot(to.x - from.x, to.z - from.z, 0.18 * (to.yaw - from.yaw)) > FURTHEST_CREEP;
-  });
-  if (crept === undefined) return [[first, last]];
-  const cut = first + Math.max(2, crept - Math.floor(gap / 2));
-  return cut + gap + 2 < last
-    ? [[first, cut], ...splitCreep(keys, [cut + gap, last], fps)]
-    : [[first, Math.min(cut, last)]];
+function splitCreep(keys: readonly FootKey[], [start, last]: Run, fps: number): Run[] {
+  const [gap, runs] = [Math.round(SHUFFLE_SECONDS * fps), [] as Run[]];
+  const hasCrept = (from: FootKey, to: FootKey): boolean =>
+    Math.hypot(to.x - from.x, to.z - from.z, PIVOT_REACH * (to.yaw - from.yaw)) > FURTHEST_CREEP;
+  for (let first = start; ; ) {
+    let crept = first;
+    while (crept <= last && !hasCrept(keys[first], keys[crept])) crept++;
+    const cut = crept > last ? last : Math.max(first + 2, crept - Math.floor(gap / 2));
+    runs.push([first, Math.min(cut, last)]);
+    first = cut + gap;
+    if (first + 2 >= last) return runs;
+  }
 }
 
 function contactsOf(keys: readonly FootKey[], fps: number): Run[] {
@@ -41,10 +46,7 @@ function contactsOf(keys: readonly FootKey[], fps: number): Run[] {
     keys.slice(first, last + 1).some(({ lift }) => lift > keys[first].lift + 0.03);
   const joined = runsOf(flags, 0.1 * fps).flatMap((run) =>
     hopped(run)
-      ? runsOf(
-          flags.map((flag, frame) => flag && frame >= run[0] && frame <= run[1]),
-          0,
-        )
+      ? runsOf(flags.slice(run[0], run[1] + 1), 0).map(([first, last]): Run => [run[0] + first, run[0] + last])
       : [run],
   );
   return joined
@@ -64,7 +66,7 @@ function floorDrift(feet: readonly FootKey[][], runs: readonly Run[][], fps: num
     const near = lifts.slice(Math.max(0, (i - 1) * step), (i + 1) * step + 1).filter(Number.isFinite);
     return near.length > 0 ? [[i * step, mean(near)] as const] : [];
   });
-  return lifts.map((_, frame) => (keys.length > 0 ? linearAt(keys, frame) : 0));
+  return atEveryFrame(keys.length > 0 ? keys : [[0, 0]], lifts.length);
 }
 
 export function actionClip(given: Capture, planted?: (side: number, seconds: number) => boolean): Clip {
@@ -81,7 +83,7 @@ export function actionClip(given: Capture, planted?: (side: number, seconds: num
       : contactsOf(keys, fps),
   );
   floorDrift(raw, runs, fps).forEach((drift, frame) => {
-    for (let at = PLACES + 1; at < ROW_SIZE; at += 3) laid[frame][at] -= drift;
+    lower(laid[frame], drift);
     for (const keys of raw) keys[frame].lift -= drift;
   });
   const end = start + count + (loops ? 1 : 0);

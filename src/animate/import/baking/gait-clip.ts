@@ -1,18 +1,19 @@
 import { Vector3 } from "three";
-import { linearAt } from "../../../core/math/keys.ts";
 import { mean, percentile, upTo, wrap } from "../../../core/math/scalar.ts";
 import { type Clip, FRAMES_A_CYCLE } from "../../clip.ts";
 import {
   type Capture,
   headingIn,
+  lower,
   meanHeading,
+  meanPlace,
   PLACES,
-  ROW_SIZE,
   type Row,
   resample,
   seenFrom,
   smoothRow,
 } from "../capture/capture.ts";
+import { atEveryFrame } from "../every-frame.ts";
 import { closeSeam, withoutDrift } from "../loops/seam.ts";
 import { LEAST_TRAVEL, passings, travelOf } from "../loops/strides.ts";
 import { assembleClip } from "./assemble.ts";
@@ -48,7 +49,7 @@ function speedOfFeet({ rows, fps }: Capture): number {
     const backwards = upTo(rows.length)
       .map((i) => ({ lift: keys[rows.length + i].lift, speed: -velocityAt(keys, rows.length + i, fps).z }))
       .filter(({ speed }) => speed > 0);
-    const lowest = Math.min(...backwards.map(({ lift }) => lift));
+    const lowest = backwards.reduce((least, { lift }) => Math.min(least, lift), Number.POSITIVE_INFINITY);
     return backwards.filter(({ lift }) => lift < lowest + 0.025).map(({ speed }) => speed);
   });
   return speeds.length > 0 ? percentile(speeds, 0.5) : 0;
@@ -63,7 +64,7 @@ function byPhase(loop: Capture, contacts: readonly Run[], cycles: number): { row
   const marks =
     middles.length === cycles ? middles : upTo(cycles).map((cycle) => (middles[0] ?? 0) + (cycle * count) / cycles);
   const keys = [...marks, marks[0] + count].map((frame, cycle) => [cycle * FRAMES_A_CYCLE, frame] as const);
-  const frames = upTo(cycles * FRAMES_A_CYCLE).map((frame) => linearAt(keys, frame));
+  const frames = atEveryFrame(keys, cycles * FRAMES_A_CYCLE);
   return { frames, rows: frames.map((frame) => smoothRow(loop, frame, (ROUNDING_CYCLES * count) / cycles)) };
 }
 
@@ -104,7 +105,7 @@ export function gaitClip(
     ),
     cycles,
   );
-  const centre = new Vector3(...[0, 2].map((axis) => mean(phased.map((row) => row[PLACES + axis]))).toSpliced(1, 0, 0));
+  const centre = meanPlace(phased);
   const rows = phased.map((row, i) =>
     seenFrom(row, centre.clone().setZ(centre.z - distance * ((frames[i] - frames[0]) / count - i / phased.length)), 0),
   );
@@ -137,7 +138,7 @@ export function gaitClip(
     ),
     0.4,
   );
-  for (const row of rows) for (let at = PLACES + 1; at < ROW_SIZE; at += 3) row[at] -= floor;
+  for (const row of rows) lower(row, floor);
   for (const key of raw.flat()) key.lift -= floor;
   if (walking) raw.forEach(lowerKicks);
   const stride = distance / cycles;

@@ -32,7 +32,7 @@ const HIGHEST_WALKING_LIFT = 0.17;
 
 /** A flourish of the heel that a performer makes once would be repeated in every stride, so it is toned down. */
 export function lowerKicks(keys: FootKey[]): void {
-  const highest = Math.max(...keys.map(({ lift }) => lift));
+  const highest = keys.reduce((most, { lift }) => Math.max(most, lift), Number.NEGATIVE_INFINITY);
   for (const key of keys) key.lift *= HIGHEST_WALKING_LIFT / softMax(highest, HIGHEST_WALKING_LIFT, 0.01);
 }
 

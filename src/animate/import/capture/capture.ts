@@ -1,8 +1,9 @@
 // Motion half way through import: on the humanoid's joints, Y up, in leg lengths, but not yet looped or cleaned.
+
 import { Quaternion, Vector3 } from "three";
 import { turnAbout, turned, X, Y } from "../../../core/math/frames.ts";
 import { dot } from "../../../core/math/quat.ts";
-import { clamp, cubic, upTo, wrap } from "../../../core/math/scalar.ts";
+import { clamp, cubic, mean, upTo, wrap } from "../../../core/math/scalar.ts";
 import { JOINT_COUNT } from "../../../rig/humanoid.ts";
 
 /** A world rotation for each joint, then three places: the pelvis and the ankles. Heights are above a flat foot's ankle. */
@@ -29,9 +30,19 @@ export function headingIn(row: Row): number {
 }
 
 export function meanHeading(headings: readonly number[]): number {
-  return Math.atan2(
-    ...([Math.sin, Math.cos].map((of) => headings.reduce((sum, heading) => sum + of(heading), 0)) as [number, number]),
-  );
+  const sumOf = (part: (radians: number) => number): number =>
+    headings.reduce((sum, heading) => sum + part(heading), 0);
+  return Math.atan2(sumOf(Math.sin), sumOf(Math.cos));
+}
+
+/** Where the pelvis is on average, on the ground. */
+export function meanPlace(rows: readonly Row[]): Vector3 {
+  return new Vector3(mean(rows.map((row) => row[PLACES])), 0, mean(rows.map((row) => row[PLACES + 2])));
+}
+
+/** Takes that height off each of the row's places. */
+export function lower(row: Row, height: number): void {
+  for (let at = PLACES + 1; at < ROW_SIZE; at += 3) row[at] -= height;
 }
 
 /** The row as seen from someone who stands at `origin` with that heading. */
@@ -88,7 +99,7 @@ export function smoothRow(capture: Capture, frame: number, deviation: number): R
 const JITTER_SECONDS = 0.014;
 
 /** The motion at a fractional frame: smoothed where the file is dense, and curved through its keys where it is sparse. */
-export function sampleRow(capture: Capture, frame: number): Row {
+function sampleRow(capture: Capture, frame: number): Row {
   const deviation = JITTER_SECONDS * capture.fps;
   if (deviation > 1) return smoothRow(capture, frame, deviation);
   const catmullRom = (distance: number): number =>
@@ -96,7 +107,7 @@ export function sampleRow(capture: Capture, frame: number): Row {
   return mixRows(capture, frame, 2, (offset) => catmullRom(Math.abs(offset)));
 }
 
-export const CLIP_FPS = 60;
+const CLIP_FPS = 60;
 
 /** The same motion over the same time, at about `CLIP_FPS`. */
 export function resample(capture: Capture): Capture {

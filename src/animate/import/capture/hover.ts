@@ -1,8 +1,9 @@
 // Capture from video cannot see depth well, so its performer drifts up off the floor for seconds at a time.
+
 import { turned, Y } from "../../../core/math/frames.ts";
-import { linearAt } from "../../../core/math/keys.ts";
 import { mean, upTo } from "../../../core/math/scalar.ts";
 import { readFoot } from "../baking/foot-tracks.ts";
+import { atEveryFrame } from "../every-frame.ts";
 import { ankleIn, pelvisIn, type Row, rotationIn } from "./capture.ts";
 
 const STEP_SECONDS = 0.1;
@@ -30,5 +31,5 @@ export function hoverOf(rows: readonly Row[], fps: number): number[] | undefined
   const [least, most] = [Math.min(...hover), Math.max(...hover)];
   if (most - Math.max(0, least) < LEAST_HOVER || most > MOST_HOVER) return undefined;
   const keys = hover.map((height, i) => [(i + 0.5) * step, height] as const);
-  return rows.map((_, frame) => linearAt(keys, frame));
+  return atEveryFrame(keys, rows.length);
 }

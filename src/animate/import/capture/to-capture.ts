@@ -2,16 +2,17 @@ import { Quaternion, type Vector3 } from "three";
 import { sumOf, turned, unturned, Y, Z } from "../../../core/math/frames.ts";
 import { mean, upTo } from "../../../core/math/scalar.ts";
 import type { Take } from "../../../formats/motion/take.ts";
-import { JOINTS, SIDES } from "../../../rig/humanoid.ts";
+import { flatOf } from "../../../rig/flat.ts";
+import { SIDES } from "../../../rig/humanoid.ts";
 import type { Fail } from "../../../rig/recognition/choose-limbs.ts";
-import { recognise } from "../../../rig/recognition/recognise.ts";
+import { jointNames, recognise } from "../../../rig/recognition/recognise.ts";
 import { AXES, boneIn, midpointIn, standingFrame } from "../../../rig/recognition/standing.ts";
 import { poseOfFrame, restPose } from "../../../rig/source.ts";
 import type { ImportOptions } from "../../../shot/schema/motion.ts";
 import { USUAL_FOOT } from "../baking/foot-tracks.ts";
 import type { Findings } from "../findings.ts";
 import { calibrate, humanoidRotations } from "./calibration.ts";
-import { type Capture, PLACES, ROW_SIZE, type Row, rotationIn } from "./capture.ts";
+import { type Capture, lower, type Row, rotationIn } from "./capture.ts";
 import { findUnits, findUp } from "./conventions.ts";
 import { findFloor, levelFeet } from "./floor.ts";
 import { hoverOf } from "./hover.ts";
@@ -52,9 +53,7 @@ export function toCapture(take: Take, options: ImportOptions, findings: Findings
     findings.doubts.push(
       `"${skeleton.names[rig.joints[SIDES[0].upperLeg]]}" is taken as the left thigh, by the way that its knee bends. Name \`leftUpperLeg\` under \`joints\` to settle it.`,
     );
-  findings.joints = Object.fromEntries(
-    JOINTS.flatMap((name, joint) => (rig.joints[joint] < 0 ? [] : [[name, skeleton.names[rig.joints[joint]]]])),
-  );
+  findings.joints = jointNames(rig, skeleton);
 
   const rest =
     options.rest === "motion" ? undefined : options.rest === "first-frame" ? poseOfFrame(take, 0) : restPose(skeleton);
@@ -80,7 +79,7 @@ export function toCapture(take: Take, options: ImportOptions, findings: Findings
   if (!(leg > 1e-9)) throw fail("Its legs have no length.", "Export it again with its skeleton.");
   const placed = (position: Vector3): Vector3 => turned(position, upright).divideScalar(leg);
   const all = upTo(frameCount).map((frame): Row => {
-    const [pose, row] = [poseOfFrame(take, frame), new Float64Array(ROW_SIZE)];
+    const pose = poseOfFrame(take, frame);
     const rotations = humanoidRotations(pose, rig, calibration).map((rotation) => rotation.premultiply(upright));
     settlePosture(rotations);
     rollBones(rotations, options.roll ?? {});
@@ -88,8 +87,7 @@ export function toCapture(take: Take, options: ImportOptions, findings: Findings
       midpointIn(pose, rig, "upperLeg"),
       ...SIDES.map(({ foot }) => pose.positions[rig.joints[foot]]),
     ].map(placed);
-    row.set([...rotations, ...places].flatMap((value) => value.toArray()));
-    return row;
+    return flatOf([...rotations, ...places]);
   });
   const [first, last] = keptSpan(all, fps, options.trim, fail);
   const rows = all.slice(first, last + 1);
@@ -115,15 +113,14 @@ export function toCapture(take: Take, options: ImportOptions, findings: Findings
       : options.floor / leg + USUAL_FOOT.ankleY;
   findings.floor = (ankle - USUAL_FOOT.ankleY) * leg;
   for (const row of rows) {
-    for (let at = PLACES + 1; at < ROW_SIZE; at += 3) row[at] -= ankle;
+    lower(row, ankle);
     for (const { foot, toes: tip } of SIDES) rotationIn(row, foot).toArray(row, tip * 4);
   }
   // An animator's hover is meant. Animators work at film and game rates, and in files that have a true rest pose.
   const hover = options.floor === undefined && (!stands || fps > FASTEST_KEYFRAMED) ? hoverOf(rows, fps) : undefined;
   if (hover) {
     findings.doubts.push("It drifts above the floor, and is brought down. Set `floor` to keep its heights.");
-    for (const [frame, row] of rows.entries())
-      for (let at = PLACES + 1; at < ROW_SIZE; at += 3) row[at] -= hover[frame];
+    for (const [frame, row] of rows.entries()) lower(row, hover[frame]);
   }
 
   const ahead = stands ? turned(turned(Z, restFrame), upright) : Z;

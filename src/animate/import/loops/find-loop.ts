@@ -1,5 +1,6 @@
 import { unwrapAngle } from "../../../core/math/scalar.ts";
-import { type Capture, headingIn, pelvisIn, type Row, shapeIn, unlikeness } from "../capture/capture.ts";
+import { memo } from "../../../core/memo.ts";
+import { type Capture, headingIn, pelvisIn, shapeIn, unlikeness } from "../capture/capture.ts";
 
 const LOOPABLE = 0.3;
 const SHORTEST_LOOP_SECONDS = 0.75;
@@ -10,9 +11,7 @@ export function findLoop({ rows, fps }: Capture, forced: boolean): [number, numb
   if (last < SHORTEST_LOOP_SECONDS * fps) return forced ? [0, last] : undefined;
   const stride = Math.max(1, Math.round(last / 400), Math.round(fps / 30));
   const on = Math.max(1, Math.round(fps / 15));
-  const shapes = new Map<number, Row>();
-  const shapeAt = (frame: number): Row =>
-    shapes.get(frame) ?? (shapes.set(frame, shapeIn(rows[frame])).get(frame) as Row);
+  const shapeAt = memo((frame: number) => shapeIn(rows[frame]));
   let [best, lowest] = [undefined as [number, number] | undefined, forced ? Number.POSITIVE_INFINITY : LOOPABLE];
   for (let first = 0; first <= last * 0.12; first += stride)
     for (let end = last - on; end >= last * 0.75; end -= stride) {

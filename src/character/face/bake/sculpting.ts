@@ -1,9 +1,10 @@
 // The tools that faces are shaped with. Places and moves are millimetres on the mannequin, from between its eyes.
+
 import { Vector3 } from "three";
 import { smoothstep } from "../../../core/math/scalar.ts";
-import { memo, once } from "../../../core/memo.ts";
+import { memo } from "../../../core/memo.ts";
 import { BASE_POINTS, BODY_POINTS, readTarget } from "../../data/base-mesh.ts";
-import { boneAt, mannequin } from "../../kit/modelling/mannequin.ts";
+import { betweenEyes, mannequin } from "../../kit/modelling/mannequin.ts";
 import { SHAPE_SETS } from "../../person/targets.ts";
 
 export type Triple = readonly [number, number, number];
@@ -11,8 +12,7 @@ export type Triple = readonly [number, number, number];
 /** How a shape moves a base point. It is written for the left, and `side` is -1 to make the right's. */
 export type Sculpt = (point: number, side: number) => Vector3;
 
-const origin = once(() => boneAt("eye.L").setX(0));
-export const inMillimetres = (at: Vector3): Vector3 => at.clone().sub(origin()).multiplyScalar(1000);
+export const inMillimetres = (at: Vector3): Vector3 => at.clone().sub(betweenEyes()).multiplyScalar(1000);
 export const placeAt = memo((point: number) => inMillimetres(new Vector3().fromArray(mannequin(), point * 3)));
 
 const [FIRST_TONGUE_POINT, LAST_TONGUE_POINT] = [BODY_POINTS, 13605];

@@ -3,7 +3,7 @@ import type { Vector3 } from "three";
 import { rasterise } from "../../../core/math/raster.ts";
 import { clamp, mean, smoothstep } from "../../../core/math/scalar.ts";
 import { once } from "../../../core/memo.ts";
-import { headUv, skinShape } from "../../kit/parts/head.ts";
+import { headUv, skinShape } from "../../kit/parts/skin.ts";
 import { MASK_SIZE, type MaskName, WRINKLE_SIZE } from "../face-types.ts";
 import { heightAt, MASKS } from "./creases.ts";
 import { inMillimetres } from "./sculpting.ts";

@@ -23,7 +23,7 @@ export function closed(shape: Shape): Shape {
 }
 
 /** Whether a place is inside any of a shape's pieces, once each is closed. */
-export function insideOf(shape: Shape): (at: Vector3) => boolean {
+function insideOf(shape: Shape): (at: Vector3) => boolean {
   const solids = piecesOf(shape).map((piece) => ({
     box: new Box3().setFromPoints(pointsOf(piece).map(({ at }) => at)),
     tree: treeOf(closed(piece)),

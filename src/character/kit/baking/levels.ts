@@ -1,8 +1,7 @@
 import { MeshoptSimplifier } from "meshoptimizer";
 import { Vector3 } from "three";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
-import { PARENTS } from "../../../rig/humanoid.ts";
-import { hostOf } from "../../../rig/twist.ts";
+import { depthOf } from "../../../rig/twist.ts";
 import {
   FIRST_PLAIN_LEVEL,
   LAST_LEVEL_WITH_EYES,
@@ -73,11 +72,8 @@ export function verticesOf(
   return { vertices, indices: Uint32Array.from(indices) };
 }
 
-const depthOf = (joint: number): number => (joint === 0 ? 0 : 1 + depthOf(PARENTS[joint]));
-
 /** Rises by 1 across every joint. It keeps points at knees and elbows, which are straight when they are simplified. */
-const bendOf = ({ skin }: Point): number =>
-  skin.reduce((sum, [joint, weight]) => sum + depthOf(hostOf(joint)) * weight, 0);
+const bendOf = ({ skin }: Point): number => skin.reduce((sum, [joint, weight]) => sum + depthOf(joint) * weight, 0);
 
 const padded = (mix: Mix, count: number, index: number): Mix => upTo(count).map((k) => mix[k] ?? [index, 0]);
 

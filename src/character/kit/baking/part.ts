@@ -1,5 +1,5 @@
 import { DoubleSide, Ray, Vector3 } from "three";
-import { mean, percentile, upTo } from "../../../core/math/scalar.ts";
+import { clamp, mean, percentile, upTo } from "../../../core/math/scalar.ts";
 import { memo } from "../../../core/memo.ts";
 import { BODY_POINTS } from "../../data/base-mesh.ts";
 import { scalpShare } from "../../person/face-marks.ts";
@@ -14,10 +14,10 @@ import type { KitTexture } from "../../person/mesh-types.ts";
 import { formOf, mannequin, skinNormals } from "../modelling/mannequin.ts";
 import { frameRulers, RULERS, spansOf } from "../modelling/rulers.ts";
 import { type Face, type Pair, type Point, type Shape, treeOf } from "../modelling/shape.ts";
+import { onSkull, skullCentre } from "../modelling/skull.ts";
 import { nearestOn } from "../modelling/ties.ts";
 import type { Design } from "../parts/design.ts";
-import { onSkull, skullCentre } from "../parts/hats.ts";
-import { skinShape } from "../parts/head.ts";
+import { skinShape } from "../parts/skin.ts";
 import { bulkOf, coverOf } from "./cover.ts";
 import { bakeLevel, type Footing, type LevelPlan, verticesOf } from "./levels.ts";
 import { opennessOf } from "./occlusion.ts";
@@ -29,7 +29,7 @@ const LIFTS: Readonly<Record<string, number>> = { top: 0.15, coat: 0.25, hair: 0
 /** One channel of a texture at the centre of a face, and towards each corner. */
 function samplesOf({ uvs }: Face, { size, colour }: KitTexture, channel: number): number[] {
   const centre = [0, 1].map((axis) => mean(uvs.map((uv) => uv[axis])));
-  const cell = (value: number): number => Math.min(size - 1, Math.max(0, Math.floor(value * size)));
+  const cell = (value: number): number => clamp(Math.floor(value * size), 0, size - 1);
   return [centre, ...uvs.map((uv) => [0, 1].map((axis) => (uv[axis] * 2 + centre[axis]) / 3))].map(
     ([u, v]) => colour[(cell(v) * size + cell(u)) * 4 + channel],
   );

@@ -9,13 +9,15 @@ import { averageBuild, type Sex } from "../../person/targets.ts";
 import { morphWhole } from "../morph-table.ts";
 import { type Mix, normalsOf, type Pair, type Point, type Shape, treeOf } from "./shape.ts";
 
-export const averageBody = memo((sex: Sex) => morphWhole(averageBuild(sex, { fat: 0.4 })));
+const averageBody = memo((sex: Sex) => morphWhole(averageBuild(sex, { fat: 0.4 })));
 
 /** Every base point's place. */
 export const mannequin = once(() => averageBody("female").map((value, i) => (value + averageBody("male")[i]) / 2));
 
 /** Where one of the data's bones begins. */
 export const boneAt = (bone: string): Vector3 => meanOfPoints(mannequin(), bonePoints(bone));
+
+export const betweenEyes = once(() => boneAt("eye.L").setX(0));
 
 export function placeOf(tie: Mix, body: Float32Array = mannequin()): Vector3 {
   return tie.reduce(

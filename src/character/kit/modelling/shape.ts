@@ -114,8 +114,11 @@ export function piecesOf(
       else owners.set(key, index);
   });
   const pieces = new Map<number, Face[]>();
-  for (const [index, face] of shape.entries())
-    pieces.get(leaderOf(index))?.push(face) ?? pieces.set(leaderOf(index), [face]);
+  for (const [index, face] of shape.entries()) {
+    const piece = pieces.get(leaderOf(index)) ?? [];
+    piece.push(face);
+    pieces.set(leaderOf(index), piece);
+  }
   return [...pieces.values()];
 }
 

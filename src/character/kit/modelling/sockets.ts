@@ -1,10 +1,11 @@
 // The places on a body that carry props. A prop is modelled about the origin, upright and facing +Z.
-import { Matrix4, Vector3 } from "three";
+
+import { Matrix4, type Vector3 } from "three";
 import { memo } from "../../../core/memo.ts";
 import { JOINT } from "../../../rig/humanoid.ts";
 import { BODY_POINTS } from "../../data/base-mesh.ts";
 import { basePoints, boneAt, placeOf } from "./mannequin.ts";
-import { flipped, type Mix, moved, type Point, type Shape, xyz } from "./shape.ts";
+import { type Mix, mirrored, moved, type Point, type Shape, xyz } from "./shape.ts";
 import { rigid } from "./ties.ts";
 
 export const SOCKETS = ["mouth", "leftEar", "rightEar", "eyes", "head", "leftHand", "rightHand", "back"] as const;
@@ -70,8 +71,7 @@ export const socketOf = memo((name: SocketName): Socket => {
 /** Puts a prop on a socket. One that `mirrors` was modelled for the left, and is turned over for the right. */
 export function onSocket(shape: Shape, name: SocketName, mirrors = false): Shape {
   const { tie, joint, frame } = socketOf(name);
-  const own =
-    mirrors && name.startsWith("right") ? flipped(moved(shape, (at) => at.multiply(new Vector3(-1, 1, 1)))) : shape;
+  const own = mirrors && name.startsWith("right") ? mirrored(shape) : shape;
   return rigid(
     moved(own, (at) => at.applyMatrix4(frame)),
     tie,

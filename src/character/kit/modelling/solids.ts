@@ -1,9 +1,24 @@
 // Simple forms. They are not tied to the body yet, and each is mapped to the whole of its texture.
+
 import { CatmullRomCurve3, type Vector3 } from "three";
-import { upTo } from "../../../core/math/scalar.ts";
+import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { type Face, flipped, meanOf, type Pair, type Point, pointsOf, type Shape, xyz } from "./shape.ts";
 
 export const TURN: number = 2 * Math.PI;
+
+/** The two triangles of a cell, as steps across and down. */
+const HALVES = [
+  [
+    [0, 0],
+    [0, 1],
+    [1, 1],
+  ],
+  [
+    [0, 0],
+    [1, 1],
+    [1, 0],
+  ],
+];
 
 /** Joins rows of points with triangles. A row that closes on itself ends with its first point. */
 export function gridOf(
@@ -15,18 +30,7 @@ export function gridOf(
   const [across, down] = [rows[0].length - 1, rows.length - 1];
   for (const row of upTo(down))
     for (const column of upTo(across))
-      for (const steps of [
-        [
-          [0, 0],
-          [0, 1],
-          [1, 1],
-        ],
-        [
-          [0, 0],
-          [1, 1],
-          [1, 0],
-        ],
-      ]) {
+      for (const steps of HALVES) {
         const corners = steps.map(([u, v]) => rows[row + v][column + u]);
         const uvs = steps.map(([u, v]): Pair => [(column + u) / across, (row + v) / down]);
         if (new Set(corners).size === 3)
@@ -109,7 +113,7 @@ export function tube(
 ): Shape {
   const curve = new CatmullRomCurve3([...through], closed);
   const ends = closed ? 0 : 1;
-  const along = (v: number): number => Math.min(1, Math.max(0, (v * (steps + 2 * ends) - ends) / steps));
+  const along = (v: number): number => clamp((v * (steps + 2 * ends) - ends) / steps, 0, 1);
   return sheet(
     panel,
     [sides, steps + 2 * ends],

@@ -1,18 +1,15 @@
 // Makes a shape follow every body: each point takes base points to move with, and joints to bend with.
+
 import { Vector3 } from "three";
 import type { MeshBVH } from "three-mesh-bvh";
 import { smoothstep } from "../../../core/math/scalar.ts";
+import { weakMemo } from "../../../core/memo.ts";
 import { JOINT, SIDES } from "../../../rig/humanoid.ts";
 import { boneAt, formOf } from "./mannequin.ts";
 import { type Mix, mixOf, type Point, type Shape, treeOf, triangleOf, withPoints } from "./shape.ts";
 
-const trees = new WeakMap<Shape, MeshBVH>();
-
 /** A shape's tree, made once. */
-export function treeFor(shape: Shape): MeshBVH {
-  if (!trees.has(shape)) trees.set(shape, treeOf(shape));
-  return trees.get(shape) as MeshBVH;
-}
+export const treeFor: (shape: Shape) => MeshBVH = weakMemo(treeOf);
 
 export interface Nearest {
   readonly at: Vector3;

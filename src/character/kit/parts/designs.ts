@@ -5,11 +5,12 @@ import { GLOVES, SCARVES } from "./accessories/woollens.ts";
 import { BOTTOMS, SHOES } from "./bottoms.ts";
 import { COATS } from "./coats.ts";
 import type { Design, Designs } from "./design.ts";
+import { BROWS, FACIAL_HAIR, HAIR, LASHES } from "./hair.ts";
 import { HATS } from "./hats.ts";
-import { BROWS, FACIAL_HAIR, HAIR, LASHES, skin } from "./head.ts";
 import { eyes, teeth } from "./inner-face.ts";
 import { propOn } from "./props.ts";
 import { robot } from "./robot.ts";
+import { skin } from "./skin.ts";
 import { TOPS } from "./tops.ts";
 
 const HOLDING = ["leftHand", "rightHand", "mouth"] as const;

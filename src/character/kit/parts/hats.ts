@@ -1,34 +1,17 @@
-import { DoubleSide, Ray, type Vector3 } from "three";
+import type { Vector3 } from "three";
 import { lerp, smoothstep } from "../../../core/math/scalar.ts";
-import { once } from "../../../core/memo.ts";
 import { JOINT } from "../../../rig/humanoid.ts";
-import { boneAt, formOf, skinTree } from "../modelling/mannequin.ts";
 import { banded, centreOf, type Pair, type Shape, xyz } from "../modelling/shape.ts";
+import { cranium, onSkull, skullCentre } from "../modelling/skull.ts";
 import { block, onRing, sheet } from "../modelling/solids.ts";
 import { tiedTo } from "../modelling/ties.ts";
 import { type Design, type Designs, fabric, hard, type PanelDesign, soft } from "./design.ts";
 
-const eye = once(() => boneAt("eye.L"));
-export const skullCentre = once(() => xyz(0, eye().y + 0.022, eye().z - 0.078));
-
-/** The skull above the brows and the ears. */
-const cranium = once(() =>
-  formOf("body").filter(
-    (face) =>
-      centreOf(face).y > eye().y + lerp(-0.02, 0.03, smoothstep(-0.05, -0.02, centreOf(face).z - skullCentre().z)),
-  ),
-);
-
-export function onSkull(way: Vector3, gap: number): Vector3 {
-  const ray = new Ray(skullCentre(), way.clone().normalize());
-  return ray.at((skinTree().raycastFirst(ray, DoubleSide)?.distance ?? 0.09) + gap, xyz(0, 0, 0));
-}
-
 /** How far a hat's rim rises above the skull's middle in front and behind, in radians. */
-type Set = Pair;
+type Tilt = Pair;
 
 /** `u` goes round from the back, and `v` up from the rim. */
-function onCrown([front, back]: Set, u: number, v: number, gap: number): Vector3 {
+function onCrown([front, back]: Tilt, u: number, v: number, gap: number): Vector3 {
   const [x, z] = onRing(u + 0.5);
   const rise = lerp(lerp(back, front, (z + 1) / 2), Math.PI / 2, v);
   return onSkull(xyz(x * Math.cos(rise), Math.sin(rise), z * Math.cos(rise)), gap);
@@ -37,7 +20,7 @@ function onCrown([front, back]: Set, u: number, v: number, gap: number): Vector3
 const roundTheHead = (u: number, v: number): Pair => [(u - 0.5) * 0.6, v * 0.3];
 
 function crown(
-  set: Set,
+  set: Tilt,
   gapAt: (v: number) => number,
   shaped: (at: Vector3, v: number, u: number) => Vector3 = (at) => at,
 ): Shape {
@@ -45,7 +28,13 @@ function crown(
 }
 
 /** A slab that stands out from the rim. `reachAt` gives metres outwards and upwards for `z` from -1 behind to 1 in front. */
-function brim(set: Set, gap: number, span: number, reachAt: (z: number, u: number) => Pair, thickness = 0.0035): Shape {
+function brim(
+  set: Tilt,
+  gap: number,
+  span: number,
+  reachAt: (z: number, u: number) => Pair,
+  thickness = 0.0035,
+): Shape {
   return sheet("brim", [span === 1 ? 32 : 18, 9], (u, v) => {
     const round = 0.5 + (u - 0.5) * span;
     const [at, [x, z], row] = [onCrown(set, round, 0, gap - 0.002), onRing(round + 0.5), Math.round(v * 9)];
@@ -55,7 +44,7 @@ function brim(set: Set, gap: number, span: number, reachAt: (z: number, u: numbe
   });
 }
 
-const peak = (set: Set, gap: number, length: number, droop: number): Shape =>
+const peak = (set: Tilt, gap: number, length: number, droop: number): Shape =>
   brim(set, gap, 0.42, (z) => [length * Math.sqrt(Math.max(0.002, (z - 0.25) / 0.75)), -droop - 0.03 * (1 - z)]);
 
 function hat(
@@ -72,7 +61,7 @@ function hat(
 }
 
 function cap(): Design {
-  const set: Set = [0.2, -0.12];
+  const set: Tilt = [0.2, -0.12];
   const dome = crown(
     set,
     (v) => 0.009 + 0.004 * v,
@@ -90,7 +79,7 @@ function cap(): Design {
 }
 
 function flatCap(): Design {
-  const set: Set = [0.22, -0.15];
+  const set: Tilt = [0.22, -0.15];
   const dome = crown(
     set,
     (v) => 0.008 + 0.011 * Math.sin(Math.PI * Math.sqrt(v)),
@@ -105,7 +94,7 @@ function flatCap(): Design {
 }
 
 function beanie(bobble: boolean): Design {
-  const set: Set = [0.17, -0.42];
+  const set: Tilt = [0.17, -0.42];
   const dome = crown(
     set,
     (v) => 0.009 + 0.012 * v * v,
@@ -130,7 +119,7 @@ function beanie(bobble: boolean): Design {
 }
 
 /** A crown with a band round it. One with a dent has upright sides. */
-function blocked(set: Set, height: number, dent: number): Shape {
+function blocked(set: Tilt, height: number, dent: number): Shape {
   const top = onCrown(set, 0, 1, height).y;
   const dome = crown(
     set,
@@ -164,7 +153,7 @@ function brimmed(
   reachAt: (z: number, u: number) => Pair,
   trim: string,
 ): Design {
-  const set: Set = [0.16, -0.08];
+  const set: Tilt = [0.16, -0.08];
   const band = fabric("swatch/plain", { dye: "trim", patterned: false });
   return hat(
     [...blocked(set, height, dent), ...brim(set, 0.009, 1, reachAt)],
@@ -175,7 +164,7 @@ function brimmed(
 }
 
 function hardHat(): Design {
-  const set: Set = [0.22, -0.05];
+  const set: Tilt = [0.22, -0.05];
   const dome = crown(set, (v) => 0.018 + 0.012 * v);
   const ridge = banded(
     crown(set, (v) => 0.017 + 0.019 * Math.sqrt(v)),

@@ -1,5 +1,5 @@
 // What lies behind the lids and the lips.
-import { upTo } from "../../../core/math/scalar.ts";
+import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { JOINT } from "../../../rig/humanoid.ts";
 import { LAST_LEVEL_WITH_EYES } from "../../person/kit-types.ts";
 import { boneAt } from "../modelling/mannequin.ts";
@@ -19,7 +19,7 @@ import { onRing, sheet } from "../modelling/solids.ts";
 import { tiedTo } from "../modelling/ties.ts";
 import { type Design, hard } from "./design.ts";
 import { fittedShape } from "./fitted.ts";
-import { EYE_CELL } from "./head.ts";
+import { EYE_CELL } from "./skin.ts";
 
 const EYE_RADIUS_METRES = 0.0151;
 /** Degrees from the pupil. They lie close as far as the eye can be seen, since its vertices carry the lids' shade. */
@@ -34,8 +34,7 @@ export function eyes(): Design {
       .multiplyScalar(EYE_RADIUS_METRES)
       .add(centre);
   });
-  const uvOf = (metres: number): number =>
-    EYE_CELL.size * Math.min(0.98, Math.max(0.02, 0.5 + metres / EYE_CELL.metres));
+  const uvOf = (metres: number): number => EYE_CELL.size * clamp(0.5 + metres / EYE_CELL.metres, 0.02, 0.98);
   return {
     shape: tiedTo(onBothSides(ball), fittedShape("eyes/Low-Poly"), JOINT.head).map((face) => ({
       ...face,

@@ -1,10 +1,11 @@
 // A machine of rigid shells over dark joints. It has a man's skeleton, so every clip and prop suits it.
+
 import { Matrix4, type Vector3 } from "three";
 import { clamp, lerp, smoothstep } from "../../../core/math/scalar.ts";
 import { JOINT, type JointName } from "../../../rig/humanoid.ts";
 import { BODY_POINTS, bonePoints } from "../../data/base-mesh.ts";
 import { boneAt, mannequin } from "../modelling/mannequin.ts";
-import { flipped, moved, type Shape, withPoints, xyz } from "../modelling/shape.ts";
+import { mirrored, moved, type Shape, withPoints, xyz } from "../modelling/shape.ts";
 import { block } from "../modelling/solids.ts";
 import { type Design, hard } from "./design.ts";
 
@@ -52,7 +53,7 @@ const ball = (bone: string, radius: number): Shape => block("joint", boneAt(bone
 
 function limbs(side: "left" | "right"): Shape {
   const of = (bone: string): string => `${bone}.${side === "left" ? "L" : "R"}`;
-  const sided = (shape: Shape): Shape => (side === "left" ? shape : flipped(moved(shape, (at) => at.setX(-at.x))));
+  const sided = (shape: Shape): Shape => (side === "left" ? shape : mirrored(shape));
   const [shoulder, elbow, wrist, hip, knee, ankle, toe] = [
     "upperarm01",
     "lowerarm01",

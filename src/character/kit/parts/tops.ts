@@ -36,7 +36,7 @@ import { topOf } from "./fitted.ts";
 export const SWEATER = "male_casualsuit02";
 const [TEE, LOOSE_TEE, FITTED_TEE] = ["male_casualsuit04", "male_casualsuit06", "female_casualsuit01"];
 
-export const SHIRT_COLLAR: readonly Pair[] = [
+const SHIRT_COLLAR: readonly Pair[] = [
   [0.001, -0.006],
   [-0.003, 0.014],
   [-0.002, 0.026],

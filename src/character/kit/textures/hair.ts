@@ -6,7 +6,7 @@ import type { KitTexture } from "../../person/mesh-types.ts";
 import { boneAt } from "../modelling/mannequin.ts";
 import { meanOf, piecesOf, pointsOf } from "../modelling/shape.ts";
 import { fittedShape, pictureOf } from "../parts/fitted.ts";
-import { SCALP_METRES } from "../parts/head.ts";
+import { SCALP_METRES } from "../parts/hair.ts";
 import { strandsOf } from "./combing.ts";
 import { bleed, blurred, grain, meanColour, TEXELS, textureOf, visitTexels } from "./texels.ts";
 

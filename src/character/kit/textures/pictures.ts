@@ -1,7 +1,6 @@
 // Pictures for decals. Each is stretched over the whole of a texture.
 import sharp from "sharp";
 import { toLinear } from "../../../core/colour.ts";
-import { InputError, messageOf } from "../../../core/errors.ts";
 import { upTo } from "../../../core/math/scalar.ts";
 import { type Asset, readAsset } from "../../../core/storage/assets.ts";
 import { TEXTURE_SIZE } from "../../person/kit-types.ts";
@@ -49,17 +48,9 @@ async function textureFrom(bytes: Uint8Array): Promise<KitTexture> {
 
 export const tattooTexture = (name: string): Promise<KitTexture> => textureFrom(svg(TATTOO_DESIGNS[name]));
 
-/** Its width over its height. Throws if it is no picture. */
+/** Its width over its height. */
 export async function aspectOf(asset: Asset): Promise<number> {
-  const { autoOrient } = await sharp(await readAsset(asset))
-    .metadata()
-    .catch((error) => {
-      throw new InputError(
-        { file: asset.name },
-        `This cannot be read as a picture: ${messageOf(error)}.`,
-        "Save it as PNG, JPEG, WebP or SVG.",
-      );
-    });
+  const { autoOrient } = await sharp(await readAsset(asset)).metadata();
   return autoOrient.width / autoOrient.height;
 }
 

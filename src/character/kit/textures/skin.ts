@@ -9,7 +9,7 @@ import { TEXTURE_SIZE } from "../../person/kit-types.ts";
 import type { KitTexture } from "../../person/mesh-types.ts";
 import { boneAt } from "../modelling/mannequin.ts";
 import { islandsOf, meanOf, type Pair, pointsOf } from "../modelling/shape.ts";
-import { EYE_CELL, headUv, skinShape } from "../parts/head.ts";
+import { EYE_CELL, headUv, skinShape } from "../parts/skin.ts";
 import { bleed, blurred, grain, meanColour, readPicture, sampleAt, TEXELS, textureOf, visitTexels } from "./texels.ts";
 
 const BLUR_TEXELS = 9;

@@ -1,19 +1,23 @@
 // From a rigged model's file to all that is kept of it.
+
 import { InputError } from "../../../core/errors.ts";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
 import type { SourceModel } from "../../../formats/models/model.ts";
-import { JOINTS, SIDES } from "../../../rig/humanoid.ts";
+import { flatOf } from "../../../rig/flat.ts";
+import { SIDES } from "../../../rig/humanoid.ts";
 import { reachesOf } from "../../../rig/reaches.ts";
 import type { Fail } from "../../../rig/recognition/choose-limbs.ts";
+import { jointNames } from "../../../rig/recognition/recognise.ts";
 import { lineage, restPose } from "../../../rig/source.ts";
 import { FIRST_PLAIN_LEVEL, LEVEL_ERRORS_METRES } from "../../person/kit-types.ts";
 import type { OwnSource } from "../casting.ts";
 import { DYE } from "../dyeing.ts";
 import type { OwnModel, OwnSkeleton } from "../model-types.ts";
-import { driversOf, packWeights, skinOf } from "./body/drivers.ts";
+import { driversOf } from "./body/drivers.ts";
 import { findRig } from "./body/find-rig.ts";
 import { relaxFingers } from "./body/fingers.ts";
 import { hostsOf, measure } from "./body/measure.ts";
+import { packWeights, skinOf } from "./body/skin-weights.ts";
 import { stand } from "./body/stand.ts";
 import { farLevels } from "./far-levels.ts";
 import { facetsOf } from "./look/facets.ts";
@@ -102,9 +106,7 @@ export async function bakeModel(whole: SourceModel, options: OwnSource): Promise
     model: {
       anatomy: { ...anatomy, reaches, carries },
       recognisedBy: rig.by,
-      joints: Object.fromEntries(
-        JOINTS.flatMap((name, joint) => (rig.joints[joint] < 0 ? [] : [[name, skeleton.names[rig.joints[joint]]]])),
-      ),
+      joints: jointNames(rig, skeleton),
       doubts,
       levels: levels.map(({ origins: _, ...level }) => level),
       palette,
@@ -114,8 +116,8 @@ export async function bakeModel(whole: SourceModel, options: OwnSource): Promise
     skeleton: {
       names: skeleton.names,
       parents: skeleton.parents,
-      positions: Float64Array.from(pose.positions.flatMap((position) => position.toArray())),
-      rotations: Float64Array.from(pose.rotations.flatMap((rotation) => rotation.toArray())),
+      positions: flatOf(pose.positions),
+      rotations: flatOf(pose.rotations),
       drivers,
       hosts: hostsOf(rig),
       levels: levels.map(({ origins }) => ownWeights(soup, origins)),

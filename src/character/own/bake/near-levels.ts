@@ -1,11 +1,11 @@
 // The detail levels that show textures. They keep some of the model's own vertices, and move none.
+
 import { MeshoptSimplifier } from "meshoptimizer";
-import { upTo } from "../../../core/math/scalar.ts";
-import { PARENTS } from "../../../rig/humanoid.ts";
-import { hostOf } from "../../../rig/twist.ts";
+import { clamp, upTo } from "../../../core/math/scalar.ts";
+import { depthOf } from "../../../rig/twist.ts";
 import { DYE } from "../dyeing.ts";
 import type { OwnLevel, OwnPiece } from "../model-types.ts";
-import type { Skin } from "./body/drivers.ts";
+import type { Skin } from "./body/skin-weights.ts";
 import type { Facets } from "./look/facets.ts";
 import type { Layout } from "./look/sheets.ts";
 import { rowsOf, type Soup } from "./soup.ts";
@@ -23,16 +23,14 @@ export interface LevelSource {
 /** With the soup's vertex that each of its own came from. */
 export type BakedLevel = OwnLevel & { readonly origins: Uint32Array };
 
-const depthOf = (joint: number): number => (joint === 0 ? 0 : 1 + depthOf(PARENTS[joint]));
-
 /** Rises by 1 across every joint. It keeps points at knees and elbows, which are straight when they are simplified. */
 export function bendOf({ joints, weights }: Skin, vertex: number): number {
   let bend = 0;
-  for (let at = vertex * 4; at < vertex * 4 + 4; at++) bend += (depthOf(hostOf(joints[at])) * weights[at]) / 255;
+  for (let at = vertex * 4; at < vertex * 4 + 4; at++) bend += (depthOf(joints[at]) * weights[at]) / 255;
   return bend;
 }
 
-export const rootByte = (linear: number): number => Math.round(255 * Math.sqrt(Math.min(1, Math.max(0, linear))));
+export const rootByte = (linear: number): number => Math.round(255 * Math.sqrt(clamp(linear, 0, 1)));
 
 const SEAM = 2;
 

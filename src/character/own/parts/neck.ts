@@ -6,7 +6,7 @@ import { boneAt } from "../../kit/modelling/mannequin.ts";
 import { meanOf, type Point, piecesOf, pointsOf, rimsOf, type Shape } from "../../kit/modelling/shape.ts";
 import { socketOf } from "../../kit/modelling/sockets.ts";
 import type { PanelDesign } from "../../kit/parts/design.ts";
-import { skinShape } from "../../kit/parts/head.ts";
+import { skinShape } from "../../kit/parts/skin.ts";
 import type { Cover } from "../../person/kit-types.ts";
 import { BARE_TEXTURE } from "../person.ts";
 

@@ -1,11 +1,13 @@
 // How far a user's part stands out from the body, which the planner must know of everyone without opening a mesh.
+
 import { clamp, upTo } from "../../../core/math/scalar.ts";
+import { flatOf } from "../../../rig/flat.ts";
 import { JOINTS, PARENTS } from "../../../rig/humanoid.ts";
 import { reachesOf } from "../../../rig/reaches.ts";
 import { BONE_OF_JOINT } from "../../data/bone-folding.ts";
 import { boneAt } from "../../kit/modelling/mannequin.ts";
 import { pointsOf, type Shape } from "../../kit/modelling/shape.ts";
-import { packWeights } from "../bake/body/drivers.ts";
+import { packWeights } from "../bake/body/skin-weights.ts";
 import { skinGap } from "./tying.ts";
 
 /** A plain body's bounds leave room for clothes this thick. */
@@ -26,7 +28,7 @@ export function reachesOfPart(shape: Shape): Float64Array {
   return reachesOf(
     {
       offsets: Float64Array.from(offsets),
-      bindPositions: Float64Array.from(places.flatMap((place) => place.toArray())),
+      bindPositions: flatOf(places),
     },
     [{ positions: Float32Array.from(points.flatMap(({ at }) => at.toArray())), joints, weights }],
   );

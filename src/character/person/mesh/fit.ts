@@ -1,7 +1,6 @@
 // Puts one part on one body, among the other parts that are worn.
 
-import { smoothstep, upTo } from "../../../core/math/scalar.ts";
-import { weakMemo } from "../../../core/memo.ts";
+import { smoothstep } from "../../../core/math/scalar.ts";
 import { JOINT } from "../../../rig/humanoid.ts";
 import type { Figure } from "../figure.ts";
 import {
@@ -14,7 +13,7 @@ import {
   type PartLevel,
 } from "../kit-types.ts";
 import { pointNormals } from "../normals.ts";
-import { GARMENT_MORPHS, onlyRows, shapesTheFace, type Weights } from "../targets.ts";
+import { placePoints } from "./place-points.ts";
 
 /** The covers that a part lies under, and the thicknesses that it lies on. */
 export interface Layers {
@@ -39,60 +38,6 @@ export interface Fitted {
 /** From this level on, nobody can see in under a hem. */
 export const FIRST_ONE_SIDED_LEVEL = 4;
 
-const facialPoints = weakMemo(({ offsets, rowCount }: MorphTable): Uint8Array => {
-  const [moved, rows] = [new Uint8Array(offsets.length / rowCount / 3), upTo(rowCount).filter(shapesTheFace)];
-  for (let point = 0; point < moved.length; point++) {
-    const end = 3 * (point * rowCount + rows[rows.length - 1] + 1);
-    for (let at = 3 * (point * rowCount + rows[0]); at < end && !moved[point]; at++) if (offsets[at]) moved[point] = 1;
-  }
-  return moved;
-});
-
-/** Half of a person's targets shape the face, and leave every other point alone. */
-export const withoutFace: (weights: Weights) => Weights = weakMemo((weights: Weights) =>
-  onlyRows(weights, (row) => !shapesTheFace(row)),
-);
-
-/** Places the points that triangles use. Only the base points that those read are morphed. */
-function placePoints(
-  morphs: MorphTable,
-  { build, weights, scale, shift }: Figure,
-  { spans }: Part,
-  level: PartLevel,
-  indices: Uint32Array,
-): Float32Array {
-  const { basePoints, anchors, anchorWeights, pointOfVertex } = level;
-  let { offsets } = level;
-  for (const [name, moves] of Object.entries(level.morphs)) {
-    const weight = GARMENT_MORPHS[name](build);
-    if (weight > 0) offsets = offsets.map((metres, at) => metres + weight * moves[at]);
-  }
-  const [base, points] = [new Float32Array(basePoints.length * 3), new Float32Array(offsets.length)];
-  const done = new Uint8Array(basePoints.length + offsets.length / 3);
-  const [facial, bodily] = [facialPoints(morphs), withoutFace(weights)];
-  const morph = (at: number): void =>
-    morphPoint(base, at * 3, morphs, basePoints[at], facial[basePoints[at]] ? weights : bodily);
-  for (let i = 0; i < 6; i++) morph(i);
-  const stretch = spans.map((span, axis) => Math.abs(base[axis * 7] - base[axis * 7 + 3]) / span);
-  for (let corner = 0; corner < indices.length; corner++) {
-    const point = pointOfVertex[indices[corner]];
-    if (done[basePoints.length + point]) continue;
-    done[basePoints.length + point] = 1;
-    const at = point * 3;
-    for (let k = at; k < at + 3; k++)
-      if (!done[anchors[k]]) {
-        done[anchors[k]] = 1;
-        morph(anchors[k]);
-      }
-    for (let axis = 0; axis < 3; axis++) {
-      let value = offsets[at + axis] * stretch[axis];
-      for (let k = at; k < at + 3; k++) value += base[anchors[k] * 3 + axis] * anchorWeights[k];
-      points[at + axis] = value * scale + shift[axis];
-    }
-  }
-  return points;
-}
-
 const SOLE_METRES = 0.05;
 
 /** The tables place a sole to within a centimetre, and simplifying moves it too. This thickens or thins it to meet the ground. */
@@ -108,7 +53,9 @@ function roundOff(normals: Float32Array, points: Float32Array, { landmarks }: Fi
   const centreY = (landmarks[JOINT.head * 3 + 1] * 2 + landmarks[LANDMARKS.indexOf("crown") * 3 + 1]) / 3;
   const centreZ = landmarks[JOINT.head * 3 + 2] + 0.015;
   for (let at = 0; at < points.length; at += 3) {
-    const [x, y, z] = [points[at], Math.max(-0.02, points[at + 1] - centreY), points[at + 2] - centreZ];
+    const x = points[at];
+    const y = Math.max(-0.02, points[at + 1] - centreY);
+    const z = points[at + 2] - centreZ;
     const own =
       (x * normals[at] + y * normals[at + 1] + z * normals[at + 2] < 0 ? -0.6 : 0.6) * Math.sqrt(x * x + y * y + z * z);
     const mixed = [x + own * normals[at], y + own * normals[at + 1], z + own * normals[at + 2]];
@@ -132,11 +79,9 @@ function layer(
   const [atHem, inside] = GAPS[zone === "skin" || zone === "hair" ? zone : "cloth"];
   const coarse = Math.min(28, 800 * error);
   for (let point = 0; point < depths.length; point++) {
-    const [beneath, height, deep] = [
-      level.under[point],
-      heights[point],
-      smoothstep(0, zone === "skin" ? 200 : 110, depths[point]),
-    ];
+    const beneath = level.under[point];
+    const height = heights[point];
+    const deep = smoothstep(0, zone === "skin" ? 200 : 110, depths[point]);
     let wanted = height;
     for (const thickness of on) if (thickness[beneath] > 0) wanted = Math.max(wanted, thickness[beneath] + 3);
     if (zone === "skin") wanted = -deep * (inside + coarse);
@@ -156,7 +101,7 @@ function measuredHeights(
   { level, points }: Fitted,
 ): Float32Array {
   const skin = new Float64Array(3);
-  return Float32Array.from(level.under, (beneath, point) => {
+  return new Float32Array(level.under).map((beneath, point) => {
     morphPoint(skin, 0, morphs, beneath, weights);
     let height = 0;
     for (let axis = 0; axis < 3; axis++)

@@ -7,8 +7,9 @@ import { type Cover, LAST_LEVEL_WITH_EYES, type Part } from "../kit-types.ts";
 import type { PersonMesh } from "../mesh-types.ts";
 import { hasFace, pathOf, TEETH, type Worn, wornBy } from "../wardrobe.ts";
 import { addDecals, decalNeeds } from "./decals.ts";
-import { fitPart, withoutFace } from "./fit.ts";
+import { fitPart } from "./fit.ts";
 import { addPanels, type Dressed, ownColour } from "./panels.ts";
+import { withoutFace } from "./place-points.ts";
 import { MeshWriter } from "./writer.ts";
 
 /** Gives what the kit keeps at a path. It must already hold all that `partsNeeded` lists. */

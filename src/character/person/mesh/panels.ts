@@ -46,7 +46,8 @@ function mixIn(other: Colour, share: number): void {
 
 /** Copies a vertex's place, normal, joints and UV. */
 function addVertex(writer: MeshWriter, { level, points, normals }: Fitted, vertex: number): number {
-  const [to, point] = [writer.addVertex(), level.pointOfVertex[vertex]];
+  const to = writer.addVertex();
+  const point = level.pointOfVertex[vertex];
   const { arrays } = writer;
   for (let k = 0; k < 4; k++) {
     arrays.joints[to * 4 + k] = level.joints[point * 4 + k];
@@ -84,7 +85,8 @@ function addPanel(
   for (let corner = fitted.ends[index - 1] ?? 0; corner < fitted.ends[index]; corner++) {
     const vertex = fitted.indices[corner];
     if (numbers[vertex] === 0) {
-      const [to, point] = [addVertex(writer, fitted, vertex), level.pointOfVertex[vertex]];
+      const to = addVertex(writer, fitted, vertex);
+      const point = level.pointOfVertex[vertex];
       numbers[vertex] = to + 1;
       dressed.written?.push(to, point);
       const across = tile ? (level.weave[vertex * 2] * (shift < 0 ? -1 : 1) + shift) / tile.metres : 0;
@@ -92,7 +94,7 @@ function addPanel(
       const reach = isSkin ? 0.495 : 32767 / WEAVE_STEPS;
       writer.arrays.weave[to * 2] = clamp(across, -reach, reach) * WEAVE_STEPS;
       writer.arrays.weave[to * 2 + 1] = clamp(up, -reach, reach) * WEAVE_STEPS;
-      colour.set(dye);
+      for (let k = 0; k < 3; k++) colour[k] = dye[k];
       if (tile && !drawn) mixIn(trim, isSkin ? 0.5 * tile.shareAt(across, up) : meanShareOf(pattern as string));
       if (scalp) mixIn(scalp.colour, scalp.shares[level.under[point]] / 255);
       // Should hidden skin come through its garment for a moment, it is the garment's colour.

@@ -28,23 +28,20 @@ export function canDress(fitting: Fitting, zones: readonly string[] = ESSENTIAL)
 
 const rulesOf = (name: string): KeyPath[] => ["requires", "excludes"].map((rule) => ["parts", name, rule]);
 
-function checkPart(book: Book, part: Option, blame: Blame): void {
-  const { tables } = book;
-  // A rule may also ask for a sex, a group or the like, which nothing can put on.
-  const wearable = new Set(book.parts.flatMap(({ words }) => words));
-  const others = Object.keys(tables.parts).flatMap(rulesOf);
+/** `unworn` are the required words that nothing can put on, such as a sex or a group. They are taken to be true. */
+function checkPart(book: Book, part: Option, unworn: ReadonlySet<number>, blame: Blame): void {
+  const others = (): KeyPath[] => Object.keys(book.tables.parts).flatMap(rulesOf);
   const fitting = new Fitting(book, 0, 30);
-  for (const word of book.parts.flatMap(({ requires }) => requires))
-    if (!wearable.has(book.word(word)) && !part.excludes.includes(book.word(word))) fitting.set(book.word(word), true);
+  for (const word of unworn) if (!part.excludes.includes(word)) fitting.set(word, true);
   if (!fitting.wear(part))
     throw blame(
-      [...rulesOf(part.name), ...others],
+      [...rulesOf(part.name), ...others()],
       `Nobody can wear "${part.name}": nothing that it requires (${part.requires.join(", ")}) can be worn with it.`,
       "Remove one of the rules.",
     );
   if (!canDress(fitting))
     throw blame(
-      [...rulesOf(part.name).reverse(), ...others],
+      [...rulesOf(part.name).reverse(), ...others()],
       `Nobody can wear "${part.name}" and also a top, a bottom and shoes.`,
       "Remove one of the rules.",
     );
@@ -78,6 +75,9 @@ function tryWardrobe(book: Book, wardrobe: string, blame: Blame): void {
 
 export function checkRules(tables: Tables, blame: Blame): void {
   const book = bookOf(tables);
-  for (const part of book.parts) checkPart(book, part, blame);
+  const wearable = new Set(book.parts.flatMap(({ words }) => words));
+  const required = book.parts.flatMap(({ requires }) => requires.map((word) => book.word(word)));
+  const unworn = new Set(required.filter((word) => !wearable.has(word)));
+  for (const part of book.parts) checkPart(book, part, unworn, blame);
   for (const wardrobe of Object.keys(tables.wardrobes)) tryWardrobe(book, wardrobe, blame);
 }

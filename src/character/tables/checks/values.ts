@@ -1,5 +1,7 @@
 // Whether a table makes sense: its weights, the names that it gives, and its conditions.
+
 import { LIMITS } from "../../../core/limits.ts";
+import { memo, weakMemo } from "../../../core/memo.ts";
 import { suggest } from "../../../core/suggest.ts";
 import { formatPath, type KeyPath } from "../../../shot/explain.ts";
 import type { ErrorAt } from "../../../shot/load.ts";
@@ -14,8 +16,7 @@ import { CHOICES, dyeOrder, isPattern, NONE, namesIn, type Tables, TEAM_DYES } f
 /** The feature whose table a palette is checked as. */
 export const PALETTE = "palette";
 
-/** What a feature can be. A colour can also be written out. */
-export function valuesOf(tables: Tables, feature: string): string[] {
+function listValues(tables: Tables, feature: string): readonly string[] {
   const parts = Object.keys(tables.parts).filter((name) => tables.parts[name].zones.includes(feature));
   const named: Record<string, () => readonly string[]> = {
     sex: () => SEXES,
@@ -27,7 +28,7 @@ export function valuesOf(tables: Tables, feature: string): string[] {
     tattoo: () => [NONE, ...TATTOOS],
     print: () => [NONE, "player"],
   };
-  if (Object.hasOwn(named, feature)) return [...new Set(named[feature]())];
+  if (Object.hasOwn(named, feature)) return named[feature]();
   if (CHOICES.includes(feature)) return [NONE, ...parts];
   const order = dyeOrder(tables);
   const earlier = feature === PALETTE ? TEAM_DYES : order.slice(0, Math.max(0, order.indexOf(feature)));
@@ -35,6 +36,11 @@ export function valuesOf(tables: Tables, feature: string): string[] {
   const own = isPattern(feature) ? PATTERNS : Object.keys(tables.palettes);
   return [...(feature === "skin" || feature === "eyes" ? [] : [NONE]), ...own, ...copies];
 }
+
+const valuesIn = weakMemo((tables: Tables) => memo((feature: string) => new Set(listValues(tables, feature))));
+
+/** What a feature can be. A colour can also be written out. */
+export const valuesOf = (tables: Tables, feature: string): string[] => [...valuesIn(tables)(feature)];
 
 const stylesIn = (sheets: Tables["groups"]): string[] => Object.values(sheets).flatMap(({ style }) => namesIn(style));
 
@@ -54,11 +60,11 @@ export function checkValue(tables: Tables, feature: string, value: string, fail:
     if (from >= 3 && from <= Math.min(to, 99)) return;
     throw fail(`"${value}" is not a band of ages.`, "Write whole years from 3 to 99, as in 20-34.");
   }
-  const known = valuesOf(tables, feature);
+  const known = valuesIn(tables)(feature);
   const colour = !CHOICES.includes(feature) && feature !== "sex" && !isPattern(feature);
   if (feature === "style" && !word.safeParse(value).success)
     throw fail(`"${value}" cannot name a style.`, "Use one word.");
-  if (known.includes(value) || (colour && SHADE.test(value))) return;
+  if (known.has(value) || (colour && SHADE.test(value))) return;
   if (colour && value.startsWith("#")) throw fail("That is not a colour.", 'Write six hex digits, as in "#aa5533".');
   const zones = Object.hasOwn(tables.parts, value) && !colour ? tables.parts[value].zones : [];
   const literal = colour ? ' Any colour can be written as "#rrggbb".' : "";
@@ -78,10 +84,11 @@ export interface Scope {
 
 function checkCondition({ tables, words }: Scope, feature: string, condition: string, fail: Fail): void {
   const place = tables.order.includes(feature) ? tables.order.indexOf(feature) : tables.order.length;
-  const known = [...words.keys(), ...(CHOICES.includes(feature) ? [] : DYE_WORDS)];
+  const dyeWords: readonly string[] = CHOICES.includes(feature) ? [] : DYE_WORDS;
   for (const { ages, all, none } of parseCondition(condition)) {
     for (const each of [...all, ...none]) {
-      if (!known.includes(each)) throw fail(`A condition cannot ask about "${each}".`, suggest(each, known));
+      if (!words.has(each) && !dyeWords.includes(each))
+        throw fail(`A condition cannot ask about "${each}".`, suggest(each, [...words.keys(), ...dyeWords]));
       if ((words.get(each) ?? -1) >= place)
         throw fail(`"${each}" is not yet chosen when ${feature} is.`, "Give the part a rule, or change `order`.");
     }
@@ -122,13 +129,12 @@ export function checkTable(scope: Scope, feature: string, table: unknown, path: 
   const flat = feature === "sex" || feature === "age";
   const weighted =
     flat || Object.values(table).some((value) => typeof value === "number" || /^[-\d.,]+$/.test(`${value}`));
-  for (const [key, value] of Object.entries(table)) {
+  for (const [index, [key, value]] of Object.entries(table).entries()) {
     const fail = at([...path, key]);
     if (key === ONLY && keys.length === 1) checkTable(scope, feature, value, [...path, key], late);
     else if (weighted) checkWeight(scope, feature, key, value, fail);
     else {
-      if (keys.includes("else") && keys.indexOf(key) > keys.indexOf("else"))
-        throw fail("Nobody reaches a case that follows `else`.", "Put `else` last.");
+      if (keys[index - 1] === "else") throw fail("Nobody reaches a case that follows `else`.", "Put `else` last.");
       checkCondition(scope, late ? PALETTE : feature, key, fail);
       checkTable(scope, feature, value, [...path, key], late);
     }

@@ -21,7 +21,7 @@ export function peaked(address: Address, key: number): number {
   return ((bits & 0xffff) + (bits >>> 16)) / 0xffff - 1;
 }
 
-export function mixed(from: number, to: number, fraction: number): string {
+function mixed(from: number, to: number, fraction: number): string {
   return hexOf((channel) => byteOf(from, channel) + (byteOf(to, channel) - byteOf(from, channel)) * fraction);
 }
 

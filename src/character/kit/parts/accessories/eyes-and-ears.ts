@@ -3,11 +3,11 @@ import { upTo } from "../../../../core/math/scalar.ts";
 import { JOINT } from "../../../../rig/humanoid.ts";
 import { boneAt, skinTree } from "../../modelling/mannequin.ts";
 import { onBothSides, type Pair, type Shape, xyz } from "../../modelling/shape.ts";
+import { onSkull, skullCentre } from "../../modelling/skull.ts";
 import { onSocket, socketOf } from "../../modelling/sockets.ts";
 import { block, onRing, sheet, tube, wire } from "../../modelling/solids.ts";
 import { rigid } from "../../modelling/ties.ts";
 import { type Design, type Designs, hard } from "../design.ts";
-import { onSkull, skullCentre } from "../hats.ts";
 
 const [FORWARDS, UP] = [xyz(0, 0, 1), xyz(0, 1, 0)];
 

@@ -33,10 +33,8 @@ export function withDeformingJoints(model: SourceModel): SourceModel {
       .multiplyScalar(2)
       .add(positions[joint]);
   const bones = new Map(joints.map((joint) => [joint, new Line3(positions[joint], tipOf(joint))]));
-  const gap = (joint: number, place: Vector3): number => {
-    const bone = bones.get(joint) as Line3;
-    return place.distanceTo(bone.distance() > 0 ? bone.closestPointToPoint(place, true, new Vector3()) : bone.start);
-  };
+  const gap = (joint: number, place: Vector3): number =>
+    place.distanceTo((bones.get(joint) as Line3).closestPointToPoint(place, true, new Vector3()));
   // The trunk is the piece that lies nearest to the first joints of all the others.
   const pieces = childrenOf(-1);
   const remoteness = pieces.map((root) => {
@@ -44,13 +42,19 @@ export function withDeformingJoints(model: SourceModel): SourceModel {
     return pieces.reduce((sum, other) => sum + Math.min(...nodes.map((joint) => gap(joint, positions[other]))), 0);
   });
   const trunk = pieces[remoteness.indexOf(Math.min(...remoteness))];
-  for (let loose = pieces.filter((root) => root !== trunk); loose.length > 0; ) {
-    const joined = flattenTree([trunk], childrenOf).nodes;
-    const { root, joint } = loose
-      .flatMap((each) => joined.map((other) => ({ root: each, joint: other, gap: gap(other, positions[each]) })))
-      .reduce((best, link) => (link.gap < best.gap ? link : best));
-    parents.set(root, joint);
-    loose = loose.filter((each) => each !== root);
+  // The nearest loose piece joins next, and the others may then lie nearer to one of its bones.
+  let loose = pieces
+    .filter((root) => root !== trunk)
+    .map((root) => ({ root, joint: trunk, gap: Number.POSITIVE_INFINITY }));
+  for (let joined = trunk; loose.length > 0; ) {
+    for (const joint of flattenTree([joined], childrenOf).nodes)
+      for (const link of loose) {
+        const distance = gap(joint, positions[link.root]);
+        if (distance < link.gap) [link.joint, link.gap] = [joint, distance];
+      }
+    const nearest = loose.reduce((best, link) => (link.gap < best.gap ? link : best));
+    parents.set(nearest.root, nearest.joint);
+    [joined, loose] = [nearest.root, loose.filter((link) => link !== nearest)];
   }
 
   const { nodes, parents: above } = flattenTree(trunk === undefined ? [] : [trunk], childrenOf);

@@ -1,14 +1,16 @@
 // Reads a standing model's anatomy from its joints and its flesh.
+
 import { Quaternion, Vector3 } from "three";
 import { aligning, between, sumOf, turnAbout, turned, unturned, X, Y, Z } from "../../../../core/math/frames.ts";
 import { DEGREE, mean, percentile, smoothstep } from "../../../../core/math/scalar.ts";
 import type { Anatomy, FootShape } from "../../../../rig/anatomy.ts";
+import { flatOf } from "../../../../rig/flat.ts";
 import { JOINT, JOINTS, PARENTS, SIDES, type Side } from "../../../../rig/humanoid.ts";
 import type { Rig } from "../../../../rig/recognition/recognise.ts";
 import { hostOf } from "../../../../rig/twist.ts";
 import type { Soup } from "../soup.ts";
-import type { Skin } from "./drivers.ts";
 import { footOf } from "./feet.ts";
+import type { Skin } from "./skin-weights.ts";
 
 /** Arms that are modelled level have their shoulders this much higher than when they hang. */
 const LEVEL_SHRUG = 10 * DEGREE;
@@ -87,9 +89,9 @@ export function measure(rig: Rig, places: readonly Vector3[], soup: Soup, skin: 
   const thighMiddle = points[JOINT.leftUpperLeg].clone().lerp(points[JOINT.leftLowerLeg], 0.5);
   const foot = Object.keys(feet[0]).map((key) => [key, mean(feet.map((shape) => shape[key as keyof FootShape]))]);
   return {
-    offsets: Float64Array.from(offsets.flatMap((offset) => offset.toArray())),
-    bindPositions: Float64Array.from(points.flatMap((point) => point.toArray())),
-    bindRotations: Float64Array.from(turns.flatMap((turn) => turn.toArray())),
+    offsets: flatOf(offsets),
+    bindPositions: flatOf(points),
+    bindRotations: flatOf(turns),
     height,
     thigh,
     shin,
@@ -104,7 +106,6 @@ export function measure(rig: Rig, places: readonly Vector3[], soup: Soup, skin: 
       0.3 * leg,
       extent(flesh[JOINT.leftUpperLeg], ({ z }) => z - thighMiddle.z, 0.1),
     ),
-    ageYears: 30,
     wearsSkirt: false,
     ownShape: true,
   };

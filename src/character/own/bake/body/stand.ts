@@ -9,7 +9,7 @@ import { midpointIn, standingFrame } from "../../../../rig/recognition/standing.
 import { restPose, type WorldPose } from "../../../../rig/source.ts";
 import { hostOf } from "../../../../rig/twist.ts";
 import type { Soup } from "../soup.ts";
-import type { Skin } from "./drivers.ts";
+import type { Skin } from "./skin-weights.ts";
 
 const UNITS = { metres: 1, centimetres: 0.01, millimetres: 0.001, inches: 0.0254, decimetres: 0.1, feet: 0.3048 };
 /** Metres. A file's own units are believed where they give a height in the first span, and others in the second. */

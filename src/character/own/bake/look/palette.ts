@@ -5,7 +5,7 @@ import { upTo } from "../../../../core/math/scalar.ts";
 import { JOINT } from "../../../../rig/humanoid.ts";
 import { hostOf } from "../../../../rig/twist.ts";
 import { DYE, type Palette, REGION, type Swatch, sorterFor, toneOf, unlikeness } from "../../dyeing.ts";
-import type { Skin } from "../body/drivers.ts";
+import type { Skin } from "../body/skin-weights.ts";
 import type { Soup } from "../soup.ts";
 import type { Facets } from "./facets.ts";
 

@@ -1,85 +1,17 @@
-// Skin and hair.
+// Hair, beards, brows and lashes.
 
-import { lerp, mean, smoothstep } from "../../../core/math/scalar.ts";
-import { once } from "../../../core/memo.ts";
+import { lerp, smoothstep } from "../../../core/math/scalar.ts";
 import { JOINT } from "../../../rig/humanoid.ts";
-import { readTarget } from "../../data/base-mesh.ts";
 import { BEARDS, FACE_METRES, scalpShare } from "../../person/face-marks.ts";
-import { LAST_LEVEL_WITH_EYES, METRES_PER_OFFSET } from "../../person/kit-types.ts";
-import { boneAt, formOf } from "../modelling/mannequin.ts";
-import {
-  centreOf,
-  type Face,
-  flipped,
-  inPanel,
-  islandsOf,
-  meanOf,
-  moved,
-  type Pair,
-  pointsOf,
-  type Shape,
-  triangleOf,
-  xyz,
-} from "../modelling/shape.ts";
+import { LAST_LEVEL_WITH_EYES } from "../../person/kit-types.ts";
+import { betweenEyes, formOf } from "../modelling/mannequin.ts";
+import { centreOf, type Face, flipped, moved, type Pair, type Shape, triangleOf, xyz } from "../modelling/shape.ts";
+import { skullCentre } from "../modelling/skull.ts";
 import { inflated } from "../modelling/tailoring.ts";
 import { nearestOn, tiedTo } from "../modelling/ties.ts";
 import type { Design, Designs } from "./design.ts";
 import { fittedShape } from "./fitted.ts";
-import { skullCentre } from "./hats.ts";
-
-const origin = once(() => boneAt("eye.L").setX(0));
-
-/** Each corner's metres round the head from the nose, and up from the eyes. */
-export function onFace({ corners }: Face): Pair[] {
-  const bearings = corners.map(({ at }) => Math.atan2(at.x, at.z - origin().z + 0.07));
-  const behind = bearings.every((bearing) => Math.abs(bearing) > 1.5)
-    ? Math.sign(mean(corners.map(({ at }) => at.x)) || 1)
-    : 0;
-  return corners.map(({ at }, k) => [
-    0.09 * (behind ? behind * Math.abs(bearings[k]) : bearings[k]),
-    at.y - origin().y,
-  ]);
-}
-
-/** The head's texture gives the face most of its room. The eye takes a corner that the head leaves free. */
-export function headUv([u, v]: Pair): Pair {
-  const across = (v - 0.5165) / 0.345;
-  return [
-    0.5 + 0.5 * (0.42 * across + (0.58 * Math.tanh(3.4 * across)) / Math.tanh(3.4)),
-    0.19 + (0.81 * (u - 0.63)) / 0.37,
-  ];
-}
-export const EYE_CELL = { size: 0.18, metres: 0.03 } as const;
-
-/** The skin in the panels `head` and `body`, with the data's own texture coordinates. */
-export const skinShape = once(
-  (): Shape =>
-    islandsOf(formOf("body")).flatMap((island) => {
-      const isHead = island.length > 1500 && meanOf(pointsOf(island)).y > origin().y - 0.1 && island[0].uvs[0][0] > 0.6;
-      return isHead ? island.map((face) => ({ ...face, panel: "head", weave: onFace(face) })) : inPanel(island, "body");
-    }),
-);
-
-/** The lids and the lips must still meet when they are coarse. */
-const stirs = once(() =>
-  Object.entries({ "eye-left-closure": 1, "eye-right-closure": 1, "mouth-open": 0.2 }).map(
-    ([unit, share]) => [readTarget(`expression/units/caucasian/${unit}`), share] as const,
-  ),
-);
-
-export function skin(): Design {
-  return {
-    shape: skinShape().map((face) => (face.panel === "head" ? { ...face, uvs: face.uvs.map(headUv) } : face)),
-    // A millimetre changes a face, and an eyelid that strays swallows the eye.
-    closeUpShare: 0.45,
-    stirOf: ({ tie: [[point]] }) =>
-      METRES_PER_OFFSET * stirs().reduce((sum, [moves, share]) => sum + share * Math.abs(moves[point * 3 + 1]), 0),
-    panels: {
-      head: { dye: "own", texture: "head", finish: "skin", patterned: true },
-      body: { dye: "own", texture: "body", finish: "skin", takesDecals: true },
-    },
-  };
-}
+import { skinShape } from "./skin.ts";
 
 /** Hair that lies on the skull is only ever seen from outside, once each of its cards has been turned to face that way. */
 const CLOSE_CROPPED = /short0[124]|afro/;
@@ -105,7 +37,7 @@ function sweptAside(shape: Shape, radians: number): Shape {
     const [x, z] = [at.x / SKULL_SHAPE, at.z - skullCentre().z];
     const [bearing, radius] = [Math.atan2(x, z), Math.hypot(x, z)];
     const share = smoothstep(0.85, 0.35, bearing) * smoothstep(-2.8, -0.3, bearing);
-    const turned = bearing - radians * share * smoothstep(0.085, 0.005, at.y - origin().y);
+    const turned = bearing - radians * share * smoothstep(0.085, 0.005, at.y - betweenEyes().y);
     return at.set(radius * Math.sin(turned) * SKULL_SHAPE, at.y, skullCentre().z + radius * Math.cos(turned));
   });
 }
@@ -140,7 +72,7 @@ function shells(
       lerp(
         0.0007,
         height,
-        smoothstep(0.1, 1, shareAt(0.09 * Math.atan2(at.x, at.z - origin().z + 0.07), at.y - origin().y)),
+        smoothstep(0.1, 1, shareAt(0.09 * Math.atan2(at.x, at.z - betweenEyes().z + 0.07), at.y - betweenEyes().y)),
       ),
     ).map((face) => ({
       ...face,
