@@ -1,7 +1,7 @@
 import type { Batch } from "../archive/read.ts";
 import type { Troupe } from "../archive/troupe.ts";
 import { InputError } from "../core/errors.ts";
-import { idMatcher } from "../core/id-patterns.ts";
+import { crowdOf, idMatcher } from "../core/id-patterns.ts";
 import { upTo } from "../core/math/scalar.ts";
 import { suggest } from "../core/suggest.ts";
 
@@ -34,7 +34,7 @@ export async function select(
       throw new InputError(
         undefined,
         `No agent matches "${pattern}".`,
-        suggest(pattern, new Set(all.map(({ id }) => `${id.split("/")[0]}/*`))),
+        suggest(pattern, new Set(all.map(({ id }) => `${crowdOf(id)}/*`))),
       );
   }
   const matches = idMatcher(patterns ?? ["*"]);

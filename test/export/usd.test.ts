@@ -12,7 +12,7 @@ import { hasUsd, readStage, usdTool } from "../support/outside/usd.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
 import { outside, scratch, write, writeShot } from "../support/workspace.ts";
 
-const ODD = '1 "odd" \\ é';
+const ODD = '-1 "odd" \\ é =%s @<a>';
 const SHOT = {
   frames: "1001-1012",
   fps: 23.976,
@@ -43,7 +43,7 @@ async function exported(name, options = {}, shot = SHOT, folder = scratch()) {
   return { file: join(folder, name), folder, loaded };
 }
 const usual = once(async () => {
-  const result = await exported("a @ b.usda", { batchSize: 2 });
+  const result = await exported("-a @ %d =b.usda", { batchSize: 2 });
   return { ...result, ...readStage(result.file, 1001 + KEY) };
 });
 

@@ -1,12 +1,14 @@
-import { Document, type Material, type Node, NodeIO, VertexLayout } from "@gltf-transform/core";
+import { type Document, type Node, NodeIO, VertexLayout } from "@gltf-transform/core";
 import { loadFaceTable } from "../../character/face/store.ts";
 import type { OwnCasting } from "../../character/own/casting.ts";
 import type { PersonMesh } from "../../character/person/mesh-types.ts";
+import { once } from "../../core/memo.ts";
 import type { Recording } from "../recording.ts";
 import { rigger } from "../rigging.ts";
+import { accessor, startDocument } from "./document.ts";
 import { faceTargets, parted, TARGET_NAMES, weightKeys } from "./face.ts";
 import { addSkin } from "./joints.ts";
-import { accessor, addMesh } from "./mesh.ts";
+import { MeshWriter } from "./mesh.ts";
 
 type Triple = [number, number, number];
 type Turn = [number, number, number, number];
@@ -39,24 +41,18 @@ function animator(document: Document, times: readonly number[]): Animate {
 
 /**
  * One top node for each agent, over its mesh and joints, and one animation. Without the animation, the first key shows.
- * Given `keptSkeletons`, the agents whom those models play keep their own joints.
+ * Given `keptSkeletons`, the agents whom those models play keep their own joints. `onAgent` is called as each is done.
  */
 export async function glbOf(
   recordings: readonly Recording[],
   times: readonly number[],
   level: number,
   keptSkeletons?: OwnCasting["own"],
+  onAgent?: () => void,
 ): Promise<Uint8Array> {
-  const document = new Document();
-  document.getRoot().getAsset().generator = "crowdfarm";
-  document.createBuffer();
-  const [scene, animate, materials] = [
-    document.createScene("crowd"),
-    animator(document, times),
-    new Map<string, Material>(),
-  ];
-  document.getRoot().setDefaultScene(scene);
-  const riggingOf = rigger(level, keptSkeletons);
+  const { document, scene } = startDocument("crowd");
+  const [animate, meshes] = [animator(document, times), new MeshWriter(document)];
+  const [riggingOf, faceTable] = [rigger(level, keptSkeletons), once(loadFaceTable)];
   for (const recording of recordings) {
     const { actor, places, facings, present } = recording;
     const top = document.createNode(actor.id);
@@ -75,7 +71,7 @@ export async function glbOf(
     }
     const skin = addSkin(document, joints, nodes);
     const addPart = async (name: string, meshName: string, part: PersonMesh, targets?: PersonMesh[]): Promise<Node> => {
-      const added = await addMesh(document, meshName, part, materials, recording.sources, targets);
+      const added = await meshes.add(meshName, part, recording.sources, targets);
       const node = document
         .createNode(prefix + name)
         .setMesh(added)
@@ -84,11 +80,12 @@ export async function glbOf(
       return node;
     };
     if (mesh.face) {
-      const targets = faceTargets(mesh, await loadFaceTable());
+      const targets = faceTargets(mesh, await faceTable());
       const { body, face } = parted(mesh);
       await addPart("body", actor.id, body);
       animate(await addPart("face", `${actor.id} face`, face, targets), "weights", weightKeys(recording.faces));
     } else await addPart("body", actor.id, mesh);
+    onAgent?.();
   }
   return new NodeIO().setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
 }

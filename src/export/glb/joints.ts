@@ -9,7 +9,7 @@ import { JOINT_COUNT, JOINTS } from "../../rig/humanoid.ts";
 import { lineage } from "../../rig/source.ts";
 import { helperOf, hostOf, SKIN_JOINTS, SKIN_PARENTS, skinJointCount } from "../../rig/twist.ts";
 import type { Recording } from "../recording.ts";
-import { accessor } from "./mesh.ts";
+import { accessor } from "./document.ts";
 
 /** A joint, with keys from its parent. A single key holds throughout. */
 export interface KeyedJoint {

@@ -1,4 +1,4 @@
-import { Document, NodeIO } from "@gltf-transform/core";
+import { NodeIO } from "@gltf-transform/core";
 import { Matrix4 } from "three";
 import { skinNormals } from "../../character/kit/modelling/mannequin.ts";
 import { pointsOf } from "../../character/kit/modelling/shape.ts";
@@ -7,15 +7,11 @@ import { skinShape } from "../../character/kit/parts/skin.ts";
 import { MANNEQUIN } from "../../character/own/parts/design.ts";
 import { headless } from "../../character/own/parts/neck.ts";
 import { mannequinLift } from "../../character/own/parts/tying.ts";
-import { accessor } from "./mesh.ts";
+import { accessor, startDocument } from "./document.ts";
 
 /** The body that users model their parts on: a mesh each for its head and the rest, and an empty node at each socket. */
 export function mannequinGlb(): Promise<Uint8Array> {
-  const document = new Document();
-  document.getRoot().getAsset().generator = "crowdfarm";
-  document.createBuffer();
-  const [scene, lift] = [document.createScene(MANNEQUIN), mannequinLift()];
-  document.getRoot().setDefaultScene(scene);
+  const [{ document, scene }, lift] = [startDocument(MANNEQUIN), mannequinLift()];
   const material = document.createMaterial(MANNEQUIN).setBaseColorFactor([0.5, 0.5, 0.5, 1]).setMetallicFactor(0);
   const body = new Set(headless());
   for (const name of ["body", "head"]) {

@@ -1,98 +1,89 @@
-import type { Accessor, Document, Material, Mesh, TypedArray } from "@gltf-transform/core";
-import type { KitTexture, PersonMesh } from "../../character/person/mesh-types.ts";
+import type { Accessor, Document, Material, Mesh, Primitive } from "@gltf-transform/core";
+import type { PersonMesh, Piece } from "../../character/person/mesh-types.ts";
 import type { Sources } from "../../character/store.ts";
-import { type PlainMaterial, plainPieces } from "../plain-materials.ts";
+import { memo } from "../../core/memo.ts";
+import { type PlainPiece, plainPieces } from "../plain-materials.ts";
+import { accessor } from "./document.ts";
 import { TARGET_NAMES } from "./face.ts";
 import { addMaps } from "./maps.ts";
 
-export function accessor(
-  document: Document,
-  type: "SCALAR" | "VEC2" | "VEC3" | "VEC4" | "MAT4",
-  array: ArrayBufferView,
-): Accessor {
-  return document
-    .createAccessor()
-    .setType(type)
-    .setArray(array as TypedArray)
-    .setBuffer(document.getRoot().listBuffers()[0]);
-}
+const ALPHA_MODES = { opaque: "OPAQUE", mask: "MASK", blend: "BLEND" } as const;
 
-async function addMaterial(
-  document: Document,
-  { key, roughness, metal, alpha, cutoff, doubleSided, png }: PlainMaterial,
-): Promise<Material> {
-  return document
-    .createMaterial(key)
-    .setBaseColorTexture(
-      document
-        .createTexture(key)
-        .setMimeType("image/png")
-        .setImage(await png()),
-    )
-    .setMetallicFactor(metal)
-    .setRoughnessFactor(roughness)
-    .setDoubleSided(doubleSided)
-    .setAlphaMode(alpha === "blend" ? "BLEND" : alpha === "mask" ? "MASK" : "OPAQUE")
-    .setAlphaCutoff(cutoff);
-}
+/** Adds people's meshes to a document, with the materials that it does not have yet. */
+export class MeshWriter {
+  private readonly materials = new Map<string, Material>();
+  /** Most targets leave most pieces still. Those share one accessor of zeros, which takes no room in the file. */
+  private readonly stillness = memo((floats: number) =>
+    accessor(this.document, "VEC3", new Float32Array(floats)).setSparse(true),
+  );
 
-const texturesRead = new WeakMap<Document, Map<string, KitTexture>>();
+  constructor(private readonly document: Document) {}
 
-/** A primitive for each piece. `materials` holds those that the document has so far. `targets` are the mesh in each of `TARGET_NAMES`. */
-export async function addMesh(
-  document: Document,
-  name: string,
-  mesh: PersonMesh,
-  materials: Map<string, Material>,
-  sources?: Sources,
-  targets: readonly PersonMesh[] = [],
-): Promise<Mesh> {
-  const [result, textures] = [document.createMesh(name), texturesRead.get(document) ?? new Map()];
-  texturesRead.set(document, textures);
-  for (const { piece, material, colours: factors } of await plainPieces(mesh, sources, textures)) {
-    const { firstVertex, vertexCount, firstIndex, indexCount } = piece;
-    const own = <T extends Float32Array | Uint8Array | Uint16Array>(values: T, width: number): T =>
-      values.slice(firstVertex * width, (firstVertex + vertexCount) * width) as T;
-    const colours = Uint16Array.from(
-      { length: vertexCount * 4 },
-      (_, i) => 65535 * (i % 4 === 3 ? 1 : factors[i - (i >> 2)]),
-    );
-    if (!materials.has(material.key)) {
-      const added = await addMaterial(document, material);
-      await addMaps(document, added, piece.texture as string, textures.get(piece.texture));
-      materials.set(material.key, added);
-    }
-    const primitive = document
-      .createPrimitive()
-      .setMaterial(materials.get(material.key) as Material)
-      .setIndices(
-        accessor(
-          document,
-          "SCALAR",
-          mesh.indices.slice(firstIndex, firstIndex + indexCount).map((index) => index - firstVertex),
-        ),
-      )
-      .setAttribute("POSITION", accessor(document, "VEC3", own(mesh.positions, 3)))
-      .setAttribute("NORMAL", accessor(document, "VEC3", own(mesh.normals, 3)))
-      .setAttribute("TEXCOORD_0", accessor(document, "VEC2", own(mesh.uvs, 2)).setNormalized(true))
-      .setAttribute("COLOR_0", accessor(document, "VEC4", colours).setNormalized(true))
-      .setAttribute("JOINTS_0", accessor(document, "VEC4", own(mesh.joints, 4)))
-      .setAttribute("WEIGHTS_0", accessor(document, "VEC4", own(mesh.weights, 4)).setNormalized(true));
-    // Most targets leave most vertices still, so they are stored sparsely.
-    const movesOf = (target: PersonMesh, key: "positions" | "normals"): Accessor =>
-      accessor(
-        document,
-        "VEC3",
-        own(target[key], 3).map((value, at) => value - mesh[key][firstVertex * 3 + at]),
-      ).setSparse(true);
-    for (const [index, target] of targets.entries())
-      primitive.addTarget(
-        document
-          .createPrimitiveTarget(TARGET_NAMES[index])
-          .setAttribute("POSITION", movesOf(target, "positions"))
-          .setAttribute("NORMAL", movesOf(target, "normals")),
-      );
-    result.addPrimitive(primitive);
+  private async addMaterial({ piece, material }: PlainPiece): Promise<Material> {
+    const { document } = this;
+    const { key, roughness, metal, alpha, cutoff, doubleSided, texture, png } = material;
+    const picture = document.createTexture(key).setMimeType("image/png");
+    const added = document
+      .createMaterial(key)
+      .setBaseColorTexture(picture.setImage(await png()))
+      .setMetallicFactor(metal)
+      .setRoughnessFactor(roughness)
+      .setDoubleSided(doubleSided)
+      .setAlphaMode(ALPHA_MODES[alpha])
+      .setAlphaCutoff(cutoff);
+    await addMaps(document, added, piece.texture as string, texture);
+    this.materials.set(key, added);
+    return added;
   }
-  return result;
+
+  private addPrimitive(mesh: PersonMesh, { piece, colours: factors }: PlainPiece): Primitive {
+    const { document } = this;
+    const { firstVertex, vertexCount, firstIndex, indexCount } = piece;
+    const own = (values: Float32Array | Uint8Array | Uint16Array, width: 2 | 3 | 4): Accessor =>
+      accessor(document, `VEC${width}`, values.slice(firstVertex * width, (firstVertex + vertexCount) * width));
+    const colours = new Uint16Array(vertexCount * 4).fill(65535);
+    for (let at = 0; at < factors.length; at++) colours[at + Math.floor(at / 3)] = 65535 * factors[at];
+    const indices = mesh.indices.slice(firstIndex, firstIndex + indexCount);
+    for (let at = 0; at < indexCount; at++) indices[at] -= firstVertex;
+    return document
+      .createPrimitive()
+      .setIndices(accessor(document, "SCALAR", indices))
+      .setAttribute("POSITION", own(mesh.positions, 3))
+      .setAttribute("NORMAL", own(mesh.normals, 3))
+      .setAttribute("TEXCOORD_0", own(mesh.uvs, 2).setNormalized(true))
+      .setAttribute("COLOR_0", accessor(document, "VEC4", colours).setNormalized(true))
+      .setAttribute("JOINTS_0", own(mesh.joints, 4))
+      .setAttribute("WEIGHTS_0", own(mesh.weights, 4).setNormalized(true));
+  }
+
+  /** How far a piece's vectors move. It is stored sparsely if at most half of them do. */
+  private addMoves({ firstVertex, vertexCount }: Piece, from: Float32Array, to: Float32Array): Accessor {
+    const [first, end] = [3 * firstVertex, 3 * (firstVertex + vertexCount)];
+    let moving = 0;
+    for (let at = first; at < end; at += 3)
+      if (to[at] !== from[at] || to[at + 1] !== from[at + 1] || to[at + 2] !== from[at + 2]) moving++;
+    if (moving === 0) return this.stillness(end - first);
+    const moves = to.slice(first, end);
+    for (let at = first; at < end; at++) moves[at - first] -= from[at];
+    return accessor(this.document, "VEC3", moves).setSparse(moving <= vertexCount / 2);
+  }
+
+  /** A primitive for each piece. `targets` are the mesh in each of `TARGET_NAMES`. */
+  async add(name: string, mesh: PersonMesh, sources: Sources, targets: readonly PersonMesh[] = []): Promise<Mesh> {
+    const { document } = this;
+    const added = document.createMesh(name);
+    for (const plain of await plainPieces(mesh, sources)) {
+      const material = this.materials.get(plain.material.key) ?? (await this.addMaterial(plain));
+      const primitive = this.addPrimitive(mesh, plain).setMaterial(material);
+      for (const [index, { positions, normals }] of targets.entries())
+        primitive.addTarget(
+          document
+            .createPrimitiveTarget(TARGET_NAMES[index])
+            .setAttribute("POSITION", this.addMoves(plain.piece, mesh.positions, positions))
+            .setAttribute("NORMAL", this.addMoves(plain.piece, mesh.normals, normals)),
+        );
+      added.addPrimitive(primitive);
+    }
+    return added;
+  }
 }

@@ -1,15 +1,21 @@
 // A person's meshes and preview materials, as a layer of their own.
-
+import { Box3, Matrix4 } from "three";
 import type { PersonMesh } from "../../character/person/mesh-types.ts";
+import { upTo } from "../../core/math/scalar.ts";
 import type { Rate } from "../../core/time.ts";
-import type { PlainPiece } from "../plain-materials.ts";
+import { type PlainPiece, usualOf } from "../plain-materials.ts";
 import { assetPath, layer, list, matrix, prim, primName, rounded, schemas, tuple, tuples } from "./usda.ts";
 
 const ROOT = "body";
-const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+/** Each byte of weight as it is written. */
+const WEIGHTS = upTo(256).map((byte) => String(rounded(byte / 255, 5)));
 
 /** A preview surface cannot multiply its picture by the vertices' colours, so it takes their usual one. */
-function materialPrim({ material, color }: PlainPiece, name: string, texture: string): string {
+interface DyedPiece extends PlainPiece {
+  readonly color: readonly number[];
+}
+
+function materialPrim({ material, color }: DyedPiece, name: string, texture: string): string {
   const path = `/${ROOT}/materials/${name}`;
   const shader = (own: string, id: string, ...content: (string | false)[]): string =>
     prim("Shader", own, [], `uniform token info:id = "${id}"`, ...content);
@@ -44,21 +50,13 @@ function materialPrim({ material, color }: PlainPiece, name: string, texture: st
   );
 }
 
-function meshPrim(mesh: PersonMesh, { piece, material, color }: PlainPiece, name: string): string {
+function meshPrim(mesh: PersonMesh, { piece, material, color }: DyedPiece, name: string): string {
   const { firstVertex, vertexCount, firstIndex, indexCount } = piece;
-  const own = (values: PersonMesh["positions" | "uvs" | "joints"], width: number): number[] =>
-    Array.from(values.subarray(firstVertex * width, (firstVertex + vertexCount) * width));
+  const own = <Values extends Float32Array | Uint16Array | Uint8Array>(values: Values, width: number): Values =>
+    values.subarray(firstVertex * width, (firstVertex + vertexCount) * width) as Values;
   const [positions, normals, uvs] = [own(mesh.positions, 3), own(mesh.normals, 3), own(mesh.uvs, 2)];
-  const [joints, weights] = [own(mesh.joints, 4), own(mesh.weights, 4)];
-  const indices = Array.from(
-    mesh.indices.subarray(firstIndex, firstIndex + indexCount),
-    (index) => index - firstVertex,
-  );
-  const corners = [Math.min, Math.max].flatMap((further) =>
-    [0, 1, 2].map((axis) =>
-      positions.reduce((most, value, i) => (i % 3 === axis ? further(most, value) : most), positions[axis]),
-    ),
-  );
+  const indices = mesh.indices.subarray(firstIndex, firstIndex + indexCount).map((index) => index - firstVertex);
+  const { min, max } = new Box3().setFromArray(positions);
   const byVertex = (declaration: string, values: string, each = 1): string =>
     `${declaration} = ${values} (\n${each > 1 ? `elementSize = ${each}\n` : ""}interpolation = "vertex"\n)`;
   return prim(
@@ -67,7 +65,7 @@ function meshPrim(mesh: PersonMesh, { piece, material, color }: PlainPiece, name
     [schemas("SkelBindingAPI", "MaterialBindingAPI")],
     'uniform token subdivisionScheme = "none"',
     `uniform bool doubleSided = ${Number(material.doubleSided)}`,
-    `float3[] extent = ${tuples(corners, 3, 4)}`,
+    `float3[] extent = ${tuples([...min, ...max], 3, 4)}`,
     `int[] faceVertexCounts = ${list(new Uint8Array(indices.length / 3).fill(3))}`,
     `int[] faceVertexIndices = ${list(indices)}`,
     `point3f[] points = ${tuples(positions, 3, 4)}`,
@@ -76,15 +74,15 @@ function meshPrim(mesh: PersonMesh, { piece, material, color }: PlainPiece, name
     byVertex(
       "texCoord2f[] primvars:st",
       tuples(
-        uvs.map((value, i) => (i % 2 ? 65535 - value : value) / 65535),
+        Float64Array.from(uvs).map((value, i) => (i % 2 ? 65535 - value : value) / 65535),
         2,
         4,
       ),
     ),
     `color3f[] primvars:displayColor = [${tuple(color, 4)}]`,
-    `matrix4d primvars:skel:geomBindTransform = ${matrix(IDENTITY)}`,
-    byVertex("int[] primvars:skel:jointIndices", list(joints), 4),
-    byVertex("float[] primvars:skel:jointWeights", list(Array.from(weights, (weight) => rounded(weight / 255, 5))), 4),
+    `matrix4d primvars:skel:geomBindTransform = ${matrix(new Matrix4().elements)}`,
+    byVertex("int[] primvars:skel:jointIndices", list(own(mesh.joints, 4)), 4),
+    byVertex("float[] primvars:skel:jointWeights", list([...own(mesh.weights, 4)].map((byte) => WEIGHTS[byte])), 4),
     `rel material:binding = </${ROOT}/materials/${name}>`,
   );
 }
@@ -102,7 +100,8 @@ export function bodyLayer(
     const count = seen.set(plain, (seen.get(plain) ?? 0) + 1).get(plain);
     return count === 1 ? plain : `${plain}__${count}`;
   });
-  const materials = pieces.map((piece, i) => materialPrim(piece, names[i], textures[i]));
-  const meshes = pieces.map((piece, i) => meshPrim(mesh, piece, names[i]));
+  const dyed = pieces.map((piece) => ({ ...piece, color: usualOf(piece.colours) }));
+  const materials = dyed.map((piece, i) => materialPrim(piece, names[i], textures[i]));
+  const meshes = dyed.map((piece, i) => meshPrim(mesh, piece, names[i]));
   return layer(ROOT, fps, [], prim("Xform", ROOT, [], prim("Scope", "materials", [], ...materials), ...meshes));
 }

@@ -1,7 +1,8 @@
 // The files of a USD stage: a root layer with the camera, a layer for each batch, and the bodies and pictures that they name.
 
 import type { Troupe } from "../../archive/troupe.ts";
-import type { KitTexture, PersonMesh } from "../../character/person/mesh-types.ts";
+import type { PersonMesh } from "../../character/person/mesh-types.ts";
+import { crowdOf } from "../../core/id-patterns.ts";
 import { upTo } from "../../core/math/scalar.ts";
 import { hashBytes } from "../../core/storage/hash.ts";
 import { type Clock, secondsAt } from "../../core/time.ts";
@@ -44,7 +45,7 @@ function grouped<Key>(agents: readonly Selected[], keyOf: (agent: Selected) => K
 
 /** Bodies and pictures are named by their content, so people who look alike share them. */
 function bodyWriter({ assets }: Troupe, { write, fps }: StageSpec): (mesh: PersonMesh) => Promise<string> {
-  const [written, pictures, read] = [new Set<string>(), new Map<string, string>(), new Map<string, KitTexture>()];
+  const [written, pictures] = [new Set<string>(), new Map<string, string>()];
   const stored = async (folder: string, ending: string, content: string | Uint8Array): Promise<string> => {
     const path = `${folder}/${hashBytes(content).slice(0, 16)}.${ending}`;
     if (!written.has(path)) await write(path, content);
@@ -52,7 +53,7 @@ function bodyWriter({ assets }: Troupe, { write, fps }: StageSpec): (mesh: Perso
     return `../${path}`;
   };
   return async (mesh) => {
-    const [pieces, textures] = [await plainPieces(mesh, assets, read), [] as string[]];
+    const [pieces, textures] = [await plainPieces(mesh, assets), [] as string[]];
     for (const { material } of pieces) {
       const path = pictures.get(material.key) ?? (await stored("textures", "png", await material.png()));
       pictures.set(material.key, path);
@@ -83,7 +84,7 @@ export async function writeStage(troupe: Troupe, { agents }: Selection, spec: St
       group("Xform", ROOT, ROOT, group("Xform", "crowds", "crowds", CONTENT)),
     ).split(CONTENT);
     yield head;
-    for (const [crowd, own] of grouped(members, ({ id }) => id.slice(0, id.indexOf("/")))) {
+    for (const [crowd, own] of grouped(members, ({ id }) => crowdOf(id))) {
       yield group("Xform", primName(crowd), crowd).slice(0, -1);
       for (let first = 0; first < own.length; first += AGENTS_IN_HAND)
         for (const recording of await recordMotion(

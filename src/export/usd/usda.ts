@@ -1,4 +1,5 @@
 // The spelling of USD's text format. Nothing is indented by depth, since a crowd's files are long enough.
+import { upTo } from "../../core/math/scalar.ts";
 import { hashBytes } from "../../core/storage/hash.ts";
 import type { Rate } from "../../core/time.ts";
 
@@ -14,7 +15,10 @@ export function primName(text: string): string {
   return plain === text ? text : `${plain}_${hashBytes(text).slice(0, 8)}`;
 }
 
-export const rounded = (value: number, decimals: number): number => Math.round(value * 10 ** decimals) / 10 ** decimals;
+/** Raising to a power is slow, and a stage has millions of numbers. */
+const TENS = upTo(11).map((power) => 10 ** power);
+
+export const rounded = (value: number, decimals: number): number => Math.round(value * TENS[decimals]) / TENS[decimals];
 
 export function tuple(values: ArrayLike<number>, decimals = 5, from = 0, width = values.length): string {
   let text = `(${rounded(values[from], decimals)}`;
@@ -22,10 +26,13 @@ export function tuple(values: ArrayLike<number>, decimals = 5, from = 0, width =
   return `${text})`;
 }
 
-export const list = (items: readonly (string | number)[] | Uint8Array): string => `[${items.join(",")}]`;
+export const list = (items: { join(separator: string): string }): string => `[${items.join(",")}]`;
 
-export const tuples = (values: ArrayLike<number>, width: number, decimals = 5): string =>
-  list(Array.from({ length: values.length / width }, (_, index) => tuple(values, decimals, index * width, width)));
+export function tuples(values: ArrayLike<number>, width: number, decimals = 5): string {
+  const items: string[] = [];
+  for (let at = 0; at < values.length; at += width) items.push(tuple(values, decimals, at, width));
+  return list(items);
+}
 
 /** USD writes the real part first. */
 export const quaternion = (values: ArrayLike<number>, at = 0, decimals = 5): string =>
