@@ -6,8 +6,10 @@ import type { Features } from "../character/features.ts";
 export const CARD_ZONES = ["skin", "crown", "nape", "trunk", "forearms", "thighs", "shins", "shoes"] as const;
 export const CARD_PART = "card";
 
-/** Offsets into an agent's card. Each word of tints holds two, as roots of 5, 6 and 5 bits. `scale` counts 1024ths. */
+/** Offsets into an agent's card. Each word of tints holds two, as roots of 5, 6 and 5 bits. */
 export const CARD = { tints: 0, build: 4, scale: 5, size: 6 } as const;
+/** A card's `scale` is this for someone as tall as their build. */
+export const CARD_SCALE_STEPS = 1024;
 
 const BODIES = [
   { sex: "male", age: "9", height: "1.34", bmi: "17" },

@@ -11,11 +11,8 @@ import {
   allX,
   allY,
   allZ,
-  areaOf,
   holdsSamples,
-  least,
   loadBytes,
-  most,
   mul,
   OVERLAP,
   rounded,
@@ -23,8 +20,9 @@ import {
   sub,
   toBytes,
 } from "./lanes";
-import { colours, cornerAt, indices, NORMAL, PLACE, SCREEN, SPARE, uvs, WORK_BYTES, weave, work } from "./skin";
+import { colours, indices, NORMAL, PLACE, SCREEN, SPARE, uvs, WORK_BYTES, weave, work } from "./skin";
 import { halvedPicture, halvingsFor, lookUp } from "./texture";
+import { AREA, BYTES_AT_ONCE, CORNER_A, CORNER_B, CORNER_C, LISTED, listTriangles, TRIANGLE_BYTES } from "./triangles";
 
 export const PIXEL_BYTES: i32 = 32;
 export const LOW_BITS: i32 = 127;
@@ -141,7 +139,14 @@ let letterSlope: f32 = 0;
 let coverage = f32x4(0, 0, 0, 0);
 
 /** Picks the sizes of picture for a triangle, from how its UV and weave change from one sample to the next. */
-function choosePictures(across: v128, down: v128): void {
+function choosePictures(atA: i32, atB: i32, atC: i32, area: f32): void {
+  const perArea = all(1 / area);
+  const toB = mul(sub(v128.load(atB, SCREEN), v128.load(atA, SCREEN)), perArea);
+  const toC = mul(sub(v128.load(atC, SCREEN), v128.load(atA, SCREEN)), perArea);
+  const uvB = sub(v128.load(atB, SPARE), v128.load(atA, SPARE));
+  const uvC = sub(v128.load(atC, SPARE), v128.load(atA, SPARE));
+  const across = sub(mul(uvB, allY(toC)), mul(uvC, allY(toB)));
+  const down = sub(mul(uvC, allX(toB)), mul(uvB, allX(toC)));
   const x = mul(across, across);
   const y = mul(down, down);
   const spans = f32x4.pmax(add(x, v128.shuffle<f32>(x, x, 1, 0, 3, 2)), add(y, v128.shuffle<f32>(y, y, 1, 0, 3, 2)));
@@ -184,81 +189,101 @@ function between(a: i32, b: i32, c: i32, ofB: v128, ofC: v128): v128 {
   return add(first, add(mul(sub(v128.load(b), first), ofB), mul(sub(v128.load(c), first), ofC)));
 }
 
-function drawTriangles(first: i32, count: i32, twoSided: bool, wrap: i32, samples: i32): void {
+/** A pixel that a triangle may win: each sample's shares of B and C and its depth, and then where pixel and triangle are. */
+const OF_C: i32 = 16;
+const DEPTH: i32 = 32;
+const PIXEL: i32 = 48;
+const TRIANGLE: i32 = 52;
+const FRAGMENT_BYTES: i32 = 64;
+const MOST_FRAGMENTS: i32 = 128;
+const FRAGMENTS: i32 = <i32>memory.data(MOST_FRAGMENTS * FRAGMENT_BYTES, 16);
+
+/** Shades the fragments up to `end`, in the samples where they are still the nearest. */
+function shadeFragments(end: i32, wrap: i32): void {
+  const hasPicture = picture !== 0;
+  let chosenFor = 0;
+  for (let fragment = FRAGMENTS; fragment < end; fragment += FRAGMENT_BYTES) {
+    const at = load<i32>(fragment, PIXEL);
+    const depth = v128.load(fragment, DEPTH);
+    const held = v128.load(at);
+    let won = i32x4.lt_s(depth, held);
+    const triangle = load<i32>(fragment, TRIANGLE);
+    const atA = load<i32>(triangle, CORNER_A);
+    const atB = load<i32>(triangle, CORNER_B);
+    const atC = load<i32>(triangle, CORNER_C);
+    const shares = v128.load(MIDDLES + i32x4.bitmask(won) * 16);
+    const sharesB = mul(v128.load(fragment), shares);
+    const sharesC = mul(v128.load(fragment, OF_C), shares);
+    const pairs = add(v128.shuffle<f32>(sharesB, sharesC, 0, 4, 1, 5), v128.shuffle<f32>(sharesB, sharesC, 2, 6, 3, 7));
+    const middle = add(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1));
+    const middleB = allX(middle);
+    const middleC = allY(middle);
+    let shade = inline.always(between(atA + PLACE, atB + PLACE, atC + PLACE, middleB, middleC));
+    if (hasPicture) {
+      if (triangle !== chosenFor) inline.always(choosePictures(atA, atB, atC, load<f32>(triangle, AREA)));
+      chosenFor = triangle;
+      const place = inline.always(between(atA + SPARE, atB + SPARE, atC + SPARE, middleB, middleC));
+      shade = inline.always(textured(shade, place));
+      if (cutout) won = v128.and(won, f32x4.gt(coverage, thresholds));
+    }
+    const word = allX(toBytes(rounded(mul(f32x4.sqrt(f32x4.abs(shade)), all(255)))));
+    const up = rounded(allW(inline.always(between(atA + SCREEN, atB + SCREEN, atC + SCREEN, middleB, middleC))));
+    const low = v128.or(v128.and(up, i32x4.splat(31)), i32x4.splat(wrap << 5));
+    v128.store(at, v128.bitselect(v128.or(v128.andnot(depth, i32x4.splat(LOW_BITS)), low), held, won));
+    v128.store(at, v128.bitselect(word, v128.load(at, 16), won), 16);
+  }
+}
+
+/** Draws the listed triangles. As in `listTriangles`, a pixel is kept, and a row is ended, with no branch. */
+function drawTriangles(end: i32, wrap: i32, samples: i32): void {
   const barred = i32x4.eq(v128.and(i32x4.splat(samples), i32x4(1, 2, 4, 8)), i32x4.splat(0));
   const origin = corner;
   const step = rowBytes;
-  const hasPicture = picture !== 0;
-  for (let index = indices + first * 4, end = index + count * 4; index < end; index += 12) {
-    const atA = cornerAt(index);
-    const atB = cornerAt(index + 4);
-    const atC = cornerAt(index + 8);
-    const a = v128.load(atA, SCREEN);
-    const b = v128.load(atB, SCREEN);
-    const c = v128.load(atC, SCREEN);
-    const toB = sub(b, a);
-    const toC = sub(c, a);
-    const area = areaOf(toB, toC);
-    if (!(area < -1e-6 || (twoSided && area > 1e-6))) continue;
-    const span = inline.always(samplesBetween(least(a, b, c), most(a, b, c), window));
-    if (!inline.always(holdsSamples(span))) continue;
-    const box = i32x4.shr_s(rounded(span), 1);
-    const perArea = all(1 / area);
+  let to = FRAGMENTS;
+  for (let triangle = LISTED; triangle < end; triangle += TRIANGLE_BYTES) {
+    const a = v128.load(load<i32>(triangle, CORNER_A), SCREEN);
+    const toB = sub(v128.load(load<i32>(triangle, CORNER_B), SCREEN), a);
+    const toC = sub(v128.load(load<i32>(triangle, CORNER_C), SCREEN), a);
+    const box = i32x4.shr_s(v128.load(triangle), 1);
+    const perArea = all(1 / load<f32>(triangle, AREA));
     const acrossB = mul(allY(toC), perArea);
     const downB = f32x4.neg(mul(allX(toC), perArea));
     const acrossC = f32x4.neg(mul(allY(toB), perArea));
     const downC = mul(allX(toB), perArea);
-    if (hasPicture) {
-      const uvB = sub(v128.load(atB, SPARE), v128.load(atA, SPARE));
-      const uvC = sub(v128.load(atC, SPARE), v128.load(atA, SPARE));
-      choosePictures(add(mul(uvB, acrossB), mul(uvC, acrossC)), add(mul(uvB, downB), mul(uvC, downC)));
-    }
     const firsts = f32x4.convert_i32x4_s(i32x4.shl(box, 1));
     const firstXs = add(allX(firsts), f32x4(0, 1, 0, 1));
+    let xs = firstXs;
     let ys = add(allY(firsts), f32x4(0, 0, 1, 1));
     const wide = (i32x4.extract_lane(box, 2) - i32x4.extract_lane(box, 0)) * PIXEL_BYTES;
-    let line = origin + i32x4.extract_lane(box, 1) * step + i32x4.extract_lane(box, 0) * PIXEL_BYTES;
-    for (let rows = i32x4.extract_lane(box, 3) - i32x4.extract_lane(box, 1); rows >= 0; rows--, line += step) {
-      const rowB = add(mul(downB, sub(ys, allY(a))), all(OVERLAP));
-      const rowC = add(mul(downC, sub(ys, allY(a))), all(OVERLAP));
-      ys = add(ys, all(2));
-      let xs = firstXs;
-      for (let at = line; at <= line + wide; at += PIXEL_BYTES) {
-        const x = sub(xs, allX(a));
-        xs = add(xs, all(2));
-        const ofB = add(mul(acrossB, x), rowB);
-        const ofC = add(mul(acrossC, x), rowC);
-        const outside = v128.or(v128.or(ofB, ofC), v128.or(sub(sub(all(1 + 3 * OVERLAP), ofB), ofC), barred));
-        const depth = v128.or(add(allZ(a), add(mul(ofB, allZ(toB)), mul(ofC, allZ(toC)))), i32x4.splat(LOW_BITS));
-        const held = v128.load(at);
-        let won = v128.andnot(i32x4.lt_s(depth, held), i32x4.shr_s(outside, 31));
-        const set = i32x4.bitmask(won);
-        if (set === 0) continue;
-
-        const shares = v128.load(MIDDLES + set * 16);
-        const sharesB = mul(ofB, shares);
-        const sharesC = mul(ofC, shares);
-        const pairs = add(
-          v128.shuffle<f32>(sharesB, sharesC, 0, 4, 1, 5),
-          v128.shuffle<f32>(sharesB, sharesC, 2, 6, 3, 7),
-        );
-        const middle = add(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1));
-        const middleB = allX(middle);
-        const middleC = allY(middle);
-        let shade = inline.always(between(atA + PLACE, atB + PLACE, atC + PLACE, middleB, middleC));
-        if (hasPicture) {
-          const place = inline.always(between(atA + SPARE, atB + SPARE, atC + SPARE, middleB, middleC));
-          shade = inline.always(textured(shade, place));
-          if (cutout) won = v128.and(won, f32x4.gt(coverage, thresholds));
-        }
-        const word = allX(toBytes(rounded(mul(f32x4.sqrt(f32x4.abs(shade)), all(255)))));
-        const up = rounded(allW(add(a, add(mul(toB, middleB), mul(toC, middleC)))));
-        const low = v128.or(v128.and(up, i32x4.splat(31)), i32x4.splat(wrap << 5));
-        v128.store(at, v128.bitselect(v128.or(v128.andnot(depth, i32x4.splat(LOW_BITS)), low), held, won));
-        v128.store(at, v128.bitselect(word, v128.load(at, 16), won), 16);
+    let at = origin + i32x4.extract_lane(box, 1) * step + i32x4.extract_lane(box, 0) * PIXEL_BYTES;
+    let rowEnd = at + wide;
+    const last = origin + i32x4.extract_lane(box, 3) * step + i32x4.extract_lane(box, 2) * PIXEL_BYTES;
+    do {
+      const x = sub(xs, allX(a));
+      const y = sub(ys, allY(a));
+      const ofB = add(mul(acrossB, x), add(mul(downB, y), all(OVERLAP)));
+      const ofC = add(mul(acrossC, x), add(mul(downC, y), all(OVERLAP)));
+      const outside = v128.or(v128.or(ofB, ofC), v128.or(sub(sub(all(1 + 3 * OVERLAP), ofB), ofC), barred));
+      const own = v128.or(add(allZ(a), add(mul(ofB, allZ(toB)), mul(ofC, allZ(toC)))), i32x4.splat(LOW_BITS));
+      const depth = v128.bitselect(i32x4.splat(i32.MAX_VALUE), own, i32x4.shr_s(outside, 31));
+      v128.store(to, ofB);
+      v128.store(to, ofC, OF_C);
+      v128.store(to, depth, DEPTH);
+      store<i32>(to, at, PIXEL);
+      store<i32>(to, triangle, TRIANGLE);
+      to += FRAGMENT_BYTES * <i32>v128.any_true(i32x4.lt_s(depth, v128.load(at)));
+      if (to === FRAGMENTS + MOST_FRAGMENTS * FRAGMENT_BYTES) {
+        shadeFragments(to, wrap);
+        to = FRAGMENTS;
       }
-    }
+      const ends = -(<i32>(at === rowEnd));
+      at += PIXEL_BYTES + (ends & (step - wide - PIXEL_BYTES));
+      rowEnd += ends & step;
+      xs = v128.bitselect(firstXs, add(xs, all(2)), i32x4.splat(ends));
+      ys = add(ys, v128.and(all(2), i32x4.splat(ends)));
+    } while (at <= last);
   }
+  shadeFragments(to, wrap);
 }
 
 /**
@@ -277,5 +302,6 @@ export function drawPiece(
 ): void {
   if (!mayShow(firstVertex, vertices, 0.002)) return;
   shadeVertices(firstVertex, vertices, behind);
-  drawTriangles(firstIndex, count, twoSided, wrap, samples);
+  for (let index = indices + firstIndex * 4, end = index + count * 4; index < end; index += BYTES_AT_ONCE)
+    drawTriangles(listTriangles(index, min(end, index + BYTES_AT_ONCE), twoSided, window), wrap, samples);
 }

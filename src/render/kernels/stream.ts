@@ -1,4 +1,4 @@
-// Writes skinned pieces in the form that WebGL draws, which `VERTEX` in `page/crowd/skinner.ts` describes.
+// Writes skinned pieces in the form that WebGL draws, which `VERTEX` in `page/skinning/skinner.ts` describes.
 import { add, all, allW, loadBytes, mul, rounded, sub, toBytes } from "./lanes";
 import { colours, cornerAt, indices, NORMAL, PLACE, SPARE, uvs, WORK_BYTES, weave, work } from "./skin";
 

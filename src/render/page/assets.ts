@@ -25,8 +25,4 @@ export class Assets<T> {
   get(name: string): T {
     return this.held.get(name) as T;
   }
-
-  keepOnly(names: readonly string[]): void {
-    for (const name of this.held.keys()) if (!names.includes(name)) this.held.delete(name);
-  }
 }

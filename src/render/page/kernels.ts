@@ -1,8 +1,8 @@
 // The page's side of `../kernels`: their memory, and the copying of meshes and poses into it.
 import type { Matrix4 } from "three";
-import type { PersonMesh } from "../../character/person/mesh-types.ts";
 import { SKIN_JOINTS } from "../../rig/twist.ts";
 import { fetchBytes } from "./assets.ts";
+import { type BlockMesh, blockBytes, roomyCount, STARTS } from "./mesh-block.ts";
 
 type Call = (...values: (number | boolean)[]) => number;
 type Calls = Readonly<
@@ -37,8 +37,8 @@ type Exports = Calls &
 
 export const POSE_FLOATS: number = 12 * SKIN_JOINTS.length;
 const PAGE_BYTES = 65536;
-/** A vertex's work, and then its arrays, as `setMesh` lays them out. */
-const [WORK_BYTES, VERTEX_BYTES] = [64, 108];
+/** What the kernels work out for each vertex, which lies before the mesh's arrays. */
+const WORK_BYTES = 64;
 
 export class Kernels {
   readonly calls: Calls;
@@ -89,22 +89,27 @@ export class Kernels {
     return room.at;
   }
 
-  /** Without `surfaces`, only what a shadow needs. */
-  setMesh(mesh: PersonMesh, surfaces: boolean): void {
-    const count = (mesh.positions.length / 3 + 3) & ~3;
-    const start = this.room("mesh", VERTEX_BYTES * count + 4 * mesh.indices.length);
-    const { bytes, halves, words, floats } = this;
+  /** Without `surfaces`, perhaps only what a shadow needs. */
+  setMesh(mesh: BlockMesh, surfaces: boolean): void {
+    const count = roomyCount(mesh);
+    const start = this.room("mesh", WORK_BYTES * count + (mesh.block?.length ?? blockBytes(mesh)));
     const at = start + WORK_BYTES * count;
     this.calls.setMesh(start, count);
+    if (mesh.block) this.bytes.set(mesh.block, at);
+    else this.copyArrays(mesh, at, count, surfaces);
+  }
+
+  private copyArrays(mesh: BlockMesh, at: number, count: number, surfaces: boolean): void {
+    const { bytes, halves, words, floats } = this;
     floats.set(mesh.positions, at >> 2);
-    bytes.set(mesh.joints, at + 24 * count);
-    bytes.set(mesh.weights, at + 28 * count);
-    words.set(mesh.indices, (at + 44 * count) >> 2);
+    bytes.set(mesh.joints, at + STARTS.joints * count);
+    bytes.set(mesh.weights, at + STARTS.weights * count);
+    words.set(mesh.indices, (at + STARTS.indices * count) >> 2);
     if (!surfaces) return;
-    floats.set(mesh.normals, (at + 12 * count) >> 2);
-    halves.set(mesh.uvs, (at + 32 * count) >> 1);
-    halves.set(mesh.weave, (at + 36 * count) >> 1);
-    bytes.set(mesh.colours, at + 40 * count);
+    floats.set(mesh.normals, (at + STARTS.normals * count) >> 2);
+    halves.set(mesh.uvs, (at + STARTS.uvs * count) >> 1);
+    halves.set(mesh.weave, (at + STARTS.weave * count) >> 1);
+    bytes.set(mesh.colours, at + STARTS.colours * count);
   }
 
   setPose(matrices: Float32Array): void {

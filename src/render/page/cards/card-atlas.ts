@@ -12,6 +12,7 @@ import { JOINT, JOINTS } from "../../../rig/humanoid.ts";
 import { hostOf } from "../../../rig/twist.ts";
 import { CARD_ZONES } from "../../cards.ts";
 import { type Kernels, POSE_FLOATS } from "../kernels.ts";
+import type { BlockMesh } from "../mesh-block.ts";
 
 export const CELL_TEXELS = 32;
 /** A cell's width and depth, for a card's scale of 1. The pelvis is at its middle. */
@@ -35,7 +36,7 @@ function zoneOf(pieceZone: string, joint: number): Zone {
 const FACE = { topMetres: 0.07, depthMetres: 0.11 };
 
 /** The mesh, with each vertex's zone in place of its red. */
-const withZones = weakMemo((mesh: PersonMesh): PersonMesh => {
+const withZones = weakMemo((mesh: PersonMesh): BlockMesh => {
   const { positions, joints } = mesh;
   const colours = new Uint8Array(mesh.colours.length);
   for (const { firstVertex, vertexCount, zone } of mesh.pieces)
@@ -46,7 +47,7 @@ const withZones = weakMemo((mesh: PersonMesh): PersonMesh => {
   for (const vertex of head)
     if (positions[3 * vertex + 1] > top - FACE.topMetres || positions[3 * vertex + 2] < front - FACE.depthMetres)
       colours[4 * vertex] = 1 + CARD_ZONES.indexOf("crown");
-  return { ...mesh, colours };
+  return { ...mesh, colours, block: undefined };
 });
 
 export class CardAtlas {

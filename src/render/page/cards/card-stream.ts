@@ -10,7 +10,7 @@ import {
 import { pelvisOf } from "../../../animate/pose/bounds.ts";
 import { STATE } from "../../../animate/state.ts";
 import { clamp, wrap } from "../../../core/math/scalar.ts";
-import { CARD, CARD_PART } from "../../cards.ts";
+import { CARD, CARD_BUILDS, CARD_PART, CARD_SCALE_STEPS } from "../../cards.ts";
 import { isHeldOut, OVERRIDDEN } from "../../overrides.ts";
 import { CARD_LEVEL, DRAWN } from "../../request.ts";
 import type { CrowdPass } from "../crowd/crowd-pass.ts";
@@ -73,7 +73,7 @@ export class CardStream {
         ROUND_STEPS,
       );
       const tilt = clamp(Math.round(above / ABOVE_STEP), -6, 6);
-      const name = `${roundPose(states, state, clips, nameOf)} ${cards[card + CARD.build] + 8 * (turn + ROUND_STEPS * tilt)}`;
+      const name = `${roundPose(states, state, clips, nameOf)} ${cards[card + CARD.build] + CARD_BUILDS.length * (turn + ROUND_STEPS * tilt)}`;
       let cell = atlas.cellOf(name);
       if (cell === undefined) {
         if (atlas.isFull) {
@@ -103,7 +103,7 @@ export class CardStream {
     const { bounds } = this.atlas;
     const { states, cards } = crowd.company.request;
     const card = crowd.field(row, DRAWN.card);
-    const metres = ((cards[card + CARD.scale] / 1024) * CELL_METRES) / CELL_TEXELS;
+    const metres = ((cards[card + CARD.scale] / CARD_SCALE_STEPS) * CELL_METRES) / CELL_TEXELS;
     const sine = Math.sin(round);
     const cosine = Math.cos(round);
     const matte = crowd.matteOf(row, "body", CARD_PART);

@@ -6,6 +6,7 @@ import { messageOf } from "../../../core/errors.ts";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { FIRST_REDUCED_LEVEL, reducedPath, reducedPiece } from "../../reduced.ts";
 import { Assets } from "../assets.ts";
+import { inOneBlock } from "../mesh-block.ts";
 
 export interface Order extends Pick<Person, "features" | "figure"> {
   readonly level: number;
@@ -53,7 +54,9 @@ if (globalThis.self?.name === WORKER_NAME) {
   const pathAt = (level: number, path: string): string => (level < FIRST_REDUCED_LEVEL ? path : reducedPath(path));
   const build = (order: Order): PersonMesh => {
     const mesh = meshOf(<T>(path: string) => kit.get(pathAt(order.level, path)) as T, order, order.level);
-    return order.level < FIRST_REDUCED_LEVEL ? mesh : { ...mesh, pieces: mesh.pieces.map(reducedPiece) };
+    if (order.level < FIRST_REDUCED_LEVEL) return mesh;
+    const reduced = { ...mesh, pieces: mesh.pieces.map(reducedPiece) };
+    return mesh.face ? reduced : inOneBlock(reduced);
   };
   self.onmessage = async ({ data: orders }: MessageEvent<Order[]>) => {
     try {

@@ -19,6 +19,8 @@ export interface Extra {
   readonly meshes: (PersonMesh | undefined)[];
   /** The number of the last request that drew each. */
   readonly drawnIn: number[];
+  /** A bit for each level whose mesh has been built with any texture. Most far ones have none. */
+  textured: number;
 }
 
 /** About 50 bytes each, with their triangles. */
@@ -66,10 +68,12 @@ export class People {
     const [near, far] = [new Set<string>(), new Set<string>()];
     for (const { agents } of passes)
       for (let at = 0, row = 0; at < agents.length; at += DRAWN.size, row++) {
-        if (agents[at + DRAWN.level] >= CARD_LEVEL) continue;
+        const level = agents[at + DRAWN.level];
+        if (level >= CARD_LEVEL) continue;
+        const { meshes, textured } = this.get(agents[at + DRAWN.recipe]);
+        if (!((textured >> level) & 1)) continue;
         const names = covers && covers[4 * row] >= 0 ? far : near;
-        for (const { texture } of this.get(agents[at + DRAWN.recipe]).meshes[agents[at + DRAWN.level]]?.pieces ?? [])
-          if (texture) names.add(texture);
+        for (const { texture } of meshes[level]?.pieces ?? []) if (texture) names.add(texture);
       }
     return [near, far];
   }
@@ -96,6 +100,7 @@ export class People {
         radius: bodyRadius(person.anatomy),
         meshes: [],
         drawnIn: [],
+        textured: 0,
       });
     }
   }
@@ -106,6 +111,7 @@ export class People {
     );
     for (const [i, [extra, level]] of wanted.entries()) {
       extra.meshes[level] = meshes[i];
+      if (meshes[i].pieces.some(({ texture }) => texture)) extra.textured |= 1 << level;
       this.verticesKept += meshes[i].positions.length / 3;
     }
   }

@@ -20,7 +20,8 @@ const TIERS: readonly Tier[] = [
 
 /** Numbers the pieces that can be drawn in one call: of one tier and one bank of textures, and all fading or none. */
 export function groupOf({ texture, trim, cutout }: Piece, level: number, bank: number, fading: boolean): number {
-  const tier = texture === undefined ? 8 : (level < FIRST_FAR_LEVEL ? 0 : 4) + (cutout ? 2 : 0) + (trim ? 1 : 0);
+  const tier =
+    texture === undefined ? TIERS.length - 1 : (level < FIRST_FAR_LEVEL ? 0 : 4) + (cutout ? 2 : 0) + (trim ? 1 : 0);
   return 2 * (bank * TIERS.length + tier) + Number(fading);
 }
 

@@ -10,6 +10,7 @@ import type { Easel } from "../easel.ts";
 import { type Kernels, projectionOf } from "../kernels.ts";
 import { thresholdsOf, toClip } from "../uniforms.ts";
 import { FAR_SIDE, FarTextures } from "./far-textures.ts";
+import type { SunMaps } from "./sun-maps.ts";
 
 /** The most pixels that are drawn at once, at 48 bytes each. Someone who spans two bands is drawn twice. */
 const BAND_PIXELS = 2.2e6;
@@ -47,13 +48,18 @@ export class FarLayer {
     calls.setMaterial(this.material);
   }
 
-  private drawRow(crowd: CrowdPass, row: number): void {
+  /** Its shadows are drawn too, while its pose is at hand. The smallest people are their own casters. */
+  private drawRow(crowd: CrowdPass, row: number, maps: SunMaps, projection: Float32Array): void {
     const { kernels } = this;
     const { calls } = kernels;
-    const mesh = crowd.meshOf(row, crowd.field(row, DRAWN.level));
+    const level = crowd.field(row, DRAWN.level);
+    const mesh = crowd.meshOf(row, level);
+    if (crowd.field(row, DRAWN.casterLevel) !== level) maps.cast(row);
     kernels.setMesh(mesh, true);
     kernels.setPose(crowd.passingPose(row));
     calls.skin(0, mesh.positions.length / 3, true);
+    maps.castSkinned(row, mesh);
+    kernels.setProjection(projection);
     calls.project(0, mesh.positions.length / 3);
     for (const piece of mesh.pieces) {
       const { finish } = piece;
@@ -71,17 +77,8 @@ export class FarLayer {
     }
   }
 
-  /**
-   * Draws the pass's far rows within `bounds`, and returns the part of the target that it has written. `posed` is
-   * told of each row once, while its pose is at hand.
-   */
-  draw(
-    easel: Easel,
-    crowd: CrowdPass,
-    target: WebGLRenderTarget,
-    bounds: Rectangle,
-    posed: (row: number) => void,
-  ): Rectangle {
+  /** Draws the pass's far rows within `bounds`, and returns the part of the target that it has written. */
+  draw(easel: Easel, crowd: CrowdPass, target: WebGLRenderTarget, bounds: Rectangle, maps: SunMaps): Rectangle {
     const { kernels } = this;
     const { calls } = kernels;
     const { still, lighting } = crowd.setting;
@@ -114,9 +111,7 @@ export class FarLayer {
       calls.layerWindow(layer, left, first, width, height);
       for (let row = 0; row < crowd.count; row++) {
         if (!crowd.isFar(row) || covers[4 * row + 1] >= first + height || covers[4 * row + 3] < first) continue;
-        kernels.setProjection(projection);
-        this.drawRow(crowd, row);
-        posed(row);
+        this.drawRow(crowd, row, maps, projection);
       }
       calls.resolveLayer(layer, width * height, fragments, ALIKE_PIXELS / view.focalPixels[0]);
       easel.upload(target, target.texture, [left, first, width, height], kernels.words.subarray(fragments >> 2), width);

@@ -1,5 +1,6 @@
 // The crowd's share of the sun's shadow maps, drawn by our own rasteriser.
 import type { DepthTexture, WebGLRenderTarget } from "three";
+import type { PersonMesh } from "../../../character/person/mesh-types.ts";
 import { CARD_LEVEL, DRAWN, FIRST_FAR_LEVEL } from "../../request.ts";
 import type { CrowdPass } from "../crowd/crowd-pass.ts";
 import type { Easel } from "../easel.ts";
@@ -28,19 +29,30 @@ export class SunMaps {
     );
   }
 
-  /** Draws a row's shadows, if it has not yet. The rules are those of `CrowdPass.addCasters`. */
+  private isDue(row: number): boolean {
+    const { crowd } = this;
+    return !this.done[row] && crowd.field(row, DRAWN.maps) !== 0 && crowd.field(row, DRAWN.casterLevel) !== CARD_LEVEL;
+  }
+
+  /** Skins a row's caster and draws its shadows, if it has not yet. */
   cast(row: number): void {
+    if (!this.isDue(row)) return;
+    const { crowd, kernels } = this;
+    const mesh = crowd.meshOf(row, crowd.field(row, DRAWN.casterLevel));
+    kernels.setMesh(mesh, false);
+    kernels.setPose(crowd.passingPose(row));
+    kernels.calls.skin(0, mesh.positions.length / 3, false);
+    this.castSkinned(row, mesh);
+  }
+
+  /** The same, for a caster that the kernels have just skinned. The rules are those of `CrowdPass.addCasters`. */
+  castSkinned(row: number, mesh: PersonMesh): void {
+    if (!this.isDue(row)) return;
+    this.done[row] = 1;
     const { crowd, kernels } = this;
     const { calls } = kernels;
     const bits = crowd.field(row, DRAWN.maps);
-    const level = crowd.field(row, DRAWN.casterLevel);
-    if (this.done[row] || bits === 0 || level === CARD_LEVEL) return;
-    this.done[row] = 1;
-    const mesh = crowd.meshOf(row, level);
     const closeUp = crowd.field(row, DRAWN.level) < FIRST_FAR_LEVEL;
-    kernels.setMesh(mesh, false);
-    kernels.setPose(crowd.passingPose(row));
-    calls.skin(0, mesh.positions.length / 3, false);
     for (let number = 0; number < this.maps.length; number++) {
       if (!((bits >> number) & 1)) continue;
       kernels.setProjection(this.projections[number]);

@@ -96,7 +96,7 @@ export async function paintQuickly(workshop: Workshop, company: Company): Promis
   const maps = far ? new SunMaps(kernels, crowd, sun) : undefined;
   if (maps) {
     const fragments = targets.get("fragments", "words", width, height);
-    const [left, top, wide, high] = workshop.far.draw(easel, crowd, fragments, bounds, (row) => maps.cast(row));
+    const [left, top, wide, high] = workshop.far.draw(easel, crowd, fragments, bounds, maps);
     easel.set({ fragments: fragments.texture, farBounds: new Vector4(left, top, left + wide, top + high) });
   }
   // With no cascades the map is still read, so it must exist and be clear. So must the cell beside the last.

@@ -1,4 +1,5 @@
 // What a card shows at each sample. It knows nothing of light.
+import { CARD_SCALE_STEPS } from "../../cards.ts";
 import { CELL_METRES, CELL_TEXELS } from "../cards/card-atlas.ts";
 import { COMMON, type Shader } from "./common.ts";
 import { IN_MASK } from "./skinning.ts";
@@ -47,7 +48,7 @@ Card cardAt(vec3 towards, uint mask) {
   vec3 across = normalize(vec3(towards.z + 1e-9, 0.0, -towards.x));
   vec2 tilt = (stored.gb * 255.0 - 127.5) / 127.0;
   return Card(
-    plane + towards * (stored.a - 0.5) * float(own.x & 65535u) * ${CELL_METRES / 1024},
+    plane + towards * (stored.a - 0.5) * float(own.x & 65535u) * ${CELL_METRES / CARD_SCALE_STEPS},
     across * tilt.x + cross(towards, across) * tilt.y + towards * sqrt(max(1.0 - dot(tilt, tilt), 0.0)),
     vec3(uvec3(tint, tint >> 5, tint >> 11) & uvec3(31u, 63u, 31u)) / vec3(31.0, 63.0, 31.0),
     zone == 0u);
