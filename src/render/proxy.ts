@@ -2,6 +2,7 @@
 import { BoxGeometry, Color } from "three";
 import { STATE } from "../animate/state.ts";
 import type { PersonMesh } from "../character/person/mesh-types.ts";
+import { clamp } from "../core/math/scalar.ts";
 import { below, randomAt } from "../core/random.ts";
 import type { Anatomy } from "../rig/anatomy.ts";
 
@@ -14,7 +15,7 @@ export interface Box {
   readonly depth: number;
 }
 
-const centimetres = (metres: number): number => Math.min(1023, Math.max(1, Math.round(metres * 100)));
+const centimetres = (metres: number): number => clamp(Math.round(metres * 100), 1, 1023);
 
 /** The box ends as far above the pelvis as the head does, so it sinks when its agent sits. */
 export function boxOf(

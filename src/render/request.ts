@@ -2,6 +2,7 @@
 
 import type { Features } from "../character/features.ts";
 import type { Solved } from "../character/person/figure.ts";
+import type { CameraView } from "../scene/camera/camera.ts";
 import type { Lighting } from "../scene/look/lighting.ts";
 import type { Tone } from "../scene/look/tone.ts";
 import type { Bounds } from "../scene/scenery/types.ts";
@@ -16,16 +17,9 @@ export type Pair = readonly [number, number];
 export type Rectangle = readonly [number, number, number, number];
 
 /** A pinhole. A place on the lens, a moment of the shutter and a shift within the pixel each make another. */
-export interface View {
+export interface View extends Pick<CameraView, "position" | "right" | "up" | "forward" | "focalPixels" | "centre"> {
   readonly width: number;
   readonly height: number;
-  readonly position: Triple;
-  readonly right: Triple;
-  readonly up: Triple;
-  readonly forward: Triple;
-  readonly focalPixels: Pair;
-  /** Where the view axis meets the picture. */
-  readonly centre: Pair;
   readonly nearMetres: number;
 }
 

@@ -100,3 +100,21 @@ test("as a figure shrinks, each level takes a pixel's samples one at a time, and
   }
   expect(last).toBe(4 * CARD_LEVEL);
 });
+
+/** The plan of one person, who stands that far from a level camera and is enlarged by `scale`. */
+async function enlarged(scale, metres, cameraHeight) {
+  const camera = { position: [0, cameraHeight, metres], target: [0, cameraHeight, 0] };
+  const crowds = { a: { cast: "it", place: { points: [[0, 0]] } } };
+  const shot = { resolution: "640x360", camera, characters: { it: { ...PLAIN_CAST, height: 2.4 } }, crowds };
+  const planner = await plannerOf({ ...shot, edits: [{ agents: "a/0", scale }] }, { quality: "draft" });
+  return (await planner.plan(1001)).agents;
+}
+
+test("a giant has the level of anyone else who is as large in the picture", async () => {
+  const [[usual], [giant]] = [await enlarged(1, 10, 1), await enlarged(3, 30, 3)];
+  expect(giant.moments[0].level).toBe(usual.moments[0].level);
+});
+
+test("a giant is drawn when only their head is in the picture", async () => {
+  expect(await enlarged(3, 1.5, 7)).toHaveLength(1);
+});

@@ -102,7 +102,7 @@ export function requestFor(
       newRecipes,
       forget,
       rectangles,
-      areas: areasOf(planner, plan, tiles),
+      areas: areasOf(grid, plan, tiles),
       crowds: [...crowds.keys()],
     },
     ids: drawn.map(({ actor }) => actor.id),

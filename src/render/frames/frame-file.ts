@@ -80,7 +80,7 @@ export async function readFrame(file: string, { verify } = { verify: true }): Pr
   const bytes = await readIfThere(file);
   if (!bytes) return { state: "missing" };
   const found = opened(bytes);
-  if (found && found.header.version > FRAME_VERSION) return { state: "foreign" };
+  if (found?.header && found.header.version > FRAME_VERSION) return { state: "foreign" };
   const { quality, resolution, renderer, keys, checksum } = found?.header ?? {};
   if (!found || !(quality && Array.isArray(resolution) && renderer && keys)) return { state: "damaged" };
   return !verify || checksum === hashBytes(...found.covered())

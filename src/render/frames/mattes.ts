@@ -1,11 +1,10 @@
 // From who covers each pixel to Cryptomatte's ranks.
+import { crowdOf } from "../../core/id-patterns.ts";
 import { matteId, RANKS } from "../../formats/exr/cryptomatte.ts";
 import type { Coverage } from "./pixels.ts";
 
 export const MATTES = ["CryptoAgent", "CryptoCrowd", "CryptoPart"] as const;
 export type Matte = (typeof MATTES)[number];
-
-export const crowdNamedIn = (id: string): string => id.slice(0, id.indexOf("/"));
 
 /** One matte of some drawn pixels. After `rank`, `ids` and `shares` begin with that pixel's. */
 export class Ranking {
@@ -19,7 +18,7 @@ export class Ranking {
     matte: Matte,
   ) {
     const { agents, parts, agent, part } = coverage;
-    const names = matte === "CryptoPart" ? parts : matte === "CryptoAgent" ? agents : agents.map(crowdNamedIn);
+    const names = matte === "CryptoPart" ? parts : matte === "CryptoAgent" ? agents : agents.map(crowdOf);
     [this.owners, this.idOf] = [matte === "CryptoPart" ? part : agent, Uint32Array.from(names, matteId)];
   }
 

@@ -1,3 +1,4 @@
+import { crowdOf } from "../../core/id-patterns.ts";
 import { hashBytes } from "../../core/storage/hash.ts";
 import { manifestOf, matteAttributes } from "../../formats/exr/cryptomatte.ts";
 import { encodeExr, openExr } from "../../formats/exr/scanlines.ts";
@@ -10,7 +11,6 @@ import type { Rectangle } from "../request.ts";
 import { exrBlocks, rasterOf } from "./exr-blocks.ts";
 import { labelAttributes, labelsHash } from "./exr-labels.ts";
 import { type FrameFacts, recordedExr, recordedPng } from "./frame-file.ts";
-import { crowdNamedIn } from "./mattes.ts";
 import type { BytePixels, FloatPixels } from "./pixels.ts";
 import type { Survey } from "./survey.ts";
 
@@ -58,15 +58,13 @@ async function patchExr(planner: Planner, { kept, plan, labels }: Survey, drawn:
     kept.map(({ from, tiles }) => ({ file: openExr(from.bytes), rectangles: mergeTiles(grid, tiles) })),
     drawn && { rectangles: drawn.rectangles, pixels: drawn.pixels as FloatPixels },
   );
-  const agents = plan.agents
-    .map(({ actor }) => actor.id)
-    .filter((id) => output.crowds?.includes(crowdNamedIn(id)) ?? true);
+  const agents = plan.agents.map(({ actor }) => actor.id).filter((id) => output.crowds?.includes(crowdOf(id)) ?? true);
   const json = manifestOf(agents);
   const sidecar = agents.length > MOST_NAMES_IN_HEADER ? json : undefined;
   const attributes = {
     ...labelAttributes(staging, labels),
     ...matteAttributes("CryptoAgent", sidecar ? { file: labels.sidecar } : { json }),
-    ...matteAttributes("CryptoCrowd", { json: manifestOf(agents.map(crowdNamedIn)) }),
+    ...matteAttributes("CryptoCrowd", { json: manifestOf(agents.map(crowdOf)) }),
     ...matteAttributes("CryptoPart", { json: manifestOf(partNames(planner, plan)) }),
   };
   const corner = camera.margin.map((pixels) => -pixels);

@@ -36,12 +36,11 @@ export function causesOf(
   };
   for (const { actor, moments } of plan.agents)
     for (const moment of moments)
-      if (moment)
-        visitClips(plan.states, moment.state, (clip) => {
-          const name = planner.troupe.shelf.names[clip];
-          if (!Object.hasOwn(old.keys.clips, name) || old.keys.clips[name] === keys.clips[name]) return;
-          blame(`clip ${name} changed`, actor);
-        });
+      visitClips(plan.states, moment.state, (clip) => {
+        const name = planner.troupe.shelf.names[clip];
+        if (!Object.hasOwn(old.keys.clips, name) || old.keys.clips[name] === keys.clips[name]) return;
+        blame(`clip ${name} changed`, actor);
+      });
   for (const [actor, name] of speakersIn(planner, plan, labels.frame))
     if (Object.hasOwn(old.keys.sounds ?? {}, name) && old.keys.sounds?.[name] !== keys.sounds?.[name])
       blame(`sound ${name} changed`, actor);

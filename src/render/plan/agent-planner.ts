@@ -4,15 +4,15 @@ import { Pose } from "../../animate/pose/skeleton.ts";
 import { LONGEST_STATE, STATE, stateEnd } from "../../animate/state.ts";
 import type { Batch } from "../../archive/read.ts";
 import { type Actor, roughStateOf, stateOf, type Troupe } from "../../archive/troupe.ts";
-import { smoothstep } from "../../core/math/scalar.ts";
+import { clamp, smoothstep } from "../../core/math/scalar.ts";
 import { secondsAt } from "../../core/time.ts";
 import { project } from "../../scene/camera/camera.ts";
 import { boxOf, boxRadius } from "../proxy.ts";
-import { CARD_LEVEL, EVERY_SAMPLE, MOTION_FRAMES, type Setting, UNSEEN, type View, WHOLE_MASK } from "../request.ts";
+import { CARD_LEVEL, type Setting, UNSEEN, type View, WHOLE_MASK } from "../request.ts";
 import { SETTINGS, type Staging } from "../staging.ts";
+import { type Call, type Calls, callsOf, viewsOf } from "./calls.ts";
 import { faceGainFor, fadeMask, levelFor, pixelSizer } from "./detail.ts";
 import { Reach } from "./reach.ts";
-import { exposuresOf } from "./shutter.ts";
 import type { Grid } from "./tiles.ts";
 import type { Understudies, Understudy } from "./understudies.ts";
 import { along } from "./view.ts";
@@ -40,23 +40,13 @@ export interface PlannedAgent {
   readonly tiles: readonly number[];
 }
 
-/** An instant at which agents are drawn, and the views that `Reach` needs for it. */
-interface Call extends Pick<Reach, "drawnIn" | "mapsSeenIn"> {
-  readonly pass: number;
-  readonly sample: number;
-  readonly seconds: number;
-  readonly laterSeconds?: number;
-  /** From 0 to 1: how much finer than it must be a level is. It differs by slice, so one level fades into the next. */
-  readonly care: number;
-  /** With one slice, it is a pixel's samples that cross one at a time. */
-  readonly fades: boolean;
-}
-
 /** An agent whose moments are being worked out. */
 interface Part {
   readonly batch: Batch;
   readonly agent: number;
   readonly understudy: Understudy | null;
+  /** How much an edit has enlarged it. At least 1. */
+  readonly size: number;
   readonly depth: number;
   readonly pixelMetres: number;
   readonly faceGain: number;
@@ -68,7 +58,7 @@ const POSED_FROM_PIXELS = 150;
 const SPLIT_FROM_PIXELS = 12;
 /** A swinging foot's speed, from the body's. */
 const limbSpeed = (metresASecond: number): number => 1.2 + 2.2 * metresASecond;
-/** Detail is chosen before anyone is cast, so as if all were this tall. */
+/** Detail is chosen before anyone is cast, so as if all were this tall before any edit. */
 const USUAL_HEIGHT_METRES = 1.7;
 const pose = new Pose();
 
@@ -82,7 +72,7 @@ export class AgentPlanner {
   /** Every view of the frame that differs by more than a shift within the pixel. */
   private readonly views: readonly View[];
   private readonly everyMap: readonly (readonly View[])[];
-  private readonly calls: Readonly<Record<"whole" | "split", readonly Call[]>>;
+  private readonly calls: Calls;
 
   constructor(
     private readonly staging: Staging,
@@ -92,60 +82,13 @@ export class AgentPlanner {
     grid: Grid,
     frame: number,
   ) {
-    const { slices, still, cameraBlurs } = setting;
-    const seconds = secondsAt(staging, frame);
-    const viewsOf = (instants: readonly { view: View }[]): View[] =>
-      (cameraBlurs ? instants : [still]).map(({ view }) => view);
-    this.seconds = seconds;
+    const { slices, still, shadows, origin } = setting;
+    this.seconds = secondsAt(staging, frame);
     this.reach = new Reach(setting, grid);
-    this.pixelMetresAt = pixelSizer(staging.camera, seconds, setting.origin, still.view);
-    this.views = viewsOf([still, ...slices.flatMap((slice) => [slice, ...slice.samples])]);
-    const [whole, split]: Call[][] = [[], []];
-    const maps = [...setting.shadows.cascades, ...setting.shadows.lampMaps];
-    this.everyMap = maps.map(() => this.views);
-    for (const [pass, { time, samples }] of exposuresOf(slices.length).entries()) {
-      const slice = slices[pass];
-      const served = maps.map(({ slices: count }) =>
-        pass % count === count >> 1
-          ? viewsOf(
-              slices
-                .slice(pass - (count >> 1))
-                .slice(0, count)
-                .flatMap((each) => [each, ...each.samples]),
-            )
-          : [],
-      );
-      const call: Call = {
-        pass,
-        sample: EVERY_SAMPLE,
-        seconds: seconds + time * staging.camera.shutterSeconds,
-        care: slices.length > 1 ? (((3 * pass) % slices.length) + 0.5) / slices.length : 0,
-        fades: slices.length === 1 && setting.samplesAcross > 1 && !setting.proxy,
-        drawnIn: viewsOf([slice]),
-        mapsSeenIn: served.some((each) => each.length > 0) ? served : [],
-      };
-      whole.push(call);
-      if (call.mapsSeenIn.length > 0) split.push({ ...call, drawnIn: [] });
-      for (const [sample, exposure] of samples.entries()) {
-        const own = { sample, seconds: seconds + exposure.time * staging.camera.shutterSeconds };
-        split.push({ ...call, ...own, drawnIn: viewsOf([slice.samples[sample]]), mapsSeenIn: [] });
-      }
-    }
-    if (!setting.display) {
-      const laterSeconds = setting.later && secondsAt(staging, frame + MOTION_FRAMES);
-      const views = { drawnIn: [still.view], mapsSeenIn: [] };
-      for (const calls of [whole, split])
-        calls.push({
-          ...views,
-          pass: slices.length,
-          sample: EVERY_SAMPLE,
-          seconds,
-          laterSeconds,
-          care: slices.length > 1 ? 0.5 : 0,
-          fades: false,
-        });
-    }
-    this.calls = { whole, split };
+    this.pixelMetresAt = pixelSizer(staging.camera, this.seconds, origin, still.view);
+    this.views = viewsOf(setting, [still, ...slices.flatMap((slice) => [slice, ...slice.samples])]);
+    this.everyMap = [...shadows.cascades, ...shadows.lampMaps].map(() => this.views);
+    this.calls = callsOf(staging, setting, frame);
   }
 
   get states(): Float32Array {
@@ -214,7 +157,7 @@ export class AgentPlanner {
     return 2 * Math.max(...strays);
   }
 
-  /** No body strays further than `marginMetres` from its place. */
+  /** No body strays further than `marginMetres` from its place, unless an edit has enlarged it. */
   plan(batch: Batch, agent: number, marginMetres: number): PlannedAgent | undefined {
     const { reach, seconds } = this;
     const { origin, still, slices, proxy } = this.setting;
@@ -223,16 +166,20 @@ export class AgentPlanner {
     const at = (axis: number, then = seconds): number => batch.curves.valueAt(agent, axis, then);
     const travel =
       open && Math.hypot(...[0, 1, 2].map((axis) => at(axis, seconds + open / 2) - at(axis, seconds - open / 2)));
-    if (!this.touches(at(0), at(1), at(2), marginMetres + travel)) return undefined;
+    const { programs, programNumbers } = batch.table;
+    const size = Math.max(1, programs[programNumbers[agent]].recast?.scale ?? 1);
+    if (!this.touches(at(0), at(1), at(2), size * marginMetres + travel)) return undefined;
 
-    const [x, y, z] = [at(0) - origin[0], at(1) + USUAL_HEIGHT_METRES / 2 - origin[1], at(2) - origin[2]];
+    const height = size * USUAL_HEIGHT_METRES;
+    const [x, y, z] = [at(0) - origin[0], at(1) + height / 2 - origin[1], at(2) - origin[2]];
     const depth = along(still.view.forward, x, y, z);
-    const pixelMetres = this.pixelMetresAt(x, y, z, 0.2 * USUAL_HEIGHT_METRES);
+    const pixelMetres = this.pixelMetresAt(x, y, z, 0.2 * height);
     const spread = this.spreadAt([x, y, z]);
     const blur = 3 * spread + (open && (open * limbSpeed(travel / open)) / pixelMetres);
     // What the camera blurs needs less detail.
-    const blurred = Number.isFinite(spread) ? Math.min(4, Math.max(1, spread / 5)) : 1;
-    const error = pixelMetres * SETTINGS[this.staging.quality].errorPixels * blurred;
+    const blurred = Number.isFinite(spread) ? clamp(spread / 5, 1, 4) : 1;
+    // A level's error is that of a usual body, and grows with a giant's.
+    const error = (pixelMetres * SETTINGS[this.staging.quality].errorPixels * blurred) / size;
     // Few people are large, and the eye goes to them, so they get more care than the many.
     const octaves = 1 - 0.6 * smoothstep(0.002, 0.007, pixelMetres);
     const fixed = this.staging.level;
@@ -240,7 +187,7 @@ export class AgentPlanner {
       (fixed ?? levelFor(error)) === CARD_LEVEL && !proxy ? this.understudies.of(batch, agent, this.setting) : null;
     const coarsest = understudy ? CARD_LEVEL : CARD_LEVEL - 1;
     const faceGain = proxy ? 0 : faceGainFor(error);
-    const part: Part = { batch, agent, understudy, depth, pixelMetres, faceGain, moments: [] };
+    const part: Part = { batch, agent, understudy, size, depth, pixelMetres, faceGain, moments: [] };
     reach.clear();
     for (const call of blur > SPLIT_FROM_PIXELS && slices.length > 1 ? this.calls.split : this.calls.whole) {
       const level = Math.min(coarsest, fixed ?? levelFor(error / 2 ** (octaves * call.care)));
@@ -291,7 +238,7 @@ export class AgentPlanner {
       state,
       later: call.laterSeconds === undefined ? state : this.addState(actor, call.laterSeconds, level, faceGain),
       level: seen ? level : UNSEEN,
-      casterLevel: maps === 0 ? level : Math.max(level, Math.min(CARD_LEVEL - 1, levelFor(stray))),
+      casterLevel: maps === 0 ? level : Math.max(level, Math.min(CARD_LEVEL - 1, levelFor(stray / part.size))),
       maps,
       mask,
     });

@@ -23,12 +23,14 @@ export interface FramePlan {
 const AGENTS_BETWEEN_RESTS = 16;
 const WIDEST_RADIUS_METRES = 2.6;
 const LONGEST_LEG_METRES = 1.4;
+/** The most that an edit enlarges anyone. The index does not say who is in a batch. */
+const LARGEST_SCALE = 3;
 
 /** Works out what a shot's frames hold, without drawing them. */
 export class Planner {
   readonly grid: Grid;
-  /** No agent's body strays further than this from its place. */
-  readonly marginMetres: number;
+  /** No agent's body strays further than this from its place, unless an edit has enlarged it. */
+  private readonly marginMetres: number;
 
   private constructor(
     readonly staging: Staging,
@@ -84,7 +86,7 @@ export class Planner {
         if (!bounds) return true;
         const [x, y, z] = upTo(3).map((axis) => (bounds[axis] + bounds[axis + 3]) / 2);
         const radius = Math.hypot(...upTo(3).map((axis) => bounds[axis + 3] - bounds[axis])) / 2;
-        return probe.touches(x, y, z, radius + 1.5 * this.marginMetres);
+        return probe.touches(x, y, z, radius + LARGEST_SCALE * this.marginMetres);
       }),
     );
   }

@@ -6,9 +6,10 @@ import { type Features, OWN, statureOf } from "../../character/features.ts";
 import { meanShareOf, TILES } from "../../character/person/patterns.ts";
 import { type Worn, wornBy } from "../../character/person/wardrobe.ts";
 import type { Colour } from "../../core/colour.ts";
+import { crowdOf } from "../../core/id-patterns.ts";
 import { lerp } from "../../core/math/scalar.ts";
 import { memo } from "../../core/memo.ts";
-import { CARD, CARD_BUILDS, CARD_ZONES } from "../cards.ts";
+import { CARD, CARD_BUILDS, CARD_SCALE_STEPS, CARD_ZONES } from "../cards.ts";
 import { overrideOf } from "../overrides.ts";
 import type { Setting } from "../request.ts";
 
@@ -75,7 +76,10 @@ function buildOf(features: Features, { thighs }: Zones): number {
 export class Understudies {
   private readonly known = new WeakMap<Batch, (Understudy | null)[]>();
   private readonly sized = memo((key: number) => {
-    const features = { ...CARD_BUILDS[key % 8], height: (Math.floor(key / 8) * HEIGHT_STEP_METRES).toFixed(2) };
+    const features = {
+      ...CARD_BUILDS[key % CARD_BUILDS.length],
+      height: (Math.floor(key / CARD_BUILDS.length) * HEIGHT_STEP_METRES).toFixed(2),
+    };
     const person = this.troupe.personOf(features);
     return { person, body: bodyOf(person.anatomy, statureOf(features)) };
   });
@@ -97,13 +101,14 @@ export class Understudies {
     const zones = zonesOf(wornBy(features));
     if (CARD_ZONES.some((zone) => zones[zone].name.startsWith(OWN))) return null;
     const [id, build] = [batch.table.ids[agent], buildOf(features, zones)];
-    const crowd = id.slice(0, id.indexOf("/"));
     const card = Array(CARD.size).fill(0);
     for (const [i, zone] of CARD_ZONES.entries())
-      card[CARD.tints + (i >> 1)] |= tintOf(zones[zone], setting, crowd) << (16 * (i & 1));
+      card[CARD.tints + (i >> 1)] |= tintOf(zones[zone], setting, crowdOf(id)) << (16 * (i & 1));
     card[CARD.build] = build;
-    card[CARD.scale] = Math.round((1024 * height) / Number(CARD_BUILDS[build].height));
-    const { person, body } = this.sized(build + 8 * Math.max(1, Math.round(height / HEIGHT_STEP_METRES)));
+    card[CARD.scale] = Math.round((CARD_SCALE_STEPS * height) / Number(CARD_BUILDS[build].height));
+    const { person, body } = this.sized(
+      build + CARD_BUILDS.length * Math.max(1, Math.round(height / HEIGHT_STEP_METRES)),
+    );
     return { actor: this.troupe.cast(batch, agent, person, body), card };
   }
 }
