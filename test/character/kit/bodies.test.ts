@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { Vector3 } from "three";
 import { expect, test } from "vitest";
 import { BODY_POINTS, baseFile } from "../../../src/character/data/base-mesh.ts";
 import { triangulate } from "../../../src/character/data/package-files.ts";
@@ -6,7 +7,7 @@ import { volumeOf } from "../../../src/character/kit/body-tables.ts";
 import { morphWhole } from "../../../src/character/kit/morph-table.ts";
 import { LEVEL_ERRORS_METRES } from "../../../src/character/person/kit-types.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
-import { meshOf, someone } from "../../support/people.ts";
+import { looking, meshOf, someone } from "../../support/people.ts";
 
 const heightsOf = ({ positions }) => positions.filter((_, i) => i % 3 === 1).sort();
 const between = (min, max) =>
@@ -67,6 +68,19 @@ test.each([{ hair: "crop" }, { type: "robot", top: undefined, bottom: undefined,
     expect(meshes.at(-1).indices.length / 3).toBeLessThan(200);
   },
 );
+
+test("the coarsest robot keeps its head, its waist and most of its outline", async () => {
+  const robot = { type: "robot", top: undefined, bottom: undefined, shoes: undefined, height: 1.8 };
+  const [whole, coarse] = [looking(await meshOf(robot, 3)), looking(await meshOf(robot, 7))];
+  const covered = (see, [low, high, width]) =>
+    upTo(80 * 40).filter((cell) => {
+      const [x, y] = [(((cell % 80) - 39.5) / 80) * width, low + ((high - low) * (Math.floor(cell / 80) + 0.5)) / 40];
+      return see(new Vector3(x, y, 2), new Vector3(x, y, -2));
+    }).length;
+  const regions = { head: [1.58, 1.8, 0.4], waist: [1.05, 1.2, 0.4], outline: [0, 1.8, 1.4] };
+  for (const [name, region] of Object.entries(regions))
+    expect(covered(coarse, region) / covered(whole, region), name).toBeGreaterThan(0.6);
+});
 
 test("the robot is as tall as asked, and broader in the shoulder than a man", async () => {
   const robot = { type: "robot", top: undefined, bottom: undefined, shoes: undefined, height: 1.9 };

@@ -95,6 +95,7 @@ const MOST_ERRORS_METRES: Readonly<Record<string, number>> = {
   top: 0.05,
   coat: 0.05,
   bottom: 0.04,
+  body: 0.046,
 };
 /** By level. Loose locks cannot be joined edge by edge, so past this many triangles they are gathered on a grid. */
 const MOST_HAIR: Readonly<Record<number, number>> = { 6: 200, 7: 100 };
