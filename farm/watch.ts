@@ -1,9 +1,8 @@
 // Files are polled, since change events are lost on shared storage, behind links, and when an editor saves by rename.
 import { readFileSync, statSync } from "node:fs";
-import { dirname, extname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../src/core/errors.ts";
-import { decodeText } from "../src/core/text.ts";
+import { filesNamedIn, isGltfName } from "../src/formats/gltf/container.ts";
 import { type LoadedShot, loadShot } from "../src/shot/load.ts";
 
 export interface Watcher {
@@ -26,14 +25,10 @@ export function stampOf(file: string): string {
   }
 }
 
-/** The buffers and images that a `.gltf` keeps beside it. One that is broken has none, and the render says why. */
+/** The buffers and images that a glTF file keeps beside it. One that is broken has none, and the render says why. */
 export function companionsOf(file: string): string[] {
   try {
-    if (extname(file).toLowerCase() !== ".gltf" || !statSync(file).isFile()) return [];
-    const { buffers = [], images = [] } = JSON.parse(decodeText(readFileSync(file)));
-    return [...buffers, ...images]
-      .filter(({ uri }) => uri && !uri.startsWith("data:"))
-      .map(({ uri }) => resolve(dirname(file), decodeURIComponent(uri).replaceAll("\\", "/")));
+    return isGltfName(file) && statSync(file).isFile() ? filesNamedIn(readFileSync(file), file) : [];
   } catch {
     return [];
   }

@@ -23,6 +23,16 @@ export function packSections(sections: Readonly<Record<string, Uint8Array | stri
   return Buffer.concat([preamble, contents, ...blocks]);
 }
 
+/** Each section's name and length, if that is what the table holds. */
+function entriesIn(contents: Buffer): [string, number][] | undefined {
+  try {
+    const entries: [string, number][] = JSON.parse(contents.toString());
+    return entries.every(([, bytes]) => Number.isInteger(bytes) && bytes >= 0) ? entries : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export async function readSections(file: string, names: readonly string[]): Promise<Buffer[]> {
   const damaged = (how: string): WorkError =>
     new WorkError(`The archive file ${file} ${how}.`, "Run `crowdfarm archive` or `render` to make it again.");
@@ -46,7 +56,8 @@ export async function readSections(file: string, names: readonly string[]): Prom
       );
     const contents = await read(PREAMBLE_BYTES, preamble.readUInt32LE(8));
     if (crc32(contents) !== preamble.readUInt32LE(12)) throw damaged("is damaged");
-    const entries: [string, number][] = JSON.parse(contents.toString());
+    const entries = entriesIn(contents);
+    if (!entries) throw damaged("is damaged");
     const sections: Buffer[] = [];
     for (const name of names) {
       const index = entries.findIndex(([own]) => own === name);

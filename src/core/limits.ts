@@ -4,7 +4,16 @@ export const LIMITS = {
   assetBytes: 1024 * 2 ** 20,
   cutBytes: 128 * 2 ** 20,
   unpackedBytes: 1024 * 2 ** 20,
-  aliases: 1000,
+  /** A string in V8 ends at 512 MB. */
+  textBytes: 500 * 2 ** 20,
+  csvRows: 4_000_000,
+  /** Lines and list items, with aliases written out. The parser takes about a kilobyte for each. */
+  yamlValues: 1_000_000,
+  /** With instances. */
+  gltfNodes: 500_000,
+  /** The lengths of all a cut's events, on every track. */
+  cutEventFrames: 5_000_000,
+  aliases: 10_000,
   nesting: 200,
 
   agents: 2_000_000,

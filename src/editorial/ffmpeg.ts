@@ -7,7 +7,7 @@ import { InputError, WorkError } from "../core/errors.ts";
 import { explainWriteError, publishWith } from "../core/storage/files.ts";
 import { FFMPEG, required } from "../core/system/requirements.ts";
 
-/** Pipes `input` through ffmpeg into `file`, which appears whole or not at all. Names never reach a filter or a pattern. */
+/** Pipes `input` through ffmpeg into `file`, which appears whole or not at all. No name is taken for an option or a protocol. */
 export function transcode(
   input: AsyncIterable<Uint8Array>,
   inputOptions: readonly string[],
@@ -24,7 +24,7 @@ export function transcode(
           .setFfmpegPath(program)
           .inputOptions(...inputOptions)
           .outputOptions(...outputOptions)
-          .output(draft);
+          .output(`file:${draft}`);
         let fault: unknown;
         stream.once("error", (error) => {
           fault = error;
@@ -50,18 +50,8 @@ const ONLY_MOVIES = ["-protocol_whitelist", "file", "-format_whitelist", "mov,ma
 
 /** What ffmpeg writes from a movie's first video stream. To stop reading is to stop ffmpeg. */
 export async function* readMovie(file: string, outputOptions: readonly string[]): AsyncGenerator<Buffer> {
-  const words = [
-    "-v",
-    "error",
-    "-nostdin",
-    ...ONLY_MOVIES,
-    "-i",
-    `file:${file}`,
-    "-map",
-    "0:v:0",
-    ...outputOptions,
-    "-",
-  ];
+  const input = ["-v", "error", "-nostdin", ...ONLY_MOVIES, "-i", `file:${file}`];
+  const words = [...input, "-map", "0:v:0", ...outputOptions, "-"];
   const child = spawn(required(FFMPEG), words, { stdio: ["ignore", "pipe", "pipe"] });
   let log = "";
   child.stderr.on("data", (chunk) => {

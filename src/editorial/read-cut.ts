@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { readInput } from "../core/storage/files.ts";
-import { decodeText } from "../core/text.ts";
+import { counted, decodeText } from "../core/text.ts";
 import type { Rate } from "../core/time.ts";
 import type { CutList } from "../formats/cuts/cut-list.ts";
 import { readEdl } from "../formats/cuts/edl.ts";
@@ -19,6 +19,12 @@ export async function readCut(file: string, rate: Rate | undefined, edlRate: () 
       { file },
       `This cut is ${cut.end - cut.start} frames long, and the limit is ${LIMITS.frames}.`,
       "Check its record times, or conform it a reel at a time.",
+    );
+  if (cut.events.reduce((sum, { start, end }) => sum + end - start, 0) > LIMITS.cutEventFrames)
+    throw new InputError(
+      { file },
+      `Its events come to more than the limit of ${counted(LIMITS.cutEventFrames, "frame")}.`,
+      "Flatten its tracks, or conform it a reel at a time.",
     );
   return cut;
 }

@@ -1,6 +1,6 @@
 // A cut worked out frame by frame: what each frame of the movie shows, and so what each shot must render.
 import { formatPlace } from "../core/errors.ts";
-import { upTo } from "../core/math/scalar.ts";
+import { clamp, upTo } from "../core/math/scalar.ts";
 import { formatRate, timebaseOf } from "../core/timecode.ts";
 import type { CutEvent, CutList } from "../formats/cuts/cut-list.ts";
 import { frameAt, labelOf, matchEvent, type ShotTiming } from "./match.ts";
@@ -32,7 +32,7 @@ export interface Sequence {
 /** Taken at the middle of the frame, so that a dissolve is the same forwards and backwards. */
 function opacityAt({ fades }: CutEvent, record: number): number {
   return fades.reduce((opacity, { start, end, rising }) => {
-    const past = Math.min(1, Math.max(0, (record + 0.5 - start) / (end - start)));
+    const past = clamp((record + 0.5 - start) / (end - start), 0, 1);
     return opacity * (rising ? past : 1 - past);
   }, 1);
 }

@@ -1,6 +1,8 @@
 import Papa from "papaparse";
 import { formatPlace, InputError, type Place } from "../core/errors.ts";
-import { decodeText } from "../core/text.ts";
+import { LIMITS } from "../core/limits.ts";
+import { counted, decodeText } from "../core/text.ts";
+import { parseDecimal } from "./decimal.ts";
 
 export interface CsvRow<Column extends string> {
   readonly place: Place;
@@ -23,11 +25,14 @@ export interface CsvColumns<Column extends string> {
 const DELIMITERS = [",", ";", "\t", "|"];
 const MOST_TITLE_ROWS = 50;
 /** Only the units that shots use are dropped from a name, so that `x (cm)` is never read as metres. */
-const UNIT = /\s*[([](m|metres|meters|s|deg|degrees|\u00b0)[)\]]$/;
+const UNIT = /[([](m|metres|meters|s|deg|degrees|\u00b0)[)\]]$/;
 const TOTAL = /^((grand|sub)[ -]?)?(totals?|sum):?$/i;
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+/** Exports put this before a name that a spreadsheet would run as a formula. */
+const GUARD = /^'(?=[=+\-@])/;
 const GROUPED = { ".": /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/, ",": /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$/ };
 type Mark = keyof typeof GROUPED;
+
+const isNumeric = (cell: string): boolean => /^[-+\u2212\d.,\s'\u2019e]+$/i.test(cell);
 
 /** The decimal mark that a cell proves. `1,234` and `1.234` prove none. */
 function markOf(cell: string): Mark | undefined {
@@ -41,7 +46,26 @@ function numberIn(cell: string, fileMark: Mark | undefined): number {
   const mark = markOf(bare) ?? fileMark;
   let plain = mark && GROUPED[mark].test(bare) ? bare.replaceAll(mark === "." ? "," : ".", "") : bare;
   if (mark === ",") plain = plain.replace(",", ".");
-  return NUMBER.test(plain) ? Number(plain) : Number.NaN;
+  return parseDecimal(plain);
+}
+
+/** The mark that these cells prove. Failing that, commas beside semicolons are decimal, unless there are points too. */
+function markAmong(cells: readonly string[], delimiter: string): Mark | undefined {
+  const proved = new Set(cells.flatMap((cell) => markOf(cell) ?? []));
+  if (proved.size > 0) return proved.size === 1 ? [...proved][0] : undefined;
+  const has = (mark: Mark): boolean => cells.some((cell) => cell.includes(mark));
+  return delimiter === ";" && has(",") && !has(".") ? "," : undefined;
+}
+
+function checkLength(text: string, file: string): void {
+  let rows = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1))
+    if (++rows > LIMITS.csvRows)
+      throw new InputError(
+        { file },
+        `It has more than the limit of ${counted(LIMITS.csvRows, "row")}.`,
+        "Split it among several crowds, or keep fewer frames.",
+      );
 }
 
 function findHeader<Column extends string>(
@@ -49,7 +73,7 @@ function findHeader<Column extends string>(
   { required, aliases = {} }: CsvColumns<Column>,
 ): { delimiter: string; row: number; names: string[] } | undefined {
   const nameOf = (cell: string): string => {
-    const name = cell.trim().toLowerCase().replace(UNIT, "");
+    const name = cell.trim().toLowerCase().replace(UNIT, "").trim();
     return Object.hasOwn(aliases, name) ? aliases[name] : name;
   };
   for (const delimiter of DELIMITERS) {
@@ -70,7 +94,8 @@ export function readCsv<Column extends string>(
   file: string,
   columns: CsvColumns<Column>,
 ): CsvRow<Column>[] {
-  const text = decodeText(bytes);
+  const text = decodeText(bytes, file);
+  checkLength(text, file);
   const { required, optional = [] } = columns;
   const header = findHeader(text, columns);
   if (!header)
@@ -102,13 +127,13 @@ export function readCsv<Column extends string>(
     );
 
   const body = data
-    .map((cells, row) => ({ cells: cells.map((cell) => cell.trim()), place: places[row] }))
+    .map((cells, row) => ({ cells: cells.map((cell) => cell.trim().replace(GUARD, "")), place: places[row] }))
     .slice(header.row + 1)
     .filter(({ cells }) => cells.some(Boolean) && !(cells[0].startsWith("#") && !cells.slice(1).some(Boolean)));
-  const proved = new Set(
-    body.flatMap(({ cells }) => required.flatMap((c) => markOf(cells[names.indexOf(c)] ?? "") ?? [])),
+  const fileMark = markAmong(
+    body.flatMap(({ cells }) => required.map((column) => cells[names.indexOf(column)] ?? "").filter(isNumeric)),
+    delimiter,
   );
-  const fileMark = proved.size === 1 ? [...proved][0] : undefined;
   return body.map(({ cells, place }) => {
     const total = cells.find((cell, i) => TOTAL.test(cell) && (i === 0 || wanted.includes(names[i])));
     if (total)
@@ -125,11 +150,13 @@ export function readCsv<Column extends string>(
     const number = (column: Column): number | undefined => {
       const cell = text(column);
       if (cell === undefined) return undefined;
-      const value = numberIn(cell, fileMark ?? (delimiter === ";" && cell.includes(",") ? "," : undefined));
+      const value = numberIn(cell, fileMark);
       if (Number.isFinite(value)) return value;
       throw new InputError(
         place,
-        `The ${column} "${cell.slice(0, 40)}" is not a plain number.`,
+        GROUPED["."].test(cell)
+          ? `The comma in the ${column} "${cell.slice(0, 40)}" may mark decimals or thousands, and no other cell shows which.`
+          : `The ${column} "${cell.slice(0, 40)}" is not a plain number.`,
         "Write it as 1234.5, with no unit and no mark between thousands.",
       );
     };

@@ -1,11 +1,13 @@
 // Other programs' pictures of linear light: OpenEXR in any compression, and Radiance.
+import { runInNewContext } from "node:vm";
 import { FloatType } from "three";
 import { EXRLoader } from "three/examples/jsm/loaders/EXRLoader.js";
-
-import { InputError, messageOf } from "../core/errors.ts";
+import { codeOf, InputError, messageOf } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { decodeHeader, FLAGS, isExr, numbersOf } from "./exr/header.ts";
-import { isRadiance, radianceHeader, radiancePixels } from "./hdr.ts";
+import { damaged, firstPartOf, unread } from "./exr/first-part.ts";
+import { decodeHeader, isExr, numbersOf } from "./exr/header.ts";
+import { radianceHeader, radiancePixels } from "./hdr.ts";
+import { openingOf } from "./opening.ts";
 import { conversion, convertColours, PRIMARIES, type Primaries } from "./primaries.ts";
 
 export interface FloatPicture {
@@ -30,25 +32,26 @@ function checkSize(width: number, height: number, file: string): void {
     );
 }
 
-function decoded(bytes: Buffer, file: string): Float32Array {
+/** A damaged chunk of PIZ or DWA can keep three's decoders going for ever. This is many times what a good file takes. */
+const PATIENCE = { milliseconds: 10_000, moreForEachByte: 0.1 };
+
+function decoded(part: Buffer, file: string): Float32Array {
+  const decode = () => new EXRLoader().setDataType(FloatType).parse(new Uint8Array(part).buffer).data;
   try {
-    return new EXRLoader().setDataType(FloatType).parse(new Uint8Array(bytes).buffer).data as Float32Array;
+    const timeout = Math.ceil(PATIENCE.milliseconds + PATIENCE.moreForEachByte * part.length);
+    return runInNewContext("decode()", { decode }, { timeout });
   } catch (error) {
-    const cause = messageOf(error).replace(/^THREE\.\w+: |\.$/g, "");
-    throw new InputError({ file }, `Its pixels cannot be read: ${cause}.`, "Save it again as RGB, with ZIP.");
+    if (codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") throw damaged(file);
+    throw unread(file, `Its pixels cannot be read: ${messageOf(error).replace(/^THREE\.\w+: |\.$/g, "")}.`);
   }
 }
 
-/** The table of offsets runs up to the first chunk, and the chunk that lies last must end within the file. */
-function isWhole(bytes: Buffer, table: number, chunkHead: number): boolean {
-  let [first, last] = [bytes.length, 0];
-  for (let at = table; at + 8 <= first; at += 8) {
-    const offset = Number(bytes.readBigUInt64LE(at));
-    if (offset <= at) return false;
-    [first, last] = [Math.min(first, offset), Math.max(last, offset)];
-  }
-  const start = last + chunkHead;
-  return last > 0 && start <= bytes.length && start + bytes.readUInt32LE(start - 4) <= bytes.length;
+/** Nothing if they are Rec.709's already. */
+function toRec709(primaries: Primaries, file: string): readonly number[] | undefined {
+  const matrix = conversion(primaries, PRIMARIES.rec709);
+  const usable = !matrix || (matrix.every(Number.isFinite) && matrix.some(Boolean));
+  if (primaries.length === PRIMARIES.rec709.length && usable) return matrix;
+  throw new InputError({ file }, "Its chromaticities describe no colours.", "Save it again without them.");
 }
 
 /** Gives the display window. */
@@ -56,7 +59,7 @@ function readExr(bytes: Buffer, file: string, assumed: Primaries): FloatPicture 
   const header = decodeHeader(bytes);
   if (!header?.attributes.dataWindow || !header.attributes.displayWindow)
     throw new InputError({ file }, "Its header is damaged or cut off.", AGAIN);
-  const { attributes, flags, end } = header;
+  const { attributes, flags } = header;
   if ((flags & 255) !== 2)
     throw new InputError(
       { file },
@@ -64,13 +67,13 @@ function readExr(bytes: Buffer, file: string, assumed: Primaries): FloatPicture 
       "Save it as version 2.",
     );
   const [data, shown] = [attributes.dataWindow, attributes.displayWindow].map((window) => {
-    const [left, top, right, bottom] = numbersOf(window);
+    const [left, top, right, bottom] = numbersOf({ ...window, type: "box2i" });
     checkSize(right - left + 1, bottom - top + 1, file);
     return { left, top, width: right - left + 1, height: bottom - top + 1 };
   });
-  if (!(flags & (FLAGS.deep | FLAGS.multiPart)) && !isWhole(bytes, end, flags & FLAGS.tiled ? 20 : 8))
-    throw new InputError({ file }, "The file is cut off.", AGAIN);
-  const [rgba, rgb] = [decoded(bytes, file), new Float32Array(shown.width * shown.height * 3)];
+  const matrix = toRec709(attributes.chromaticities ? numbersOf(attributes.chromaticities) : assumed, file);
+  const rgba = decoded(firstPartOf(bytes, header, data, file), file);
+  const rgb = new Float32Array(shown.width * shown.height * 3);
   for (let y = 0; y < shown.height; y++)
     for (let x = 0; x < shown.width; x++) {
       const column = x + shown.left - data.left;
@@ -81,9 +84,8 @@ function readExr(bytes: Buffer, file: string, assumed: Primaries): FloatPicture 
         rgb[(y * shown.width + x) * 3 + k] = Number.isFinite(value) ? value : value > 0 ? FOR_INFINITY : 0;
       }
     }
-  const stated = attributes.chromaticities && numbersOf(attributes.chromaticities);
-  convertColours(rgb, 3, conversion(stated ?? assumed, PRIMARIES.rec709));
-  for (let i = 0; i < rgb.length; i++) if (!(rgb[i] > 0)) rgb[i] = 0;
+  convertColours(rgb, 3, matrix);
+  for (let i = 0; i < rgb.length; i++) rgb[i] = rgb[i] === Infinity ? FOR_INFINITY : Math.max(0, rgb[i] || 0);
   return { width: shown.width, height: shown.height, rgb };
 }
 
@@ -91,7 +93,7 @@ function readExr(bytes: Buffer, file: string, assumed: Primaries): FloatPicture 
 export function readFloatPicture(given: Uint8Array, file: string, assumed = PRIMARIES.rec709): FloatPicture {
   const bytes = Buffer.from(given.buffer, given.byteOffset, given.byteLength);
   if (isExr(bytes)) return readExr(bytes, file, assumed);
-  if (!isRadiance(bytes))
+  if (!openingOf(bytes, file).startsWith("#?"))
     throw new InputError({ file }, "This is neither an OpenEXR nor a Radiance picture.", "Save it as .exr or .hdr.");
   const { width, height } = radianceHeader(bytes, file);
   checkSize(width, height, file);

@@ -3,8 +3,6 @@ import { InputError } from "../core/errors.ts";
 
 const LONGEST_HEADER = 2 ** 16;
 
-export const isRadiance = (bytes: Buffer): boolean => bytes.toString("latin1", 0, 2) === "#?";
-
 export function radianceHeader(bytes: Buffer, file: string): { width: number; height: number; start: number } {
   const head = bytes.toString("latin1", 0, LONGEST_HEADER);
   const size = /\n-Y +(\d+) +\+X +(\d+) *\r?\n/.exec(head);

@@ -50,10 +50,15 @@ function wording(issue: Issue, value: unknown, what: string): [problem: string, 
   const [problem, remedy] = issue.message.split("\n");
   if (value === undefined) return [`${what} is missing.`, "Add it."];
   if (remedy) return [problem, remedy];
-  if (issue.code === "invalid_value" && issue.values.map(String).includes(String(value)))
+  const written = typeof value === "string" ? value : describe(value);
+  const quotedNumber = typeof value === "string" && issue.code === "invalid_type" && issue.expected === "number";
+  if (
+    (issue.code === "invalid_value" && issue.values.map(String).includes(written)) ||
+    (quotedNumber && /^-?\d+(\.\d+)?$/.test(value))
+  )
     return [`${what} is in quotes.`, "Remove them."];
   if (issue.code === "invalid_value")
-    return [`${what} cannot be ${describe(value)}.`, suggest(String(value), issue.values.map(String))];
+    return [`${what} cannot be ${describe(value)}.`, suggest(written, issue.values.map(String))];
   if (issue.code === "too_big" || issue.code === "too_small") {
     const bound =
       issue.code === "too_big"

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { dirname, parse, resolve } from "node:path";
+import { parse } from "node:path";
 import { InputError, type Place } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import {
@@ -11,6 +10,7 @@ import {
   secondsAt,
 } from "../core/time.ts";
 import { parseTimecode } from "../core/timecode.ts";
+import { resolveName } from "../formats/file-names.ts";
 import { checkCoherence } from "./checks/coherence.ts";
 import type { KeyPath } from "./explain.ts";
 import { look as lookSchema } from "./schema/look.ts";
@@ -35,15 +35,6 @@ export interface LoadedShot {
 }
 
 const DEFAULT_ORIGIN = 1001;
-
-/** Names written on Windows open anywhere, and accents match however the system composes them. */
-export function resolveName(shotFile: string, name: string): string {
-  const slashed = name.replaceAll("\\", "/");
-  const paths = [slashed, name, slashed.normalize("NFC"), slashed.normalize("NFD")].map((each) =>
-    resolve(dirname(shotFile), each),
-  );
-  return paths.find(existsSync) ?? paths[0];
-}
 
 function checkVersion(yaml: YamlFile): void {
   const { version } = (yaml.data ?? {}) as { version?: unknown };

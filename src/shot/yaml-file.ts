@@ -1,21 +1,11 @@
-import {
-  type Document,
-  isAlias,
-  isMap,
-  isNode,
-  isPair,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseDocument,
-  visit,
-} from "yaml";
+import { type Document, isAlias, isMap, isNode, isPair, isScalar, isSeq, LineCounter, visit } from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf, type Place } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { readInput } from "../core/storage/files.ts";
 import { decodeText } from "../core/text.ts";
 import { explain, type KeyPath } from "./explain.ts";
+import { documentOf } from "./yaml-syntax.ts";
 
 export interface YamlFile {
   readonly data: unknown;
@@ -25,13 +15,6 @@ export interface YamlFile {
   /** The data as the schema shapes it, or a located error. */
   checked<Schema extends z.ZodType>(schema: Schema): z.infer<Schema>;
 }
-
-const REMEDIES: Record<string, string> = {
-  TAB_AS_INDENT: "Indent with spaces.",
-  DUPLICATE_KEY: "Remove or rename one of the two.",
-  MULTIPLE_DOCS: "Keep one shot in each file.",
-  BAD_DQ_ESCAPE: "Use single quotes around text with backslashes.",
-};
 
 /** Keys whose values are labels, though they may look like numbers. */
 const LABELS = ["text", "squad", "id", "name"];
@@ -54,42 +37,17 @@ export async function readYaml(file: string, namedAt?: Place): Promise<YamlFile>
 /** `file` is named in errors. */
 export function parseYaml(text: string, file: string): YamlFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-    stringKeys: true,
-    logLevel: "error",
-  });
   const placeAt = (offset: number): Place => {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line, column: col };
   };
-  const [fault] = document.errors;
-  if (fault) {
-    const problem = fault.code === "MULTIPLE_DOCS" ? "a second document begins here" : fault.message.split("\n")[0];
-    throw new InputError(
-      placeAt(fault.pos[0]),
-      `This is not valid YAML: ${problem}.`,
-      REMEDIES[fault.code] ?? "Check the indentation, brackets and quotes here.",
-    );
-  }
-  visit(document, {
-    Pair(_, { key }) {
-      if (isScalar(key) && key.value === "__proto__")
-        throw new InputError(placeAt(key.range?.[0] ?? 0), 'Nothing can be called "__proto__".', "Rename it.");
-    },
-  });
+  const document = documentOf(text, lineCounter, (at, problem, remedy) => new InputError(placeAt(at), problem, remedy));
   keepLabels(document);
   let data: unknown;
   try {
-    data = document.toJS({ maxAliasCount: LIMITS.aliases });
+    data = document.toJS({ maxAliasCount: -1 });
   } catch (error) {
-    throw new InputError(
-      { file },
-      `Its aliases cannot be followed: ${messageOf(error)}.`,
-      "Define each anchor before it is used, and use fewer.",
-    );
+    throw new InputError({ file }, `This is not valid YAML: ${messageOf(error)}.`, "Check what follows each `<<`.");
   }
 
   const placeOf = (path: KeyPath, atKey = false): Place => {

@@ -55,7 +55,7 @@ test.each([
   ["a short colour", city('topColor: "#a53"'), /:4:15 That is not a colour/],
   ["a copy of a later colour", city("topColor: shoesColor"), /:4:15 "shoesColor" is not a choice of topColor/],
   ["a list", city("hat: [cap, beanie]"), /:4:5 .*is not a table/],
-  ["a table inside itself", city("hat: &a { male: *a }"), /:4:5 Cases are nested/],
+  ["a table inside itself", city("hat: &a { male: *a }"), /:4:21 This alias lies inside its own anchor/],
   ["a palette inside itself", file("palettes:", "  a: b", "  b: { a: 1 }"), /:3:6 The palette "a" contains itself/],
   ["an unknown parent", file("wardrobes:", "  x: { from: citty }"), /:3:14 .*Did you mean "city"/],
   [

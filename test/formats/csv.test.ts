@@ -22,12 +22,22 @@ test.each([
   ]);
 });
 
+test("commas beside semicolons are decimal, though each could mark thousands", () => {
+  expect(read("x;z\n1,125;-2,250")).toEqual([[undefined, 1.125, -2.25]]);
+});
+
+test("a name stays text, and loses the apostrophe that kept it from being a formula", () => {
+  const rows = read(`id,x,z\n'=1+1,0,0\n-a%20b,0,0\n"say ""hi""",0,0\n'tis,0,0`);
+  expect(rows.map(([id]) => id)).toEqual(["=1+1", "-a%20b", 'say "hi"', "'tis"]);
+});
+
 test.each([
   ["1,2\n3,4", "a.csv No row names the columns x, z."],
   ["x (cm),z (cm)\n3,4", "No row names"],
   ["x,z\n\n1,2\n3", "a.csv:4 This row has no z."],
   ["x,z\n1,5,2,5", "a.csv:2 This row has 4 cells"],
-  ['x,z\n"1,234",2', 'a.csv:2 The x "1,234" is not a plain number.'],
+  ['x,z\n"1,234",2', 'a.csv:2 The comma in the x "1,234" may mark decimals or thousands'],
+  ["x;z\n1.001;2,125", 'a.csv:2 The comma in the z "2,125" may mark decimals or thousands'],
   ["x,z\n0x10,2", "is not a plain number"],
   ['x,z\n1,2\n"3,4', "a.csv:3 A quotation mark"],
   ["x,z,X\n1,2,3", "a.csv:1 Two columns are both x."],

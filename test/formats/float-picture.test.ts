@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { integers } from "../../src/formats/exr/header.ts";
+import { encodeExr, Raster } from "../../src/formats/exr/scanlines.ts";
 import { readFloatPicture } from "../../src/formats/float-picture.ts";
 import { conversion, PRIMARIES } from "../../src/formats/primaries.ts";
 import { hasOiio, oiio } from "../support/outside/oiio.ts";
@@ -27,11 +29,14 @@ describe.skipIf(!hasOiio)("pictures that OpenImageIO wrote", () => {
     ["piz.exr", "-d", "float", "--compression", "piz"],
     ["none.exr", "--compression", "none"],
     ["tiled.exr", "--tile", "16", "16"],
+    ["upwards.exr", "--attrib", "openexr:lineOrder", "decreasingY"],
+    ["parts.exr", "--attrib", "name", "a", "--pattern", "black", "48x40", "3", "--attrib", "name", "b", "--siappend"],
   ])("%s gives its values top row first, and is refused when cut off", (name, ...options) => {
     const bytes = made(name, ...options);
     const picture = readFloatPicture(bytes, name);
     expect([picture.width, picture.height, at(picture, 3, 9), at(picture, 47, 10)]).toEqual([48, 40, TOP, BOTTOM]);
-    for (const length of [12, 60, bytes.length >> 1, bytes.length - 1])
+    // Only the first of several parts is read.
+    for (const length of [12, 60, bytes.length >> 1, ...(name === "parts.exr" ? [] : [bytes.length - 1])])
       expect(() => readFloatPicture(bytes.subarray(0, length), name)).toThrow(/cut off/);
   });
 
@@ -52,6 +57,18 @@ describe.skipIf(!hasOiio)("pictures that OpenImageIO wrote", () => {
     expect(() => readFloatPicture(Buffer.from("#?RADIANCE\n\n-Y 90000 +X 90000\n"), "a.hdr")).toThrow(/limit/);
     expect(() => readFloatPicture(made("a.png"), "a.png")).toThrow(/neither/);
   });
+});
+
+test("a channel of whole numbers beside the colours is passed over", () => {
+  const raster = new Raster(
+    1,
+    1,
+    ["Aid", "B", "G", "R"].map((name) => ({ name, type: "float" })),
+  );
+  const line = Buffer.from(Float32Array.of(7, 0.5, 2, 8).buffer);
+  const bytes = encodeExr(raster, [0, 0], { displayWindow: integers("box2i", 0, 0, 0, 0) }, [line]);
+  bytes[bytes.indexOf("Aid") + "Aid\0".length] = 0;
+  expect([...readFloatPicture(bytes, "a.exr").rgb]).toEqual(TOP);
 });
 
 test("Rec.709 to ACEScg is the published matrix", () => {

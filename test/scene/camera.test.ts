@@ -112,7 +112,7 @@ test.each([
   [{ file: "a.abc" }, {}, /:\d+:\d+ a.abc is not a camera's file/],
   [{ file: "gone.chan" }, {}, /does not exist/],
   [{ file: "a.chan" }, { "a.chan": "1001 0 0 0 0 0 0 40\n1002 0 0" }, /a.chan:2 This row has 3 numbers/],
-  [{ file: "a.chan" }, { "a.chan": "1001 0,5 0 0 0 0 0" }, /a.chan:1 "0,5" is not a number.*with a point/],
+  [{ file: "a.chan" }, { "a.chan": "1,001 0.5 0 0 0 0 0" }, /a.chan:1 .*both points and commas/],
   [{ file: "a.chan" }, { "a.chan": "" }, /no rows/],
   [{ file: "a.chan" }, { "a.chan": "1001 0 90000 0 0 0 0" }, /Set `units`/],
   [{ file: "a.chan", fStop: 2 }, { "a.chan": chanText() }, /no focus distance/],

@@ -1,10 +1,9 @@
-import { extname } from "node:path";
 import { type ClipSource, loadClip } from "../../../src/animate/clip-store.ts";
 import type { Place } from "../../../src/core/errors.ts";
 import type { Asset } from "../../../src/core/storage/assets.ts";
 import { readInput } from "../../../src/core/storage/files.ts";
 import { hashBytes } from "../../../src/core/storage/hash.ts";
-import { selfContainedGltf } from "../../../src/formats/gltf.ts";
+import { isGltfName, selfContainedGltf } from "../../../src/formats/gltf/container.ts";
 import type { SetSource } from "../../../src/scene/set.ts";
 import { loadSetMesh } from "../../../src/scene/set-mesh.ts";
 import type { KeyPath } from "../../../src/shot/explain.ts";
@@ -20,7 +19,7 @@ export interface Inputs {
 
 export async function readAssetFile(file: string, namedAt?: Place): Promise<Asset> {
   const read = await readInput(file, namedAt);
-  const bytes = extname(file).toLowerCase() === ".gltf" ? await selfContainedGltf(read, file) : read;
+  const bytes = isGltfName(file) ? await selfContainedGltf(read, file) : read;
   return { name: file, hash: hashBytes(bytes), content: bytes };
 }
 

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { InputError } from "../../core/errors.ts";
 import { decodeText } from "../../core/text.ts";
 import type { Clock } from "../../core/time.ts";
+import { decodeTrack } from "../tracks/codec.ts";
 
 const FROZEN_VERSION = 1;
 
@@ -37,6 +38,14 @@ export function withTrack(bytes: Uint8Array): Pick<FrozenPath, "track" | "checks
   return { track, checksum: crc32(track) };
 }
 
+function holdsTrack(path: FrozenPath): boolean {
+  try {
+    return Boolean(decodeTrack(trackOf(path)));
+  } catch {
+    return false;
+  }
+}
+
 export function readFrozen(bytes: Uint8Array, file: string, clock: Clock): FrozenPaths {
   const damaged = (how: string): InputError =>
     new InputError({ file }, `These frozen paths are damaged: ${how}.`, "Restore the file, or remove it to thaw them.");
@@ -61,8 +70,8 @@ export function readFrozen(bytes: Uint8Array, file: string, clock: Clock): Froze
       "Change them back, or remove the file to thaw the paths.",
     );
   const paths = new Map(Object.entries(frozen.agents));
-  for (const [id, { track, checksum }] of paths)
-    if (crc32(track) !== checksum) throw damaged(`the path of ${id} has been altered`);
+  for (const [id, path] of paths)
+    if (crc32(path.track) !== path.checksum || !holdsTrack(path)) throw damaged(`the path of ${id} has been altered`);
   return paths;
 }
 

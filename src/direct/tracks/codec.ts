@@ -1,8 +1,11 @@
 // A trace as bytes, without loss once it is rounded to a tenth of a millimetre. Frozen paths are stored like this.
-import { CURVE_COUNT, type Trace } from "../../animate/curves.ts";
+import { CURVE_COUNT, SAMPLES_A_SECOND, type Trace } from "../../animate/curves.ts";
+import { LIMITS } from "../../core/limits.ts";
 import { upTo } from "../../core/math/scalar.ts";
 
 const UNITS = 1e4;
+/** Twice what lies within reach on both sides of the origin. */
+const MOST_SAMPLES = 4 * LIMITS.secondsFromOrigin * SAMPLES_A_SECOND;
 
 /** Rounds a trace in place to what its bytes would hold, so that it is the same whether or not it has been stored. */
 export function rounded(trace: Trace): Trace {
@@ -47,9 +50,11 @@ export function decodeTrack(bytes: Uint8Array): Trace {
     for (; bytes[at] >= 128; scale *= 128) value += (bytes[at++] - 128) * scale;
     if (at >= bytes.length) throw new RangeError("The track is cut off.");
     value += bytes[at++] * scale;
+    if (!Number.isSafeInteger(value)) throw new RangeError("The track holds a number that is too large.");
     return value % 2 ? -(value + 1) / 2 : value / 2;
   };
   const count = take();
+  if (count < 1 || count > MOST_SAMPLES) throw new RangeError("The track has no proper length.");
   const curves = upTo(CURVE_COUNT + 1).map(() => {
     const curve = new Float64Array(count);
     if (!take()) return curve.fill(take() / UNITS);

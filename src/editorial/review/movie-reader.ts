@@ -12,9 +12,10 @@ export async function countFrames(file: string): Promise<number> {
 
 async function* picturesOf(file: string, first: number, [width, height]: Resolution): AsyncGenerator<Uint8Array> {
   const fitted = `scale=${width}:${height}:force_original_aspect_ratio=increase:flags=bicubic+accurate_rnd+full_chroma_int`;
-  const filters = `select=gte(n\\,${first}),${fitted},format=rgb24,crop=${width}:${height}`;
+  // At one picture a second, none is dropped or repeated. The option that says so has changed its name in ffmpeg.
+  const filters = `select=gte(n\\,${first}),settb=1,setpts=N,${fitted},format=rgb24,crop=${width}:${height}`;
   let [picture, filled] = [Buffer.alloc(width * height * 3), 0];
-  for await (const chunk of readMovie(file, ["-vf", filters, "-vsync", "0", "-f", "rawvideo"]))
+  for await (const chunk of readMovie(file, ["-vf", filters, "-r", "1", "-f", "rawvideo"]))
     for (let at = 0; at < chunk.length; ) {
       const copied = chunk.copy(picture, filled, at);
       [at, filled] = [at + copied, filled + copied];

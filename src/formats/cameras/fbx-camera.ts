@@ -2,12 +2,12 @@ import { Matrix4, Vector3 } from "three";
 import { InputError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { DEGREE } from "../../core/math/scalar.ts";
-import { isBinaryFbx, parseBinaryFbx } from "../motion/fbx/binary.ts";
 import { curveOf } from "../motion/fbx/curve.ts";
+import { parseFbx } from "../motion/fbx/joints.ts";
 import { arrayNamed, childNamed, childrenNamed, type FbxRecord, propertiesOf } from "../motion/fbx/record.ts";
 import { FbxScene, nameOf } from "../motion/fbx/scene.ts";
-import { parseTextFbx } from "../motion/fbx/text.ts";
 import { localMatrix, type Properties } from "../motion/fbx/transform.ts";
+import { checkFinite } from "../motion/take.ts";
 import { chooseTake } from "../motion/take-from-keys.ts";
 import { type CameraChoice, type CameraFile, chooseCamera, mergedTimes } from "./camera-file.ts";
 
@@ -55,8 +55,7 @@ function animator(scene: FbxScene, take: string | undefined, file: string) {
   };
   const placed = (model: FbxRecord): ((seconds: number) => Matrix4) => {
     const chain: ((seconds: number) => Properties)[] = [];
-    const parentOf = (child: FbxRecord) => scene.above(child, "Model").find(({ property }) => !property)?.object;
-    for (let node: FbxRecord | undefined = model; node && chain.length < LIMITS.joints; node = parentOf(node))
+    for (let node: FbxRecord | undefined = model; node && chain.length < LIMITS.nesting; node = scene.parentOf(node))
       chain.unshift(animated(node, scene.modelProperties(node)));
     return (seconds) =>
       chain.reduce(
@@ -78,20 +77,14 @@ function focalLengthOf(value: (name: string) => number | undefined, [width, heig
 
 /** Reads a camera of an FBX 7 file, with the nodes that it hangs from and the one that it is aimed at. */
 export function readFbxCamera(bytes: Uint8Array, file: string, choice: CameraChoice): CameraFile {
-  const root = (isBinaryFbx(bytes) ? parseBinaryFbx : parseTextFbx)(bytes, file);
+  const root = parseFbx(bytes, file);
   const scene = new FbxScene(root, file);
   const cameras = scene.all("Model").flatMap((model) => {
     const lens = scene.below(model, "NodeAttribute").find(({ object }) => object.values[2] === "Camera")?.object;
     return lens && !nameOf(model).startsWith("Producer ") ? [[model, lens]] : [];
   });
-  const [model, lens] =
-    cameras[
-      chooseCamera(
-        cameras.map((pair) => pair.map(nameOf)),
-        choice.name,
-        file,
-      )
-    ];
+  const names = cameras.map((pair) => pair.map(nameOf));
+  const [model, lens] = cameras[chooseCamera(names, choice.name, file)];
   const template = childrenNamed(childNamed(root, "Definitions"), "ObjectType")
     .flatMap((kind) => childrenNamed(kind, "PropertyTemplate"))
     .find(({ values }) => values[0] === "FbxCamera");
@@ -130,11 +123,13 @@ export function readFbxCamera(bytes: Uint8Array, file: string, choice: CameraCho
         matrix.multiply(new Matrix4().makeRotationZ(-(value("Roll") ?? 0) * DEGREE));
       }
       const [right, upwards] = ["FilmOffsetX", "FilmOffsetY"].map((name) => (value(name) ?? 0) * INCH_MILLIMETRES);
+      const focus = value("FocusDistance");
+      checkFinite(file, "its camera's lens", [...sensor, right, upwards, focus ?? 0]);
       return {
         matrix,
         focalMillimetres: focalLengthOf(value, sensor),
         shiftMillimetres: [right, upwards],
-        focus: value("FocusDistance"),
+        focus,
       };
     },
   };

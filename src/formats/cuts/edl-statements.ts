@@ -35,11 +35,13 @@ export interface Edit {
 
 const TIMECODE = String.raw`(\d\d?[:;]\d\d[:;]\d\d[:;.,]\d{2,3})`;
 const CHANNELS = String.raw`((?:B|NONE|[AV][AV\d]*)(?:/[AV]\d*)*)`;
-const TRANSITION = String.raw`(C|D|W\d+|K ?[BO]?)(?: \(F\))?(?: (\d+))?`;
+const TRANSITION = String.raw`(C|D|W\d+|K ?[BO]?)(?: \(F\))?(?: (\d{1,6}))?`;
 const STATEMENT = new RegExp(String.raw`^(\d+) (.+?) ${CHANNELS} ${TRANSITION}${` ${TIMECODE}`.repeat(4)}$`, "i");
-const MOTION = new RegExp(String.raw`^M2 (.+?) ([-+]?\d+(?:[.,]\d*)?) ?\*? ${TIMECODE}$`, "i");
+const MOTION = new RegExp(String.raw`^M2 (.+?) ([-+]?\d{1,6}(?:[.,]\d*)?) ?\*? ${TIMECODE}$`, "i");
 const NAME = /^(?:\* ?)?(?:(FROM|TO) (CLIP NAME|CLIP|FILE)|SOURCE FILE) ?: ?(.+)$/i;
 const LONGEST_LINE = 2000;
+/** A source, a key over it and a dissolve from it. More lines of one number begin another edit. */
+const MOST_STATEMENTS = 3;
 
 /** Programs differ in their columns, and some pad them with NULs. */
 function tidied(line: string): string {
@@ -80,7 +82,8 @@ export function readEdits(text: string, file: string, rate: Rate): Edit[] {
       const [number, transition] = [Number(match[1]), match[4].toUpperCase().replace(" ", "")];
       const picture = /^B|V/i.test(match[3]);
       recordDrop ??= false;
-      if (edit?.number !== number || (picture && transition === "C" && edit.statements.length > 0)) {
+      const mostBefore = !picture ? Infinity : transition === "C" ? 0 : MOST_STATEMENTS - 1;
+      if (edit?.number !== number || edit.statements.length > mostBefore) {
         edits.push({ number, statements: [], motions: [], names: { from: [], to: [] } });
         side = "from";
       }

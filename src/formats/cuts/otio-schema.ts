@@ -10,8 +10,10 @@ const VERSIONS: ReadonlyMap<string, number> = new Map(
   ),
 );
 
-const time = z.object({ value: z.number(), rate: z.number().positive() });
-const range = z.object({ start_time: time, duration: time.extend({ value: z.number().min(0) }) });
+/** A day in nanoseconds is less. */
+const LARGEST = 1e15;
+const time = z.object({ value: z.number().min(-LARGEST).max(LARGEST), rate: z.number().min(1e-3).max(LARGEST) });
+const range = z.object({ start_time: time, duration: time.extend({ value: z.number().min(0).max(LARGEST) }) });
 const text = z.string().nullish();
 const media = z.object({
   OTIO_SCHEMA: z.string(),
@@ -57,11 +59,16 @@ export function kindOf({ OTIO_SCHEMA }: { OTIO_SCHEMA: string }): string {
   return Object.hasOwn(RENAMED, OTIO_SCHEMA) ? RENAMED[OTIO_SCHEMA] : OTIO_SCHEMA.split(".")[0];
 }
 
+function schemaOf(value: unknown): string {
+  const schema = (value as { OTIO_SCHEMA?: unknown } | null)?.OTIO_SCHEMA;
+  return typeof schema === "string" ? schema : "";
+}
+
 function checkVersions(value: unknown, file: string, depth: number): void {
   if (typeof value !== "object" || value === null) return;
   if (depth > LIMITS.nesting)
-    throw new InputError({ file }, `It is nested more than ${LIMITS.nesting} deep.`, "Flatten the timeline.");
-  const [kind, version] = String((value as OtioItem).OTIO_SCHEMA).split(".");
+    throw new InputError({ file }, `It is nested deeper than the limit of ${LIMITS.nesting}.`, "Flatten the timeline.");
+  const [kind, version] = schemaOf(value).split(".");
   if (Number(version) > (VERSIONS.get(kind) ?? Infinity))
     throw new InputError(
       { file },
@@ -90,8 +97,7 @@ function parseJson(text: string, file: string): unknown {
 export function parseTimeline(text: string, file: string): OtioTimeline {
   const data = parseJson(text, file) as { OTIO_SCHEMA?: unknown; children?: unknown } | null;
   checkVersions(data, file, 0);
-  const isA = (kind: string, value: unknown): boolean =>
-    String((value as OtioItem)?.OTIO_SCHEMA).startsWith(`${kind}.`);
+  const isA = (kind: string, value: unknown): boolean => schemaOf(value).startsWith(`${kind}.`);
   const timelines = (
     isA("SerializableCollection", data) && Array.isArray(data?.children) ? data.children : [data]
   ).filter((each) => isA("Timeline", each));

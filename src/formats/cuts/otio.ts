@@ -1,4 +1,5 @@
 // OpenTimelineIO timelines, flattened to events. Only the picture is read.
+import { unescape as unescapeUrl } from "node:querystring";
 import { InputError } from "../../core/errors.ts";
 import { parseRate, type Rate } from "../../core/time.ts";
 import { droppedLabels, timebaseOf } from "../../core/timecode.ts";
@@ -10,6 +11,8 @@ type Showing = Pick<CutEvent, "start" | "end" | "source" | "speed" | "fades">;
 
 /** Times are floating point, so one that is meant to be a whole frame may miss it by this much. */
 const SLACK = 1e-4;
+/** And its inverse is the least, but for a freeze. */
+const MOST_SPEED = 1e6;
 
 const isPicture = (item: OtioItem): boolean => item.enabled !== false && item.kind?.toLowerCase() !== "audio";
 const mediaOf = (clip: OtioItem) =>
@@ -76,6 +79,12 @@ class Flattener {
     const [kind, speed] = [kindOf(item), this.speedOf(item)];
     const first = this.frames(rangeOf(item)?.start_time, kind === "Clip" ? "timecode" : "length");
     const own = { ...outer, source: first + outer.source * speed, speed: outer.speed * speed };
+    if (!(own.speed === 0 || (Math.abs(own.speed) >= 1 / MOST_SPEED && Math.abs(own.speed) <= MOST_SPEED)))
+      throw new InputError(
+        { file: this.file },
+        `"${item.name ?? ""}" plays at ${own.speed} times its speed.`,
+        "Correct it.",
+      );
     if (kind === "Clip") this.addClip(item, own);
     else if (kind === "Track") this.addTrack(item.children ?? [], own);
     else if (kind === "Stack") for (const child of item.children ?? []) this.addTrack([child], own);
@@ -84,9 +93,7 @@ class Flattener {
 
   private addClip(clip: OtioItem, showing: Showing): void {
     const media = mediaOf(clip);
-    const url = media?.target_url?.replace(/(?:%[\da-f]{2})+/gi, (run) =>
-      Buffer.from(run.replaceAll("%", ""), "hex").toString(),
-    );
+    const url = media?.target_url && unescapeUrl(media.target_url);
     this.events.push({
       names: [clip.name, url, media?.name_prefix, media?.name].filter((name): name is string => Boolean(name)),
       reel: clip.metadata?.cmx_3600?.reel ?? undefined,
@@ -151,7 +158,7 @@ export function readOtio(text: string, file: string, givenRate?: Rate): CutList 
   const flattener = new Flattener(file, rate);
   const tracks = (stack.children ?? []).filter(isPicture);
   const edlStarts = tracks.map((track) => flattener.edlStartOf(track));
-  const earliest = edlStarts.length > 0 ? Math.min(...edlStarts.map((each) => each ?? 0)) : 0;
+  const earliest = edlStarts.reduce<number>((least, each) => Math.min(least, each ?? 0), edlStarts[0] ?? 0);
   const children = tracks.map((track, index) => {
     const edlStart = edlStarts[index];
     if (edlStart === undefined) return track;

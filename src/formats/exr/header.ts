@@ -13,6 +13,7 @@ export interface ExrChannel {
 
 const MAGIC = 20000630;
 const VERSION = 2;
+const FIRST_PART = 8;
 const PIXEL_TYPES = { half: 1, float: 2 };
 export const FLAGS = { tiled: 0x200, deep: 0x800, multiPart: 0x1000 } as const;
 
@@ -60,21 +61,25 @@ export function channelsIn({ bytes }: Attribute): ExrChannel[] {
   return channels;
 }
 
-/** Of a file of one part in scanlines. Names have at most 31 bytes. */
+/** Of a file of one part, in scanlines unless it has `tiles`. Names have at most 31 bytes. */
 export function encodeHeader(attributes: Attributes): Buffer {
   const entries = Object.entries(attributes).flatMap(([name, { type, bytes }]) => [
     Buffer.from(`${name}\0${type}\0`),
     integers("", bytes.length).bytes,
     bytes,
   ]);
-  return Buffer.concat([integers("", MAGIC, VERSION).bytes, ...entries, Buffer.alloc(1)]);
+  const flags = VERSION | (attributes.tiles ? FLAGS.tiled : 0);
+  return Buffer.concat([integers("", MAGIC, flags).bytes, ...entries, Buffer.alloc(1)]);
 }
 
-/** The first part's attributes, as views of `file`, and the byte after them. Nothing if they are damaged or cut off. */
-export function decodeHeader(file: Buffer): { attributes: Attributes; flags: number; end: number } | undefined {
+/** A part's attributes, as views of `file`, and the byte after them. Nothing if they are damaged or cut off. */
+export function decodeHeader(
+  file: Buffer,
+  partAt = FIRST_PART,
+): { attributes: Attributes; flags: number; end: number } | undefined {
   if (!isExr(file)) return undefined;
   const attributes: Record<string, Attribute> = Object.create(null);
-  let at = 8;
+  let at = partAt;
   while (file[at] !== 0) {
     const nameEnd = file.indexOf(0, at);
     const start = file.indexOf(0, nameEnd + 1) + 5;

@@ -1,5 +1,5 @@
 import { ShapeUtils, Vector2, Vector3 } from "three";
-import { between } from "../../core/math/frames.ts";
+import { between, sumOf } from "../../core/math/frames.ts";
 import { arrayNamed, childNamed, type FbxRecord } from "../motion/fbx/record.ts";
 
 /** One corner of one polygon. */
@@ -38,16 +38,7 @@ function cut(corners: readonly Corner[], points: Float64Array): Corner[][] {
   if (corners.length <= 3) return corners.length === 3 ? [[...corners]] : [];
   const places = corners.map(({ point }) => new Vector3().fromArray(points, point * 3));
   const spokes = places.map((place) => between(places[0], place));
-  const normal = spokes.reduce(
-    (sum, spoke, i) =>
-      sum.add(
-        spokes
-          .at(i - 1)
-          ?.clone()
-          .cross(spoke) as Vector3,
-      ),
-    new Vector3(),
-  );
+  const normal = sumOf(spokes.slice(1).map((spoke, i) => spokes[i].clone().cross(spoke)));
   const across = spokes.reduce((longest, spoke) => (spoke.lengthSq() > longest.lengthSq() ? spoke : longest));
   const up = normal.normalize().cross(across);
   const flat = spokes.map((spoke) => new Vector2(spoke.dot(across), spoke.dot(up)));
@@ -55,7 +46,10 @@ function cut(corners: readonly Corner[], points: Float64Array): Corner[][] {
   return ShapeUtils.triangulateShape(flat, []).map((triangle) => triangle.sort((a, b) => a - b).map((i) => corners[i]));
 }
 
-/** The last corner of each polygon is stored with its bits flipped. */
+/** The last corner of each polygon is stored with its bits flipped, and a polygon has two more corners than triangles. */
+export const countTriangles = (geometry: FbxRecord): number =>
+  arrayNamed(geometry, "PolygonVertexIndex").reduce((sum, stored) => sum + (stored < 0 ? -1 : 1), 0);
+
 export function trianglesOf(geometry: FbxRecord, points: Float64Array): Corner[][] {
   const triangles: Corner[][] = [];
   let [corners, polygon] = [[] as Corner[], 0];

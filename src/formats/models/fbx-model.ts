@@ -7,7 +7,7 @@ import { arrayNamed, childNamed, type FbxRecord, propertiesOf } from "../motion/
 import { FbxScene, nameOf } from "../motion/fbx/scene.ts";
 import { localMatrix } from "../motion/fbx/transform.ts";
 import { skeletonOf, worldMatrices } from "../motion/take-from-keys.ts";
-import { type Corner, layerOf, trianglesOf } from "./fbx-geometry.ts";
+import { type Corner, countTriangles, layerOf, trianglesOf } from "./fbx-geometry.ts";
 import { fbxMaterial, type PicturesBeside } from "./fbx-material.ts";
 import { checkModelSize, type Morph, PLAIN_MATERIAL, type SourceModel, type SourceSurface } from "./model.ts";
 import { type Influence, placeSurface } from "./surface.ts";
@@ -59,9 +59,8 @@ export function readFbxModel(bytes: Uint8Array, file: string, beside: PicturesBe
   const root = parseFbx(bytes, file, true);
   const scene = new FbxScene(root, file);
   const [{ nodes, parents }, bind] = [jointTree(scene, file), bindPose(scene)];
-  const parentOf = (model: FbxRecord): FbxRecord | undefined => scene.above(model, "Model")[0]?.object;
   const localOf = (model: FbxRecord): Matrix4 => {
-    const [own, above] = [model, parentOf(model)].map((each) => each && scene.modelProperties(each));
+    const [own, above] = [model, scene.parentOf(model)].map((each) => each && scene.modelProperties(each));
     return localMatrix((name) => own?.get(name), above && ((name) => above.get(name)));
   };
   const rest = worldMatrices(
@@ -71,7 +70,7 @@ export function readFbxModel(bytes: Uint8Array, file: string, beside: PicturesBe
   );
   const holderOf = (model: FbxRecord): Omit<Influence, "weight"> => {
     if (nodes.includes(model)) return { joint: nodes.indexOf(model), matrix: rest[nodes.indexOf(model)].clone() };
-    const joint = nodes.indexOf(parentOf(model) as FbxRecord);
+    const joint = nodes.indexOf(scene.parentOf(model) as FbxRecord);
     return { joint, matrix: localOf(model).premultiply(rest[joint] ?? new Matrix4()) };
   };
   const missingPictures = new Set<string>();
@@ -84,7 +83,7 @@ export function readFbxModel(bytes: Uint8Array, file: string, beside: PicturesBe
     .flatMap((model) => scene.below(model, "Geometry").map(({ object: geometry }) => ({ model, geometry })));
   checkModelSize(
     file,
-    meshes.reduce((sum, { geometry }) => sum + arrayNamed(geometry, "PolygonVertexIndex").length / 3, 0),
+    meshes.reduce((sum, { geometry }) => sum + countTriangles(geometry), 0),
   );
 
   const surfaces = meshes.flatMap(({ model, geometry }): SourceSurface[] => {
@@ -103,14 +102,15 @@ export function readFbxModel(bytes: Uint8Array, file: string, beside: PicturesBe
       layerOf(geometry, "Color", "Colors", 4),
       layerOf(geometry, "Material", "Materials", 1),
     ];
-    const slots: Corner[][] = [];
+    const [slots, materials] = [[] as Corner[][], scene.below(model, "Material")];
     for (const triangle of trianglesOf(geometry, points)) {
-      const number = Math.max(0, slot(triangle[0])?.[0] ?? 0);
+      // A slot past the last has no material.
+      const number = clamp(slot(triangle[0])?.[0] || 0, 0, materials.length);
       slots[number] ??= [];
       slots[number].push(...triangle);
     }
     return slots.flatMap((corners, number) => {
-      const record = scene.below(model, "Material")[number]?.object;
+      const record = materials[number]?.object;
       const material = record ? materialOf(record) : PLAIN_MATERIAL;
       return placeSurface(
         {
@@ -138,7 +138,7 @@ export function readFbxModel(bytes: Uint8Array, file: string, beside: PicturesBe
   const settings = propertiesOf(childNamed(root, "GlobalSettings"));
   const [x, y, z] = ["Coord", "Up", "Front"].map((name, usual) =>
     new Vector3().setComponent(
-      clamp(settings.get(`${name}Axis`)?.[0] ?? usual, 0, 2),
+      [0, 1, 2].find((axis) => axis === settings.get(`${name}Axis`)?.[0]) ?? usual,
       settings.get(`${name}AxisSign`)?.[0] ?? 1,
     ),
   );

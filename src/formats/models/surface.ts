@@ -1,6 +1,7 @@
 // Stands a file's vertices where its skeleton's rest pose puts them.
 import { Matrix3, Matrix4, Vector3 } from "three";
 import { InputError } from "../../core/errors.ts";
+import { checkFinite } from "../motion/take.ts";
 import type { Morph, SourceMaterial, SourceSurface } from "./model.ts";
 
 /** A joint's hold on a vertex. `matrix` takes the stored vertex to the rest pose. */
@@ -52,7 +53,7 @@ export function placeSurface(stored: StoredSurface, file: string): SourceSurface
         .fromArray(normal)
         .applyNormalMatrix(turning.getNormalMatrix(mixed))
         .toArray(normals, vertex * 3);
-    for (let k = 0; uv && k < 2; k++) uvs[vertex * 2 + k] = Number.isFinite(uv[k]) ? uv[k] : 0;
+    for (let k = 0; uv && k < 2; k++) uvs[vertex * 2 + k] = uv[k];
     for (let k = 0; colour && k < 3; k++) colours[vertex * 3 + k] = colour[k];
   }
   if (!positions.every(Number.isFinite) || indices.some((index) => index >= count))
@@ -61,15 +62,21 @@ export function placeSurface(stored: StoredSurface, file: string): SourceSurface
       `Some points of the mesh "${name}" are missing, or are not numbers.`,
       "Mend the mesh and export it again.",
     );
+  // Exporters leave these undefined on faces with no area.
+  for (const values of [normals, uvs, colours])
+    for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) values[at] = 0;
   // A mirrored mesh is inside out.
   const faces = mixed.determinant() < 0 ? indices.toReversed() : indices;
   const morphs = stored.morphs.map((morph) => ({
     name: morph.name,
-    offsetOf: (vertex: number) =>
-      new Vector3()
+    offsetOf(vertex: number) {
+      const offset = new Vector3()
         .fromArray(morph.offsetOf(vertex) ?? [0, 0, 0])
         .applyMatrix3(turning.setFromMatrix4((stored.influences(vertex)[0] ?? holder).matrix))
-        .toArray(),
+        .toArray();
+      checkFinite(file, `the shape "${morph.name}"`, offset);
+      return offset;
+    },
   }));
   return { name, material, positions, normals, uvs, colours, joints, weights, indices: faces, skinned, morphs };
 }

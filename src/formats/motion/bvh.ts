@@ -3,6 +3,7 @@ import { LIMITS } from "../../core/limits.ts";
 import { multiply, setTurn } from "../../core/math/quat.ts";
 import { DEGREE } from "../../core/math/scalar.ts";
 import { decodeText } from "../../core/text.ts";
+import { parseDecimal } from "../decimal.ts";
 import { checkTakeSize, type Take } from "./take.ts";
 
 interface Joint {
@@ -13,38 +14,50 @@ interface Joint {
   channels: number[];
 }
 
+interface Word {
+  readonly word: string;
+  readonly line: number;
+}
+
 const CHANNELS = ["xposition", "yposition", "zposition", "xrotation", "yrotation", "zrotation"];
+const MOST_TITLE_LINES = 200;
 const AGAIN = "Export the clip again.";
 
 /** Spaces separate values, so a comma inside one can only be a decimal comma. */
-function toNumber(word: string | undefined): number {
-  return word && /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i.test(word) ? Number(word.replace(",", ".")) : Number.NaN;
-}
+const toNumber = (word = ""): number => parseDecimal(word.replace(",", "."));
 
 const usable = (value: number): boolean => Math.abs(value) < 1e12;
 
-function readHierarchy(lines: readonly string[], end: number, file: string): Joint[] {
-  const words = lines
-    .slice(0, end)
-    .flatMap((text, index) => (text.match(/[{}]|[^\s{}]+/g) ?? []).map((word) => ({ word, line: index + 1 })));
+/** The words of these lines, one at a time, so that a skeleton past the limit is never held whole. */
+function* wordsIn(lines: readonly string[], from: number, to: number): Generator<Word, undefined> {
+  for (let index = from; index < to; index++)
+    for (const [word] of lines[index].matchAll(/[{}]|[^\s{}]+/g)) yield { word, line: index + 1 };
+}
+
+function readHierarchy(words: Iterator<Word, undefined>, file: string): Joint[] {
   const joints: Joint[] = [];
   const open: number[] = [];
-  let at = words.findIndex(({ word }) => word.toUpperCase() === "HIERARCHY") + 1;
+  // The first word is HIERARCHY.
+  let [last, ahead] = [words.next().value, words.next().value];
+  const take = (): string | undefined => {
+    const taken = ahead;
+    [last, ahead] = [taken ?? last, words.next().value];
+    return taken?.word;
+  };
   const fail = (problem: string): never => {
-    throw new InputError({ file, line: words[Math.min(at, words.length) - 1].line }, problem, AGAIN);
+    throw new InputError({ file, line: last?.line }, problem, AGAIN);
   };
   const number = (what: string): number => {
-    const value = toNumber(words[at++]?.word);
-    return usable(value) ? value : fail(`${what} needs a number, not "${words[at - 1]?.word ?? "the end"}".`);
+    const word = take();
+    return usable(toNumber(word)) ? toNumber(word) : fail(`${what} needs a number, not "${word ?? "the end"}".`);
   };
-  while (at < words.length) {
-    const { word, line } = words[at++];
+  for (let word = take(); word !== undefined; word = take()) {
     const keyword = word.toUpperCase();
     const current = joints[open[open.length - 1]];
     if (keyword === "ROOT" || keyword === "JOINT" || keyword === "END") {
-      const name: string[] = [];
-      while (words[at]?.line === line && words[at].word !== "{") name.push(words[at++].word);
-      if (words[at++]?.word !== "{") fail(`The joint "${name.join(" ")}" has no opening brace.`);
+      const name: (string | undefined)[] = [];
+      while (ahead && ahead.line === last?.line && ahead.word !== "{") name.push(take());
+      if (take() !== "{") fail(`The joint "${name.join(" ")}" has no opening brace.`);
       if (joints.length >= LIMITS.joints) fail(`The skeleton has more than the limit of ${LIMITS.joints} joints.`);
       const title = keyword === "END" ? `${current?.name} end` : name.join(" ");
       joints.push({ name: title, parent: open.at(-1) ?? -1, offset: [0, 0, 0], channels: [] });
@@ -54,7 +67,7 @@ function readHierarchy(lines: readonly string[], end: number, file: string): Joi
     else if (keyword === "CHANNELS") {
       const count = number(`CHANNELS of ${current.name}`);
       for (let i = 0; i < count; i++) {
-        const name = words[at++]?.word.toLowerCase() ?? "";
+        const name = take()?.toLowerCase() ?? "";
         if (!/^[xyz](position|rotation|scale)$/.test(name)) fail(`${current.name} has an unknown channel "${name}".`);
         current.channels.push(CHANNELS.indexOf(name));
       }
@@ -77,8 +90,9 @@ function readRows(lines: readonly string[], motion: number, joints: readonly Joi
       : `The file is cut off before "${what}".`;
     throw new InputError({ file, line: rows[row]?.line ?? lines.length }, problem, AGAIN);
   };
-  const promised = stated(0, /^frames\s*:?\s*(\S+)$/i, "Frames:");
-  const frameSeconds = stated(1, /^frame\s*time\s*:?\s*(\S+)$/i, "Frame Time:");
+  const promised = stated(0, /^frames[\s:]*([^\s:]+)$/i, "Frames:");
+  const frameSeconds = stated(1, /^frame\s*time[\s:]*([^\s:]+)$/i, "Frame Time:");
+  checkTakeSize(file, joints.length, rows.length - 2, 1 / frameSeconds);
   const owners = joints.flatMap((joint) => joint.channels.map(() => joint.name));
   const frames = rows.slice(2).map(({ text, line }, index) => {
     const words = text.split(/\s+/);
@@ -114,15 +128,16 @@ function addsToOffset(joint: Joint, frames: readonly Float64Array[], column: num
 }
 
 export function readBvh(bytes: Uint8Array, file: string): Take {
-  const lines = decodeText(bytes).split("\n");
-  if (!lines.slice(0, 200).some((line) => /^\s*HIERARCHY\b/i.test(line)))
+  // A spreadsheet that writes decimal commas parts its cells with semicolons.
+  const lines = decodeText(bytes, file).replaceAll(";", " ").split("\n");
+  const hierarchy = lines.slice(0, MOST_TITLE_LINES).findIndex((line) => /^\s*HIERARCHY(\s*$|\s+ROOT\b)/i.test(line));
+  if (hierarchy < 0)
     throw new InputError({ file, line: 1 }, "This is not a BVH file: it does not begin with HIERARCHY.", AGAIN);
-  const motion = lines.findIndex((line) => /^\s*MOTION\s*$/i.test(line));
+  const motion = lines.findIndex((line, index) => index > hierarchy && /^\s*MOTION\s*$/i.test(line));
   if (motion < 0)
     throw new InputError({ file, line: lines.length }, "The file is cut off: it has no MOTION section.", AGAIN);
-  const joints = readHierarchy(lines, motion, file);
+  const joints = readHierarchy(wordsIn(lines, hierarchy, motion), file);
   const { frames, frameSeconds } = readRows(lines, motion, joints, file);
-  checkTakeSize(file, joints.length, frames.length, 1 / frameSeconds);
 
   const translations = new Float32Array(frames.length * joints.length * 3);
   const rotations = new Float32Array(frames.length * joints.length * 4);

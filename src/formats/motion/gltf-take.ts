@@ -3,7 +3,7 @@ import { Matrix4, Quaternion, Vector3 } from "three";
 import { readGltf } from "../gltf.ts";
 import { GltfFace } from "./gltf-face.ts";
 import { gltfRig } from "./gltf-rig.ts";
-import { type Track, trackOf, WIDTHS } from "./gltf-track.ts";
+import { type Track, trackOf, widthOf } from "./gltf-track.ts";
 import type { Take } from "./take.ts";
 import { chooseTake, takeFromKeys } from "./take-from-keys.ts";
 
@@ -16,7 +16,7 @@ export function takeOfGltf(
   const jointChannels = (animation: Animation): AnimationChannel[] =>
     animation
       .listChannels()
-      .filter((channel) => channel.getTargetNode() && WIDTHS[channel.getTargetPath() ?? ""] && !face.owns(channel));
+      .filter((channel) => channel.getTargetNode() && widthOf(channel.getTargetPath()) && !face.owns(channel));
   const all = document.getRoot().listAnimations();
   const bodily = all.filter((animation) => jointChannels(animation).length > 0);
   // Those of a face alone come last, so that the default is one that moves the body.

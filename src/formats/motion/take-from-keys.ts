@@ -2,7 +2,7 @@
 import { type Matrix4, Quaternion, Vector3 } from "three";
 import { InputError } from "../../core/errors.ts";
 import { suggest } from "../../core/suggest.ts";
-import { checkTakeSize, type FaceCurves, type SourceSkeleton, type Take } from "./take.ts";
+import { checkFinite, checkTakeSize, type FaceCurves, type SourceSkeleton, type Take } from "./take.ts";
 
 export interface KeyedAnimation {
   readonly name: string;
@@ -117,6 +117,7 @@ export function takeFromKeys(skeleton: SourceSkeleton, animation: KeyedAnimation
     translations.set(locals.translations, frame * parents.length * 3);
     rotations.set(locals.rotations, frame * parents.length * 4);
   }
+  checkFinite(file, "its joints", skeleton.translations, skeleton.rotations, translations, rotations);
   return {
     name,
     takes,

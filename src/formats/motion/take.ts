@@ -34,6 +34,11 @@ export interface Take {
   readonly face?: FaceCurves;
 }
 
+export function checkFinite(file: string, owner: string, ...lists: (Float32Array | readonly number[])[]): void {
+  if (!lists.every((numbers) => numbers.every(Number.isFinite)))
+    throw new InputError({ file }, `Some values of ${owner} are not numbers.`, "Mend them and export it again.");
+}
+
 const FASTEST_RATE = 2000;
 const BYTES_A_TRANSFORM = 28;
 

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { InputError } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { FFMPEG, required } from "../../core/system/requirements.ts";
+import { openingOf } from "../opening.ts";
 
 /**
  * ffmpeg is handed the bytes and never a name. It may open neither files nor hosts, so a playlist leads nowhere, and
@@ -16,9 +17,8 @@ const PATIENCE_MILLISECONDS = 300_000;
 const [UNKNOWN_BYTES, SLACK_BYTES] = [0x7f000000, 1024];
 
 /** The length that a WAV or AIFF file states. ffmpeg reads one that is cut off without complaint. */
-function promisedBytes(bytes: Uint8Array): number {
-  const head = Buffer.from(bytes.subarray(0, 8));
-  const kind = head.length === 8 ? head.toString("latin1", 0, 4) : "";
+function promisedBytes(head: Buffer): number {
+  const kind = head.length >= 8 ? head.toString("latin1", 0, 4) : "";
   const size = kind === "RIFF" ? head.readUInt32LE(4) : kind === "FORM" ? head.readUInt32BE(4) : 0;
   return size < UNKNOWN_BYTES ? size + 8 : 0;
 }
@@ -39,9 +39,7 @@ function causeIn(log: string): string {
 export async function decodeSound(bytes: Uint8Array, file: string, rate: number): Promise<Float32Array> {
   const refuse = (problem: string, remedy: string): InputError => new InputError({ file }, problem, remedy);
   if (bytes.length === 0) throw refuse("The file is empty.", "Copy or export it again.");
-  if (Buffer.from(bytes.subarray(0, 23)).toString("latin1") === "version https://git-lfs")
-    throw refuse("It is a Git LFS pointer, and not the sound itself.", "Run `git lfs pull`.");
-  const promised = promisedBytes(bytes);
+  const promised = promisedBytes(Buffer.from(openingOf(bytes, file), "latin1"));
   if (promised > bytes.length + SLACK_BYTES)
     throw refuse(
       `The file is cut off: it promises ${promised} bytes and holds ${bytes.length}.`,

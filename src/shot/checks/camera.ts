@@ -24,7 +24,7 @@ export function checkCamera({ camera }: Shot, errorAt: ErrorAt): void {
   }
   for (const name of stated) {
     if (file && AIM.some((each) => each === name)) refuse([name], `The file gives the camera's ${name}.`, "Remove it.");
-    if (!file && name in fileKeys)
+    if (!file && Object.hasOwn(fileKeys, name))
       refuse([name], `\`${name}\` says how to read a camera's file, and there is none.`, "Add `file`, or remove it.");
   }
   const isChan = extname(file ?? "").toLowerCase() === ".chan";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../../../src/core/errors.ts";
-import { type Draft, type LoadedShot, loadThrough, resolveName } from "../../../src/shot/load.ts";
+import { resolveName } from "../../../src/formats/file-names.ts";
+import { type Draft, type LoadedShot, loadThrough } from "../../../src/shot/load.ts";
 import type { DocumentState, Fault, Patch, Side } from "../../protocol.ts";
 import { faultOf, Refusal } from "../faults.ts";
 import { readSource } from "./disk.ts";

@@ -20,7 +20,9 @@ function nameOf(bytes: Uint8Array): Encoding["name"] {
 /** `raw` keeps its line ends. */
 export function decode(bytes: Uint8Array): { raw: string; encoding: Encoding } {
   const name = nameOf(bytes);
-  const whole = new TextDecoder(name, { ignoreBOM: name !== "windows-1252" }).decode(bytes);
+  const whole = new TextDecoder(name, { ignoreBOM: name !== "windows-1252" }).decode(bytes, {
+    stream: name === "windows-1252",
+  });
   const [before, after] = [/^\ufeff*/.exec(whole)?.[0] ?? "", whole.endsWith("\x1a") ? "\x1a" : ""];
   return { raw: whole.slice(before.length, whole.length - after.length), encoding: { name, before, after } };
 }
@@ -29,6 +31,9 @@ export function encode(raw: string, { name, before, after }: Encoding): Buffer {
   const whole = before + raw + after;
   if (name === "utf-16be") return Buffer.from(whole, "utf16le").swap16();
   if (name !== "windows-1252") return Buffer.from(whole, name);
-  const letters = new TextDecoder(name).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+  const letters = new TextDecoder(name).decode(
+    Uint8Array.from({ length: 256 }, (_, byte) => byte),
+    { stream: true },
+  );
   return Buffer.from(Array.from(whole, (letter) => letters.indexOf(letter)));
 }

@@ -4,7 +4,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, relative, sep } from "node:path";
 import { InputError } from "../../../src/core/errors.ts";
-import { resolveName } from "../../../src/shot/load.ts";
+import { resolveName } from "../../../src/formats/file-names.ts";
 import { Refusal } from "../faults.ts";
 import { textsIn } from "./splice/data.ts";
 

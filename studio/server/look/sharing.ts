@@ -1,7 +1,7 @@
 // Moving a look between the shot and a file of its own.
 
 import { dirname, isAbsolute, relative } from "node:path";
-import { resolveName } from "../../../src/shot/load.ts";
+import { resolveName } from "../../../src/formats/file-names.ts";
 import { look } from "../../../src/shot/schema/look.ts";
 import { type Field, fieldsOf } from "../forms/fields.ts";
 

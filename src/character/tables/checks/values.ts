@@ -128,7 +128,10 @@ export function checkTable(scope: Scope, feature: string, table: unknown, path: 
   const keys = Object.keys(table);
   const flat = feature === "sex" || feature === "age";
   const weighted =
-    flat || Object.values(table).some((value) => typeof value === "number" || /^[-\d.,]+$/.test(`${value}`));
+    flat ||
+    Object.values(table).some(
+      (value) => typeof value === "number" || (typeof value === "string" && /^[-\d.,]+$/.test(value)),
+    );
   for (const [index, [key, value]] of Object.entries(table).entries()) {
     const fail = at([...path, key]);
     if (key === ONLY && keys.length === 1) checkTable(scope, feature, value, [...path, key], late);

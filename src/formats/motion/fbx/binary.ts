@@ -1,6 +1,7 @@
 import { inflateSync } from "node:zlib";
 import { InputError } from "../../../core/errors.ts";
 import { LIMITS } from "../../../core/limits.ts";
+import { openingOf } from "../../opening.ts";
 import { checkVersion, EXPORT_AGAIN, type FbxRecord, type FbxValue } from "./record.ts";
 
 const MAGIC = "Kaydara FBX Binary";
@@ -21,8 +22,7 @@ const NUMBERS: Readonly<Record<string, readonly [size: number, read: (bytes: Buf
   l: [8, (bytes, at) => Number(bytes.readBigInt64LE(at))],
 };
 
-export const isBinaryFbx = (bytes: Uint8Array): boolean =>
-  Buffer.from(bytes.subarray(0, MAGIC.length)).toString("latin1") === MAGIC;
+export const isBinaryFbx = (bytes: Uint8Array, file: string): boolean => openingOf(bytes, file).startsWith(MAGIC);
 
 export function parseBinaryFbx(given: Uint8Array, file: string, withMeshes = false): FbxRecord {
   const bytes = Buffer.from(given.buffer, given.byteOffset, given.byteLength);

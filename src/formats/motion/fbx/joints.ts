@@ -8,17 +8,16 @@ import type { FbxScene } from "./scene.ts";
 import { parseTextFbx } from "./text.ts";
 
 export function parseFbx(bytes: Uint8Array, file: string, withMeshes = false): FbxRecord {
-  return isBinaryFbx(bytes) ? parseBinaryFbx(bytes, file, withMeshes) : parseTextFbx(bytes, file);
+  return isBinaryFbx(bytes, file) ? parseBinaryFbx(bytes, file, withMeshes) : parseTextFbx(bytes, file);
 }
 
 /** The nodes that may be joints, parents first. */
 export function jointTree(scene: FbxScene, file: string): { nodes: FbxRecord[]; parents: number[] } {
-  const children = (model: FbxRecord): FbxRecord[] => scene.below(model, "Model").map(({ object }) => object);
   const isJoint = (model: FbxRecord): boolean =>
-    children(model).length > 0 || !/^(Camera|Light|Marker|OpticalMarker|Mesh)/.test(String(model.values[2]));
+    scene.childrenOf(model).length > 0 || !/^(Camera|Light|Marker|OpticalMarker|Mesh)/.test(String(model.values[2]));
   const { nodes, parents } = flattenTree(
-    scene.all("Model").filter((model) => scene.above(model, "Model").length === 0 && children(model).length > 0),
-    (model) => children(model).filter(isJoint),
+    scene.all("Model").filter((model) => !scene.parentOf(model) && scene.childrenOf(model).length > 0),
+    (model) => scene.childrenOf(model).filter(isJoint),
   );
   checkTakeSize(file, nodes.length, 1, 1);
   return { nodes, parents };

@@ -62,6 +62,15 @@ export class FbxScene {
     return (this.outputs.get(object) ?? []).filter((link) => link.object.name === kind);
   }
 
+  /** A link to a property, such as a camera's aim, makes no parent or child. */
+  parentOf(model: FbxRecord): FbxRecord | undefined {
+    return this.above(model, "Model").find(({ property }) => !property)?.object;
+  }
+
+  childrenOf(model: FbxRecord): FbxRecord[] {
+    return this.below(model, "Model").flatMap(({ object, property }) => (property ? [] : object));
+  }
+
   modelProperties(model: FbxRecord): Map<string, number[]> {
     return new Map([...this.modelDefaults, ...propertiesOf(model)]);
   }

@@ -12,7 +12,7 @@ function bareValue(word: string): FbxValue {
 }
 
 export function parseTextFbx(bytes: Uint8Array, file: string): FbxRecord {
-  const text = decodeText(bytes);
+  const text = decodeText(bytes, file);
   if (!/^\s*FBXHeaderExtension:/m.test(text.slice(0, 4096)))
     throw new InputError({ file, line: 1 }, "This is not an FBX file: it has no FBX header.", EXPORT_AGAIN);
   const root: FbxRecord = { name: "", values: [], children: [] };

@@ -1,0 +1,27 @@
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+
+const folded = (name: string): string => name.normalize("NFC").toLowerCase();
+
+/** The path as the disk spells it, if it has just one that differs only in case or in how accents are composed. */
+function onDisk(path: string): string | undefined {
+  if (existsSync(path)) return path;
+  const folder = dirname(path) === path ? undefined : onDisk(dirname(path));
+  if (folder === undefined) return undefined;
+  try {
+    const [wanted, names] = [basename(path), readdirSync(folder)];
+    const alike = names.includes(wanted) ? [wanted] : names.filter((name) => folded(name) === folded(wanted));
+    return alike.length === 1 ? join(folder, alike[0]) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** No system opens a longer path. */
+const LONGEST_PATH = 4096;
+
+/** The path of a file that the file `within` names. Names written on Windows or macOS open anywhere. */
+export function resolveName(within: string, name: string): string {
+  const [slashed, literal] = [name.replaceAll("\\", "/"), name].map((each) => resolve(dirname(within), each));
+  return [slashed, literal].find(existsSync) ?? ((slashed.length < LONGEST_PATH && onDisk(slashed)) || slashed);
+}

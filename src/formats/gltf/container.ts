@@ -1,0 +1,98 @@
+// The two wrappings of glTF, text and GLB, and the files beside either that it may name.
+import { unescape as unescapeUri } from "node:querystring";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { readInput } from "../../core/storage/files.ts";
+import { decodeText } from "../../core/text.ts";
+import { resolveName } from "../file-names.ts";
+import { openingOf } from "../opening.ts";
+
+/** A GLB begins with its mark, version and length, and then its JSON's length and mark. */
+const GLB = { versionAt: 4, lengthAt: 8, jsonLengthAt: 12, jsonAt: 20, chunkHeadBytes: 8 };
+
+export interface Unwrapped {
+  readonly json: { buffers?: Resource[]; images?: Resource[] };
+  /** Of a GLB: all that follows its JSON, and the binary chunk's data within that. */
+  readonly glb?: { readonly rest: Buffer; readonly data: Buffer };
+}
+
+interface Resource {
+  uri?: string;
+}
+
+export const isGltfName = (file: string): boolean => /\.(gltf|glb|vrma?)$/i.test(file);
+
+export function unreadable(file: string, error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  const cause = messageOf(error).replace(/\.$/, "");
+  return new InputError({ file }, `It cannot be read as glTF: ${cause}.`, "Export it again as glTF 2.0.");
+}
+
+export function unwrap(given: Uint8Array, file: string): Unwrapped {
+  if (!openingOf(given, file).startsWith("glTF")) return { json: JSON.parse(decodeText(given, file)) };
+  const bytes = Buffer.from(given.buffer, given.byteOffset, given.length);
+  const promised = bytes.length < GLB.jsonAt ? GLB.jsonAt : bytes.readUInt32LE(GLB.lengthAt);
+  if (promised > bytes.length)
+    throw new InputError(
+      { file },
+      `The file is cut off: it promises ${promised} bytes and holds ${bytes.length}.`,
+      "Copy or export it again.",
+    );
+  if (bytes.readUInt32LE(GLB.versionAt) !== 2) throw new Error(`it has version ${bytes.readUInt32LE(GLB.versionAt)}`);
+  const end = GLB.jsonAt + bytes.readUInt32LE(GLB.jsonLengthAt);
+  const rest = bytes.subarray(end);
+  return {
+    json: JSON.parse(decodeText(bytes.subarray(GLB.jsonAt, end), file)),
+    glb: { rest, data: rest.subarray(GLB.chunkHeadBytes) },
+  };
+}
+
+export const resourcesOf = ({ buffers = [], images = [] }: Unwrapped["json"]): Required<Resource>[] =>
+  [...buffers, ...images].filter((resource): resource is Required<Resource> => typeof resource.uri === "string");
+
+const lyingOutside = (json: Unwrapped["json"]) => resourcesOf(json).filter(({ uri }) => !uri.startsWith("data:"));
+
+function pathOf(uri: string, file: string): string {
+  const name = unescapeUri(uri);
+  // On Windows, two slashes of either kind begin the name of a host.
+  if (!/^([a-z][a-z\d+.-]+:|[/\\]{2})/i.test(name)) return resolveName(file, name);
+  const problem = `It refers to ${uri}, and no address is fetched.`;
+  throw new InputError({ file }, problem, "Put that file beside it, or export a GLB that holds it.");
+}
+
+/** The paths of the buffers and images that a glTF file keeps outside itself. */
+export function filesNamedIn(bytes: Uint8Array, file: string): string[] {
+  return lyingOutside(unwrap(bytes, file).json).map(({ uri }) => pathOf(uri, file));
+}
+
+/** The file's bytes with the files that it names folded in, so that one hash and one snapshot cover them all. */
+export async function selfContainedGltf(bytes: Uint8Array, file: string): Promise<Uint8Array> {
+  // A clip or model is known by its content, which may be of another format than its name says.
+  if (/^(\s*HIERARCHY|Kaydara FBX|; FBX)/i.test(openingOf(bytes, file))) return bytes;
+  try {
+    const { json, glb } = unwrap(bytes, file);
+    const outside = lyingOutside(json);
+    if (outside.length === 0) return bytes;
+    let letters = 0;
+    for (const resource of outside) {
+      const content = await readInput(pathOf(resource.uri, file), { file });
+      letters += (content.length * 4) / 3;
+      if (letters > LIMITS.textBytes)
+        throw new InputError(
+          { file },
+          `The files that it names come to more than the limit of ${(0.75 * LIMITS.textBytes) / 2 ** 20} MB.`,
+          "Export a GLB that holds them.",
+        );
+      resource.uri = `data:application/octet-stream;base64,${content.toString("base64")}`;
+    }
+    const text = Buffer.from(JSON.stringify(json));
+    if (!glb) return text;
+    const padding = Buffer.alloc(-text.length & 3, " ");
+    const whole = Buffer.concat([bytes.subarray(0, GLB.jsonAt), text, padding, glb.rest]);
+    whole.writeUInt32LE(whole.length, GLB.lengthAt);
+    whole.writeUInt32LE(text.length + padding.length, GLB.jsonLengthAt);
+    return whole;
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
