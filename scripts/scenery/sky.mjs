@@ -3,9 +3,11 @@ import { mix, noise, ramp } from "./surfaces.mjs";
 
 const [WIDTH, HEIGHT] = [2048, 1024];
 const SUN_RADIANS = 0.012;
+const EARTH = [0.3, 0.26, 0.21];
 const blend = (a, b, t) => a.map((value, k) => mix(value, b[k], t));
 
 function lightFrom(towards, sun) {
+  if (towards.y < -0.03) return EARTH;
   const [rise, near] = [Math.max(towards.y, 0), towards.angleTo(sun)];
   const glow = 0.9 * Math.exp(-2.2 * near) + 2 * Math.exp(-14 * near);
   let light = blend([0.8, 0.8, 0.8], [0.2, 0.36, 0.72], 1 - Math.exp(-5.5 * rise));
@@ -20,7 +22,7 @@ function lightFrom(towards, sun) {
   light = light.map(
     (value, k) => value + glow * [1, 0.8, 0.55][k] + (near < SUN_RADIANS ? [2.3, 1.85, 1.3][k] / SUN_RADIANS ** 2 : 0),
   );
-  return blend([0.3, 0.26, 0.21], light, ramp(-0.03, 0, towards.y));
+  return blend(EARTH, light, ramp(-0.03, 0, towards.y));
 }
 
 /** A Radiance file of a late afternoon sky with a few clouds. */

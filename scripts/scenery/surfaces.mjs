@@ -7,36 +7,41 @@ import { dice } from "./builder.mjs";
 
 const lattice = Array.from({ length: 256 * 256 }, dice(1));
 const cell = (x, y) => lattice[(y & 255) * 256 + (x & 255)];
+const wrap = (index, count) => ((index % count) + count) % count;
+const corner = (x, y, count) => cell(wrap(x, count), wrap(y, count) + 7 * count);
 const ease = (t) => t * t * (3 - 2 * t);
 export const ramp = (from, to, value) => ease(Math.min(1, Math.max(0, (value - from) / (to - from))));
 export const mix = (a, b, t) => a + (b - a) * t;
 
 /** From about -0.5 to 0.5, with that many blobs across the unit square, and finer ones over them. */
 export function noise(u, v, count, octaves = 4) {
-  const [x, y] = [Math.floor(u * count), Math.floor(v * count)];
-  const at = (i, j) => cell((((x + i) % count) + count) % count, ((((y + j) % count) + count) % count) + 7 * count);
-  const [s, t] = [ease(u * count - x), ease(v * count - y)];
-  const own = mix(mix(at(0, 0), at(1, 0), s), mix(at(0, 1), at(1, 1), s), t) - 0.5;
+  const x = Math.floor(u * count);
+  const y = Math.floor(v * count);
+  const s = ease(u * count - x);
+  const near = mix(corner(x, y, count), corner(x + 1, y, count), s);
+  const far = mix(corner(x, y + 1, count), corner(x + 1, y + 1, count), s);
+  const own = mix(near, far, ease(v * count - y)) - 0.5;
   return octaves > 1 ? 0.65 * own + 0.6 * noise(u, v, count * 2, octaves - 1) : own;
 }
 
 /** `texel(u, v)` gives sRGB from 0 to 1, and a height in tile widths. */
 async function mapsOf(size, texel) {
-  const texels = Array.from({ length: size ** 2 }, (_, i) => texel((i % size) / size, Math.floor(i / size) / size));
-  const height = (x, y) => texels[((y + size) % size) * size + ((x + size) % size)][3] * size;
-  const normals = texels.flatMap((_, i) => {
-    const [x, y] = [i % size, Math.floor(i / size)];
-    const tilt = [height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1), 2];
-    return tilt.map((part) => 0.5 + (0.5 * part) / Math.hypot(...tilt));
-  });
-  const png = (values) =>
-    sharp(
-      Uint8ClampedArray.from(values, (value) => 255 * value),
-      { raw: { width: size, height: size, channels: 3 } },
-    )
-      .png()
-      .toBuffer();
-  return { base: await png(texels.flatMap((each) => each.slice(0, 3))), relief: await png(normals) };
+  const [base, relief] = [0, 1].map(() => new Uint8ClampedArray(3 * size ** 2));
+  const heights = new Float32Array(size ** 2);
+  for (let i = 0; i < size ** 2; i++) {
+    const values = texel((i % size) / size, Math.floor(i / size) / size);
+    for (let k = 0; k < 3; k++) base[3 * i + k] = 255 * values[k];
+    heights[i] = values[3] * size;
+  }
+  const height = (x, y) => heights[((y + size) % size) * size + ((x + size) % size)];
+  for (let y = 0; y < size; y++)
+    for (let x = 0; x < size; x++) {
+      const tilt = [height(x - 1, y) - height(x + 1, y), height(x, y + 1) - height(x, y - 1), 2];
+      const length = Math.hypot(tilt[0], tilt[1], tilt[2]);
+      for (let k = 0; k < 3; k++) relief[3 * (y * size + x) + k] = 127.5 * (1 + tilt[k] / length);
+    }
+  const png = (bytes) => sharp(bytes, { raw: { width: size, height: size, channels: 3 } }).png().toBuffer();
+  return { base: await png(base), relief: await png(relief) };
 }
 
 /** Courses of blocks, each laid half a block on from the last. `joint` is in tile widths. */

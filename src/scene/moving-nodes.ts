@@ -3,6 +3,7 @@
 import type { Document, Node } from "@gltf-transform/core";
 import { Matrix4, Quaternion, Vector3 } from "three";
 import { type Track, trackOf } from "../formats/motion/gltf-track.ts";
+import { nodesOf } from "./nodes.ts";
 
 export interface MovingNode {
   readonly node: Node;
@@ -34,12 +35,12 @@ function tracksOf(document: Document, file: string): Map<Node, Tracks> {
 
 /** Every node of the file's scene that has keys, or lies below one that has. */
 export function movingNodesOf(document: Document, file: string): Map<Node, MovingNode> {
-  const [root, tracks, moving] = [document.getRoot(), tracksOf(document, file), new Map<Node, MovingNode>()];
-  (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
+  const [tracks, moving] = [tracksOf(document, file), new Map<Node, MovingNode>()];
+  for (const node of nodesOf(document)) {
     const [parent, own] = [node.getParentNode(), tracks.get(node)];
     const above = parent ? moving.get(parent) : undefined;
     const body = own ? node : above?.body;
-    if (!body) return;
+    if (!body) continue;
     const fixed = parent && !above ? new Matrix4().fromArray(parent.getWorldMatrix()) : new Matrix4();
     const matrixAt = (seconds: number): Matrix4 =>
       new Matrix4()
@@ -50,6 +51,6 @@ export function movingNodesOf(document: Document, file: string): Map<Node, Movin
         )
         .premultiply(above?.matrixAt(seconds) ?? fixed);
     moving.set(node, { node, body, matrixAt });
-  });
+  }
   return moving;
 }

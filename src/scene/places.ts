@@ -15,6 +15,14 @@ export function headingTo(from: Spot, to: Spot): number {
   return Math.atan2(to.x - from.x, to.z - from.z);
 }
 
+/** The metres on the ground plan from the first spot to each, by way of those between. */
+export function lengthsAlong(spots: readonly Spot[]): number[] {
+  const lengths = [0];
+  for (let i = 1; i < spots.length; i++)
+    lengths.push(lengths[i - 1] + Math.hypot(spots[i].x - spots[i - 1].x, spots[i].z - spots[i - 1].z));
+  return lengths;
+}
+
 /** How far along the segment, from 0 to 1, its nearest point to (x, z) lies, and the distance to that point. */
 export function nearestOnSegment(a: Spot, b: Spot, x: number, z: number): { along: number; distance: number } {
   const [dx, dz] = [b.x - a.x, b.z - a.z];

@@ -1,5 +1,5 @@
 import { locateOnPath, type Path, widthAt } from "./paths/path.ts";
-import { nearestOnSegment, type Spot, spotOf } from "./places.ts";
+import { lengthsAlong, nearestOnSegment, type Spot, spotOf } from "./places.ts";
 import type { Box } from "./sites.ts";
 
 /** A patch of the ground plan. */
@@ -95,10 +95,7 @@ export function areaRegion(places: readonly (readonly number[])[]): Region {
 
 export function strokeRegion(spots: readonly Spot[], radius: number): Region {
   const box = boxAround(spots, radius);
-  const length = spots.reduce(
-    (sum, spot, i) => sum + Math.hypot(spot.x - (spots[i - 1] ?? spot).x, spot.z - (spots[i - 1] ?? spot).z),
-    0,
-  );
+  const length = lengthsAlong(spots)[spots.length - 1];
   const isNear = (x: number, z: number, metres: number): boolean =>
     inBox(box, x, z, metres) && nearestOnLine(spots, x, z).distance <= radius + metres;
   return {

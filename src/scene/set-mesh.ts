@@ -1,5 +1,5 @@
 import type { Node } from "@gltf-transform/core";
-import { Matrix4, Vector3 } from "three";
+import { Box3, Matrix4, Vector3 } from "three";
 import { InputError } from "../core/errors.ts";
 import { type Asset, readAsset } from "../core/storage/assets.ts";
 import { cached } from "../core/storage/cache.ts";
@@ -7,6 +7,7 @@ import { unpack } from "../core/storage/pack.ts";
 import { readGltf } from "../formats/gltf.ts";
 import { cornersOf } from "../formats/models/gltf-triangles.ts";
 import { movingNodesOf } from "./moving-nodes.ts";
+import { nodesOf } from "./nodes.ts";
 
 /** The triangles of a set file that never move, in world space, three vertices each. People stand on these. */
 export interface SetMesh {
@@ -15,23 +16,29 @@ export interface SetMesh {
   readonly highest: number;
 }
 
-function addNode(node: Node, out: number[]): void {
-  const matrix = new Matrix4().fromArray(node.getWorldMatrix());
-  for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
-    const position = primitive.getAttribute("POSITION");
-    if (!position) continue;
-    const corners = cornersOf(primitive);
+function trianglesOf(nodes: readonly Node[]): Float32Array {
+  const parts = nodes.flatMap((node) =>
+    (node.getMesh()?.listPrimitives() ?? []).flatMap((primitive) => {
+      const position = primitive.getAttribute("POSITION");
+      return position ? { node, position, corners: cornersOf(primitive) } : [];
+    }),
+  );
+  const triangles = new Float32Array(3 * parts.reduce((sum, { corners }) => sum + corners.length, 0));
+  const [point, element] = [new Vector3(), [0, 0, 0]];
+  let at = 0;
+  for (const { node, position, corners } of parts) {
+    const matrix = new Matrix4().fromArray(node.getWorldMatrix());
     if (matrix.determinant() < 0) corners.reverse();
     for (const corner of corners)
-      out.push(...new Vector3().fromArray(position.getElement(corner, [])).applyMatrix4(matrix));
+      point.fromArray(position.getElement(corner, element)).applyMatrix4(matrix).toArray(triangles, 3 * at++);
   }
+  return triangles;
 }
 
 async function bakeSetMesh(asset: Asset): Promise<SetMesh> {
   const { document } = await readGltf(await readAsset(asset), asset.name);
-  const [root, moving] = [document.getRoot(), movingNodesOf(document, asset.name)];
-  const [still, moved] = [[] as number[], [] as number[]];
-  (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => addNode(node, moving.has(node) ? moved : still));
+  const moving = movingNodesOf(document, asset.name);
+  const [still, moved] = [nodesOf(document).filter((node) => !moving.has(node)), [...moving.keys()]].map(trianglesOf);
   if (still.length + moved.length === 0)
     throw new InputError({ file: asset.name }, "The set has no triangles.", "Export it with its meshes.");
   if (!still.every(Number.isFinite) || !moved.every(Number.isFinite))
@@ -40,9 +47,9 @@ async function bakeSetMesh(asset: Asset): Promise<SetMesh> {
       "Some of the set's points are not numbers.",
       "Mend its meshes and export it again.",
     );
-  const positions = Float32Array.from(still);
-  const heights = positions.filter((_, i) => i % 3 === 1).sort();
-  return { positions, lowest: heights[0] ?? 0, highest: heights.at(-1) ?? 0 };
+  if (still.length === 0) return { positions: still, lowest: 0, highest: 0 };
+  const { min, max } = new Box3().setFromArray(still);
+  return { positions: still, lowest: min.y, highest: max.y };
 }
 
 export async function loadSetMesh(asset: Asset): Promise<SetMesh> {

@@ -1,5 +1,6 @@
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
+import { weakMemo } from "../core/memo.ts";
 import type { Asset } from "../core/storage/assets.ts";
 import type { Role } from "../shot/schema/set.ts";
 import { type Ground, LEVEL_GROUND } from "./ground.ts";
@@ -27,14 +28,12 @@ function lowestFloor(surfaces: { y: number; facesUp: boolean }[]): number | unde
   return (rising.find(({ y, facesUp }) => facesUp && !rising.some((other) => blocks(y, other))) ?? rising.at(-1))?.y;
 }
 
-const TREES = new WeakMap<Float32Array, MeshBVH>();
+const treeOver = weakMemo(
+  (positions: Float32Array) => new MeshBVH(new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3))),
+);
 
 /** A mesh's triangles, sorted for rays and overlaps. It is built once. */
-export function treeOf({ positions }: Pick<SetMesh, "positions">): MeshBVH {
-  if (!TREES.has(positions))
-    TREES.set(positions, new MeshBVH(new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3))));
-  return TREES.get(positions) as MeshBVH;
-}
+export const treeOf = ({ positions }: Pick<SetMesh, "positions">): MeshBVH => treeOver(positions);
 
 /** Beyond the meshes the ground is level, at 0 or at their lowest point if that is lower. */
 export function groundOf(meshes: readonly Pick<SetMesh, "positions" | "lowest" | "highest">[]): Ground {

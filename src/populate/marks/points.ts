@@ -7,6 +7,7 @@ import { type Asset, readAsset } from "../../core/storage/assets.ts";
 import { suggest } from "../../core/suggest.ts";
 import { readCsv } from "../../formats/csv.ts";
 import { readGltf } from "../../formats/gltf.ts";
+import { nodesOf } from "../../scene/nodes.ts";
 import { spotOf } from "../../scene/places.ts";
 import type { Placing } from "../../shot/schema/placing.ts";
 import { name } from "../../shot/schema/values.ts";
@@ -74,11 +75,10 @@ export async function pointsInCsv(asset: Asset, { onName, warn }: CsvListeners =
 export async function namedNodes(models: readonly Asset[], patterns: readonly string[], fail: Fail): Promise<Mark[]> {
   const [matches, names, marks] = [idMatcher(patterns), new Set<string>(), new Map<string, Mark>()];
   const repeats = new Map<string, number>();
-  for (const model of models) {
-    const root = (await readGltf(await readAsset(model), model.name)).document.getRoot();
-    (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
+  for (const model of models)
+    for (const node of nodesOf((await readGltf(await readAsset(model), model.name)).document)) {
       if (node.getName()) names.add(node.getName());
-      if (!matches(node.getName())) return;
+      if (!matches(node.getName())) continue;
       const stem = node.getName().replace(/[/,*\p{Cc}]/gu, "_") || "node";
       let token = stem;
       while (marks.has(token)) token = `${stem}~${repeats.set(stem, (repeats.get(stem) ?? 1) + 1).get(stem)}`;
@@ -86,8 +86,7 @@ export async function namedNodes(models: readonly Asset[], patterns: readonly st
       const { x, y, z } = new Vector3().setFromMatrixPosition(matrix);
       const ahead = new Vector3().setFromMatrixColumn(matrix, 2);
       marks.set(token, { token, x, y, z, heading: Math.atan2(ahead.x, ahead.z) });
-    });
-  }
+    }
   const unmatched = patterns.find((pattern) => ![...names].some(idMatcher([pattern])));
   if (unmatched !== undefined) throw fail(["nodes"], `No node is called "${unmatched}".`, suggest(unmatched, names));
   return [...marks.values()];

@@ -1,7 +1,7 @@
 import { DEGREE, lerp, upTo } from "../../core/math/scalar.ts";
 import { seatToken } from "../../scene/neighbours.ts";
 import { type Path, placeOnPath } from "../../scene/paths/path.ts";
-import { headingTo, type Spot, spotOf, stepFrom } from "../../scene/places.ts";
+import { headingTo, lengthsAlong, type Spot, spotOf, stepFrom } from "../../scene/places.ts";
 import { signedArea } from "../../scene/regions.ts";
 import type { Formation, Rows } from "../../shot/schema/placing.ts";
 import type { Mark } from "../placed.ts";
@@ -44,9 +44,7 @@ export function alongRow(
 ): (Spot & { heading: number })[] {
   const steps = Math.ceil((to - from) / MEASURING_STEP_METRES);
   const line = upTo(steps + 1).map((step) => frontage(lerp(from, to, step / steps), back));
-  const lengths = [0];
-  for (let i = 1; i <= steps; i++)
-    lengths.push(lengths[i - 1] + Math.hypot(line[i].x - line[i - 1].x, line[i].z - line[i - 1].z));
+  const lengths = lengthsAlong(line);
   const count = Math.max(0, Math.floor((lengths[steps] - 2 * margin) / spacing + 1e-6));
   let step = 0;
   return upTo(count).map((index) => {

@@ -5,7 +5,7 @@ import { clamp, lerp, unwrapAngle, upTo, wrap } from "../../core/math/scalar.ts"
 import type { ErrorAt } from "../../shot/load.ts";
 import type { PathSpec } from "../../shot/schema/crowds.ts";
 import { listOf } from "../../shot/schema/values.ts";
-import { nearestOnSegment, type Spot, spotOf } from "../places.ts";
+import { lengthsAlong, nearestOnSegment, type Spot, spotOf } from "../places.ts";
 import { roundCorners } from "./corners.ts";
 import { curveOfControls, curveThrough } from "./nurbs.ts";
 
@@ -59,10 +59,7 @@ function curveOf(spec: PathSpec, fail: (key: string, problem: string, remedy: st
 
 /** Resamples a curve, given by a parameter from 0 to 1, at even steps of its length. `pieces` are enough to measure it by. */
 function evenly(pointAt: (u: number) => Spot, pieces: number): { points: Spot[]; length: number } {
-  const fine = upTo(pieces + 1).map((i) => pointAt(i / pieces));
-  const lengths = [0];
-  for (let i = 1; i <= pieces; i++)
-    lengths.push(lengths[i - 1] + Math.hypot(fine[i].x - fine[i - 1].x, fine[i].z - fine[i - 1].z));
+  const lengths = lengthsAlong(upTo(pieces + 1).map((i) => pointAt(i / pieces)));
   const length = lengths[pieces];
   const steps = clamp(Math.ceil(length / STEP_METRES), 2, MOST_STEPS);
   let passed = 0;
@@ -89,9 +86,7 @@ function alongLine(points: readonly Spot[], u: number): Spot {
 /** How far along the curve each of its given points lies. Where it passes one twice, the lengths between them decide. */
 function stationsOf({ points: given, closed }: PathSpec, points: readonly Spot[], length: number): number[] {
   const corners = [...given, ...(closed ? [given[0]] : [])].map(spotOf);
-  const chords = [0];
-  for (let i = 1; i < corners.length; i++)
-    chords.push(chords[i - 1] + Math.hypot(corners[i].x - corners[i - 1].x, corners[i].z - corners[i - 1].z));
+  const chords = lengthsAlong(corners);
   const last = points.length - 1;
   let from = 0;
   return corners.map(({ x, z }, i) => {

@@ -6,6 +6,7 @@ import { unpack } from "../../core/storage/pack.ts";
 import { readGltf } from "../../formats/gltf.ts";
 import { cornersOf } from "../../formats/models/gltf-triangles.ts";
 import { type MovingNode, movingNodesOf } from "../moving-nodes.ts";
+import { nodesOf } from "../nodes.ts";
 import type { SetMesh } from "../set-mesh.ts";
 import { materialOf, pictureOf } from "./materials.ts";
 import type { Bounds, Scenery, SetSurface } from "./types.ts";
@@ -25,34 +26,33 @@ const moversOf = (document: Document, file: string): MovingNode[] =>
 
 /** Joins primitives, each under its own matrix. */
 function merge(parts: readonly (readonly [Primitive, Matrix4])[]): Omit<SetSurface, "material"> {
-  const [positions, normals, uvs, colours, indices]: number[][] = [[], [], [], [], []];
-  const point = new Vector3();
+  const countOf = (primitive: Primitive): number => primitive.getAttribute("POSITION")?.getCount() ?? 0;
+  const count = parts.reduce((sum, [primitive]) => sum + countOf(primitive), 0);
+  const [positions, normals, uvs, colours] = [3, 3, 4, 4].map((size) => new Float32Array(size * count));
+  const [indices, point, pair, triple] = [[] as number[], new Vector3(), [0, 0], [0, 0, 0]];
+  colours.fill(1);
+  let at = 0;
   for (const [primitive, matrix] of parts) {
     const [position, normal, first, second, colour] = ["POSITION", "NORMAL", "TEXCOORD_0", "TEXCOORD_1", "COLOR_0"].map(
       (name) => primitive.getAttribute(name),
     );
     if (!position) continue;
     const turning = new Matrix3().getNormalMatrix(matrix);
-    for (const corner of cornersOf(primitive)) indices.push(positions.length / 3 + corner);
-    for (let vertex = 0; vertex < position.getCount(); vertex++) {
-      positions.push(...point.fromArray(position.getElement(vertex, [])).applyMatrix4(matrix));
-      normals.push(...point.fromArray(normal?.getElement(vertex, []) ?? [0, 0, 0]).applyNormalMatrix(turning));
-      uvs.push(...(first?.getElement(vertex, []) ?? [0, 0]), ...(second?.getElement(vertex, []) ?? [0, 0]));
-      colours.push(...(colour?.getElement(vertex, [1, 1, 1, 1]) ?? [1, 1, 1, 1]));
+    for (const corner of cornersOf(primitive)) indices.push(at + corner);
+    for (let vertex = 0, end = position.getCount(); vertex < end; vertex++, at++) {
+      point.fromArray(position.getElement(vertex, triple)).applyMatrix4(matrix).toArray(positions, 3 * at);
+      if (normal) point.fromArray(normal.getElement(vertex, triple)).applyNormalMatrix(turning).toArray(normals, 3 * at);
+      if (first) uvs.set(first.getElement(vertex, pair), 4 * at);
+      if (second) uvs.set(second.getElement(vertex, pair), 4 * at + 2);
+      if (colour) colours.set(colour.getElement(vertex, []), 4 * at);
     }
   }
-  return {
-    positions: Float32Array.from(positions),
-    normals: Float32Array.from(normals),
-    uvs: Float32Array.from(uvs),
-    colours: Float32Array.from(colours),
-    indices: Uint32Array.from(indices),
-  };
+  return { positions, normals, uvs, colours, indices: Uint32Array.from(indices) };
 }
 
 async function bake(asset: Asset, { positions, lowest }: SetMesh): Promise<Scenery> {
   const { document } = await readGltf(await readAsset(asset), asset.name);
-  const [root, movers] = [document.getRoot(), moversOf(document, asset.name).map(({ node }) => node)];
+  const movers = new Set(moversOf(document, asset.name).map(({ node }) => node));
   const [standing, point, floor] = [new Box3(), new Vector3(), Math.min(0, lowest)];
   for (let at = 0; at < positions.length; at += 3)
     if (positions[at + 1] > floor + STANDING_METRES) standing.expandByPoint(point.fromArray(positions, at));
@@ -67,11 +67,10 @@ async function bake(asset: Asset, { positions, lowest }: SetMesh): Promise<Scene
       }
     return [...groups].map(([material, parts]) => ({ ...merge(parts), material: materialOf(material, used) }));
   };
-  const still: Node[] = [];
-  (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => movers.includes(node) || still.push(node));
+  const still = nodesOf(document).filter((node) => !movers.has(node));
   const centred = new Matrix4().makeTranslation(centre.clone().negate());
   const fixed = surfacesOf(still, (node) => new Matrix4().fromArray(node.getWorldMatrix()).premultiply(centred));
-  const moving = movers.map((node, mover) =>
+  const moving = [...movers].map((node, mover) =>
     surfacesOf([node], () => new Matrix4()).map((each) => ({ ...each, mover })),
   );
   return {

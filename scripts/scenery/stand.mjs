@@ -5,13 +5,13 @@ import { mottled, sign } from "./surfaces.mjs";
 
 const [HALF_LENGTH, BACK, EAVES] = [48, -19.5, 13.5];
 const turf = await mottled(0.45);
-const GRASS = ["#3f7a2e", "#356a27"].map((color) => ({ color, maps: turf, metres: 2 }));
-const CONCRETE = { color: "#8b8d90", maps: await mottled(0.2), metres: 5 };
-const STEEL = { color: "#c4c8cc", roughness: 0.45 };
-const CHALK = { color: "#e8e8e4" };
-const LAMP = { color: "#f2f6ff", glow: 10 };
+export const GRASS = ["#3f7a2e", "#356a27"].map((color) => ({ color, maps: turf, metres: 2 }));
+export const CONCRETE = { color: "#8b8d90", maps: await mottled(0.2), metres: 5 };
+export const STEEL = { color: "#c4c8cc", roughness: 0.45 };
+export const CHALK = { color: "#e8e8e4" };
+export const LAMP = { color: "#f2f6ff", glow: 10 };
 const STRIP = { color: "#ffd9a0", glow: 6 };
-const BOARDS = await Promise.all(
+export const BOARDS = await Promise.all(
   [
     ["CROWDFARM", "#0d3fa8", "#ffffff"],
     ["HOME END", "#c01820", "#ffffff"],
@@ -22,7 +22,7 @@ const BOARDS = await Promise.all(
   })),
 );
 
-export async function writeStadium(folder) {
+export async function writeStand(folder) {
   const set = new Builder();
   const whole = [-HALF_LENGTH, HALF_LENGTH];
   for (let x = -HALF_LENGTH, bay = 0; x < HALF_LENGTH; x += 6, bay++) {
