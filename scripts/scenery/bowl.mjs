@@ -43,12 +43,19 @@ function band(set, materials, low, high) {
 
 function halfOfPitch(set) {
   const line = ([x0, x1], [z0, z1]) => set.box(CHALK, [x0, x1 + CHALK_WIDTH], [0, 0.04], [z0, z1 + CHALK_WIDTH]);
-  for (const [depth, half] of [[GOAL_LINE, TOUCHLINE], [16.5, 20.15], [5.5, 9.15]]) {
+  for (const [depth, half] of [
+    [GOAL_LINE, TOUCHLINE],
+    [16.5, 20.15],
+    [5.5, 9.15],
+  ]) {
     line([GOAL_LINE - depth, GOAL_LINE - depth], [-half, half]);
     for (const z of [-half, half]) line([GOAL_LINE - depth, GOAL_LINE], [z, z]);
   }
   line([GOAL_LINE, GOAL_LINE], [-TOUCHLINE, TOUCHLINE]);
-  const arc = (x, radians) => new RingGeometry(9.15, 9.15 + CHALK_WIDTH, 32, 1, Math.PI - radians, 2 * radians).rotateX(-Math.PI / 2).translate(x, 0.04, 0);
+  const arc = (x, radians) =>
+    new RingGeometry(9.15, 9.15 + CHALK_WIDTH, 32, 1, Math.PI - radians, 2 * radians)
+      .rotateX(-Math.PI / 2)
+      .translate(x, 0.04, 0);
   set.add(CHALK, arc(0, Math.PI / 2));
   set.add(CHALK, arc(GOAL_LINE - 11, Math.acos(5.5 / 9.15)));
   set.rod(CHALK, [GOAL_LINE, 2.44, -3.66], [GOAL_LINE, 2.44, 3.66], 0.07);
@@ -59,7 +66,10 @@ function halfOfPitch(set) {
 export async function writeBowl(folder) {
   const set = new Builder();
   for (let stripe = 0; stripe < 24; stripe++)
-    set.add(GRASS[stripe % 2], new PlaneGeometry(5.25, 2 * HALF_Z).rotateX(-Math.PI / 2).translate(5.25 * (stripe - 11.5), 0.02, 0));
+    set.add(
+      GRASS[stripe % 2],
+      new PlaneGeometry(5.25, 2 * HALF_Z).rotateX(-Math.PI / 2).translate(5.25 * (stripe - 11.5), 0.02, 0),
+    );
   for (const heading of [0, 180]) set.at([0, 0, 0], heading, () => halfOfPitch(set));
   band(set, BOARDS, [-1.5, 0.05], [-1.5, 0.85]);
   band(set, [DARK], [-1.45, 0], [-1.45, 0.9]);
@@ -70,9 +80,13 @@ export async function writeBowl(folder) {
   band(set, [STEEL], [ROOF_EDGE, ROOF_TOP - 0.9], [ROOF_EDGE, ROOF_TOP + 0.5]);
   band(set, [LAMP, DARK], [ROOF_EDGE - 0.1, ROOF_TOP - 0.6], [ROOF_EDGE - 0.1, ROOF_TOP - 0.3]);
   for (const bay of BAYS) {
-    const [knee, mast] = [[WALL, WALL_TOP - 3], [WALL, WALL_TOP + 10]].map((place) => pointOf(bay, place));
+    const [knee, mast] = [
+      [WALL, WALL_TOP - 3],
+      [WALL, WALL_TOP + 10],
+    ].map((place) => pointOf(bay, place));
     set.rod(STEEL, knee, mast, 0.3, 0.15, 6);
-    for (const from of [knee, mast]) set.rod(STEEL, from, pointOf(bay, [ROOF_EDGE, ROOF_TOP - 0.3]), from === knee ? 0.25 : 0.09, 0.09, 6);
+    for (const from of [knee, mast])
+      set.rod(STEEL, from, pointOf(bay, [ROOF_EDGE, ROOF_TOP - 0.3]), from === knee ? 0.25 : 0.09, 0.09, 6);
   }
   await set.write(`${folder}/bowl.glb`);
 }

@@ -6,11 +6,22 @@ const [RATE, BEAT_SECONDS, VOICES] = [22050, 0.25, 14];
 /** The first two formants, in hertz. */
 const VOWELS = { oh: [480, 820], ah: [760, 1200], ay: [520, 1900], oo: [320, 760] };
 /** A vowel, or none for a breath; semitones above the lowest note; beats. */
-const TUNE = [["oh", 0, 1], ["ay", 5, 2], ["oh", 4, 1], ["ah", 7, 2], ["oo", 2, 1], ["ah", 0, 3], [undefined, 0, 2]];
+const TUNE = [
+  ["oh", 0, 1],
+  ["ay", 5, 2],
+  ["oh", 4, 1],
+  ["ah", 7, 2],
+  ["oo", 2, 1],
+  ["ah", 0, 3],
+  [undefined, 0, 2],
+];
 
 function sing(samples, start, seconds, hertz, formants) {
   for (let harmonic = hertz; harmonic < 3000; harmonic += hertz) {
-    const gain = formants.reduce((sum, formant) => sum + (hertz / harmonic) ** 0.5 / (1 + ((harmonic - formant) / 90) ** 2), 0);
+    const gain = formants.reduce(
+      (sum, formant) => sum + (hertz / harmonic) ** 0.5 / (1 + ((harmonic - formant) / 90) ** 2),
+      0,
+    );
     for (let i = 0; i < seconds * RATE; i++) {
       const swell = ramp(0, 0.04, i / RATE) * ramp(0, 0.1, seconds - i / RATE);
       samples[Math.round(start * RATE) + i] += gain * swell * Math.sin((2 * Math.PI * harmonic * i) / RATE);
@@ -35,8 +46,12 @@ export function chantWav() {
   const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
   const [monoPcm, sixteenBits] = [0x10001, 0x100002];
   return Buffer.concat([
-    Buffer.from("RIFF"), words(36 + data.length),
-    Buffer.from("WAVEfmt "), words(16, monoPcm, RATE, 2 * RATE, sixteenBits),
-    Buffer.from("data"), words(data.length), data,
+    Buffer.from("RIFF"),
+    words(36 + data.length),
+    Buffer.from("WAVEfmt "),
+    words(16, monoPcm, RATE, 2 * RATE, sixteenBits),
+    Buffer.from("data"),
+    words(data.length),
+    data,
   ]);
 }

@@ -4,9 +4,21 @@ import { mix, ramp } from "./surfaces.mjs";
 const [FPS, SECONDS] = [30, 4];
 const chain = ([name, ...offset], ...rest) => ({ name, offset, children: rest.length > 0 ? [chain(...rest)] : [] });
 const arm = (side, x) =>
-  chain([`${side}Shoulder`, 3 * x, 20, 0], [`${side}Arm`, 15 * x, 0, 0], [`${side}ForeArm`, 28 * x, 0, 0], [`${side}Hand`, 25 * x, 0, 0], ["", 17 * x, 0, 0]);
+  chain(
+    [`${side}Shoulder`, 3 * x, 20, 0],
+    [`${side}Arm`, 15 * x, 0, 0],
+    [`${side}ForeArm`, 28 * x, 0, 0],
+    [`${side}Hand`, 25 * x, 0, 0],
+    ["", 17 * x, 0, 0],
+  );
 const leg = (side, x) =>
-  chain([`${side}UpLeg`, 9 * x, -5, 0], [`${side}Leg`, 0, -43, 0], [`${side}Foot`, 0, -42, 0], [`${side}ToeBase`, 0, -7, 13], ["", 0, 0, 6]);
+  chain(
+    [`${side}UpLeg`, 9 * x, -5, 0],
+    [`${side}Leg`, 0, -43, 0],
+    [`${side}Foot`, 0, -42, 0],
+    [`${side}ToeBase`, 0, -7, 13],
+    ["", 0, 0, 6],
+  );
 const neck = chain(["Neck", 0, 25, 0], ["Head", 0, 10, 0], ["", 0, 18, 0]);
 const chest = { name: "Chest", offset: [0, 16, 0], children: [neck, arm("Left", 1), arm("Right", -1)] };
 const spine = { name: "Spine", offset: [0, 10, 0], children: [chest] };
@@ -17,7 +29,14 @@ const namesIn = ({ name, children }) => (name ? [name, ...children.flatMap(names
 function hierarchyOf({ name, offset, children }) {
   if (!name) return ["End Site", "{", `OFFSET ${offset.join(" ")}`, "}"];
   const [kind, channels] = name === HIPS.name ? ["ROOT", "6 Xposition Yposition Zposition"] : ["JOINT", "3"];
-  return [`${kind} ${name}`, "{", `OFFSET ${offset.join(" ")}`, `CHANNELS ${channels} Zrotation Yrotation Xrotation`, ...children.flatMap(hierarchyOf), "}"];
+  return [
+    `${kind} ${name}`,
+    "{",
+    `OFFSET ${offset.join(" ")}`,
+    `CHANNELS ${channels} Zrotation Yrotation Xrotation`,
+    ...children.flatMap(hierarchyOf),
+    "}",
+  ];
 }
 
 /** Degrees about Z, Y and X. A raised arm is `lift` above level and `ahead` of the side; its elbow is at `bend`, give or take `swing`. */
@@ -33,9 +52,19 @@ function turnOf(joint, seconds, { sides, lift, bend, ahead = 18, swing = 16 }) {
 
 function bvhOf(take) {
   const frames = Array.from({ length: FPS * SECONDS + 1 }, (_, frame) =>
-    [0, 97, 0, ...namesIn(HIPS).flatMap((joint) => turnOf(joint, frame / FPS, take))].map((each) => each.toFixed(2)).join(" "),
+    [0, 97, 0, ...namesIn(HIPS).flatMap((joint) => turnOf(joint, frame / FPS, take))]
+      .map((each) => each.toFixed(2))
+      .join(" "),
   );
-  return ["HIERARCHY", ...hierarchyOf(HIPS), "MOTION", `Frames: ${frames.length}`, `Frame Time: ${1 / FPS}`, ...frames, ""].join("\n");
+  return [
+    "HIERARCHY",
+    ...hierarchyOf(HIPS),
+    "MOTION",
+    `Frames: ${frames.length}`,
+    `Frame Time: ${1 / FPS}`,
+    ...frames,
+    "",
+  ].join("\n");
 }
 
 export const ONE_HAND = bvhOf({ sides: ["Right"], lift: -20, bend: 100 });

@@ -6,6 +6,8 @@ import { sign } from "./surfaces.mjs";
 import { FLAGS, LEAVES } from "./town.mjs";
 
 const [FOOT, STEPS, RISE, TREAD, BACK] = [15.5, 9, 0.15, 0.42, 60];
+const NOSING = { ...STONE, color: "#4c4944" };
+const TREADS = ["#a59d8f", "#948d81"].map((color) => ({ ...STONE, color }));
 const WOOD = { color: "#8a6844" };
 const LINEN = { color: "#eeeae0" };
 const CLOTHS = ["#a8322c", "#2f6b4f", "#2c4f86"].map((color) => ({ color }));
@@ -54,7 +56,13 @@ function planter(set, next) {
   set.box(STONE, [-0.6, 0.6], [0.65, 0.73], [-0.6, 0.6]);
   for (let spray = 0; spray < 70; spray++) {
     const place = [0.7 * (next() - 0.5), 0.85 + 0.3 * next(), 0.7 * (next() - 0.5)];
-    set.add(LEAVES, new PlaneGeometry(0.55, 0.55).rotateX(3 * next()).rotateY(6 * next()).translate(...place));
+    set.add(
+      LEAVES,
+      new PlaneGeometry(0.55, 0.55)
+        .rotateX(3 * next())
+        .rotateY(6 * next())
+        .translate(...place),
+    );
   }
 }
 
@@ -63,13 +71,18 @@ export async function writeMarket(folder) {
   for (let step = 0; step < STEPS; step++) {
     const [front, top] = [FOOT + step * TREAD, (step + 1) * RISE];
     set.box(ASHLAR, [-8, 8], [0, top - 0.05], [front + 0.03, front + TREAD + 0.03]);
-    set.box(STONE, [-8, 8], [top - 0.05, top], [front, front + TREAD]);
+    set.box(NOSING, [-8, 8], [top - 0.05, top], [front, front + 0.08]);
+    set.box(TREADS[step % 2], [-8, 8], [top - 0.05, top], [front + 0.08, front + TREAD]);
   }
   set.box(FLAGS, [-20, 20], [0, STEPS * RISE], [FOOT + STEPS * TREAD, BACK]);
   set.at([-5, 0, 11.5], 20, () => stall(set, CLOTHS[0]));
   set.at([5.2, 0, 7], -15, () => stall(set, CLOTHS[1]));
   set.at([-5, 0, -7], 90, () => stall(set, CLOTHS[2]));
   set.at([-3, 0, 3.5], 20, () => van(set));
-  for (const [x, z] of [[-1.6, 12.5], [2.2, 11.5]]) set.at([x, 0, z], 0, () => planter(set, next));
+  for (const [x, z] of [
+    [-1.6, 12.5],
+    [2.2, 11.5],
+  ])
+    set.at([x, 0, z], 0, () => planter(set, next));
   await set.write(`${folder}/market.glb`);
 }

@@ -16,7 +16,9 @@ export async function writeStreet(folder) {
       FLAGS,
       new PlaneGeometry(30, NEAR - FAR + 20).rotateX(-Math.PI / 2).translate(side * 17.8, 0, (NEAR + FAR) / 2),
     );
-    houses.at([side * HALF_WIDTH, 0, side < 0 ? NEAR : FAR + 4], -90 * side, () => terrace(houses, NEAR - FAR - 10, side + 3, next));
+    houses.at([side * HALF_WIDTH, 0, side < 0 ? NEAR : FAR + 4], -90 * side, () =>
+      terrace(houses, NEAR - FAR - 10, side + 3, next),
+    );
     for (let z = 9 + 2 * side; z > FAR + 10; z -= 9)
       fittings.at([side * 4.6, 0, z], 0, () => (Math.round(z / 9) % 2 ? lamp(fittings) : tree(fittings, next)));
     houses.at([side < 0 ? -10.5 : 3, 0, FAR - 2], 0, () => house(houses, side + 2, () => 0.1));

@@ -40,7 +40,10 @@ async function mapsOf(size, texel) {
       const length = Math.hypot(tilt[0], tilt[1], tilt[2]);
       for (let k = 0; k < 3; k++) relief[3 * (y * size + x) + k] = 127.5 * (1 + tilt[k] / length);
     }
-  const png = (bytes) => sharp(bytes, { raw: { width: size, height: size, channels: 3 } }).png().toBuffer();
+  const png = (bytes) =>
+    sharp(bytes, { raw: { width: size, height: size, channels: 3 } })
+      .png()
+      .toBuffer();
   return { base: await png(base), relief: await png(relief) };
 }
 

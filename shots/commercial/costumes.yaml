@@ -7,6 +7,8 @@ wardrobes:
     coatColor: greys
     bottomColor: greys
     scarf: none
+    leftHand: none
+    hatColor: greys
     bagColor: greys
   sunny:
     from: summer
@@ -19,4 +21,4 @@ wardrobes:
     bag: none
 palettes:
   greys: { "#24262b..#6c7077": 1 }
-  yellows: { "#f5c211..#f29d0c": 1 }
+  yellows: { "#f7d417..#f2b00c": 1 }

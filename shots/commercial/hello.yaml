@@ -12,7 +12,24 @@ set:
 clips:
   hello: ../../out/sets/hello.bvh
 characters:
-  hero: { seed: 27, sex: female, age: 30, height: 1.72, bmi: 21, hair: ponytail, top: sweater, topColor: "#f5bb11", topPattern: plain, bottom: slim-jeans, coat: none, hat: none, glasses: none, bag: none, leftHand: none, rightHand: none }
+  hero:
+    {
+      seed: 27,
+      sex: female,
+      age: 30,
+      height: 1.72,
+      bmi: 21,
+      skin: "#9a6444", hair: long, hairColor: "#1d130e", top: fitted-tee,
+      topColor: "#f5bb11",
+      topPattern: plain,
+      bottom: slim-jeans,
+      coat: none,
+      hat: none,
+      glasses: none,
+      bag: none,
+      leftHand: none,
+      rightHand: none,
+    }
 crowds:
   hero:
     cast: hero

@@ -1,5 +1,3 @@
 # The look that the three shots share.
-environment: { file: ../../out/sets/afternoon.hdr, rotation: -8 }
-sun: { size: 1.5 }
-haze: 2
-exposure: -0.2
+sun: { azimuth: 38, elevation: 36, color: "#ffe9cc", size: 1.5 }
+sky: { intensity: 1.15 }

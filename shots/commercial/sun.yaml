@@ -4,7 +4,7 @@ seed: 3
 frames: 1001-1048
 timecode: 03:00:00:00
 resolution: 1280x720
-camera: { position: [0, 33, 31], target: [0, 0, -2.5], focalLength: 29 }
+camera: { position: [0, 29, 35], target: [0, 0, -2], focalLength: 30 }
 look: morning.yaml
 tables: costumes.yaml
 set:

@@ -1,13 +1,13 @@
-# 50,000 in two tiers, seen over the shoulders of the home end, who stand and chant while a wave goes round.
+# 50,000 in two tiers, seen over the shoulders of the home end, who stand and chant while two waves go round.
 version: 1
 seed: 3
 frames: 1001-1120
 resolution: 1280x720
-camera: { position: [-46, 12.1, 63.5], target: [10, 6, -10], focalLength: 22 }
+camera: { position: [-30, 10.3, 63.3], target: [25, 3, -2], focalLength: 21 }
 look:
-  environment: { file: ../../out/sets/afternoon.hdr, rotation: -75 }
+  environment: { file: ../../out/sets/afternoon.hdr, rotation: -95 }
   exposure: -0.1
-  haze: 1.5
+  haze: 0.5
 set:
   files: [{ file: ../../out/sets/bowl.glb, roles: [visible, shadow] }]
 characters:
@@ -26,38 +26,94 @@ characters:
       trim: "#f2c230"
       font: college
       squad: { 3: SUMMIT, 6: GLACIER, 7: ZEPHYR, 9: TORRENT, 10: COMPASS, 14: LANTERN }
-  red-player: &player
-    { sex: male, age: 25, bmi: 23, wardrobe: supporter, team: *reds, top: jersey, topColor: "#b3141c", bottom: shorts, bottomColor: "#f0f0ec", hat: none, scarf: none, bag: none, rightHand: none }
+  singer: { population: supporter, wardrobe: supporter, team: *reds, top: jersey, print: player, bag: none }
+  red-player: &player {
+      sex: male,
+      age: 25,
+      bmi: 23,
+      wardrobe: supporter,
+      team: *reds,
+      top: jersey,
+      topColor: "#b3141c",
+      bottom: shorts,
+      bottomColor: "#f0f0ec",
+      hat: none,
+      scarf: none,
+      bag: none,
+      rightHand: none,
+    }
   blue-player: { <<: *player, team: *blues, topColor: "#1746a2", bottomColor: "#f2c230" }
 paths:
   # Rectangles with true arcs for corners, as a modelling program would export them.
   lower: &ring
-    points: [[-42, -44], [0, -44], [42, -44], [62, -44], [62, -24], [62, 0], [62, 24], [62, 44], [42, 44], [0, 44], [-42, 44], [-62, 44], [-62, 24], [-62, 0], [-62, -24], [-62, -44], [-42, -44]]
+    points:
+      [
+        [-42, -44],
+        [0, -44],
+        [42, -44],
+        [62, -44],
+        [62, -24],
+        [62, 0],
+        [62, 24],
+        [62, 44],
+        [42, 44],
+        [0, 44],
+        [-42, 44],
+        [-62, 44],
+        [-62, 24],
+        [-62, 0],
+        [-62, -24],
+        [-62, -44],
+        [-42, -44],
+      ]
     weights: [1, 1, 1, 0.7071, 1, 1, 1, 0.7071, 1, 1, 1, 0.7071, 1, 1, 1, 0.7071, 1]
     knots: [0, 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8, 8]
     degree: 2
     closed: true
   upper:
     <<: *ring
-    points: [[-42, 14, -68], [0, 14, -68], [42, 14, -68], [86, 14, -68], [86, 14, -24], [86, 14, 0], [86, 14, 24], [86, 14, 68], [42, 14, 68], [0, 14, 68], [-42, 14, 68], [-86, 14, 68], [-86, 14, 24], [-86, 14, 0], [-86, 14, -24], [-86, 14, -68], [-42, 14, -68]]
+    points:
+      [
+        [-42, 14, -68],
+        [0, 14, -68],
+        [42, 14, -68],
+        [86, 14, -68],
+        [86, 14, -24],
+        [86, 14, 0],
+        [86, 14, 24],
+        [86, 14, 68],
+        [42, 14, 68],
+        [0, 14, 68],
+        [-42, 14, 68],
+        [-86, 14, 68],
+        [-86, 14, 24],
+        [-86, 14, 0],
+        [-86, 14, -24],
+        [-86, 14, -68],
+        [-42, 14, -68],
+      ]
 crowds:
   choir:
-    cast: red
-    place: { tiers: &lower { along: lower, rows: 28, color: "#8f1a1e" }, area: [[-62, 40], [-20, 40], [-20, 70], [-62, 70]] }
+    cast: { red: 1, singer: 3 }
+    place:
+      { tiers: &lower { along: lower, rows: 28, color: "#30343c" }, area: &choir [[-42, 54], [-22, 54], [-22, 70], [-42, 70]], holes: [[[-33, 61.6], [-27, 61.6], [-27, 70], [-33, 70]]] }
     play: { clap: 3, cheer: 2, idle: 2 }
     say: { file: ../../out/sets/chant.wav, loop: true, delay: [0, 0.12] }
   away:
     cast: blue
     place: { tiers: *lower, area: &away-end [[44, -100], [120, -100], [120, 100], [44, 100]], occupancy: 0.96 }
     triggers: &wave
-      - { when: { wave: { from: [-30, -60], around: [0, 0], frame: 960, speed: 14 } }, delay: [0, 0.2], play: cheer, for: 1.6 }
+      - when: { wave: { from: [45, 55], around: [0, 0], frame: 985, speed: 14 } }
+        <<: &rise { play: cheer, delay: [0, 0.2], for: 1.6 }
+      - when: { wave: { from: [-45, -55], around: [0, 0], frame: 985, speed: 14 } }
+        <<: *rise
   away-upper:
     cast: blue
-    place: { tiers: &upper { along: upper, rows: 30, rise: 0.52, color: "#8f1a1e" }, area: *away-end, occupancy: 0.96 }
+    place: { tiers: &upper { along: upper, rows: 30, rise: 0.52, color: "#30343c" }, area: *away-end, occupancy: 0.96 }
     triggers: *wave
   home:
     cast: red
-    place: { tiers: *lower, holes: [*away-end], occupancy: 0.96 }
+    place: { tiers: *lower, holes: [*away-end, *choir], occupancy: 0.97 }
     triggers: *wave
   home-upper:
     cast: red
@@ -65,5 +121,5 @@ crowds:
     triggers: *wave
   players:
     cast: [red-player, blue-player]
-    place: { area: [[-40, -22], [15, -22], [15, 25], [-40, 25]], count: 22 }
+    place: { area: [[-25, -18], [25, -18], [25, 28], [-25, 28]], count: 22 }
     move: { wander: 12, speed: 3 }

@@ -49,8 +49,9 @@ export interface Part extends Pick<Entrant, "due" | "party"> {
 
 /** Walking turns to running near 2.1 m/s in an adult who is comfortable at 1.34. */
 const RUNNING_OVER_WALKING = 1.6;
-const RUNNING_CLIPS = ["run", "jog"];
 const JOGGING_OVER_WALKING = 1.9;
+
+export const isRunningClip = (clip: string | undefined): boolean => clip === "run" || clip === "jog";
 
 export function exitsOf({ exits }: Crowd): (Spot & { radius: number })[] {
   return exits.map((exit) =>
@@ -146,7 +147,7 @@ export function partOf(script: Script, entrant: Entrant, stage: Surroundings): P
         pace,
       );
       const [slowest, fastest] = [Math.min, Math.max].map((pick) => pick(...speeds.map(([, speed]) => speed)));
-      const runs = RUNNING_CLIPS.includes(opening.clip) || slowest > threshold;
+      const runs = isRunningClip(opening.clip) || slowest > threshold;
       if (runs && play === undefined) cues[0] = { clip: "run" };
       const comfortable = typeof move.speed !== "number" && !Array.isArray(move.speed);
       const runsAbove = runs ? Math.min(threshold, 0.7 * fastest) : threshold;

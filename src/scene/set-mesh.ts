@@ -30,7 +30,10 @@ function trianglesOf(nodes: readonly Node[]): Float32Array {
     const matrix = new Matrix4().fromArray(node.getWorldMatrix());
     if (matrix.determinant() < 0) corners.reverse();
     for (const corner of corners)
-      point.fromArray(position.getElement(corner, element)).applyMatrix4(matrix).toArray(triangles, 3 * at++);
+      point
+        .fromArray(position.getElement(corner, element))
+        .applyMatrix4(matrix)
+        .toArray(triangles, 3 * at++);
   }
   return triangles;
 }

@@ -29,7 +29,8 @@ function lowestFloor(surfaces: { y: number; facesUp: boolean }[]): number | unde
 }
 
 const treeOver = weakMemo(
-  (positions: Float32Array) => new MeshBVH(new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3))),
+  (positions: Float32Array) =>
+    new MeshBVH(new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3))),
 );
 
 /** A mesh's triangles, sorted for rays and overlaps. It is built once. */

@@ -72,6 +72,17 @@ test("arrival changes the clip, and a goal that returns gives back the crowd's o
   expect(track.z[Math.round(24 * cuesOf(track, "cheer")[0].start)]).toBeGreaterThan(7.7);
 });
 
+test("a trigger with only a speed keeps the goal of the trigger before it, for as long as that holds", async () => {
+  const triggers = [
+    { when: { frame: 1002 }, until: 1145, move: { heading: 90 } },
+    { when: { frame: 1049 }, move: { speed: 2 } },
+  ];
+  const crowds = { a: { place: { points: [[0, 0]] }, move: { heading: 0, speed: 1 }, triggers } };
+  const [{ x, z }] = (await tracksOf({ crowds }, 11)).tracks;
+  const gone = (second) => [x, z].map((curve) => Math.abs(Math.round(curve[24 * second + 24] - curve[24 * second])));
+  expect([gone(4), gone(9)]).toEqual([[2, 0], [0, 2]]);
+});
+
 test("people near a moving node look and flee, and stop when they are far enough", async () => {
   const folder = scratch();
   write(

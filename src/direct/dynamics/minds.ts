@@ -7,7 +7,7 @@ import { floorUnder } from "../../scene/ground.ts";
 import { spotOf } from "../../scene/places.ts";
 import type { Crowd } from "../../shot/schema/crowds.ts";
 import { type Move, type Trigger, WAYS } from "../../shot/schema/moves.ts";
-import { moveOf, type Pace, speedsOf } from "../part.ts";
+import { isRunningClip, moveOf, type Pace, speedsOf } from "../part.ts";
 import { cueOf } from "../triggers/cues.ts";
 import { Destination } from "./goals/destination.ts";
 import type { Goal, Walker } from "./goals/goal.ts";
@@ -20,11 +20,15 @@ import { OPEN_METRES, TICK_SECONDS, type World } from "./world.ts";
 interface Mind extends Walker {
   speeds: Keys;
   comfortable: boolean;
+  /** The latest trigger with a move, and the latest with a goal. */
   order?: Trigger;
+  aimed?: Trigger;
   /** The move that `goal` serves. */
   move?: Move;
   goal?: Goal & { quit?(): void };
 }
+
+const hasGoal = ({ move = {} }: Trigger): boolean => move.flock || WAYS.some((way) => way in move);
 
 export class Minds {
   private readonly minds: Mind[];
@@ -50,6 +54,7 @@ export class Minds {
       speeds,
       comfortable,
       order: undefined,
+ aimed: undefined,
       move: undefined,
       goal: undefined,
       speed() {
@@ -104,17 +109,18 @@ export class Minds {
     return this.minds[agent].comfortable;
   }
 
-  /** Has an agent obey a trigger's move, or go back to its own. One that gives only a speed keeps the goal. */
-  order(agent: number, trigger: Trigger | undefined): void {
+  /** Has an agent obey the latest of those triggers, or with none go back to its own move. One that gives only a speed keeps the goal. */
+  order(agent: number, triggers: readonly Trigger[]): void {
     const [mind, { crowd, route, pace, address, steered }] = [this.minds[agent], this.world.parts[agent]];
-    if (mind.order === trigger || !steered) return;
-    mind.order = trigger;
-    const [given, own] = [trigger?.move, moveOf(crowd)];
+    const [trigger, aimed] = [triggers.at(-1), triggers.findLast(hasGoal)];
+    if ((mind.order === trigger && mind.aimed === aimed) || !steered) return;
+    [mind.order, mind.aimed] = [trigger, aimed];
+    const given = trigger?.move;
     const clip = trigger && cueOf(trigger, address)?.clip;
-    const keeps = !given || (given.speed === undefined && clip !== "run" && clip !== "jog" && route.speeds);
+    const keeps = !given || (given.speed === undefined && !isRunningClip(clip) && route.speeds);
     mind.speeds = keeps ? (route.speeds ?? [[0, 0]]) : speedsOf(this.world.stage, given.speed, clip, pace as Pace);
     mind.comfortable = keeps ? (route.comfortable ?? true) : typeof given.speed !== "number";
-    const move = given && (!own || given.flock || WAYS.some((way) => way in given)) ? given : own;
+    const move = aimed?.move ?? moveOf(crowd) ?? given;
     if (move === mind.move && !(move?.follow && this.world.stage.paths[move.follow]?.speeds)) return;
     mind.goal?.quit?.();
     [mind.move, mind.goal] = [move, undefined];

@@ -80,7 +80,7 @@ export class Run {
     const starting = [...fresh, ...comings.turnOver()];
     world.grid.rebuild();
     this.senses?.watch();
-    this.senses?.act((agent, trigger) => minds.order(agent, trigger));
+    this.senses?.act((agent, triggers) => minds.order(agent, triggers));
     const steered = comings.steered();
     for (const agent of steered) minds.prepare(agent);
     for (const agent of steered) {

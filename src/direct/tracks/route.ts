@@ -79,8 +79,11 @@ export function traceRoute(
   const running = new Uint8Array(last - first + 1);
   const { speeds, distance = Number.POSITIVE_INFINITY, runsAbove, comfortable = false, follow } = route;
   const line = lineOf(route, paths);
-  const heightAt = (u: number, near: number | undefined): number =>
-    ground.level ? 0 : ground.heightAt(line(u).x, line(u).z, near);
+  const heightAt = (u: number, near: number | undefined): number => {
+if (ground.level) return 0;
+const { x, z } = line(u);
+return ground.heightAt(x, z, near);
+};
   const startHeight = heightAt(0, route.start.y);
   if (!speeds) {
     for (const [curve, value] of [line(0).x, startHeight, line(0).z, route.heading].entries())
@@ -104,13 +107,13 @@ export function traceRoute(
       const { x, z } = line(u);
       y = heightAt(u, y);
       if (follow) heading = unwrapAngle(headingTo(line(u - 0.15), line(u + 0.15)), heading);
-      const at = sample - first;
+      const [at, speed] = [sample - first, speedAt(sample)];
       curves[CURVE.x][at] = x;
       curves[CURVE.y][at] = y;
       curves[CURVE.z][at] = z;
       curves[CURVE.heading][at] = heading;
-      curves[CURVE.effort][at] = speedAt(sample) * Math.sqrt(ease);
-      running[at] = Number(runsAbove !== undefined && speedAt(sample) > runsAbove);
+      curves[CURVE.effort][at] = speed * Math.sqrt(ease);
+      running[at] = Number(runsAbove !== undefined && speed > runsAbove);
       const metres = direction * speedAt(sample + direction / 2) * ease * STEP_SECONDS;
       u = Math.min(distance, follow ? advance(line, u, metres) : u + metres);
       if (!ground.level)

@@ -60,13 +60,13 @@ export class Senses {
     return (agent) => world.grid.some(agent, within, wanted);
   }
 
-  /** Sets everyone's attributes from what has fired, and tells `order` the trigger whose move each should now obey. */
-  act(order: (agent: number, trigger: Trigger | undefined) => void): void {
+  /** Sets everyone's attributes from what has fired, and tells `order` the triggers with moves that hold for each, the latest last. */
+  act(order: (agent: number, triggers: Trigger[]) => void): void {
     const { parts, seconds } = this.world;
     parts.forEach(({ crowd: { triggers }, firings }, agent) => {
       if (firings.length + this.firings[agent].length === 0) return;
       const active = [...firings, ...this.firings[agent]]
-        .filter((firing) => firing.start <= seconds && seconds < (effectsEnd(triggers[firing.trigger], firing) ?? 1e9))
+        .filter((firing) => firing.start <= seconds && seconds < (effectsEnd(triggers[firing.trigger], firing) ?? Infinity))
         .sort((a, b) => a.start - b.start)
         .map(({ trigger }) => triggers[trigger]);
       this.attributes[agent] = active.some(({ set }) => set)
@@ -74,7 +74,7 @@ export class Senses {
         : undefined;
       order(
         agent,
-        active.findLast(({ move }) => move),
+        active.filter(({ move }) => move),
       );
     });
   }
@@ -88,7 +88,7 @@ export class Senses {
         if (!state[agent] || (watch.firing && !returns)) continue;
         if (!this.tests.has(trigger)) this.tests.set(trigger, this.testOf(trigger));
         if (this.tests.get(trigger)?.(agent)) {
-          const ready = watch.held === undefined && (!watch.firing || seconds >= (watch.firing.end ?? 1e9));
+          const ready = watch.held === undefined && (!watch.firing || seconds >= (watch.firing.end ?? Infinity));
           if (ready && this.firings[agent].length < LIMITS.entries) {
             watch.firing = firingAt(
               trigger,
@@ -103,7 +103,7 @@ export class Senses {
         } else if (watch.held !== undefined && seconds - watch.held >= LINGER_SECONDS) {
           watch.held = undefined;
           if (watch.firing && trigger.for === undefined && !trigger.when.arrive)
-            watch.firing.end = Math.min(watch.firing.end ?? 1e9, seconds + watch.delay);
+            watch.firing.end = Math.min(watch.firing.end ?? Infinity, seconds + watch.delay);
         }
       }
   }

@@ -40,8 +40,15 @@ function merge(parts: readonly (readonly [Primitive, Matrix4])[]): Omit<SetSurfa
     const turning = new Matrix3().getNormalMatrix(matrix);
     for (const corner of cornersOf(primitive)) indices.push(at + corner);
     for (let vertex = 0, end = position.getCount(); vertex < end; vertex++, at++) {
-      point.fromArray(position.getElement(vertex, triple)).applyMatrix4(matrix).toArray(positions, 3 * at);
-      if (normal) point.fromArray(normal.getElement(vertex, triple)).applyNormalMatrix(turning).toArray(normals, 3 * at);
+      point
+        .fromArray(position.getElement(vertex, triple))
+        .applyMatrix4(matrix)
+        .toArray(positions, 3 * at);
+      if (normal)
+        point
+          .fromArray(normal.getElement(vertex, triple))
+          .applyNormalMatrix(turning)
+          .toArray(normals, 3 * at);
       if (first) uvs.set(first.getElement(vertex, pair), 4 * at);
       if (second) uvs.set(second.getElement(vertex, pair), 4 * at + 2);
       if (colour) colours.set(colour.getElement(vertex, []), 4 * at);
