@@ -25,7 +25,7 @@ crowds:
   statue:
     cast: statue
     place: { points: [[0.3, 1]] }
-    move: { heading: 0, avoid: false, speed: [{ frame: 1012, speed: 0 }, { frame: 1048, speed: 1.4  }] }
+    move: { heading: 0, avoid: false, speed: [{ frame: 1012, speed: 0 }, { frame: 1048, speed: 1.4 }] }
     play: walk
   shoppers:
     place:

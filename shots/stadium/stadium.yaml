@@ -1,11 +1,11 @@
 # 50,000 in two tiers, seen over the shoulders of the home end, who stand and chant while two waves go round.
 version: 1
 seed: 3
-frames: 1001-1120
+frames: 1001-1096
 resolution: 1280x720
-camera: { position: [-30, 10.3, 63.3], target: [25, 3, -2], focalLength: 21 }
+camera: { position: [-30, 10.75, 63.3], target: [17, -1, -8], focalLength: 21 }
 look:
-  environment: { file: ../../out/sets/afternoon.hdr, rotation: -95 }
+  environment: { file: ../../out/sets/afternoon.hdr, rotation: -118 }
   exposure: -0.1
   haze: 0.5
 set:
@@ -27,7 +27,8 @@ characters:
       font: college
       squad: { 3: SUMMIT, 6: GLACIER, 7: ZEPHYR, 9: TORRENT, 10: COMPASS, 14: LANTERN }
   singer: { population: supporter, wardrobe: supporter, team: *reds, top: jersey, print: player, bag: none }
-  red-player: &player {
+  red-player:
+    &player {
       sex: male,
       age: 25,
       bmi: 23,
@@ -96,12 +97,16 @@ crowds:
   choir:
     cast: { red: 1, singer: 3 }
     place:
-      { tiers: &lower { along: lower, rows: 28, color: "#30343c" }, area: &choir [[-42, 54], [-22, 54], [-22, 70], [-42, 70]], holes: [[[-33, 61.6], [-27, 61.6], [-27, 70], [-33, 70]]] }
+      {
+        tiers: &lower { along: lower, rows: 28, color: "#30343c" },
+        area: &choir [[-42, 54], [-22, 54], [-22, 70], [-42, 70]],
+        holes: [[[-33, 61.6], [-27, 61.6], [-27, 70], [-33, 70]]],
+      }
     play: { clap: 3, cheer: 2, idle: 2 }
     say: { file: ../../out/sets/chant.wav, loop: true, delay: [0, 0.12] }
   away:
     cast: blue
-    place: { tiers: *lower, area: &away-end [[44, -100], [120, -100], [120, 100], [44, 100]], occupancy: 0.96 }
+    place: { tiers: *lower, area: &away-end [[44, -100], [120, -100], [120, 100], [44, 100]], occupancy: 0.97 }
     triggers: &wave
       - when: { wave: { from: [45, 55], around: [0, 0], frame: 985, speed: 14 } }
         <<: &rise { play: cheer, delay: [0, 0.2], for: 1.6 }
@@ -109,7 +114,7 @@ crowds:
         <<: *rise
   away-upper:
     cast: blue
-    place: { tiers: &upper { along: upper, rows: 30, rise: 0.52, color: "#30343c" }, area: *away-end, occupancy: 0.96 }
+    place: { tiers: &upper { along: upper, rows: 30, rise: 0.52, color: "#30343c" }, area: *away-end, occupancy: 0.97 }
     triggers: *wave
   home:
     cast: red
@@ -117,7 +122,7 @@ crowds:
     triggers: *wave
   home-upper:
     cast: red
-    place: { tiers: *upper, holes: [*away-end], occupancy: 0.96 }
+    place: { tiers: *upper, holes: [*away-end], occupancy: 0.97 }
     triggers: *wave
   players:
     cast: [red-player, blue-player]

@@ -80,7 +80,10 @@ test("a trigger with only a speed keeps the goal of the trigger before it, for a
   const crowds = { a: { place: { points: [[0, 0]] }, move: { heading: 0, speed: 1 }, triggers } };
   const [{ x, z }] = (await tracksOf({ crowds }, 11)).tracks;
   const gone = (second) => [x, z].map((curve) => Math.abs(Math.round(curve[24 * second + 24] - curve[24 * second])));
-  expect([gone(4), gone(9)]).toEqual([[2, 0], [0, 2]]);
+  expect([gone(4), gone(9)]).toEqual([
+    [2, 0],
+    [0, 2],
+  ]);
 });
 
 test("people near a moving node look and flee, and stop when they are far enough", async () => {

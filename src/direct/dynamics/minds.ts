@@ -54,7 +54,7 @@ export class Minds {
       speeds,
       comfortable,
       order: undefined,
- aimed: undefined,
+      aimed: undefined,
       move: undefined,
       goal: undefined,
       speed() {

@@ -80,10 +80,10 @@ export function traceRoute(
   const { speeds, distance = Number.POSITIVE_INFINITY, runsAbove, comfortable = false, follow } = route;
   const line = lineOf(route, paths);
   const heightAt = (u: number, near: number | undefined): number => {
-if (ground.level) return 0;
-const { x, z } = line(u);
-return ground.heightAt(x, z, near);
-};
+    if (ground.level) return 0;
+    const { x, z } = line(u);
+    return ground.heightAt(x, z, near);
+  };
   const startHeight = heightAt(0, route.start.y);
   if (!speeds) {
     for (const [curve, value] of [line(0).x, startHeight, line(0).z, route.heading].entries())

@@ -66,7 +66,9 @@ export class Senses {
     parts.forEach(({ crowd: { triggers }, firings }, agent) => {
       if (firings.length + this.firings[agent].length === 0) return;
       const active = [...firings, ...this.firings[agent]]
-        .filter((firing) => firing.start <= seconds && seconds < (effectsEnd(triggers[firing.trigger], firing) ?? Infinity))
+        .filter(
+          (firing) => firing.start <= seconds && seconds < (effectsEnd(triggers[firing.trigger], firing) ?? Infinity),
+        )
         .sort((a, b) => a.start - b.start)
         .map(({ trigger }) => triggers[trigger]);
       this.attributes[agent] = active.some(({ set }) => set)
