@@ -9,12 +9,20 @@ const { quality = "final" } = argv;
 
 async function frameOf(file, frame, resolution) {
   const shot = await loadShot(`shots/${file}.yaml`);
-  await render(shot, { out: OUT, frames: frame, resolution, quality, movie: false, farm: "", force: true });
-  return `${OUT}/frames/${shot.name}.${frame}.png`;
+  await render(shot, {
+    out: `${OUT}/${shot.name}`,
+    frames: frame,
+    resolution,
+    quality,
+    movie: false,
+    farm: "",
+    force: true,
+  });
+  return `${OUT}/${shot.name}/frames/${shot.name}.${frame}.png`;
 }
 
 const PICTURES = {
-  flee: async () => sharp(await frameOf("flee/flee", 1085, "1600x900")),
+  flee: async () => sharp(await frameOf("flee/flee", 1078, "1600x900")),
   stadium: async () => sharp(await frameOf("stadium/stadium", 1070, "1600x900")),
   // The first two shots, one above the other, and then the last.
   commercial: async () =>
