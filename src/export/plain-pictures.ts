@@ -5,7 +5,7 @@ import { PATTERN_SIZE } from "../character/person/patterns.ts";
 import { packedKitPiece } from "../character/store.ts";
 import { toSrgb } from "../core/colour.ts";
 import { rasterise } from "../core/math/raster.ts";
-import { lerp } from "../core/math/scalar.ts";
+import { lerp, upTo } from "../core/math/scalar.ts";
 import { once } from "../core/memo.ts";
 import { unpack } from "../core/storage/pack.ts";
 
@@ -54,25 +54,27 @@ function patternOn({ indices, uvs, weave }: PersonMesh, piece: Piece, tile: Uint
   return pattern;
 }
 
-/** The rules of `colourOf` in the renderer's `shaders/materials.ts`. `colours` are those of no trim, and of all trim. */
-function paint(
-  piece: Piece,
-  { size, colour }: KitTexture,
-  [plain, trim]: readonly (readonly number[])[],
-  pattern: Uint8Array | undefined,
-): Uint8Array {
-  const [factors, depth] = [factorsOf(piece), piece.cutout ? 4 : 3];
-  const pixels = new Uint8Array(size * size * depth);
-  for (let k = 0; k < 3; k++) {
-    const channel = piece.finish === "cloth" || piece.finish === "hard" ? 0 : k;
-    const dyes = Float64Array.from({ length: 256 }, (_, share) => LINEAR_STEPS * lerp(plain[k], trim[k], share / 255));
-    for (let texel = 0; texel < size * size; texel++) {
-      const share = Math.max(colour[texel * 4 + 3], pattern ? pattern[texel] : 0);
-      const step = factors[colour[texel * 4 + channel]] * dyes[share];
-      pixels[texel * depth + k] = ENCODED[Math.min(LINEAR_STEPS, (step + 0.5) | 0)];
-    }
+/** One channel's colour, in `LINEAR_STEPS`, for each byte of the trim's share. */
+const dyesOf = (plain: number, trim: number): Float64Array =>
+  Float64Array.from({ length: 256 }, (_, share) => LINEAR_STEPS * lerp(plain, trim, share / 255));
+
+const encoded = (steps: number): number => ENCODED[steps < LINEAR_STEPS ? (steps + 0.5) | 0 : LINEAR_STEPS];
+
+/** The rules of `colourOf` in the renderer's `shaders/materials.ts`. */
+function paint(piece: Piece, colour: Uint8Array, dyes: readonly Float64Array[], pattern: Uint8Array): Uint8Array {
+  const factors = factorsOf(piece);
+  const depth = piece.cutout ? 4 : 3;
+  // Cloth's factor is grey, and its other channels hold its relief.
+  const step = piece.finish === "cloth" || piece.finish === "hard" ? 0 : 1;
+  const [reds, greens, blues] = dyes;
+  const pixels = new Uint8Array(pattern.length * depth);
+  for (let texel = 0, from = 0, to = 0; texel < pattern.length; texel++, from += 4, to += depth) {
+    const share = Math.max(colour[from + 3], pattern[texel]);
+    pixels[to] = encoded(factors[colour[from]] * reds[share]);
+    pixels[to + 1] = encoded(factors[colour[from + step]] * greens[share]);
+    pixels[to + 2] = encoded(factors[colour[from + 2 * step]] * blues[share]);
+    if (depth === 4) pixels[to + 3] = colour[from + 3];
   }
-  if (piece.cutout) for (let at = 3; at < pixels.length; at += 4) pixels[at] = colour[at];
   return pixels;
 }
 
@@ -83,10 +85,10 @@ export async function pictureOf(
   texture: KitTexture,
   dye?: readonly number[],
 ): Promise<Buffer> {
-  const [{ size }, undyed] = [texture, Array(3).fill(1 / headroomOf(piece))];
-  const pattern =
-    dye && piece.pattern > 0 ? patternOn(mesh, piece, (await loadTiles())[piece.pattern], size) : undefined;
-  const pixels = paint(piece, texture, dye && piece.trim ? [dye, piece.trim] : [undyed, undyed], pattern);
+  const [{ size, colour }, undyed] = [texture, 1 / headroomOf(piece)];
+  const dyes = upTo(3).map((k) => (dye && piece.trim ? dyesOf(dye[k], piece.trim[k]) : dyesOf(undyed, undyed)));
+  const tile = dye && piece.pattern > 0 ? (await loadTiles())[piece.pattern] : undefined;
+  const pixels = paint(piece, colour, dyes, tile ? patternOn(mesh, piece, tile, size) : new Uint8Array(size * size));
   return sharp(pixels, { raw: { width: size, height: size, channels: piece.cutout ? 4 : 3 } })
     .png({ compressionLevel: 3 })
     .toBuffer();

@@ -41,14 +41,13 @@ function animator(document: Document, times: readonly number[]): Animate {
 
 /**
  * One top node for each agent, over its mesh and joints, and one animation. Without the animation, the first key shows.
- * Given `keptSkeletons`, the agents whom those models play keep their own joints. `onAgent` is called as each is done.
+ * Given `keptSkeletons`, the agents whom those models play keep their own joints.
  */
 export async function glbOf(
   recordings: readonly Recording[],
   times: readonly number[],
   level: number,
   keptSkeletons?: OwnCasting["own"],
-  onAgent?: () => void,
 ): Promise<Uint8Array> {
   const { document, scene } = startDocument("crowd");
   const [animate, meshes] = [animator(document, times), new MeshWriter(document)];
@@ -85,7 +84,6 @@ export async function glbOf(
       await addPart("body", actor.id, body);
       animate(await addPart("face", `${actor.id} face`, face, targets), "weights", weightKeys(recording.faces));
     } else await addPart("body", actor.id, mesh);
-    onAgent?.();
   }
   return new NodeIO().setVertexLayout(VertexLayout.SEPARATE).writeBinary(document);
 }
