@@ -21,7 +21,8 @@ function* commandLines(command, name = "crowdfarm") {
     if (defaultValue !== undefined) yield `${flag} is by default ${defaultValue}`;
     for (const choice of argChoices) yield `${flag} ${choice}`;
   }
-  for (const inner of command.commands) yield* commandLines(inner, `${name} ${inner.name()}`);
+  for (const inner of command.createHelp().visibleCommands(command))
+    if (command.commands.includes(inner)) yield* commandLines(inner, `${name} ${inner.name()}`);
 }
 
 /** Each member is on a line of its own, after the name of what holds it. */

@@ -1,8 +1,4 @@
 import { fork } from "node:child_process";
-import { mkdtempSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { builtFile, type Studio } from "../studio.ts";
 import type { Errand, News } from "./messages.ts";
 
@@ -22,10 +18,7 @@ export function startErrand(
   options: Errand["options"],
   onNews: (news: News) => void,
 ): Underway {
-  // What a killed process leaves behind goes where it can be found.
-  const scratch = mkdtempSync(join(tmpdir(), "crowdfarm-"));
   const child = fork(builtFile("render.worker.js"), {
-    env: { ...process.env, TMPDIR: scratch },
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
   let printed = "";
@@ -40,7 +33,7 @@ export function startErrand(
     child.on("close", (status, signal) =>
       resolve(status === 0 ? undefined : `The process ended with ${signal ?? `status ${status}`}. ${printed}`.trim()),
     );
-  }).finally(() => rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined));
+  });
   return {
     ended,
     stop(seconds) {

@@ -1,11 +1,9 @@
 // A stage is a shot that is kept archived for viewports. One follows the document, and panels may make up others.
 
-import { mkdtempSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Casting } from "../../../src/archive/casting.ts";
 import { weakMemo } from "../../../src/core/memo.ts";
+import { scratchFolder } from "../../../src/core/storage/scratch.ts";
 import type { Draft } from "../../../src/shot/load.ts";
 import { SHOT_VERSION } from "../../../src/shot/schema/shot.ts";
 import { builtFile, type Studio } from "../studio.ts";
@@ -18,7 +16,7 @@ type Word = News | { readonly read: string };
 
 export class Stage {
   readonly thread: Thread<StageFunctions, Word>;
-  private readonly folder = mkdtempSync(join(tmpdir(), "crowdfarm-stage-"));
+  private readonly scratch = scratchFolder();
   private news: News = {};
   private shown = 0;
 
@@ -37,14 +35,14 @@ export class Stage {
     });
     studio.onClose(async () => {
       await this.thread.close();
-      await rm(this.folder, { recursive: true, force: true });
+      await this.scratch.remove();
     });
   }
 
   showDraft(draft: Draft, revision: number, casting?: Casting): void {
     const number = ++this.shown;
     // If the thread dies, that is news.
-    this.thread.call("show", { folder: this.folder, number, revision }, draft, casting).catch(() => undefined);
+    this.thread.call("show", { folder: this.scratch.path, number, revision }, draft, casting).catch(() => undefined);
   }
 
   /** Shows a made-up shot, which names files as the document does. */
