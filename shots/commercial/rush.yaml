@@ -11,26 +11,24 @@ set:
   files: [{ file: ../../out/sets/square.glb, roles: [visible, shadow] }]
 characters:
   hero:
-    {
-      seed: 27,
-      sex: female,
-      age: 30,
-      height: 1.72,
-      bmi: 21,
-      skin: "#9a6444",
-      hair: long,
-      hairColor: "#1d130e",
-      top: fitted-tee,
-      topColor: "#f5bb11",
-      topPattern: plain,
-      bottom: slim-jeans,
-      coat: none,
-      hat: none,
-      glasses: none,
-      bag: none,
-      leftHand: none,
-      rightHand: none,
-    }
+    seed: 27
+    sex: female
+    age: 30
+    height: 1.72
+    bmi: 21
+    skin: "#9a6444"
+    hair: long
+    hairColor: "#1d130e"
+    top: fitted-tee
+    topColor: "#f5bb11"
+    topPattern: plain
+    bottom: slim-jeans
+    coat: none
+    hat: none
+    glasses: none
+    bag: none
+    leftHand: none
+    rightHand: none
 crowds:
   hero:
     cast: hero

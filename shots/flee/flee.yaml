@@ -29,11 +29,9 @@ crowds:
     play: walk
   shoppers:
     place:
-      {
-        area: [[-7.2, 15], [7.2, 15], [7.2, -9], [-7.2, -9]],
-        holes: [[[-1.6, 3.5], [2.4, 3.5], [2.4, -9], [-1.6, -9]]],
-        density: 0.6,
-      }
+      area: [[-7.2, 15], [7.2, 15], [7.2, -9], [-7.2, -9]]
+      holes: [[[-1.6, 3.5], [2.4, 3.5], [2.4, -9], [-1.6, -9]]]
+      density: 0.6
     move: { wander: 4 }
     filters: [{ exaggerate: 1.35, mask: arms }]
     triggers:

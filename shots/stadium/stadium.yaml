@@ -27,22 +27,20 @@ characters:
       font: college
       squad: { 3: SUMMIT, 6: GLACIER, 7: ZEPHYR, 9: TORRENT, 10: COMPASS, 14: LANTERN }
   singer: { population: supporter, wardrobe: supporter, team: *reds, top: jersey, print: player, bag: none }
-  red-player:
-    &player {
-      sex: male,
-      age: 25,
-      bmi: 23,
-      wardrobe: supporter,
-      team: *reds,
-      top: jersey,
-      topColor: "#b3141c",
-      bottom: shorts,
-      bottomColor: "#f0f0ec",
-      hat: none,
-      scarf: none,
-      bag: none,
-      rightHand: none,
-    }
+  red-player: &player
+    sex: male
+    age: 25
+    bmi: 23
+    wardrobe: supporter
+    team: *reds
+    top: jersey
+    topColor: "#b3141c"
+    bottom: shorts
+    bottomColor: "#f0f0ec"
+    hat: none
+    scarf: none
+    bag: none
+    rightHand: none
   blue-player: { <<: *player, team: *blues, topColor: "#1746a2", bottomColor: "#f2c230" }
 paths:
   # Rectangles with true arcs for corners, as a modelling program would export them.
@@ -97,11 +95,9 @@ crowds:
   choir:
     cast: { red: 1, singer: 3 }
     place:
-      {
-        tiers: &lower { along: lower, rows: 28, color: "#30343c" },
-        area: &choir [[-42, 54], [-22, 54], [-22, 70], [-42, 70]],
-        holes: [[[-33, 61.6], [-27, 61.6], [-27, 70], [-33, 70]]],
-      }
+      tiers: &lower { along: lower, rows: 28, color: "#30343c" }
+      area: &choir [[-42, 54], [-22, 54], [-22, 70], [-42, 70]]
+      holes: [[[-33, 61.6], [-27, 61.6], [-27, 70], [-33, 70]]]
     play: { clap: 3, cheer: 2, idle: 2 }
     say: { file: ../../out/sets/chant.wav, loop: true, delay: [0, 0.12] }
   away:

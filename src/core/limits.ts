@@ -52,6 +52,8 @@ export const LIMITS = {
   tiers: 100,
   modelTriangles: 2_000_000,
   partTriangles: 100_000,
+  /** In one file, counting a mesh once for each node that shows it. */
+  setTriangles: 10_000_000,
   sheetPeople: 1000,
   sheetPixels: 2 ** 27,
 

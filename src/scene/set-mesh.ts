@@ -1,6 +1,8 @@
-import type { Node } from "@gltf-transform/core";
+import { type Node, Primitive } from "@gltf-transform/core";
 import { Box3, Matrix4, Vector3 } from "three";
 import { InputError } from "../core/errors.ts";
+import { LIMITS } from "../core/limits.ts";
+import { counted } from "../core/text.ts";
 import { type Asset, readAsset } from "../core/storage/assets.ts";
 import { cached } from "../core/storage/cache.ts";
 import { unpack } from "../core/storage/pack.ts";
@@ -38,10 +40,23 @@ function trianglesOf(nodes: readonly Node[]): Float32Array {
   return triangles;
 }
 
+/** Counts without listing, since a small file may show one mesh very many times. */
+function checkSize(nodes: readonly Node[], file: string): void {
+  let triangles = 0;
+  for (const primitive of nodes.flatMap((node) => node.getMesh()?.listPrimitives() ?? [])) {
+    const corners = (primitive.getIndices() ?? primitive.getAttribute("POSITION"))?.getCount() ?? 0;
+    triangles += primitive.getMode() > Primitive.Mode.TRIANGLES ? corners : corners / 3;
+  }
+  if (triangles > LIMITS.setTriangles)
+    throw new InputError({ file }, `The set has more than the limit of ${counted(LIMITS.setTriangles, "triangle")}.`, "Export a simpler one, or split it into several files.");
+}
+
 async function bakeSetMesh(asset: Asset): Promise<SetMesh> {
   const { document } = await readGltf(await readAsset(asset), asset.name);
+  const nodes = nodesOf(document);
+  checkSize(nodes, asset.name);
   const moving = movingNodesOf(document, asset.name);
-  const [still, moved] = [nodesOf(document).filter((node) => !moving.has(node)), [...moving.keys()]].map(trianglesOf);
+  const [still, moved] = [nodes.filter((node) => !moving.has(node)), [...moving.keys()]].map(trianglesOf);
   if (still.length + moved.length === 0)
     throw new InputError({ file: asset.name }, "The set has no triangles.", "Export it with its meshes.");
   if (!still.every(Number.isFinite) || !moved.every(Number.isFinite))
