@@ -2,10 +2,10 @@ import { type Node, Primitive } from "@gltf-transform/core";
 import { Box3, Matrix4, Vector3 } from "three";
 import { InputError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
-import { counted } from "../core/text.ts";
 import { type Asset, readAsset } from "../core/storage/assets.ts";
 import { cached } from "../core/storage/cache.ts";
 import { unpack } from "../core/storage/pack.ts";
+import { counted } from "../core/text.ts";
 import { readGltf } from "../formats/gltf.ts";
 import { cornersOf } from "../formats/models/gltf-triangles.ts";
 import { movingNodesOf } from "./moving-nodes.ts";
@@ -48,7 +48,11 @@ function checkSize(nodes: readonly Node[], file: string): void {
     triangles += primitive.getMode() > Primitive.Mode.TRIANGLES ? corners : corners / 3;
   }
   if (triangles > LIMITS.setTriangles)
-    throw new InputError({ file }, `The set has more than the limit of ${counted(LIMITS.setTriangles, "triangle")}.`, "Export a simpler one, or split it into several files.");
+    throw new InputError(
+      { file },
+      `The set has more than the limit of ${counted(LIMITS.setTriangles, "triangle")}.`,
+      "Export a simpler one, or split it into several files.",
+    );
 }
 
 async function bakeSetMesh(asset: Asset): Promise<SetMesh> {

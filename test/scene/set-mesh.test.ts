@@ -11,7 +11,12 @@ async function copiesAt(heights, triangles) {
   const primitive = document
     .createPrimitive()
     .setAttribute("POSITION", accessor("VEC3", Float32Array.of(0, 0, 0, 0, 0, 1, 1, 0, 0)))
-    .setIndices(accessor("SCALAR", Uint16Array.from({ length: 3 * triangles }, (_, corner) => corner % 3)));
+    .setIndices(
+      accessor(
+        "SCALAR",
+        Uint16Array.from({ length: 3 * triangles }, (_, corner) => corner % 3),
+      ),
+    );
   const mesh = document.createMesh().addPrimitive(primitive);
   for (const y of heights) scene.addChild(document.createNode().setMesh(mesh).setTranslation([0, y, 0]));
   const content = await new NodeIO().writeBinary(document);
