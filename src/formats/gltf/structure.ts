@@ -10,8 +10,12 @@ const whole = z.int().min(0);
 const name = z.string().nullish();
 const numbers = (length: number) => z.array(z.number()).length(length).optional();
 const list = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape)).optional();
-const texture = z.object({ texCoord: whole.optional() }).optional();
 const factor = z.number().optional();
+const moved = z.object({ offset: numbers(2), scale: numbers(2), rotation: factor, texCoord: whole.optional() });
+const texture = z
+  .object({ texCoord: whole.optional(), extensions: z.object({ KHR_texture_transform: moved.optional() }).optional() })
+  .optional();
+const glossy = z.object({ diffuseFactor: numbers(4), glossinessFactor: factor, diffuseTexture: texture });
 
 const carrier = z.object({ bone: z.string().optional(), node: z.number().optional() }).nullish();
 const carriers = z.union([z.array(carrier), z.record(z.string(), carrier)]).optional();
@@ -50,18 +54,23 @@ const gltf = z.object({
     alphaCutoff: factor,
     emissiveFactor: numbers(3),
     normalTexture: texture,
+    occlusionTexture: texture,
+    emissiveTexture: texture,
+    extensions: z.object({ KHR_materials_pbrSpecularGlossiness: glossy.optional() }).optional(),
     pbrMetallicRoughness: z
       .object({
         baseColorFactor: numbers(4),
         metallicFactor: factor,
         roughnessFactor: factor,
         baseColorTexture: texture,
+        metallicRoughnessTexture: texture,
       })
       .optional(),
   }),
   meshes: list({
     name,
     weights: z.array(z.number()).optional(),
+    primitives: list({ mode: whole.optional() }),
     extras: z
       .union([
         z.object({ targetNames: z.array(name).optional() }),
