@@ -74,7 +74,7 @@ export async function writeBowl(folder) {
   band(set, BOARDS, [-1.5, 0.05], [-1.5, 0.85]);
   band(set, [DARK], [-1.45, 0], [-1.45, 0.9]);
   band(set, [DARK], [BALCONY - 0.1, 10], [BALCONY - 0.1, BALCONY_FLOOR + 0.9]);
-  band(set, BOARDS, [BALCONY - 0.2, BALCONY_FLOOR - 0.5], [BALCONY - 0.2, BALCONY_FLOOR + 0.6]);
+  band(set, BOARDS, [BALCONY - 0.5, BALCONY_FLOOR - 0.5], [BALCONY - 0.5, BALCONY_FLOOR + 0.6]);
   band(set, [CONCRETE], [WALL, 0], [WALL, WALL_TOP - 2]);
   band(set, [PANEL], [WALL, WALL_TOP], [ROOF_EDGE, ROOF_TOP]);
   band(set, [STEEL], [ROOF_EDGE, ROOF_TOP - 0.9], [ROOF_EDGE, ROOF_TOP + 0.5]);

@@ -1,9 +1,14 @@
 # 50,000 in two tiers, seen over the shoulders of the home end, who stand and chant while two waves go round.
 version: 1
 seed: 3
-frames: 1001-1096
+frames: 1001-1144
 resolution: 1280x720
-camera: { position: [-30, 10.75, 63.3], target: [17, -1, -8], focalLength: 21 }
+camera:
+  position: [-30, 10.75, 63.3]
+  ease: true
+  keys: # It zooms in on the wave in the far stand.
+    - { frame: 1072, target: [17, -1, -8], focalLength: 21 }
+    - { frame: 1108, target: [27, 14, -62], focalLength: 95 }
 look:
   environment: { file: ../../out/sets/afternoon.hdr, rotation: -118 }
   exposure: -0.1
