@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { shellWords } from "../../farm/schedulers/shell.ts";
@@ -50,13 +50,16 @@ const bvhOf = (name: string): string => writeBvh(record(name, (BUILT_IN.get(name
 
 async function init(folder: string): Promise<void> {
   const shot = `${basename(resolve(folder)).replace(/^\.+/, "") || "shot"}.yaml`;
+  // The shot comes last, so that a run that was cut short can be finished.
   const files = {
-    [shot]: SHOT,
     "clips/stroll.bvh": bvhOf("walk-relaxed"),
     "clips/greet.bvh": bvhOf("wave"),
     "shot.schema.json": `${JSON.stringify(shotJsonSchema(), null, 2)}\n`,
+    [shot]: SHOT,
   };
-  const taken = Object.keys(files).find((name) => existsSync(join(folder, name)));
+  const clashes = (name: string): boolean =>
+    existsSync(join(folder, name)) && (name === shot || readFileSync(join(folder, name), "utf8") !== files[name]);
+  const taken = Object.keys(files).findLast(clashes);
   if (taken)
     throw new InputError(
       { file: join(folder, taken) },

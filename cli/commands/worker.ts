@@ -70,8 +70,8 @@ export function addWorker(program: Command): void {
   addPluginOption(
     program
       .command(HOST_COMMAND, { hidden: true })
-      .argument("<scratch>")
+
       .option("--threads <count>", "", wholeNumber)
-      .action((scratch: string, { threads }: Flags) => hostTasks(scratch, threads)),
+      .action(({ threads }: Flags) => hostTasks(threads)),
   );
 }

@@ -1,12 +1,12 @@
-import { readdir, rm } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, parse } from "node:path";
 import type { Troupe } from "../../src/archive/troupe.ts";
-import { publish } from "../../src/core/storage/files.ts";
+import { publish, publishWith, withDraft } from "../../src/core/storage/files.ts";
 import type { Selection } from "../../src/export/selection.ts";
 import { STAGE_FILE, type StageSpec, writeStage } from "../../src/export/usd/stage.ts";
 import type { Listeners } from "../api.ts";
 
-/** The root layer is written after all that it names. What an earlier export left in its folder is then removed. */
+/** An earlier export stays whole until this one is ready. What is left of it in its folder is then removed. */
 export async function exportUsd(
   file: string,
   troupe: Troupe,
@@ -16,16 +16,22 @@ export async function exportUsd(
 ): Promise<void> {
   const [folder, written] = [`${parse(file).name}_usd`, new Set<string>()];
   const within = (path: string): string => join(dirname(file), folder, path);
-  const write: StageSpec["write"] = (path, content) => {
-    written.add(path);
-    return publish(within(path), content);
-  };
+
   let done = 0;
   const onAgent = (): void => {
     listeners.signal?.throwIfAborted();
     listeners.onProgress?.({ phase: "export", done: ++done, total: selection.agents.length });
   };
-  await publish(file, await writeStage(troupe, selection, { ...spec, folder, write, onAgent }));
+  await withDraft(within("layers"), async (draft) => {
+    const write: StageSpec["write"] = async (path, content) => {
+      written.add(path);
+      await mkdir(dirname(join(draft, path)), { recursive: true });
+      await writeFile(join(draft, path), content);
+    };
+    const root = await writeStage(troupe, selection, { ...spec, folder, write, onAgent });
+    for (const path of written) await publishWith(within(path), (own) => rename(join(draft, path), own));
+    await publish(file, root);
+  });
   for (const found of await readdir(within("."), { recursive: true })) {
     const path = found.replaceAll("\\", "/");
     if (STAGE_FILE.test(path) && !written.has(path)) await rm(within(path));

@@ -75,7 +75,7 @@ export const DENSITY_COLOURS: readonly (readonly number[])[] = [
 const SPREAD_METRES = 0.8;
 
 /** People a square metre at each pixel, with each person spread over a Gaussian. */
-export function densityOn(grid: Sheet, people: readonly Spot[]): Float32Array {
+function densityOn(grid: Sheet, people: readonly Spot[]): Float32Array {
   const density = new Float32Array(grid.width * grid.height);
   const sigma = Math.max(SPREAD_METRES * grid.scale, 0.7);
   const [reach, peak] = [3.5 * sigma, grid.scale ** 2 / (2 * Math.PI * sigma ** 2)];

@@ -6,7 +6,7 @@ import type { Plan } from "./plan.ts";
  * The format has no escape for `{{`, so all the user's text is in parameters' defaults, which are not format strings.
  * The job's file then passes through a task parameter of the type PATH, which the scheduler maps for each worker.
  */
-export function openJdTemplate({ shot, launch, jobFile, steps }: Plan): object {
+function openJdTemplate({ shot, launch, jobFile, steps }: Plan): object {
   const text = (name: string, value: string, description: string) => ({
     name,
     type: "STRING",

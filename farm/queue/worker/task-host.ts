@@ -1,6 +1,5 @@
 // The inside of a worker's task process. It never sees Redis.
 
-import { rm } from "node:fs/promises";
 import { InputError, WorkError } from "../../../src/core/errors.ts";
 import { Drawer } from "../../../src/render/browser/drawer.ts";
 import { STOP_SIGNALS } from "../../interruption.ts";
@@ -13,8 +12,8 @@ import type { Answers, Briefing, Reply, Request } from "./messages.ts";
 /** Time enough for a write in hand to end and remove its draft. */
 const LEAVING_MILLISECONDS = 1000;
 
-/** Answers the worker until it hangs up or dies, and then ends the process. `scratch` is removed at the end. */
-export async function hostTasks(scratch: string, threads: number | undefined): Promise<never> {
+/** Answers the worker until it hangs up or dies, and then ends the process.  */
+export async function hostTasks(threads: number | undefined): Promise<never> {
   if (!process.send) throw new InputError(undefined, "Only a worker can start this.", "Run `crowdfarm worker`.");
   // A signal to the whole group asks the worker to drain, which needs this process alive.
   for (const signal of STOP_SIGNALS) process.on(signal, () => undefined);
@@ -46,6 +45,6 @@ export async function hostTasks(scratch: string, threads: number | undefined): P
   await Promise.race([inHand, new Promise((resolve) => setTimeout(resolve, LEAVING_MILLISECONDS))]);
   // The task may have started another browser on finding the first gone.
   await drawer.close();
-  await rm(scratch, { recursive: true, force: true }).catch(() => undefined);
+
   process.exit(0);
 }

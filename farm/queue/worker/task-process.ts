@@ -4,7 +4,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { join } from "node:path";
 import { WorkError } from "../../../src/core/errors.ts";
-import { scratchFolder } from "../../../src/core/storage/scratch.ts";
 import { withDeadline } from "../../../src/core/system/deadline.ts";
 import { PRODUCT_ROOT } from "../../../src/core/system/product.ts";
 import { errorOf } from "./blame.ts";
@@ -12,7 +11,7 @@ import { bytesUsedBy, familyOf } from "./memory.ts";
 import type { Answers, Briefing, Reply, Request } from "./messages.ts";
 
 export interface ProcessOptions {
-  /** The words after `crowdfarm` that run `hostTasks`. Its scratch folder is added to them. */
+  /** The words after `crowdfarm` that run `hostTasks`.  */
   readonly command: readonly string[];
   /** For the process and its browser together. */
   readonly memoryGigabytes?: number;
@@ -44,19 +43,18 @@ export class TaskProcess {
 
   private start(): Running {
     const { command, memoryGigabytes } = this.options;
-    // What a killed process leaves goes where it can be removed at once.
-    const scratch = scratchFolder();
-    const child = fork(join(PRODUCT_ROOT, "bin", "crowdfarm.js"), [...command, scratch.path], {
+
+    const child = fork(join(PRODUCT_ROOT, "bin", "crowdfarm.js"), command, {
       execArgv: memoryGigabytes ? [`--max-old-space-size=${Math.ceil(memoryGigabytes * 1024)}`] : [],
-      env: { ...process.env, CROWDFARM_FARM: undefined, TMPDIR: scratch.path },
+      env: { ...process.env, CROWDFARM_FARM: undefined },
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
     const ended = new Promise<string>((resolve) => {
       child.on("exit", (status, signal) => resolve(signal ?? `status ${status}`));
       child.on("error", (error) => resolve(error.message));
-    }).then(async (how) => {
+    }).then((how) => {
       if (this.running?.child === child) this.running = undefined;
-      await scratch.remove();
+
       running.onEnd?.(how);
     });
     const running: Running = { child, ended };

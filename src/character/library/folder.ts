@@ -30,11 +30,12 @@ export async function versionsIn(folder: string): Promise<number[]> {
 }
 
 /** Stores the files as the next version, and gives its number. Two who publish at once get different numbers. */
-export function addVersion(folder: string, files: Record<string, string | Uint8Array>): Promise<number> {
-  return withDraft(join(folder, "version"), async (draft) => {
+export async function addVersion(folder: string, files: Record<string, string | Uint8Array>): Promise<number> {
+  const next = ((await versionsIn(folder)).at(-1) ?? 0) + 1;
+  return withDraft(versionFolder(folder, next), async (draft) => {
     await mkdir(draft);
     for (const [name, content] of Object.entries(files)) await writeFile(join(draft, name), content);
-    for (let version = ((await versionsIn(folder)).at(-1) ?? 0) + 1; ; version++)
+    for (let version = next; ; version++)
       try {
         await rename(draft, versionFolder(folder, version));
         return version;

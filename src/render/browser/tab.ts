@@ -17,6 +17,8 @@ const CLOSE_SECONDS = 5;
 
 /** Only our own page is loaded, and we keep our own deadlines. */
 const FLAGS = [
+  // The page runs only our script and decodes no file. The sandbox cannot start as root, in a chroot, or in most containers.
+  "--no-sandbox",
   "--disable-gpu-watchdog",
   "--no-proxy-server",
   "--disable-component-update",
@@ -103,7 +105,7 @@ export class Tab {
       userDataDir: await mkdtemp(join(this.scratch.path, kind)),
       // Chromium would keep a copy of every request and its pixels, for a debugger to look at.
       networkEnabled: false,
-      args: [...FLAGS, ...flags, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])],
+      args: [...FLAGS, ...flags],
       env: { ...process.env, ...env, ...(threads ? { LP_NUM_THREADS: String(threads) } : {}) },
       timeout: START_SECONDS * 1000,
       protocolTimeout: 0,
