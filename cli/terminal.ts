@@ -4,6 +4,7 @@ import { SingleBar } from "cli-progress";
 import type { Listeners, Progress } from "../farm/api.ts";
 import { INTERRUPTED_STATUS, wasInterrupted } from "../farm/interruption.ts";
 import { formatSeconds, type Mark, secondsLeft } from "../farm/time-left.ts";
+import { onFirstBake } from "../src/character/kit/bakers.ts";
 import { InputError, messageOf, WorkError } from "../src/core/errors.ts";
 import { explainWriteError } from "../src/core/storage/files.ts";
 
@@ -34,6 +35,16 @@ export function note(line: string): void {
 
 export function warn(warning: string): void {
   note(`Warning: ${warning}`);
+}
+
+/** Explains the wait, should one of the kit's parts have to be baked. */
+export function announceBaking(): void {
+  // On a terminal, a progress bar holds the line.
+  onFirstBake(() =>
+    note(
+      `${process.stderr.isTTY ? "\n" : ""}Preparing the people's parts. This machine does that once, and it may take minutes.`,
+    ),
+  );
 }
 
 /** Prints an error, and raises the exit status to suit it. `CROWDFARM_DEBUG=1` adds the stack. */

@@ -9,7 +9,7 @@ import { interruption } from "../../farm/interruption.ts";
 import { counted } from "../../src/core/text.ts";
 import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPictureOptions, addPluginOption, jsonOption, wholeNumber } from "../options.ts";
-import { fail, say, warn, withProgress } from "../terminal.ts";
+import { announceBaking, fail, say, warn, withProgress } from "../terminal.ts";
 
 interface Flags extends ConformOptions {
   readonly json?: boolean;
@@ -33,6 +33,7 @@ function report({ movie, frames, events, shots }: ConformResult, { dryRun }: Fla
 
 async function conform(file: string, shots: readonly string[], flags: Flags): Promise<void> {
   const signal = interruption();
+  announceBaking();
   try {
     const result = await conformCut(file, shots, {
       ...flags,

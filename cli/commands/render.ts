@@ -9,7 +9,7 @@ import { Drawer } from "../../src/render/browser/drawer.ts";
 import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
 import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPluginOption, addShotOptions, jsonOption } from "../options.ts";
-import { fail, note, say, withProgress } from "../terminal.ts";
+import { announceBaking, fail, note, say, withProgress } from "../terminal.ts";
 
 interface Flags extends JobOptions, FarmOptions {
   readonly dryRun?: boolean;
@@ -32,6 +32,7 @@ function report(result: RenderResult, { json, dryRun, detach }: Flags): void {
 
 async function render(files: readonly string[], flags: Flags): Promise<void> {
   const [drawer, signal] = [new Drawer(), interruption()];
+  announceBaking();
   // A watched shot is forced only once, or every save would redraw everything.
   const rendered = new Set<string>();
   const renderOne = async (loaded: LoadedShot, stop: AbortSignal = signal): Promise<void> => {

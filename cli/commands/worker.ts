@@ -7,7 +7,7 @@ import { hostTasks } from "../../farm/queue/worker/task-host.ts";
 import { InputError } from "../../src/core/errors.ts";
 import { farmOption, positiveNumber } from "../farm-options.ts";
 import { addExamples, addPluginOption, repeated, wholeNumber } from "../options.ts";
-import { note } from "../terminal.ts";
+import { announceBaking, note } from "../terminal.ts";
 
 interface Flags {
   readonly farm?: string;
@@ -72,6 +72,9 @@ export function addWorker(program: Command): void {
       .command(HOST_COMMAND, { hidden: true })
 
       .option("--threads <count>", "", wholeNumber)
-      .action(({ threads }: Flags) => hostTasks(threads)),
+      .action(({ threads }: Flags) => {
+        announceBaking();
+        return hostTasks(threads);
+      }),
   );
 }

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import opentype, { type Font } from "opentype.js";
+import type { Font } from "opentype.js";
 
 const EM = 100;
 
@@ -14,6 +14,8 @@ export class Labels {
   private constructor(private readonly font: Font) {}
 
   static async load(): Promise<Labels> {
+    // Loaded late, since every command would wait for it.
+    const { default: opentype } = await import("opentype.js");
     const file = createRequire(import.meta.url).resolve("@fontsource/oswald/files/oswald-latin-400-normal.woff");
     return new Labels(opentype.parse(new Uint8Array(await readFile(file)).buffer));
   }

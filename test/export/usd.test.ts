@@ -10,7 +10,7 @@ import { cameraAt, project } from "../../src/scene/camera/camera.ts";
 import { loadShot } from "../../src/shot/load.ts";
 import { hasUsd, readStage, usdTool } from "../support/outside/usd.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
-import { outside, scratch, write, writeShot } from "../support/workspace.ts";
+import { hashesIn, outside, scratch, write, writeShot } from "../support/workspace.ts";
 
 const ODD = '-1 "odd" \\ é =%s @<a>';
 const SHOT = {
@@ -152,4 +152,14 @@ test("an export removes the files of the one before it, and no others", async ()
     ["0000.usda"],
     [expect.stringMatching(/^[0-9a-f]{16}\.usda$/), "mine.usda"],
   ]);
+});
+
+test("an export that is stopped leaves the one before it as it was", async () => {
+  const { folder } = await exported("a.usda", { batchSize: 1 });
+  const [before, stop] = [hashesIn(join(folder, "a_usd/batches")), new AbortController()];
+  const onProgress = ({ phase, done }) => phase === "export" && done === 2 && stop.abort();
+  const again = exported("a.usda", { batchSize: 1, frames: 1001, onProgress, signal: stop.signal }, SHOT, folder);
+  await expect(again).rejects.toMatchObject({ name: "AbortError" });
+  expect(hashesIn(join(folder, "a_usd/batches"))).toEqual(before);
+  expect(readdirSync(join(folder, "a_usd")).filter((name) => name.startsWith("."))).toEqual([]);
 });

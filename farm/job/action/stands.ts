@@ -7,13 +7,14 @@ import type { SetSource } from "../../../src/scene/set.ts";
 import type { LoadedShot } from "../../../src/shot/load.ts";
 import { USUAL_ROLES } from "../../../src/shot/schema/set.ts";
 
-/** The meshes of the shot's tiers: of all, or of those that are to be built. Crowds with equal tiers share a stand. */
+/** The meshes of the shot's tiers: of all, or of those that are to be built. Crowds with equal tiers share a stand, in the first's colour. */
 export function standParts({ shot, errorAt }: LoadedShot, all: boolean): StandPart[] {
   const seen = new Set<string>();
   return Object.entries(shot.crowds).flatMap(([crowd, { place }]) => {
     const { tiers } = place;
-    if (!tiers || !(all || tiers.build) || seen.has(JSON.stringify(tiers))) return [];
-    seen.add(JSON.stringify(tiers));
+    const shape = JSON.stringify({ ...tiers, color: undefined });
+    if (!tiers || !(all || tiers.build) || seen.has(shape)) return [];
+    seen.add(shape);
     const fail: Fail = (keys, problem, remedy) => errorAt(["crowds", crowd, "place", ...keys], problem, remedy);
     const path = bakePath(tiers.along, shot.paths[tiers.along], errorAt);
     const seating = seatingOf(tiers, seatsInTiers(tiers, path, fail));

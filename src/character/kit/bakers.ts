@@ -16,6 +16,8 @@ const queue = new PQueue({ concurrency: Math.min(MOST_THREADS, availableParallel
 const idle = new Map<Worker, NodeJS.Timeout>();
 const underway = new Map<string, Promise<Uint8Array>>();
 
+export const onFirstBake = (listener: () => void): void => void queue.once("active", listener);
+
 async function bake(path: string): Promise<Uint8Array> {
   const [waiting] = idle.keys();
   const worker = waiting ?? new Worker(join(PRODUCT_ROOT, "dist", "baker.js"), { execArgv: [] });
