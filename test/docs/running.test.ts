@@ -3,28 +3,52 @@ import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { parse } from "yaml";
+import { renderShot } from "../../farm/operations.ts";
 import { blocksIn } from "../../scripts/manual/examples.ts";
 import { followTutorial } from "../../scripts/manual/tutorial.ts";
 import { PRODUCT_ROOT } from "../../src/core/system/product.ts";
+import { Drawer } from "../../src/render/browser/drawer.ts";
+import { loadShot } from "../../src/shot/load.ts";
 import { walkers } from "../support/walkers.ts";
 import { crowdfarm, scratch, write, writeShot } from "../support/workspace.ts";
 import { spansOf } from "./manual.ts";
 
+const drawer = new Drawer();
+afterAll(() => drawer.close());
+
+/** Does a `render` command's work for one frame, in a browser that stays open. A draft has tiles enough to show a retake. */
+async function renderSmall(words, folder, warnings) {
+  const flag = (name) => (words.includes(name) ? words[words.indexOf(name) + 1] : undefined);
+  const options = {
+    out: join(folder, flag("--out") ?? "out/square"),
+    frames: 1060,
+    quality: flag("--quality") ?? "draft",
+    resolution: flag("--quality") ? "32x18" : "448x252",
+    movie: !words.includes("--no-movie"),
+    dryRun: words.includes("--dry-run"),
+    onWarning: (warning) => warnings.push(warning),
+  };
+  return renderShot(await loadShot(join(folder, words[1])), options, drawer);
+}
+
 test("the tutorial ends in a movie with no warning, and its note and its new clip each redraw only some tiles", async () => {
-  const [folder, drawn] = [scratch(), []];
+  const [folder, drawn, warnings] = [scratch(), [], []];
   await followTutorial(folder, {
     async run(words) {
       // `doctor` has tests of its own, and depends on the machine.
       if (words[0] === "doctor") return;
-      const small = words[0] === "render" ? ["--resolution", "448x252", "--frames", "1060", "--json"] : [];
-      const { status, stdout, stderr } = await crowdfarm([...words, ...small], { cwd: folder });
-      expect({ status, stderr }).toEqual({ status: 0, stderr: expect.not.stringContaining("Warning") });
-      if (words[0] === "render") drawn.push(JSON.parse(stdout).tiles);
+      if (words[0] === "render") drawn.push((await renderSmall(words, folder, warnings)).tiles);
+      else
+        expect(await crowdfarm(words, { cwd: folder })).toMatchObject({
+          status: 0,
+          stderr: expect.not.stringContaining("Warning"),
+        });
     },
     look() {},
   });
+  expect(warnings).toEqual([]);
   const shares = drawn.map(({ rendered, total }) => (rendered === 0 ? "none" : rendered < total ? "some" : "all"));
   // The first frame and the walkers; the note, as a dry run and then drawn; the new clip; and the final frame.
   expect(shares).toEqual(["all", expect.not.stringMatching("none"), "some", "some", "some", "all"]);
