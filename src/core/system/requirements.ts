@@ -32,7 +32,7 @@ export const CHROMIUM: Requirement = {
     "C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe",
   ]),
   // Ubuntu ships Chromium only as a snap, which this package installs.
-  apt: [isUbuntu() ? "chromium-browser" : "chromium-headless-shell"],
+  apt: isUbuntu() ? ["chromium-browser"] : ["chromium-headless-shell", "chromium-sandbox"],
   brew: "brew install --cask google-chrome",
   winget: "winget install Google.Chrome",
 };

@@ -15,10 +15,12 @@ declare const crowdfarm: PageApi;
 const START_SECONDS = 90;
 const CLOSE_SECONDS = 5;
 
+/** Chromium will not start its sandbox as root. Everyone else keeps it. */
+const IS_ROOT = process.getuid?.() === 0;
+const SANDBOX_REMEDY = " Without user namespaces, as in many containers, Chromium needs the package chromium-sandbox.";
+
 /** Only our own page is loaded, and we keep our own deadlines. */
 const FLAGS = [
-  // The page runs only our script and decodes no file. The sandbox cannot start as root, in a chroot, or in most containers.
-  "--no-sandbox",
   "--disable-gpu-watchdog",
   "--no-proxy-server",
   "--disable-component-update",
@@ -88,7 +90,8 @@ export class Tab {
         `CROWDFARM_GPU names "${backends[0].card}", which Chromium could not use (${failures.join("; ")}).`,
         "Give a card's whole name, as `vulkaninfo --summary` has it.",
       );
-    throw new WorkError(`Chromium gave no WebGL 2 (${failures.join("; ")}).`, "Run `crowdfarm doctor`.", true);
+    const remedy = `Run \`crowdfarm doctor\`.${process.platform === "linux" && !IS_ROOT ? SANDBOX_REMEDY : ""}`;
+    throw new WorkError(`Chromium gave no WebGL 2 (${failures.join("; ")}).`, remedy, true);
   }
 
   private async launch(
@@ -105,7 +108,7 @@ export class Tab {
       userDataDir: await mkdtemp(join(this.scratch.path, kind)),
       // Chromium would keep a copy of every request and its pixels, for a debugger to look at.
       networkEnabled: false,
-      args: [...FLAGS, ...flags],
+      args: [...FLAGS, ...flags, ...(IS_ROOT ? ["--no-sandbox"] : [])],
       env: { ...process.env, ...env, ...(threads ? { LP_NUM_THREADS: String(threads) } : {}) },
       timeout: START_SECONDS * 1000,
       protocolTimeout: 0,
