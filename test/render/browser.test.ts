@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { draw } from "../support/drawing.ts";
