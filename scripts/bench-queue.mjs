@@ -1,17 +1,9 @@
 // Measures what a task and an idle worker cost Redis: `npx zx scripts/bench-queue.mjs [--workers 1000] [--tasks 5000]`.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { argv, fs, os, path } from "zx";
-import { importSource, runPackage } from "./run.mjs";
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
+import { freePort, importSource, runPackage } from "./run.mjs";
 
 if (!(await fs.pathExists("dist/code-hashes.json"))) await runPackage("zx", ["scripts/build.mjs"]);
 const { REDIS, required } = await importSource("src/core/system/requirements.ts");

@@ -1,9 +1,10 @@
 // Installs the committed package in empty folders, from its tarball and from git, and renders a new shot with each.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { pathToFileURL } from "node:url";
 import { $, fs, path, tmpdir } from "zx";
+import { freePort } from "./run.mjs";
 
 const PROGRAM = "node_modules/crowdfarm/bin/crowdfarm.js";
 const SMALL = ["street/street.yaml", "--frames", "1001,1040", "--resolution", "320x180", "--json"];
@@ -18,14 +19,6 @@ async function checkContents(tarball) {
       .map((name) => `lacks ${name}`),
   ];
   if (faults.length > 0) throw new Error(`The tarball ${faults.join(", ")}.`);
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 /** An installed worker must draw the bytes that the installed command drew by itself. */

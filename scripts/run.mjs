@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { createRequire } from "node:module";
+import { createServer } from "node:net";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { fs, path } from "zx";
@@ -33,4 +35,12 @@ export async function importSource(file) {
     logLevel: "warning",
   });
   return import(pathToFileURL(outfile));
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
 }

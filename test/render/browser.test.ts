@@ -12,12 +12,17 @@ const SHOT = {
 
 /** One of the browser's own helper processes. They share its process group. */
 function helperOf(browser, type) {
-  const rows = spawnSync("ps", ["-eww", "-o", "pid=,pgid=,args="], { encoding: "utf8" })
-    .stdout.split("\n")
-    .map((row) => row.trim().split(/\s+/));
-  return rows
-    .filter(([, group, ...args]) => Number(group) === browser && args.includes(`--type=${type}`))
-    .map(([pid]) => Number(pid));
+  const read = (pid, file) => {
+    try {
+      return readFileSync(`/proc/${pid}/${file}`, "utf8");
+    } catch {
+      return "";
+    }
+  };
+  return readdirSync("/proc")
+    .map(Number)
+    .filter((pid) => Number(/.*\) \S \d+ (\d+)/s.exec(read(pid, "stat"))?.[1]) === browser)
+    .filter((pid) => read(pid, "cmdline").includes(`--type=${type}`));
 }
 
 test.each([
