@@ -1,7 +1,6 @@
 // Measures what a task and an idle worker cost Redis: `npx zx scripts/bench-queue.mjs [--workers 1000] [--tasks 5000]`.
 
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { argv, fs, os, path } from "zx";
 import { freePort, importSource, runPackage } from "./run.mjs";
 

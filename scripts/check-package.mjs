@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { pathToFileURL } from "node:url";
-import { $, fs, path, tmpdir } from "zx";
+import { $, fs, path, retry, tmpdir } from "zx";
 import { freePort } from "./run.mjs";
 
 const PROGRAM = "node_modules/crowdfarm/bin/crowdfarm.js";
@@ -45,8 +45,11 @@ async function checkStudio(cwd, env) {
   const ended = once(studio, "close");
   try {
     const address = String((await Promise.race([once(studio.stdout, "data"), ended]))[0]).trim();
+    // The tracks are there only once a thread has placed the shot.
     for (const name of ["app.js", "app.css", "stage/tracks/shot"])
-      if (!(await fetch(address + name)).ok) throw new Error(`The installed studio does not serve ${name}.`);
+      await retry(120, "500ms", async () => {
+        if (!(await fetch(address + name)).ok) throw new Error(`The installed studio does not serve ${name}.`);
+      });
     const survey = await (
       await fetch(`${address}render/survey`, { method: "POST", body: '{"quality":"draft"}' })
     ).json();
