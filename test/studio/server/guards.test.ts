@@ -14,7 +14,7 @@ let [studio, port, token] = [null, "", ""];
 beforeAll(async () => {
   for (const name of ["secret.yaml", "secret.png", "secret"]) write(root, name, `${SECRET}: 1\n`);
   write(root, "library/walk.bvh", builtInBvh("walk"));
-  write(root, "shared.yaml", "sun: { azimuth: 10 }\n");
+  write(root, "common.yaml", "sun: { azimuth: 10 }\n");
   write(folder, "own.png", "");
   symlinkSync(join(root, "secret.png"), join(folder, "link.png"));
   symlinkSync(join(root, "secret"), join(folder, "bare"));
@@ -22,7 +22,7 @@ beforeAll(async () => {
   mkdirSync(join(folder, "out/shot/frames"), { recursive: true });
   for (const name of ["frames/shot.1001.png", "shot.mp4"])
     symlinkSync(join(root, "secret.png"), join(folder, "out/shot", name));
-  studio = await serve(writeShot(folder, { look: "../shared.yaml", clips: { named: "../library/walk.bvh" } }));
+  studio = await serve(writeShot(folder, { look: "../common.yaml", clips: { named: "../library/walk.bvh" } }));
   [port, token] = [new URL(studio.address).port, new URL(studio.address).pathname];
 });
 
@@ -126,7 +126,7 @@ test("a patch may name what is in the folder or was named on disk, and change a 
   await edit(["look", "sun", "elevation"], 12);
   await expect(studio.call("document/look-file", { name: "../stolen" })).rejects.toThrow("cannot name a file");
   await studio.call("document/save", {});
-  expect(readFileSync(join(root, "shared.yaml"), "utf8")).toBe("sun: { azimuth: 10, elevation: 12 }\n");
+  expect(readFileSync(join(root, "common.yaml"), "utf8")).toBe("sun: { azimuth: 10, elevation: 12 }\n");
 });
 
 test("a port in use, a wrong port, a folder and a mistyped name each get a plain message", async () => {
