@@ -20,16 +20,19 @@ export const shotFile = section({
     .describe("Names the frames and the movie. By default the file's name."),
   seed: seed.default(0).describe("Decides places, people and phases."),
   frames: z
-    .union([z.string(), frame])
+    .union([z.string(), frame], { error: "That is not a range of frames.\nWrite first and last, as in 1001-1096." })
     .default("1001-1048")
     .describe("The cut, such as 1001-1096, or 1001-1100x2,1200."),
   origin: frame.optional().describe("The frame at which agents stand as placed. By default 1001."),
   fps: z.union([z.number(), z.string()]).default(24).describe("Frames a second, such as 24, 23.976 or 24000/1001."),
   timecode: z
-    .string()
+    .string({ error: 'That is not a timecode.\nWrite hours, minutes, seconds and frames, as in "01:00:00:00".' })
     .optional()
     .describe("The source timecode of the origin, by which cut lists find frames. By default its frame number."),
-  resolution: z.string().default("1920x1080").describe("Width and height in pixels."),
+  resolution: z
+    .string({ error: "That is not a resolution.\nWrite width and height, as in 1920x1080." })
+    .default("1920x1080")
+    .describe("Width and height in pixels."),
   camera: camera.prefault({}).describe("Still, keyed, or from a file."),
   look: z.union([look, fileName]).prefault({}).describe("Light and colour, or the name of a file that holds them."),
   output: output.prefault({}).describe("What the frames hold, and what the movie shows."),
