@@ -63,9 +63,18 @@ export interface Decal {
   readonly rotate?: number;
 }
 
+const HANDS = ["leftHand", "rightHand"] as const;
+
+/** Whether a bag hangs from the left hand, and from the right. Nothing, where neither has one. */
+export function luggageOf(features: Features): boolean[] | undefined {
+  const laden = HANDS.map((zone) => Boolean(PARTS[zone][features[zone]]?.tags.includes("carried")));
+  return laden.includes(true) ? laden : undefined;
+}
+
 /** The same person with nothing hanging from their hands, where it would stand out across the lap of someone seated. */
 export function withoutLuggage(features: Features): Features {
-  const isLuggage = ([zone, part]: [string, string]): boolean =>
-    (zone === "leftHand" || zone === "rightHand") && Boolean(PARTS[zone][part]?.tags.includes("carried"));
-  return Object.fromEntries(Object.entries(features).filter((entry) => !isLuggage(entry)));
+  const laden = luggageOf(features);
+  if (!laden) return features;
+  const dropped: string[] = HANDS.filter((_, side) => laden[side]);
+  return Object.fromEntries(Object.entries(features).filter(([key]) => !dropped.includes(key)));
 }

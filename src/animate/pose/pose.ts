@@ -8,6 +8,7 @@ import { OVERRIDE, overridesStart, STATE, stateEnd } from "../state.ts";
 import { clearArm, liftOutOfFloor } from "./clearance.ts";
 import { mixLayers } from "./layers.ts";
 import { aimFeet, reachFoot } from "./legs.ts";
+import { hangLadenArms } from "./luggage.ts";
 import { chainJoints, type Pose } from "./skeleton.ts";
 import { clearThigh } from "./thighs.ts";
 
@@ -51,6 +52,7 @@ export function poseAgent(pose: Pose, state: Float32Array, at: number, body: Bod
   const { anatomy, offsetJoints, offsets } = body;
   const overridden = state[at + STATE.overrideCount] > 0;
   mixLayers(pose.local, state, at, clips);
+  hangLadenArms(pose.local, body);
   for (let i = 0; i < offsetJoints.length; i++)
     multiply(pose.local, offsetJoints[i] * 4, offsets, i * 4, pose.local, offsetJoints[i] * 4);
   if (overridden) applyOverrides(pose, state, at, 0, JOINT.leftShoulder);
@@ -74,14 +76,9 @@ export function poseAgent(pose: Pose, state: Float32Array, at: number, body: Bod
 }
 
 /** Only the clips' rotations about the pelvis, for a figure too small to show a foot that slides or a hand that sinks. */
-export function poseRoughly(
-  pose: Pose,
-  state: Float32Array,
-  at: number,
-  { anatomy }: Body,
-  clips: readonly Clip[],
-): void {
+export function poseRoughly(pose: Pose, state: Float32Array, at: number, body: Body, clips: readonly Clip[]): void {
   mixLayers(pose.local, state, at, clips);
-  placeHips(pose, state, at, anatomy);
-  chainJoints(pose, anatomy, 1, JOINT_COUNT);
+  hangLadenArms(pose.local, body);
+  placeHips(pose, state, at, body.anatomy);
+  chainJoints(pose, body.anatomy, 1, JOINT_COUNT);
 }

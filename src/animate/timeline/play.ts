@@ -33,7 +33,10 @@ export interface Play extends ShelvedClip {
 export function playOf(cue: Cue, shelf: Shelf, body: Body, address: Address, vary: number): Play {
   const own = below(address, cue.clip);
   const freedom = shelf.freedomOf(cue);
-  const mirrored = cue.mirror ?? (freedom.mirror && !isLayer(cue) && randomAt(own, "mirror") < Math.min(0.5, vary));
+  // Built-in gestures are right-handed, and someone with a bag makes them with the free hand.
+  const { laden } = body.anatomy;
+  const turned = laden && !shelf.get(cue, false).clip.gait ? laden[1] : randomAt(own, "mirror") < Math.min(0.5, vary);
+  const mirrored = cue.mirror ?? (freedom.mirror && !isLayer(cue) && turned);
   const shelved = shelf.get(cue, mirrored);
   const { gait, loops, seconds } = shelved.clip;
   const scattered = cue.start === undefined && loops && cue.offset === undefined && !cue.warp;

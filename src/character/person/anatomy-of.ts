@@ -5,7 +5,7 @@ import type { Anatomy } from "../../rig/anatomy.ts";
 import { flatOf } from "../../rig/flat.ts";
 import { JOINT_COUNT, JOINTS, PARENTS, SIDES } from "../../rig/humanoid.ts";
 import { PARTS } from "../catalogue.ts";
-import { type Features, statureOf } from "../features.ts";
+import { type Features, luggageOf, statureOf } from "../features.ts";
 import type { Figure } from "./figure.ts";
 import { LANDMARKS, type Landmark } from "./kit-types.ts";
 import { carriedBy, wornReaches } from "./reaches.ts";
@@ -80,6 +80,7 @@ export function anatomyOf({ landmarks }: Figure, features: Features): Anatomy {
     hipRadius: hipRadius + size * Math.max(onHips, wearsSkirt ? SKIRT_BULK : 0),
     reaches: wornReaches(features, traits.height, hipRadius),
     carries: carriedBy(features),
+    laden: luggageOf(features),
     chestRadius: at("chestSide").x + size * onChest,
     bellyDepth: at("belly").z,
     seatDepth: -at("seat").z,
