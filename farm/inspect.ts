@@ -11,6 +11,7 @@ import { InputError, WorkError } from "../src/core/errors.ts";
 import { crowdOf } from "../src/core/id-patterns.ts";
 import { readIfThere, readInput } from "../src/core/storage/files.ts";
 import { hashBytes } from "../src/core/storage/hash.ts";
+import { counted } from "../src/core/text.ts";
 import { beginsAsFrame, readFrame } from "../src/render/frames/frame-file.ts";
 
 export interface ArchiveFacts {
@@ -50,6 +51,16 @@ export interface FrameFacts {
   readonly clips: readonly string[];
 }
 
+export interface FolderFacts {
+  readonly kind: "frames";
+  readonly path: string;
+  /** Layers' frames count too. */
+  readonly files: number;
+  readonly bytes: number;
+}
+
+const MOST_NAMED = 10;
+
 async function inspectArchive(path: string): Promise<ArchiveFacts> {
   const index = await readIndex(path);
   const crowds = new Map<string, number>();
@@ -82,10 +93,15 @@ async function inspectArchive(path: string): Promise<ArchiveFacts> {
   };
 }
 
-async function inspectFrame(path: string): Promise<FrameFacts> {
-  const [start, found] = [(await readInput(path)).subarray(0, 64), await readFrame(path)];
+async function frameAt(path: string): ReturnType<typeof readFrame> {
+  const found = await readFrame(path);
   if (found.state === "foreign")
     throw new InputError({ file: path }, "A later crowdfarm wrote this frame.", "Update crowdfarm.");
+  return found;
+}
+
+async function inspectFrame(path: string): Promise<FrameFacts> {
+  const [start, found] = [(await readInput(path)).subarray(0, 64), await frameAt(path)];
   if (found.state !== "whole")
     throw beginsAsFrame(start)
       ? new WorkError(`The frame ${path} is damaged or cut off.`, "Render the shot again to redraw it.")
@@ -110,6 +126,25 @@ async function inspectFrame(path: string): Promise<FrameFacts> {
   };
 }
 
+/** Checks every frame of an output folder, or of the folder itself. */
+async function inspectFrames(folder: string): Promise<FolderFacts[]> {
+  const path = existsSync(join(folder, "frames")) ? join(folder, "frames") : folder;
+  const names = (await readdir(path)).filter((name) => /\.-?\d+\.(png|exr)$/.test(name)).sort();
+  const damaged: string[] = [];
+  let bytes = 0;
+  for (const name of names) {
+    const found = await frameAt(join(path, name));
+    if (found.state === "whole") bytes += found.bytes.length;
+    else damaged.push(name);
+  }
+  if (damaged.length > 0)
+    throw new WorkError(
+      `${path} holds ${counted(damaged.length, "damaged frame")}: ${damaged.slice(0, MOST_NAMED).join(", ")}${damaged.length > MOST_NAMED ? " and more" : ""}.`,
+      "Render the shot again to redraw them.",
+    );
+  return names.length > 0 ? [{ kind: "frames", path, files: names.length, bytes }] : [];
+}
+
 /** The folder itself if it is an archive, or else those of an output folder. */
 async function archivesIn(folder: string): Promise<string[]> {
   const names = (await readdir(folder)).sort();
@@ -119,13 +154,17 @@ async function archivesIn(folder: string): Promise<string[]> {
   return inner.filter((each) => existsSync(join(each, INDEX_FILE)));
 }
 
-/** Describes a frame, an archive, or each archive of an output folder. Damage is an error. */
-export async function inspect(path: string): Promise<(ArchiveFacts | FrameFacts)[]> {
+/** Describes a frame, an archive, or the archives and frames of an output folder. Damage is an error. */
+export async function inspect(path: string): Promise<(ArchiveFacts | FrameFacts | FolderFacts)[]> {
   const facts = await stat(path).catch(() => undefined);
   if (!facts?.isDirectory())
     return [await (facts && path.endsWith(".cfa") ? inspectArchive(dirname(path)) : inspectFrame(path))];
-  const archives = await archivesIn(path);
-  if (archives.length === 0)
-    throw new InputError({ file: path }, "This folder holds no archive.", "Name a shot's output folder, or a frame.");
-  return Promise.all(archives.map(inspectArchive));
+  const held = [...(await Promise.all((await archivesIn(path)).map(inspectArchive))), ...(await inspectFrames(path))];
+  if (held.length === 0)
+    throw new InputError(
+      { file: path },
+      "This folder holds no archive and no frames.",
+      "Name a shot's output folder, or a frame.",
+    );
+  return held;
 }

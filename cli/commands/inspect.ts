@@ -49,15 +49,19 @@ function frameLines({
 }
 
 async function inspectOne(path: string, json: boolean | undefined): Promise<void> {
-  for (const facts of await inspect(path))
-    say(json ? JSON.stringify(facts) : (facts.kind === "frame" ? frameLines(facts) : archiveLines(facts)).join("\n  "));
+  for (const facts of await inspect(path)) {
+    if (json) say(JSON.stringify(facts));
+    else if (facts.kind === "frames")
+      say(`${facts.path}: ${counted(facts.files, "whole frame")}, ${counted(facts.bytes, "byte")}`);
+    else say((facts.kind === "frame" ? frameLines(facts) : archiveLines(facts)).join("\n  "));
+  }
 }
 
 export function addInspect(program: Command): void {
   const command = program
     .command("inspect")
     .description("describe archives or frames, and check them for damage")
-    .argument("<path...>", "a frame, an archive's folder, or an output folder")
+    .argument("<path...>", "a frame, a folder of frames, an archive's folder, or an output folder")
     .addOption(jsonOption())
     .action(async (paths: string[], { json }: { json?: boolean }) => {
       for (const path of paths) await inspectOne(path, json).catch(fail);

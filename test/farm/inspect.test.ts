@@ -36,6 +36,7 @@ test("an output folder and a frame are described, a line of JSON each", async ()
       crowds: { pair: 2 },
       clips: expect.arrayContaining(["walk"]),
     },
+    { kind: "frames", path: join(out, "frames"), files: 1, bytes: statSync(frame).size },
     {
       kind: "frame",
       quality: "draft",
@@ -57,6 +58,8 @@ test("a frame, an index or a batch that is cut off is reported", async () => {
     status: 1,
     stderr: expect.stringContaining("damaged or cut off"),
   });
+  for (const folder of [out, join(out, "frames")])
+    await expect(inspect(folder)).rejects.toThrow("frames holds 1 damaged frame: shot.1001.png.");
   alter(join(archive, readdirSync(archive)[0]), shorter);
   await expect(inspect(archive)).rejects.toThrow(/batch-.* is damaged/);
   alter(join(archive, "index.cfa"), shorter);
