@@ -38,7 +38,8 @@ async function peakBytes({ file }: LoadedShot, resolution: string, format: strin
 }
 
 /** What `final`, with its motion blur, costs beside `preview`, and the memory of a large frame. */
-export async function benchFinal(people = 2000, resolution = "1920x1080", large = "3840x2160"): Promise<void> {
+export async function benchFinal(people = 2000): Promise<void> {
+  const [resolution, large] = ["1920x1080", "3840x2160"];
   const loaded = await squareShot(people);
   const [preview, final] = [
     await frameSeconds(loaded, "preview", 20, resolution),

@@ -18,7 +18,7 @@ const BENCHMARKS: Record<string, (cases: readonly string[]) => Promise<void>> = 
   retake: benchRetake,
   place: benchPlace,
   stroke: benchStroke,
-  simulate: () => benchSimulate(),
+  simulate: benchSimulate,
   features: benchFeatures,
   people: benchPeople,
   final: ([people]) => benchFinal(people ? Number(people) : undefined),

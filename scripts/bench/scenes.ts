@@ -11,7 +11,7 @@ export async function benchShot(name: string, shot: object): Promise<LoadedShot>
   return loadShot(file);
 }
 
-const rectangle = (halfWidth: number, halfLength: number): number[][] => [
+export const rectangle = (halfWidth: number, halfLength: number): number[][] => [
   [-halfWidth, -halfLength],
   [halfWidth, -halfLength],
   [halfWidth, halfLength],
@@ -42,7 +42,7 @@ export function squareShot(count: number, name = "square", more: object = {}): P
 }
 
 /** As dense a crowd comes down a street 16 m wide, seen at eye level from 4 m ahead of it, so most of it is hidden. */
-export function streetShot(count: number): Promise<LoadedShot> {
+function streetShot(count: number): Promise<LoadedShot> {
   const half = Math.round(count / 0.7 / 16) / 2;
   return benchShot(`street-${count}`, {
     ...walkers(rectangle(8, half), count, 0),

@@ -3,7 +3,7 @@ import { muster } from "../../farm/job/action/simulate.ts";
 import { prepared } from "../../farm/operations.ts";
 import { SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
 import { record } from "../../src/direct/dynamics/recording.ts";
-import { benchShot } from "./scenes.ts";
+import { benchShot, rectangle } from "./scenes.ts";
 
 const DENSITY = 0.7;
 const SECONDS = 10;
@@ -12,12 +12,7 @@ const SECONDS = 10;
 async function costOf(count: number): Promise<number> {
   const half = Math.round(Math.sqrt(count / DENSITY) / 2);
   const place = {
-    area: [
-      [-half, -half],
-      [half, -half],
-      [half, half],
-      [-half, half],
-    ],
+    area: rectangle(half, half),
     count: count / 2,
   };
   const loaded = await benchShot(`streams-${count}`, {
@@ -38,8 +33,8 @@ async function costOf(count: number): Promise<number> {
 }
 
 /** Two streams cross everywhere in a square, so that everyone is avoiding someone all the time. */
-export async function benchSimulate(few = 10_000): Promise<void> {
+export async function benchSimulate(): Promise<void> {
   console.log(`Simulation: two streams through each other at ${DENSITY} people a square metre, for ${SECONDS} s`);
-  const [small, large] = [await costOf(few), await costOf(10 * few)];
+  const [small, large] = [await costOf(10_000), await costOf(100_000)];
   console.log(`  ten times the agents cost ${(large / small).toFixed(1)} times as much`);
 }

@@ -2,17 +2,12 @@
 // Usage: npx zx scripts/pictures/film.mjs [close-up street night composite] [--resolution WxH] [--quality Q]
 import sharp from "sharp";
 import { argv, fs, YAML } from "zx";
-import { loadShot, render } from "../../dist/index.js";
 import { run } from "../run.mjs";
+import { frameOf, OUT } from "./frame.mjs";
 
-const OUT = "out/pictures";
 const { resolution = "1280x720", quality = "final" } = argv;
 
-async function frameOf(file, options = {}) {
-  const shot = await loadShot(file);
-  await render(shot, { out: OUT, frames: 1001, resolution, quality, movie: false, farm: "", force: true, ...options });
-  return `${OUT}/frames/${shot.name}.1001.png`;
-}
+const stillOf = (file, options) => frameOf(file, 1001, { resolution, quality, ...options });
 
 /** The same street with nobody in it stands for a photograph. The picture is a frame of the movie for review. */
 async function composite() {
@@ -24,9 +19,18 @@ async function composite() {
     look: "../../shots/film/afternoon.yaml",
     set: { files },
   });
-  await fs.copy(await frameOf("out/sets/plate.yaml"), "out/sets/plate.png");
-  const element = await frameOf("shots/film/composite.yaml", { movie: true });
-  await run("ffmpeg", ["-v", "error", "-y", "-i", `${OUT}/composite.mp4`, "-frames:v", "1", `${OUT}/composite.png`]);
+  await fs.copy(await stillOf("out/sets/plate.yaml"), "out/sets/plate.png");
+  const element = await stillOf("shots/film/composite.yaml", { movie: true });
+  await run("ffmpeg", [
+    "-v",
+    "error",
+    "-y",
+    "-i",
+    `${OUT}/composite/composite.mp4`,
+    "-frames:v",
+    "1",
+    `${OUT}/composite.png`,
+  ]);
   const [width, height] = resolution.split("x").map(Number);
   const half = (picture) =>
     picture
@@ -43,6 +47,6 @@ async function composite() {
 
 if (!fs.existsSync("out/sets/stadium.glb")) await import("../sets.mjs");
 for (const name of argv._.length > 0 ? argv._ : ["close-up", "street", "night", "composite"]) {
-  const picture = name === "composite" ? await composite() : sharp(await frameOf(`shots/film/${name}.yaml`));
+  const picture = name === "composite" ? await composite() : sharp(await stillOf(`shots/film/${name}.yaml`));
   await picture.jpeg({ quality: 88 }).toFile(`docs/pictures/${name}.jpg`);
 }

@@ -1,15 +1,7 @@
 // Renders the pictures in the docs. Build first.
 import sharp from "sharp";
 import { $, fs } from "zx";
-import { loadShot, render } from "../../dist/index.js";
-
-const OUT = "out/pictures";
-
-async function frameOf(file, frame, options) {
-  const shot = await loadShot(file);
-  await render(shot, { out: OUT, frames: frame, movie: false, farm: "", force: true, ...options });
-  return `${OUT}/frames/${shot.name}.${frame}.png`;
-}
+import { frameOf, OUT } from "./frame.mjs";
 
 /** One person at ten moments of a cycle, from the side. */
 async function stripOf(play, seconds) {

@@ -7,7 +7,7 @@ import { record } from "../../../src/animate/library/puppet.ts";
 import { upTo } from "../../../src/core/math/scalar.ts";
 import { publish } from "../../../src/core/storage/files.ts";
 import { writeBvh } from "../../../src/formats/motion/bvh-writer.ts";
-import { BENCH_FOLDER, benchShot } from "../scenes.ts";
+import { BENCH_FOLDER, benchShot, rectangle } from "../scenes.ts";
 
 export interface Case {
   readonly what: string;
@@ -23,7 +23,7 @@ async function written(name: string, content: string | Uint8Array): Promise<stri
   return join(BENCH_FOLDER, name);
 }
 
-const square = (half: number): number[][] => upTo(4).map((i) => [i % 3 ? half : -half, i > 1 ? half : -half]);
+const square = (half: number): number[][] => rectangle(half, half);
 const scattered = (count: number): object => ({ area: square(Math.ceil(Math.sqrt(count / 2))), count });
 const marching = (count: number): object => ({ place: scattered(count), move: { heading: 90, avoid: false } });
 const onGrid = (i: number, apart: number, across = 100): number[] => [

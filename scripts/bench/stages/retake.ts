@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { renderShot } from "../../../farm/operations.ts";
 import { BUILT_IN, type BuiltIn } from "../../../src/animate/library/built-in.ts";
@@ -9,8 +10,12 @@ import { BENCH_FOLDER, benchShot } from "../scenes.ts";
 
 /** Three people in front of 200 start a gesture half way through 16 frames, and its file is replaced. */
 export async function benchRetake(): Promise<void> {
+  // A new title keeps an earlier run's import of the clip from being found in the cache.
   const useGesture = (name: string): Promise<void> =>
-    publish(join(BENCH_FOLDER, "gesture.bvh"), writeBvh(record(name, (BUILT_IN.get(name) as BuiltIn).perform())));
+    publish(
+      join(BENCH_FOLDER, "gesture.bvh"),
+      `Take ${randomUUID()}\n${writeBvh(record(name, (BUILT_IN.get(name) as BuiltIn).perform()))}`,
+    );
   const loaded = await benchShot("retake", {
     seed: 3,
     frames: "1001-1016",

@@ -10,7 +10,7 @@ import { Brush } from "../../../studio/server/stage/background/brush.ts";
 import { startingPlaces } from "../../../studio/server/stage/background/tracks.ts";
 import type { Dab } from "../../../studio/server/stage/messages.ts";
 import { strokeOrder } from "../../../studio/server/stage/orders.ts";
-import { benchShot } from "../scenes.ts";
+import { benchShot, rectangle } from "../scenes.ts";
 
 interface Case {
   readonly place: { readonly paint?: readonly object[]; readonly [key: string]: unknown };
@@ -24,12 +24,7 @@ const POINTS = 24;
 function casesOf(count: number): Record<string, Case> {
   const half = Math.round(Math.sqrt(count / 0.7) / 2);
   const along = (share: number): number[] => [half * (share - 0.5), 8 * Math.sin(6 * share)];
-  const area = [
-    [-half, -half],
-    [half, -half],
-    [half, half],
-    [-half, half],
-  ];
+  const area = rectangle(half, half);
   const paint = upTo(Math.ceil(half / 2)).map((row) => ({
     stroke: upTo(12).map((i) => [half * (i / 5.5 - 1), 4 * row - half + Math.sin(i + row)]),
     radius: 3,
