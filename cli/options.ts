@@ -10,6 +10,12 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function folderName(text: string): string {
+  if (/\.(png|svg|exr|mp4|mov|csv|glb|usda)$/i.test(text))
+    throw new InvalidArgumentError("It takes a folder. Where a command writes one file, -o names it.");
+  return text;
+}
+
 export const commaList = (text: string): string[] => text.split(",").map((each) => each.trim());
 
 /** For a flag that may be given many times. */
@@ -17,7 +23,8 @@ export const repeated = (value: string, earlier: string[] = []): string[] => [..
 
 export const agentsOption = (): Option =>
   new Option("--agents <ids>", "only these, such as pair/0,commuters/*").argParser(commaList);
-export const outOption = (): Option => new Option("--out <dir>", "the output folder (default: out/NAME)");
+export const outOption = (help = "the output folder"): Option =>
+  new Option("--out <dir>", `${help} (default: out/NAME)`).argParser(folderName);
 export const framesOption = (): Option =>
   new Option("--frames <list>", "in place of the shot's cut, such as 1001-1100x2,1200");
 export const batchSizeOption = (): Option =>

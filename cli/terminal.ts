@@ -42,7 +42,7 @@ export function announceBaking(): void {
   // On a terminal, a progress bar holds the line.
   onFirstBake(() =>
     note(
-      `${process.stderr.isTTY ? "\n" : ""}Preparing the people's parts. This machine does that once, and it may take minutes.`,
+      `${process.stderr.isTTY ? "\n" : ""}Preparing parts that are new to this machine. Each is made once, and a whole cast's may take minutes.`,
     ),
   );
 }

@@ -102,6 +102,7 @@ export type ExportOptions = Pick<JobOptions, "out" | "frames" | "batchSize"> & E
 
 export interface ExportResult {
   readonly file: string;
+  /** All who were chosen, with those who come only before or after these frames. */
   readonly agents: number;
   readonly frames: number;
 }

@@ -8,7 +8,7 @@ import {
 import { interruption } from "../../farm/interruption.ts";
 import { counted } from "../../src/core/text.ts";
 import { addFarmOptions } from "../farm-options.ts";
-import { addExamples, addPictureOptions, addPluginOption, jsonOption, wholeNumber } from "../options.ts";
+import { addExamples, addPictureOptions, addPluginOption, folderName, jsonOption, wholeNumber } from "../options.ts";
 import { announceBaking, fail, say, warn, withProgress } from "../terminal.ts";
 
 interface Flags extends ConformOptions {
@@ -54,7 +54,7 @@ export function addConform(program: Command): void {
     .description("render the frames that a cut uses, and assemble its movie")
     .argument("<cut>", "an OpenTimelineIO file or a CMX 3600 EDL")
     .argument("[shot...]", "shot files, or folders of them (default: the cut's folder, and shots/ in it)")
-    .option("--out <dir>", "holds the movie, and a folder for each shot (default: out)")
+    .option("--out <dir>", "holds the movie, and a folder for each shot (default: out)", folderName)
     .addOption(
       new Option("--handles <frames>", "extra frames at both ends of each event (default: 8)").argParser(wholeNumber),
     )

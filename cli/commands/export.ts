@@ -12,6 +12,7 @@ import {
   batchSizeOption,
   framesOption,
   jsonOption,
+  outOption,
   wholeNumber,
 } from "../options.ts";
 import { say, withProgress } from "../terminal.ts";
@@ -47,7 +48,7 @@ export function addExport(program: Command): void {
         .default("humanoid"),
     )
     .addOption(batchSizeOption())
-    .option("--out <dir>", "the output folder whose archive is read, if that is current (default: out/NAME)")
+    .addOption(outOption("the output folder whose archive is read, if that is current"))
     .addOption(jsonOption())
     .action(exportCrowd);
   addExamples(addPluginOption(command), [

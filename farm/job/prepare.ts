@@ -12,6 +12,7 @@ import { directingOf } from "./action/directing.ts";
 import { codecOf, layersOf, oneOf, outputOf, plateOf } from "./delivery.ts";
 import { costumeDoubts } from "./doubts/costumes.ts";
 import { overruledFaces } from "./doubts/directions.ts";
+import { earlyFrames } from "./doubts/frames.ts";
 import { checkMaterials } from "./doubts/materials.ts";
 import { cameraOf } from "./inputs/camera.ts";
 import { castingOf } from "./inputs/casting.ts";
@@ -97,6 +98,7 @@ export async function prepareJob(loaded: LoadedShot, options: JobOptions): Promi
       ...cameraWarnings,
       ...warnings,
       ...overruledFaces(loaded),
+      ...earlyFrames(loaded, frames[0]),
       ...costumeDoubts(loaded, casting, agents),
     ],
   };

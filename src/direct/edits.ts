@@ -5,7 +5,7 @@ import { LIMITS } from "../core/limits.ts";
 import { counted } from "../core/text.ts";
 import type { Edit } from "../shot/schema/edits.ts";
 import type { DirectedAgent, Samples, Stage } from "./agent.ts";
-import { chosenBy } from "./editing/choose.ts";
+import { chosenBy, type Miss } from "./editing/choose.ts";
 import { hiddenInPart, recast } from "./editing/performance.ts";
 import { bent, carried, keySamples, led, RESHAPING_MARGIN } from "./editing/space.ts";
 import { retimed, retimeOf, samplesShown } from "./editing/time.ts";
@@ -32,18 +32,23 @@ export function applyEdits(
   given: readonly DirectedAgent[],
   edits: readonly Edit[],
   stage: Stage,
-): { agents: DirectedAgent[]; warnings: string[] } {
-  if (edits.length === 0) return { agents: [...given], warnings: [] };
-  const [agents, hidden, warnings] = [
+): { agents: DirectedAgent[]; misses: (Miss & { edit: number })[] } {
+  if (edits.length === 0) return { agents: [...given], misses: [] };
+  const [agents, hidden, missed] = [
     new Map(given.map((agent) => [agent.id, agent])),
     new Set<string>(),
-    [] as string[],
+    [] as (Miss & { edit: number })[],
   ];
   edits.forEach((edit, index) => {
     const { chosen, misses } = chosenBy(edit, agents, stage.ground);
     const seated = edit.path && chosen.find(({ program }) => program.seat);
-    if (seated) misses.push(`cannot lead ${seated.id} along a path, because it is seated.`);
-    warnings.push(...misses.map((miss) => `Edit ${index + 1} ${miss}`));
+    if (seated)
+      misses.push({
+        key: "path",
+        problem: `This edit cannot lead ${seated.id} along a path, because it is seated.`,
+        remedy: "Move it with `offset`, or place it standing.",
+      });
+    missed.push(...misses.map((miss) => ({ ...miss, edit: index })));
     if (edit.duplicate && agents.size + chosen.length > LIMITS.agents)
       throw new InputError(
         undefined,
@@ -56,7 +61,7 @@ export function applyEdits(
       hidden[((isTimed(edit) ? undefined : edit.hide) ?? hidden.has(agent.id)) ? "add" : "delete"](id);
     }
   });
-  return { agents: [...agents.values()].filter(({ id }) => !hidden.has(id)), warnings };
+  return { agents: [...agents.values()].filter(({ id }) => !hidden.has(id)), misses: missed };
 }
 
 /** The samples of the agents' own tracks that the edits read to give these. The simulation covers them. */

@@ -113,7 +113,7 @@ function checkSubjects(
       throw errorAt(
         ["crowds", name, ...path],
         `No moving node of the set is called "${subject}".`,
-        nodes.length > 0 ? suggest(subject, new Set(nodes)) : "Give a place, or an agent's ID, such as guards/0.",
+        `${nodes.length > 0 ? suggest(subject, new Set(nodes)) : "Give a place, or an agent's ID, such as guards/0."}${path.at(-1) === "near" ? ` For a whole crowd, write "${subject}/*".` : ""}`,
       );
     if (subject.includes("*") && path.at(-1) !== "near")
       throw errorAt(["crowds", name, ...path], "This takes one agent's ID.", "Remove the star.");

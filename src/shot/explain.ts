@@ -80,12 +80,18 @@ function wording(issue: Issue, value: unknown, what: string): [problem: string, 
     : [`${what}: ${problem}.`, "Correct it."];
 }
 
+const valueAt = (data: unknown, path: KeyPath): unknown =>
+  path.reduce((inside, step) => (inside as Record<string, unknown> | undefined)?.[step], data);
+
+const isPlace = (value: unknown): value is number[] =>
+  Array.isArray(value) && [2, 3].includes(value.length) && value.every((each) => typeof each === "number");
+
 /** Puts the most telling of a schema's complaints about `data` into a user's words. */
 export function explain(issues: readonly Issue[], data: unknown, within: KeyPath = []): Explanation {
   // A misspelt key also makes the real one seem missing, so it is reported first.
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
   const path = [...within, ...(issue.path as KeyPath)];
-  const value = path.reduce<unknown>((inside, step) => (inside as Record<string, unknown> | undefined)?.[step], data);
+  const value = valueAt(data, path);
   if (issue.code === "invalid_union") {
     const meant = issue.errors.find((branch) => !wrongKind(branch, value));
     if (meant) return explain(meant, data, path);
@@ -99,5 +105,8 @@ export function explain(issues: readonly Issue[], data: unknown, within: KeyPath
     return { path: [...path, issue.keys[0]], atKey: true, problem, remedy };
   }
   const [problem, remedy] = wording(issue, value, formatPath(path));
-  return { path, atKey: false, problem, remedy };
+  const around = valueAt(data, path.slice(0, -1));
+  const lone =
+    isPlace(around) && remedy.includes(KINDS.array) ? ` A list of one place is [[${around.join(", ")}]].` : "";
+  return { path, atKey: false, problem, remedy: remedy + lone };
 }

@@ -22,14 +22,15 @@ const REMEDIES: Readonly<Record<string, string>> = {
   TAB_AS_INDENT: "Indent with spaces.",
   BAD_DQ_ESCAPE: "Use single quotes around text with backslashes.",
 };
-const TOO_MANY = `It has more than the limit of ${counted(LIMITS.yamlValues, "line and list item", "lines and list items")}`;
+const tooMany = (): string =>
+  `It has more than the limit of ${counted(LIMITS.yamlValues, "line and list item", "lines and list items")}`;
 const TOO_DEEP = `It is nested deeper than the limit of ${LIMITS.nesting}.`;
 
 /** Counted before parsing, which could otherwise fill the memory. */
 function checkLength(text: string, refuse: Refuse): void {
   let count = 0;
   for (const _ of text.matchAll(/[\n,]/g))
-    if (++count > LIMITS.yamlValues) throw refuse(0, `${TOO_MANY}.`, "Move long lists of points to a CSV file.");
+    if (++count > LIMITS.yamlValues) throw refuse(0, `${tooMany()}.`, "Move long lists of points to a CSV file.");
 }
 
 /** As the library's own parsing, but it stops before nesting can overflow the stack. */
@@ -63,7 +64,7 @@ function checkNodes(document: Document, refuse: Refuse): void {
           "Use fewer.",
         );
       repeated += held.values;
-      if (repeated > LIMITS.yamlValues) throw refuse(here, `${TOO_MANY} in its aliases.`, "Use fewer.");
+      if (repeated > LIMITS.yamlValues) throw refuse(here, `${tooMany()} in its aliases.`, "Use fewer.");
       return held;
     }
     if (node.anchor) anchors.set(node.anchor, node);
@@ -97,6 +98,9 @@ export function documentOf(text: string, lines: LineCounter, refuse: Refuse): Do
   // Text that was copied from a web page or a mail has these, and they look like any other space.
   const unbreakable = fault && /(?<=^|[:-])\u00a0| \u00a0/m.exec(text);
   if (unbreakable) throw refuse(unbreakable.index, "There is a no-break space here.", "Type a plain space instead.");
+  // Within brackets, the comment swallows the closing one.
+  const bare = fault && /(?<=[:,[] )#[\da-f]{6} ?[,}\]]/i.exec(text);
+  if (bare) throw refuse(bare.index, "A bare # starts a comment.", 'Put the colour in quotes, as in "#aa5533".');
   if (fault)
     throw refuse(
       fault.pos[0],

@@ -26,12 +26,18 @@ async function faultsIn(lines) {
   return faults;
 }
 
-test.each(PAGES)("the commands and flags in %s are real", async (page) => {
-  const lines = blocksIn(page)
+const commandLinesIn = (page) =>
+  blocksIn(page)
     .filter(({ kind }) => ["sh", "console", "ini", "indented"].includes(kind))
     .flatMap(({ text }) => text.replaceAll("\\\n", " ").split("\n"))
     .filter(argumentsIn);
-  expect(await faultsIn(lines)).toEqual([]);
+
+test("the manual's command lines are found", () => {
+  expect(PAGES.flatMap(commandLinesIn).length).toBeGreaterThan(50);
+});
+
+test.each(PAGES)("the commands and flags in %s are real", async (page) => {
+  expect(await faultsIn(commandLinesIn(page))).toEqual([]);
 
   const spans = spansOf(page).map((span) => span.replace(/ \.\.\.$/, ""));
   const inner = spans.filter((span) => /^(kit|farm|render) [a-z-]/.test(span)).map((span) => `crowdfarm ${span}`);
@@ -48,6 +54,7 @@ test.each([
   ["crowdfarm kit sheet --seed-list 1-9 # a comment", /unknown option '--seed-list'/],
   ["$ crowdfarm render a.yaml --quality best", /'best' is invalid/],
   ["crowdfarm export a.yaml", /--output/],
+  ["crowdfarm plan a.yaml --out plan.png", /takes a folder.*-o/],
 ])("a wrong one, such as %s, is found", async (line, fault) => {
   expect(await faultsIn([line])).toEqual([{ line, fault: expect.stringMatching(fault) }]);
 });

@@ -1,13 +1,9 @@
 import { expect, test } from "vitest";
 import { loadShot, populate } from "../../index.ts";
+import { rectangle } from "../support/placing.ts";
 import { scratch, writeShot } from "../support/workspace.ts";
 
-const SQUARE = [
-  [-10, -10],
-  [10, -10],
-  [10, 10],
-  [-10, 10],
-];
+const SQUARE = rectangle(-10, -10, 10, 10);
 
 async function placed(crowds, more = {}, warnings = []) {
   const agents = await populate(await loadShot(writeShot(scratch(), { seed: 7, crowds, ...more })), {
@@ -65,7 +61,7 @@ test("a later crowd mingles with an earlier one at its own density, and moves no
   const a = { place: { area: SQUARE, density: 0.5 } };
   const [alone, both] = [await placed({ a }), await placed({ a, b: a })];
   expect(both.filter(({ id }) => id.startsWith("a/"))).toEqual(alone);
-  expect(both.length / alone.length).toBeCloseTo(2, 0);
+  expect(Math.abs(both.length / alone.length - 2)).toBeLessThan(0.2);
   expect(nearestGap(both)).toBeGreaterThan(0.6);
 });
 
@@ -126,6 +122,6 @@ test("those who do not fit, and edits that name nobody, are warnings", async () 
   );
   expect(warnings).toEqual([
     `The crowd "a" has room for ${agents.length}. Widen it for the other ${100 - agents.length}.`,
-    "Edit 1 names gone/1, but no agent has that ID.",
+    expect.stringMatching(/:\d+:\d+ This edit names gone\/1, but no agent has that ID\. `crowdfarm plan/),
   ]);
 });

@@ -214,3 +214,26 @@ test("an export with everyone hidden says so", async () => {
   const shot = await open(shotIn(folder, `${one()}\nedits: [{ agents: a/0, hide: true }]`));
   await expect(exportCrowd(shot, join(folder, "a.glb"), { out: join(folder, "out") })).rejects.toThrow("hide everyone");
 });
+
+describe("frames that were counted from 1", () => {
+  test.each([
+    `${one()}\nedits: [{ agents: a/0, play: cheer, frame: 20, until: 60 }]`,
+    `${one()}\nedits: [{ agents: a/0, hide: true, until: 20 }]`,
+    one("timeline: [{ frame: 20, play: wave }]"),
+    one("triggers: [{ when: { frame: 20 }, play: wave }]"),
+  ])("are a warning in %s, unless the cut is too", async (shot) => {
+    expect(await warningsOf(shot)).toEqual(only(/:\d+:\d+ Frame 20 is long before the cut, 1001-1048/));
+    expect(await warningsOf(`${shot}\norigin: 1\nframes: 1-48`)).toEqual([]);
+  });
+  test("are a warning in --frames", async () => {
+    const { warnings } = await prepared(await loadShot(shotIn(scratch(), one())), { frames: "1-10" });
+    expect(warnings).toEqual(only(/^--frames: Frame 1 is long before/));
+  });
+});
+
+test.each([
+  ["agents: a", /:3:\d+ .*For a whole crowd, write "a\/\*"/],
+  ["region: { at: [9, 9], radius: 1 }", /:3:\d+ .*nobody in its region.*where people start/],
+])("an edit of nobody, by %s, says where and why", async (whom, warning) =>
+  expect(await warningsOf(`${one()}\nedits: [{ ${whom}, hide: true }]`)).toEqual(only(warning)),
+);

@@ -37,14 +37,14 @@ export function bakePaths({ paths }: Script, errorAt: ErrorAt): Record<string, P
 
 /** Applies the edits, and then the mends that were frozen with a path. */
 function edited(parts: readonly Part[], { edits }: Script, stage: Stage): ReturnType<typeof applyEdits> {
-  const { agents, warnings } = applyEdits(
+  const { agents, misses } = applyEdits(
     parts.map(({ agent }) => agent),
     edits,
     stage,
   );
   const mends = new Map(parts.flatMap(({ agent, frozen }) => (frozen?.mend ? [[agent.id, frozen.mend] as const] : [])));
   return {
-    warnings,
+    misses,
     agents: agents.map((agent) =>
       mends.has(agent.id) ? mended(agent, mends.get(agent.id) as Mend, stage.ground) : agent,
     ),
@@ -59,7 +59,10 @@ async function musterAfresh(script: Script, clips: ClipSources, errorAt: ErrorAt
     ...stage,
     clipSpeed: await clipSpeedsOf(script, clips, placed.agents),
   });
-  const { agents, warnings } = edited(parts, script, stage);
+  const { agents, misses } = edited(parts, script, stage);
+  const warnings = misses.map(
+    ({ edit, key, problem, remedy }) => errorAt(["edits", edit, key], problem, remedy).message,
+  );
   const overworked = agents.find(({ program }) => program.overrides.length > LIMITS.keyedJoints);
   if (overworked)
     throw errorAt(

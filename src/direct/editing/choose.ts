@@ -6,12 +6,32 @@ import type { Edit } from "../../shot/schema/edits.ts";
 import { listOf } from "../../shot/schema/values.ts";
 import type { DirectedAgent } from "../agent.ts";
 
-/** The agents that an edit applies to, and the ends of sentences about what it names in vain. */
+/** What an edit asks for in vain. */
+export interface Miss {
+  readonly key: keyof Edit;
+  readonly problem: string;
+  readonly remedy: string;
+}
+
+const EMPTY_REGION: Miss = {
+  key: "region",
+  problem: "This edit finds nobody in its region.",
+  remedy:
+    "A region chooses by where people start, at the origin or their emitter. For others, `crowdfarm plan --ids` shows the IDs.",
+};
+
+const unknownAgent = (pattern: string): Miss => ({
+  key: "agents",
+  problem: `This edit names ${pattern}, but no agent has that ID.`,
+  remedy: /[/*]/.test(pattern) ? "`crowdfarm plan --ids` shows the IDs." : `For a whole crowd, write "${pattern}/*".`,
+});
+
+/** The agents that an edit applies to. */
 export function chosenBy(
   { agents: names, region }: Edit,
   agents: ReadonlyMap<string, DirectedAgent>,
   ground: Ground,
-): { chosen: DirectedAgent[]; misses: string[] } {
+): { chosen: DirectedAgent[]; misses: Miss[] } {
   const matching = (pattern: string): DirectedAgent[] => {
     if (!pattern.includes("*")) return [agents.get(pattern) ?? []].flat();
     const matches = idMatcher([pattern]);
@@ -20,9 +40,7 @@ export function chosenBy(
   const patterns = listOf(names ?? "*").flatMap((text) => text.split(",").map((pattern) => pattern.trim()));
   const found = patterns.map(matching);
   const named = [...new Set(found.flat())];
-  const misses = patterns.flatMap((pattern, i) =>
-    found[i].length > 0 ? [] : `names ${pattern}, but no agent has that ID.`,
-  );
+  const misses = patterns.flatMap((pattern, i) => (found[i].length > 0 ? [] : unknownAgent(pattern)));
   if (!region) return { chosen: named, misses };
 
   const { holds, heightAt } = Array.isArray(region)
@@ -35,6 +53,6 @@ export function chosenBy(
   });
   return {
     chosen,
-    misses: chosen.length === 0 && named.length > 0 ? [...misses, "finds nobody in its region."] : misses,
+    misses: chosen.length === 0 && named.length > 0 ? [...misses, EMPTY_REGION] : misses,
   };
 }

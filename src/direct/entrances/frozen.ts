@@ -1,6 +1,6 @@
 // The file of approved paths that lies beside a shot. It is JSON with a line for each agent, so that it can be diffed.
 import { crc32 } from "node:zlib";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
 import { decodeText } from "../../core/text.ts";
 import type { Clock } from "../../core/time.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ROTATION_ORDERS } from "../../formats/cameras/camera-file.ts";
 import { between, degrees, fileName, keyFrame, position, section } from "./values.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { retargetRule } from "./motion.ts";
 import { modelKeys, ownKeys } from "./own.ts";

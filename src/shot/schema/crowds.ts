@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { faceKeys } from "./faces.ts";
 import { filter, timelineEntry } from "./motion.ts";

@@ -1,5 +1,5 @@
 // What faces show and say. `face` itself is taken: it is the way that a body faces.
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { suggest } from "../../core/suggest.ts";
 import { FACE_SHAPES } from "../../rig/face/channels.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { between, colour, degrees, fileName, name, oneOrMore, position, section } from "./values.ts";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { JOINTS } from "../../rig/humanoid.ts";
 import { MASK_NAMES } from "../../rig/masks.ts";

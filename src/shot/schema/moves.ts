@@ -1,5 +1,5 @@
 // How a crowd moves, and what changes its mind.
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { faceKeys } from "./faces.ts";
 import { gaze, playback } from "./motion.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { between, fileName, name, oneOrMore, section } from "./values.ts";
 
 export const FORMATS = ["png", "exr"] as const;

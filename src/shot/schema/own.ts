@@ -1,5 +1,5 @@
 // The keys that bring users' own models into a shot.
-import { z } from "zod";
+import * as z from "zod";
 import { JOINTS } from "../../rig/humanoid.ts";
 import { between, fileName, named, oneOrMore, section } from "./values.ts";
 

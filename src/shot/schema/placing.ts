@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { between, choice, colour, degrees, fileName, name, oneOrMore, place, section } from "./values.ts";
 

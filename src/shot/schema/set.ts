@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { polygon } from "./placing.ts";
 import { fileName, section } from "./values.ts";
 

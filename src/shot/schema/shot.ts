@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { camera } from "./camera.ts";
 import { castingKeys } from "./characters.ts";
 import { crowd, path } from "./crowds.ts";

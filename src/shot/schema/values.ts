@@ -1,6 +1,6 @@
 // The small pieces that the shot's sections share. A custom message is a cause and a remedy, parted by a line break.
 
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { weakMemo } from "../../core/memo.ts";
 import { suggest } from "../../core/suggest.ts";
@@ -11,7 +11,9 @@ export function section<Shape extends z.ZodRawShape>(shape: Shape) {
     error: (issue) =>
       issue.code === "unrecognized_keys"
         ? `The key "${issue.keys[0]}" is not known here.\n${suggest(issue.keys[0], Object.keys(shape))}`
-        : undefined,
+        : "file" in shape && typeof issue.input === "string"
+          ? `This takes keys, not text.\nWrite { file: ${issue.input.split("\n")[0].slice(0, 200)} }.`
+          : undefined,
   });
 }
 
@@ -38,9 +40,12 @@ export const colour = z
 export const fileName = z.string().min(1);
 
 /** IDs are `CROWD/TOKEN`, and are listed with commas and matched with stars. */
-export const name = z
-  .string()
-  .regex(/^[^/,*\p{Cc}]{1,120}$/u, "A name has 1 to 120 characters, none of them a slash, comma or star.\nRename it.");
+export const name = z.string().regex(/^[^/,*\p{Cc}]{1,120}$/u, {
+  error: ({ input }) =>
+    /\.(bvh|fbx|glb|gltf|vrma?)$/i.test(String(input))
+      ? "That is a file, where a name belongs.\nName the file under `clips` or `characters`, and use that name here."
+      : "A name has 1 to 120 characters, none of them a slash, comma or star.\nRename it.",
+});
 
 export const named = <Value extends z.ZodType>(value: Value) => z.record(name, value).default({});
 

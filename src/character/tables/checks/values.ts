@@ -67,10 +67,10 @@ export function checkValue(tables: Tables, feature: string, value: string, fail:
   if (known.has(value) || (colour && SHADE.test(value))) return;
   if (colour && value.startsWith("#")) throw fail("That is not a colour.", 'Write six hex digits, as in "#aa5533".');
   const zones = Object.hasOwn(tables.parts, value) && !colour ? tables.parts[value].zones : [];
-  const literal = colour ? ' Any colour can be written as "#rrggbb".' : "";
+  const literal = colour ? 'Write a colour as "#rrggbb". Or name a palette, or another key to copy. ' : "";
   throw fail(
     `"${value}" is not a choice of ${feature === PALETTE ? "colour" : feature}.`,
-    zones.length > 0 ? `It belongs under ${zones.join(" or ")}.` : suggest(value, known) + literal,
+    zones.length > 0 ? `It belongs under ${zones.join(" or ")}.` : literal + suggest(value, known),
   );
 }
 
