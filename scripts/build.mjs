@@ -1,4 +1,4 @@
-// Bundles the command line, the API and the page into dist/, with the schema, the types and the code's hashes.
+// Bundles the command line, the API and the page into dist/, with the schema, the tables, the types and the code's hashes.
 import { createHash } from "node:crypto";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
@@ -10,7 +10,7 @@ import { FOR_NODE } from "./build/node.mjs";
 import { buildStudio } from "./build/studio.mjs";
 import { run } from "./run.mjs";
 
-const OURS_ONLY = { ...FOR_NODE, packages: "external", banner: {} };
+const OURS_ONLY = { ...FOR_NODE, packages: "external", banner: {}, plugins: [] };
 
 /** The code whose output is cached or keyed, by where it starts. */
 const HASHED = {
@@ -47,11 +47,12 @@ async function hashOf(entryPoints) {
     .slice(0, 16);
 }
 
-async function writeSchema() {
-  await build({ ...OURS_ONLY, entryPoints: ["src/shot/schema/shot.ts"], outfile: "dist/schema.js" });
-  const { shotJsonSchema } = await import(pathToFileURL(path.resolve("dist/schema.js")));
-  await fs.writeJson("dist/shot.schema.json", shotJsonSchema(), { spaces: 2 });
-  await fs.remove("dist/schema.js");
+/** Writes the data that a function of the source gives. */
+async function writeData(file, module, name, spaces) {
+  const bundle = path.resolve(`dist/${name}.js`);
+  await build({ ...OURS_ONLY, entryPoints: [module], outfile: bundle });
+  await fs.writeJson(file, await (await import(pathToFileURL(bundle)))[name](), { spaces });
+  await fs.remove(bundle);
 }
 
 /** Declarations are written for every module, of which the API's name only a few. */
@@ -94,7 +95,8 @@ await fs.writeJson(
     await Promise.all(Object.entries(HASHED).map(async ([name, entries]) => [name, await hashOf(entries)])),
   ),
 );
-await writeSchema();
+await writeData("dist/shot.schema.json", "src/shot/schema/shot.ts", "shotJsonSchema", 2);
+await writeData("dist/tables.json", "src/character/tables/defaults.ts", "parseDefaults", 0);
 const bundles = [programs, page, ...(await buildStudio())];
 await fs.writeFile("dist/LICENSES.txt", licencesOf(bundles.map(({ metafile }) => metafile)));
 await writeTypes();

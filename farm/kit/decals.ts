@@ -1,6 +1,6 @@
-import sharp from "sharp";
 import { missingLetters } from "../../src/character/kit/textures/glyphs.ts";
 import type { Asset } from "../../src/core/storage/assets.ts";
+import { sharp } from "../../src/core/system/sharp.ts";
 import type { KeyPath } from "../../src/shot/explain.ts";
 import type { LoadedShot } from "../../src/shot/load.ts";
 import type { CharacterSpec } from "../../src/shot/schema/characters.ts";

@@ -1,10 +1,11 @@
 // A contact sheet of people. Each is one frame of a made-up shot, so the sheet shows what any shot would.
 
 import { readFile } from "node:fs/promises";
-import sharp, { type OverlayOptions } from "sharp";
+import type { OverlayOptions } from "sharp";
 import { InputError } from "../../src/core/errors.ts";
 import { LIMITS } from "../../src/core/limits.ts";
 import { DEGREE } from "../../src/core/math/scalar.ts";
+import { sharp } from "../../src/core/system/sharp.ts";
 import { fitted, letteringOf } from "../../src/editorial/lettering.ts";
 import type { Quality } from "../../src/render/staging.ts";
 import { EXPRESSION_NAMES } from "../../src/rig/face/expressions.ts";

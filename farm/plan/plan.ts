@@ -1,7 +1,6 @@
 // A shot from above, drawn without a browser.
 
 import { extname, join, resolve } from "node:path";
-import sharp from "sharp";
 import { isPresent, SAMPLES_A_SECOND } from "../../src/animate/curves.ts";
 import { InputError } from "../../src/core/errors.ts";
 import { crowdOf, idMatcher } from "../../src/core/id-patterns.ts";
@@ -9,6 +8,7 @@ import { LIMITS } from "../../src/core/limits.ts";
 import { percentile, upTo } from "../../src/core/math/scalar.ts";
 import { randomAt } from "../../src/core/random.ts";
 import { publish } from "../../src/core/storage/files.ts";
+import { sharp } from "../../src/core/system/sharp.ts";
 import { counted } from "../../src/core/text.ts";
 import { parseFrames, secondsAt } from "../../src/core/time.ts";
 import { collisionsOf } from "../../src/direct/afterwards/collisions.ts";

@@ -1,6 +1,7 @@
 // The layers of a plan that are pictures: the set from above, and the crowd's density.
-import sharp from "sharp";
+
 import { clamp, lerp } from "../../src/core/math/scalar.ts";
+import { sharp } from "../../src/core/system/sharp.ts";
 import type { Spot } from "../../src/scene/places.ts";
 import { Sheet } from "./sheet.ts";
 

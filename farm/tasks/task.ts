@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { holdsArchive } from "../../src/archive/read.ts";
 import { upTo } from "../../src/core/math/scalar.ts";
 import { parseFrames } from "../../src/core/time.ts";

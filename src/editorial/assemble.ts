@@ -1,4 +1,4 @@
-import sharp from "sharp";
+import { sharp } from "../core/system/sharp.ts";
 import { formatTimecode } from "../core/timecode.ts";
 import type { CutList } from "../formats/cuts/cut-list.ts";
 import { encodePng } from "../formats/png.ts";

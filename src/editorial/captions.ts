@@ -1,4 +1,4 @@
-import sharp from "sharp";
+import { sharp } from "../core/system/sharp.ts";
 import type { Picture } from "../formats/png.ts";
 import type { Resolution } from "../shot/shot.ts";
 import { fitted, letteringOf } from "./lettering.ts";

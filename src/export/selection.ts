@@ -18,8 +18,6 @@ export interface Selection {
   hold(seconds: number): Promise<unknown>;
 }
 
-const byId = new Intl.Collator("en", { numeric: true });
-
 /** The agents whose IDs match any of the patterns. A pattern that matches nobody is an error. */
 export async function select(
   troupe: Troupe,
@@ -38,6 +36,7 @@ export async function select(
       );
   }
   const matches = idMatcher(patterns ?? ["*"]);
+  const byId = new Intl.Collator("en", { numeric: true });
   const agents = all.filter(({ id }) => matches(id)).sort((a, b) => byId.compare(a.id, b.id) || (a.id < b.id ? -1 : 1));
   const used = new Set(agents.map(({ batch }) => batch));
   const numbers = batches.flatMap((batch, number) => (used.has(batch) ? [number] : []));

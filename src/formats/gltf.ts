@@ -1,7 +1,7 @@
 import { type Document, GLB_BUFFER, type JSONDocument, Logger, NodeIO } from "@gltf-transform/core";
 import { ALL_EXTENSIONS } from "@gltf-transform/extensions";
 import draco from "draco3dgltf";
-import { MeshoptDecoder } from "meshoptimizer";
+import { MeshoptDecoder } from "meshoptimizer/decoder";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/memo.ts";
 import { resourcesOf, unreadable, unwrap } from "./gltf/container.ts";

@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { featuresOf } from "../../src/archive/casting.ts";
 import { physiquesOf } from "../../src/character/cast.ts";
 import { PARTS, PATTERNS, ZONES } from "../../src/character/catalogue.ts";
-import { DEFAULT_FILES } from "../../src/character/tables/load.ts";
+import { builtDefaults, DEFAULT_FILES, parseDefaults } from "../../src/character/tables/defaults.ts";
 import { hashData } from "../../src/core/storage/hash.ts";
 import { castingFor, changedKeys, peopleOf, withTables } from "../support/casting.ts";
 
@@ -228,17 +228,24 @@ test("what a character or an edit states is kept, and the rest yields to it", as
     eyes: "blue",
   };
   const cast = await castingFor({
-    characters: { hero, capped: { group: "e", hat: "cap" }, tot: { age: 6, bottom: "cutoffs" } },
+    characters: { hero, capped: { group: "e", hat: "cap" } },
   });
   const [one, other] = peopleOf(cast, 2, "hero");
   expect(one).toEqual(other);
   expect(one).toMatchObject({ hat: "cap", top: "dress", topColor: "#aa5533", age: "30" });
   expect(one.bottom).toBeUndefined();
   expect(peopleOf(cast, 300, "capped").filter(({ hair }) => hair === "afro")).toEqual([]);
-  for (const { bottom, top } of peopleOf(cast, 50, "tot")) expect(top === "dress" || bottom !== "cutoffs").toBe(true);
   const edited = featuresOf(cast, 7, "a/b", "hero", { scale: 1.1, wear: { hat: "none", bottom: "jeans" } });
   expect(edited).toMatchObject({ bottom: "jeans", topColor: "#aa5533", height: (one.height * 1.1).toFixed(3) });
   expect([edited.hat, edited.top === "dress", edited.hair]).toEqual([undefined, false, expect.any(String)]);
+});
+
+test("an adult's part that is stated for a child is not worn", async () => {
+  const cast = await castingFor({
+    characters: { tot: { age: 6, bottom: "cutoffs" }, adult: { age: 30, bottom: "cutoffs" } },
+  });
+  const wearing = (name) => peopleOf(cast, 50, name).filter(({ bottom }) => bottom === "cutoffs").length;
+  expect([wearing("tot"), wearing("adult")]).toEqual([0, 50]);
 });
 
 test("a crowd can cast a wardrobe, a population or robots by name", async () => {
@@ -262,4 +269,8 @@ test("someone small is as young as can be where the growth curves have no childr
   };
   const grown = await withTables({ growth }, { characters: { small: { sex: "female", height: 1.3 } } });
   expect(peopleOf(grown, 1, "small")[0]).toMatchObject({ age: "18", height: "1.3" });
+});
+
+test("the default tables lose nothing in the build", async () => {
+  expect(await builtDefaults()).toStrictEqual(await parseDefaults());
 });

@@ -2,7 +2,7 @@
 
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { REGISTERED_FILTERS } from "../../../src/animate/filters/registry.ts";
 import { readIndex } from "../../../src/archive/read.ts";
 import { InputError, WorkError } from "../../../src/core/errors.ts";

@@ -1,7 +1,7 @@
 // No process is in charge of a job. Whoever sees a phase end queues an opening, and whoever takes that queues the next
 // phase. An opening is a task like any other, so it survives its worker, and it may run twice.
 
-import { z } from "zod";
+import * as z from "zod";
 import { sweep } from "../../job/folder/housekeeping.ts";
 import { checkLock, holdsLock, releaseLock } from "../../job/folder/lock.ts";
 import { phasesOfNewArchive, picturePhases, unitsIn } from "../../tasks/task.ts";

@@ -1,4 +1,4 @@
-import sharp from "sharp";
+import { sharp } from "../../core/system/sharp.ts";
 import { loadTexture } from "../store.ts";
 import { generatedMap, generatedMask } from "./bake/wrinkle-map.ts";
 import { MASK_NAMES, MASK_SIZE, WRINKLE_SIZE } from "./face-types.ts";

@@ -1,4 +1,4 @@
-import { MeshoptSimplifier } from "meshoptimizer";
+import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import { Vector3 } from "three";
 import { power } from "../../core/math/power.ts";
 import { upTo } from "../../core/math/scalar.ts";

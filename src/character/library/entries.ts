@@ -1,7 +1,7 @@
 // Published characters and garments: `characters/NAME/v001/` holds a file for each component, and a thumbnail.
 
 import { basename, extname, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, type Place } from "../../core/errors.ts";
 import { type Asset, assetsIn, readAsset, withAssets } from "../../core/storage/assets.ts";
 import { publish, readInput } from "../../core/storage/files.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, type Place } from "../../core/errors.ts";
 import type { Tables } from "../tables/tables.ts";
 import { addVersion, checksumOf, readSealed, sealed, versionFolder, versionsIn } from "./folder.ts";

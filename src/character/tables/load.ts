@@ -1,25 +1,18 @@
-import { join } from "node:path";
 import { InputError, type Place } from "../../core/errors.ts";
 import { once } from "../../core/memo.ts";
-import { PRODUCT_ROOT } from "../../core/system/product.ts";
 import type { KeyPath } from "../../shot/explain.ts";
 import type { ErrorAt } from "../../shot/load.ts";
 import { readYaml, type YamlFile } from "../../shot/yaml-file.ts";
 import { checkFile, tablesIn } from "./checks/file.ts";
 import { checkRules } from "./checks/rules.ts";
+import { builtDefaults } from "./defaults.ts";
 import { extendTables, kitParts, NO_TABLES, withParents } from "./extend.ts";
 import { type TablesFile, tablesFile } from "./schema.ts";
 import { CHOICES, namesIn, type PartRules, TABLES_VERSION, type Tables, WORN } from "./tables.ts";
 
-export const DEFAULT_FILES: readonly string[] = ["bodies", "palettes", "wardrobes"].map((name) =>
-  join(PRODUCT_ROOT, "tables", `${name}.yaml`),
+export const defaultTables: () => Promise<Tables> = once(async () =>
+  (await builtDefaults()).reduce((tables, file) => extendTables(tables, file), { ...NO_TABLES, parts: kitParts() }),
 );
-
-export const defaultTables: () => Promise<Tables> = once(async () => {
-  let tables = { ...NO_TABLES, parts: kitParts() };
-  for (const file of DEFAULT_FILES) tables = extendTables(tables, (await readYaml(file)).checked(tablesFile));
-  return tables;
-});
 
 /** Reads a file that users store, and refuses one from a newer crowdfarm. */
 export async function readVersioned(file: string, newest: number, namedAt?: Place): Promise<YamlFile> {

@@ -1,6 +1,6 @@
 // The shape of a file of tables. What is inside each table is left to `checks/`, which knows every name.
 
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { between, oneOrMore, section } from "../../shot/schema/values.ts";
 import { ZONES } from "../catalogue.ts";

@@ -1,9 +1,9 @@
 // The pictures that a review movie shows behind the frames. They are read where they lie, and never copied into a job.
 import { basename, dirname, extname, join } from "node:path";
-import sharp from "sharp";
 import { toSrgb } from "../../core/colour.ts";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { readInput } from "../../core/storage/files.ts";
+import { sharp } from "../../core/system/sharp.ts";
 import { readFloatPicture } from "../../formats/float-picture.ts";
 import { PRIMARIES } from "../../formats/primaries.ts";
 import type { ColorSpace } from "../../shot/schema/output.ts";

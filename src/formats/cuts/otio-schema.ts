@@ -1,5 +1,5 @@
 // The part of OpenTimelineIO's JSON that decides the picture. Other keys are ignored, as the format asks.
-import { z } from "zod";
+import * as z from "zod";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 

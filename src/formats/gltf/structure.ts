@@ -1,6 +1,6 @@
 // glTF-Transform believes whatever a file says. What our readers depend on is checked here first.
 import { Accessor, type Document, type GLTF } from "@gltf-transform/core";
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
 import { counted } from "../../core/text.ts";
 

@@ -1,7 +1,7 @@
-import sharp from "sharp";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { clamp, lerp } from "../../core/math/scalar.ts";
 import { type Asset, readAsset } from "../../core/storage/assets.ts";
+import { sharp } from "../../core/system/sharp.ts";
 import { inBox } from "../../scene/regions.ts";
 import type { Box } from "../../scene/sites.ts";
 

@@ -101,8 +101,8 @@ export class Tab {
     threads: number | undefined,
     method: Partial<Method>,
   ): Promise<void> {
-    const { launch } = await import("puppeteer-core");
-    const browser = await launch({
+    const { default: puppeteer } = await import("puppeteer-core");
+    const browser = await puppeteer.launch({
       executablePath,
       headless: /headless.shell/.test(executablePath) ? "shell" : true,
       pipe: true,

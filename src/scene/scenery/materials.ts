@@ -2,6 +2,7 @@ import type { Material, Texture, TextureInfo } from "@gltf-transform/core";
 import type { EmissiveStrength, Transform, Transmission } from "@gltf-transform/extensions";
 import { Matrix3 } from "three";
 import { InputError, messageOf } from "../../core/errors.ts";
+import { sharp } from "../../core/system/sharp.ts";
 import type { SetMaterial, SetPicture, SetTexture } from "./types.ts";
 
 const WIDEST_PICTURE = 2048;
@@ -67,7 +68,6 @@ export function materialOf(material: Material | null, used: Texture[]): SetMater
 }
 
 export async function pictureOf(texture: Texture, file: string): Promise<SetPicture> {
-  const { default: sharp } = await import("sharp");
   try {
     const { data, info } = await sharp(texture.getImage() ?? new Uint8Array(), { ignoreIcc: true })
       .resize(WIDEST_PICTURE, WIDEST_PICTURE, { fit: "inside", withoutEnlargement: true })

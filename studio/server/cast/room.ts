@@ -1,5 +1,5 @@
 // The fitting room: a made-up shot in which people stand side by side and play a clip.
-import { z } from "zod";
+import * as z from "zod";
 import { placeInLine } from "../../../farm/kit/line-up.ts";
 import { SITTER } from "../../../farm/kit/sheet.ts";
 import { entryOf } from "../../../src/character/tables/tables.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { lineUp } from "../../../farm/kit/line-up.ts";
 import { publishSubject } from "../../../farm/kit/publish.ts";
 import { STEPS, stepsOf } from "../../../farm/kit/steps.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Patch, SIDES } from "../../protocol.ts";
 import type { Studio } from "../studio.ts";
 

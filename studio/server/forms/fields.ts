@@ -1,5 +1,5 @@
 // Controls are worked out from the shot's schemas, so a new key shows up in the studio by itself.
-import { z } from "zod";
+import * as z from "zod";
 import { colour } from "../../../src/shot/schema/values.ts";
 
 interface Named {

@@ -2,7 +2,7 @@
 
 import { readdir } from "node:fs/promises";
 import { dirname, extname, join, parse, relative, sep } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { libraryOf } from "../../../farm/kit/stock.ts";
 import { InputError } from "../../../src/core/errors.ts";
 import { publish, readIfThere } from "../../../src/core/storage/files.ts";

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../../src/core/errors.ts";
 import { faultOf, Refusal } from "../faults.ts";
 import { admit, bodyOf, SAFE_HEADERS } from "./guards.ts";

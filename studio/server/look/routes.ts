@@ -1,5 +1,5 @@
 import { dirname, relative, sep } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { look } from "../../../src/shot/schema/look.ts";
 import { readYaml } from "../../../src/shot/yaml-file.ts";
 import type { Studio } from "../studio.ts";

@@ -1,5 +1,5 @@
 // Starting renders, here or on the farm, and steering them.
-import { z } from "zod";
+import * as z from "zod";
 import { namedFarm } from "../../../farm/queue/address.ts";
 import { QUALITIES } from "../../../src/render/staging.ts";
 import { isUnfinished, type Jobs, type Launch } from "../../rendering.ts";

@@ -1,5 +1,5 @@
 // What a viewport may ask for, checked.
-import { z } from "zod";
+import * as z from "zod";
 import { look } from "../../../src/shot/schema/look.ts";
 import { placing } from "../../../src/shot/schema/placing.ts";
 import { between, frame, name } from "../../../src/shot/schema/values.ts";

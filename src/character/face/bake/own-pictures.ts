@@ -1,7 +1,8 @@
 // A user's own wrinkle map and masks, brought to the sizes of ours.
-import sharp from "sharp";
+
 import { InputError, messageOf } from "../../../core/errors.ts";
 import { type Asset, readAsset } from "../../../core/storage/assets.ts";
+import { sharp } from "../../../core/system/sharp.ts";
 import { MASK_SIZE, WRINKLE_SIZE } from "../face-types.ts";
 
 const TEMPLATES = "`crowdfarm kit wrinkles` writes pictures to start from.";

@@ -1,4 +1,4 @@
-import { MeshoptSimplifier } from "meshoptimizer";
+import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import { Vector3 } from "three";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { depthOf } from "../../../rig/twist.ts";

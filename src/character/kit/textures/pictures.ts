@@ -1,8 +1,9 @@
 // Pictures for decals. Each is stretched over the whole of a texture.
-import sharp from "sharp";
+
 import { toLinear } from "../../../core/colour.ts";
 import { upTo } from "../../../core/math/scalar.ts";
 import { type Asset, readAsset } from "../../../core/storage/assets.ts";
+import { sharp } from "../../../core/system/sharp.ts";
 import { TEXTURE_SIZE } from "../../person/kit-types.ts";
 import type { KitTexture } from "../../person/mesh-types.ts";
 import { bleed, textureOf } from "./texels.ts";

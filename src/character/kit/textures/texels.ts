@@ -1,8 +1,8 @@
-import sharp from "sharp";
 import { toLinear } from "../../../core/colour.ts";
 import { rasterise } from "../../../core/math/raster.ts";
 import { clamp, lerp, smoothstep, upTo, wrap } from "../../../core/math/scalar.ts";
 import { randomAt } from "../../../core/random.ts";
+import { sharp } from "../../../core/system/sharp.ts";
 import { dataPath } from "../../data/package-files.ts";
 import { TEXTURE_SIZE } from "../../person/kit-types.ts";
 import type { KitTexture } from "../../person/mesh-types.ts";

@@ -1,5 +1,5 @@
 // The detail levels that are too small for textures: welded, simplified, and painted with what is seen from outside.
-import { MeshoptSimplifier } from "meshoptimizer";
+import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import { BufferAttribute, BufferGeometry, FrontSide, Ray, Triangle, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
 import { luminance } from "../../../core/colour.ts";

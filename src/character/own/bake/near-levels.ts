@@ -1,6 +1,6 @@
 // The detail levels that show textures. They keep some of the model's own vertices, and move none.
 
-import { MeshoptSimplifier } from "meshoptimizer";
+import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { depthOf } from "../../../rig/twist.ts";
 import { DYE } from "../dyeing.ts";

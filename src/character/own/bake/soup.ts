@@ -1,5 +1,5 @@
 // A model's surfaces as one mesh.
-import { MeshoptSimplifier } from "meshoptimizer";
+import { MeshoptSimplifier } from "meshoptimizer/simplifier";
 import { InputError } from "../../../core/errors.ts";
 import { suggest } from "../../../core/suggest.ts";
 import type { SourceMaterial, SourceSurface } from "../../../formats/models/model.ts";

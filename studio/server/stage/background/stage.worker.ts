@@ -2,12 +2,12 @@
 import { pathToFileURL } from "node:url";
 import { workerData } from "node:worker_threads";
 import PQueue from "p-queue";
-import sharp from "sharp";
 import { freezeShot } from "../../../../farm/freeze.ts";
 import { plateOf } from "../../../../farm/job/delivery.ts";
 import type { Casting } from "../../../../src/archive/casting.ts";
 import { WorkError } from "../../../../src/core/errors.ts";
 import { pack } from "../../../../src/core/storage/pack.ts";
+import { sharp } from "../../../../src/core/system/sharp.ts";
 import { secondsAt } from "../../../../src/core/time.ts";
 import { openPlate } from "../../../../src/editorial/review/plate.ts";
 import { displayOf } from "../../../../src/scene/look/tone.ts";

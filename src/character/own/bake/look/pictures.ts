@@ -1,7 +1,7 @@
-import sharp from "sharp";
 import { toLinear } from "../../../../core/colour.ts";
 import { InputError, messageOf } from "../../../../core/errors.ts";
 import { upTo, wrap } from "../../../../core/math/scalar.ts";
+import { sharp } from "../../../../core/system/sharp.ts";
 import type { Picture, SourceMaterial } from "../../../../formats/models/model.ts";
 
 /** RGBA bytes, top row first. */
