@@ -23,8 +23,8 @@ class SlowFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     globalSetup: ["test/support/warm-kit.ts"],
-    // Drawing already uses every core.
-    maxWorkers: 2,
+    // Two cores are then kept busy while a test waits for a lease or a deadline.
+    maxWorkers: 3,
     sequence: { sequencer: SlowFirst },
     projects: [
       {
@@ -38,6 +38,10 @@ export default defineConfig({
           execArgv: [
             "--enable-source-maps",
             "--max-semi-space-size=64",
+            "--initial-old-space-size=1024",
+            "--single-threaded-gc",
+            // Node 20 has only the costly optimiser, and spends a fifth of a run on code that is soon done with.
+            ...(process.version.startsWith("v20.") ? ["--interrupt-budget=300000"] : []),
             "--import",
             new URL("test/support/typescript.mjs", import.meta.url).href,
           ],

@@ -18,11 +18,12 @@ function notFinite(value) {
 
 /** Saves the bytes as `file`, and gives them to each of the target's readers. A fault is a breach of the law. */
 export async function judge({ readers }, bytes, file) {
-  const [refusals, faults] = [[], []];
+  const [results, refusals, faults] = [[], [], []];
   writeFileSync(file, bytes);
   for (const [index, read] of readers.entries())
     try {
-      const path = notFinite(await read(bytes, file));
+      results.push(await read(bytes, file));
+      const path = notFinite(results.at(-1));
       if (path !== undefined) faults.push(`Reader ${index + 1}'s result${path} is not finite.`);
     } catch (error) {
       if (error instanceof InputError && error.place?.file && error.remedy) refusals.push(error.message);
@@ -34,5 +35,5 @@ export async function judge({ readers }, bytes, file) {
             .join("\n"),
         );
     }
-  return { refusals, faults };
+  return { results, refusals, faults };
 }

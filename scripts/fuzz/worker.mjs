@@ -13,7 +13,8 @@ async function work({ name, seed, first, stem, replay }) {
   for (let number = first; ; number++) {
     const bytes = replay ? readFileSync(replay) : mutant(samples, seed, number);
     parentPort.postMessage({ begun: { number, bytes: Uint8Array.from(bytes), ending: target.ending } });
-    parentPort.postMessage(await judge(target, bytes, file));
+    const { refusals, faults } = await judge(target, bytes, file);
+    parentPort.postMessage({ refusals, faults });
     if (replay) return;
   }
 }

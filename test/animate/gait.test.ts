@@ -122,7 +122,8 @@ test("the old stoop, and hands swing clear of wide hips", async () => {
   expect(await stoop("old/0")).toBeGreaterThan((await stoop("young/0")) + 0.04);
   const { hipRadius } = stage.actorOf("wide/0").body.anatomy;
   expect(hipRadius).toBeGreaterThan(0.2);
-  for (const { joints } of await stage.over("wide/0", 0, 1.2))
-    if (Math.abs(joints.leftHand.z - joints.hips.z) < 0.06)
-      expect(joints.leftHand.x - joints.hips.x).toBeGreaterThan(hipRadius);
+  const poses = await stage.over("wide/0", 0, 1.2);
+  const passing = poses.filter(({ joints }) => Math.abs(joints.leftHand.z - joints.hips.z) < 0.06);
+  expect(passing).not.toEqual([]);
+  for (const { joints } of passing) expect(joints.leftHand.x - joints.hips.x).toBeGreaterThan(hipRadius);
 });

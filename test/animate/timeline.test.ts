@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadClip } from "../../src/animate/clip-store.ts";
-import { BUILT_IN } from "../../src/animate/library/built-in.ts";
 import { mirrorClip } from "../../src/animate/mirror.ts";
 import { baseCueFinder } from "../../src/animate/timeline/base-cues.ts";
+import { once } from "../../src/core/memo.ts";
 import { JOINTS } from "../../src/rig/humanoid.ts";
 import { angleBetween, rehearse } from "../support/rehearsal.ts";
 import { builtInBvh, scratch, write } from "../support/workspace.ts";
@@ -59,31 +59,26 @@ test("a mover who is given a standing clip plays it above walking legs", async (
 });
 
 test("an additive layer adds its change from its own first frame, by its weight", async () => {
-  const turnAt = async (seconds, weight) => {
-    const [plain, added] = [
-      await solo({ play: "talk" }),
-      await solo({ play: "talk", timeline: [{ play: "wave", add: true, mask: "rightLowerArm", offset: 0, weight }] }),
-    ];
-    return angleBetween(
+  const layered = (weight) =>
+    solo({ play: "talk", timeline: [{ play: "wave", add: true, mask: "rightLowerArm", offset: 0, weight }] });
+  const [plain, whole, half] = [await solo({ play: "talk" }), await layered(1), await layered(0.5)];
+  const turnAt = async (seconds, added) =>
+    angleBetween(
       (await plain.at("one/0", seconds)).local.rightLowerArm,
       (await added.at("one/0", seconds)).local.rightLowerArm,
     );
-  };
-  expect(await turnAt(0, 1)).toBeLessThan(0.1);
-  expect(await turnAt(0.125, 1)).toBeGreaterThan(5);
-  expect((await turnAt(0.125, 0.5)) / (await turnAt(0.125, 1))).toBeCloseTo(0.5, 2);
+  expect(await turnAt(0, whole)).toBeLessThan(0.1);
+  expect(await turnAt(0.125, whole)).toBeGreaterThan(5);
+  expect((await turnAt(0.125, half)) / (await turnAt(0.125, whole))).toBeCloseTo(0.5, 2);
 });
 
-test.each([...BUILT_IN.keys()].filter((name) => /^(walk|run|wave|sit-down)$/.test(name)))(
-  "%s mirrored twice is the original",
-  async (builtIn) => {
-    const { clip } = await loadClip({ builtIn, options: {} });
-    const twice = mirrorClip(mirrorClip(clip));
-    expect(mirrorClip(clip).rows).not.toEqual(clip.rows);
-    expect(Math.max(...twice.rows.map((value, i) => Math.abs(value - clip.rows[i])))).toBeLessThan(1e-6);
-    expect({ ...twice, rows: 0 }).toEqual({ ...clip, rows: 0 });
-  },
-);
+test.each(["walk", "run", "wave", "sit-down"])("%s mirrored twice is the original", async (builtIn) => {
+  const { clip } = await loadClip({ builtIn, options: {} });
+  const twice = mirrorClip(mirrorClip(clip));
+  expect(mirrorClip(clip).rows).not.toEqual(clip.rows);
+  expect(Math.max(...twice.rows.map((value, i) => Math.abs(value - clip.rows[i])))).toBeLessThan(1e-6);
+  expect({ ...twice, rows: 0 }).toEqual({ ...clip, rows: 0 });
+});
 
 test("a mirrored wave is the plain one's reflection", async () => {
   const [plain, mirrored] = await Promise.all(
@@ -95,6 +90,9 @@ test("a mirrored wave is the plain one's reflection", async () => {
     mirrored.joints.leftHand.clone().setX(-mirrored.joints.leftHand.x).distanceTo(plain.joints.rightHand),
   ).toBeLessThan(1e-3);
 });
+
+const talking = (entry) => solo({ timeline: [{ frame: 1001, fade: 0, play: "talk", ...entry }] });
+const plainTalk = once(() => talking({}));
 
 test.each([
   ["offset", { offset: 1.5 }, 1, 2.5],
@@ -116,12 +114,11 @@ test.each([
   ["loop: false", { loop: false }, 12, 10],
   ["looping", {}, 12, 2],
 ])("%s plays the clip's expected moment", async (_, playback, seconds, clipSeconds) => {
-  const cued = async (entry, at) =>
-    (await solo({ timeline: [{ frame: 1001, fade: 0, play: "talk", ...entry }] })).at("one/0", at);
+  const [cued, plain] = [await talking(playback), await plainTalk()];
   const [got, wanted, other] = [
-    await cued(playback, seconds),
-    await cued({}, clipSeconds),
-    await cued({}, clipSeconds + 0.6),
+    await cued.at("one/0", seconds),
+    await plain.at("one/0", clipSeconds),
+    await plain.at("one/0", clipSeconds + 0.6),
   ];
   expect(furthestApart(got, wanted)).toBeLessThan(0.004);
   expect(furthestApart(got, other)).toBeGreaterThan(0.015);

@@ -12,7 +12,7 @@ import { upTo } from "../../src/core/math/scalar.ts";
 import { select } from "../../src/export/selection.ts";
 import { Planner } from "../../src/render/plan/planner.ts";
 import { loadShot as load } from "../../src/shot/load.ts";
-import { rehearse } from "../support/rehearsal.ts";
+import { rehearse, uncached } from "../support/rehearsal.ts";
 import { builtInBvh, hashesIn, scratch, write, writeShot } from "../support/workspace.ts";
 
 const WINDING = {
@@ -99,8 +99,8 @@ test("any curve, however rough or far away, comes back within tolerance", () => 
 
 test("poses do not depend on the batch size or the cut", async () => {
   const [wide, late] = [
-    await rehearse({ ...FEW, frames: "900-1700" }, { batchSize: 5 }),
-    await rehearse({ ...FEW, frames: "1600" }),
+    await rehearse(uncached({ ...FEW, frames: "900-1700" }), { batchSize: 5 }),
+    await rehearse(uncached({ ...FEW, frames: "1600" })),
   ];
   expect(wide.archived.batches).toBe(3);
   for (const id of wide.ids) expect((await late.at(id, 599 / 24)).joints).toEqual((await wide.at(id, 599 / 24)).joints);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { NodeIO } from "@gltf-transform/core";
 import { validateBytes } from "gltf-validator";
 import sharp from "sharp";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { castingOf } from "../../farm/job/inputs/casting.ts";
 import { publishSubject } from "../../farm/kit/publish.ts";
 import { openSource } from "../../farm/kit/source.ts";
@@ -178,6 +178,7 @@ describe("a published character", () => {
 
 test("a watcher sees a new version arrive", async () => {
   const [folder, stop, seen] = [scratch(), new AbortController(), []];
+  onTestFinished(() => stop.abort());
   await publish(folder, "mayor", { seed: 1, top: "tee" });
   const watching = watchShots([writeShot(folder, castOf("mayor"))], {
     render: async (loaded) => void seen.push(peopleOf(await castingOf(loaded), 1, "mayor")[0].top),

@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -116,6 +116,7 @@ test("a write that fails leaves the old file, and no draft", async () => {
   });
   await expect(failing).rejects.toThrow(/The disk is full/);
   expect(readdirSync(folder)).toEqual(["kept"]);
+  expect(readFileSync(join(folder, "kept"), "utf8")).toBe("old");
 });
 
 test("each system is told its own way to install what is missing", () => {

@@ -21,7 +21,7 @@ test.each([
   expect(formatTimecode(timecode, rate)).toBe(text);
 });
 
-test("every frame of the day has a label that reads back as that frame", () => {
+test("any frame of the day has a label that reads back as that frame", () => {
   fc.assert(
     fc.property(fc.nat(2589407), fc.constantFrom(NTSC, DOUBLE), fc.boolean(), (count, rate, drop) => {
       expect(parseTimecode(formatTimecode({ count, drop }, rate), rate)).toEqual({ count, drop });

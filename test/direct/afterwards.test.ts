@@ -4,19 +4,20 @@ import { expect, test } from "vitest";
 import { archive, exportCrowd, loadShot } from "../../index.ts";
 import { STATE, STATE_FOOT } from "../../src/animate/state.ts";
 import { percentile, upTo } from "../../src/core/math/scalar.ts";
+import { rectangle } from "../support/placing.ts";
 import { rehearse } from "../support/rehearsal.ts";
 import { scratch, write, writeShot } from "../support/workspace.ts";
-import { apart, box, tracksOf } from "./stage.ts";
+import { apart, tracksOf } from "./stage.ts";
 
 const crossing = (mend, half = 10) => ({
   crowds: {
     east: {
-      place: { area: box(-3 * half, -half, -half, half), density: 0.3 },
+      place: { area: rectangle(-3 * half, -half, -half, half), density: 0.3 },
       move: { heading: 90, avoid: false },
       mend,
     },
     south: {
-      place: { area: box(-half, -3 * half, half, -half), density: 0.3 },
+      place: { area: rectangle(-half, -3 * half, half, -half), density: 0.3 },
       move: { heading: 0, avoid: false },
       mend,
     },
@@ -89,7 +90,7 @@ test("the locked are left alone, and what cannot be mended is reported each time
 test("an exported crowd imports as it was", async () => {
   const folder = scratch();
   const shot = {
-    crowds: { a: { place: { area: box(0, 0, 5, 5), count: 6 }, move: { seek: [9, 9] } } },
+    crowds: { a: { place: { area: rectangle(0, 0, 5, 5), count: 6 }, move: { seek: [9, 9] } } },
     frames: "1001-1121",
   };
   await exportCrowd(await loadShot(writeShot(folder, shot)), join(folder, "paths.csv"), { out: scratch() });
@@ -105,6 +106,7 @@ test("an exported crowd imports as it was", async () => {
       .slice(1)
       .map((row) => row.split(",")),
   );
+  expect(first).toHaveLength(6 * 121);
   expect(again.map(([id, frame]) => id + frame)).toEqual(first.map(([id, frame]) => id + frame));
   for (const [column, tolerance] of [
     [2, 0.002],

@@ -1,5 +1,4 @@
 // What has been approved stays put: through another cut, another clip, more people, and a round of mending.
-import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
@@ -9,33 +8,22 @@ import { archive, exportCrowd, loadShot } from "../../index.ts";
 import { collisionsOf } from "../../src/direct/afterwards/collisions.ts";
 import * as recording from "../../src/direct/dynamics/recording.ts";
 import { loadShot as load } from "../../src/shot/load.ts";
+import { rectangle } from "../support/placing.ts";
+import { uncached } from "../support/rehearsal.ts";
 import { builtInBvh, crowdfarm, scratch, write, writeShot } from "../support/workspace.ts";
-import { box, speedOf, tracksOf } from "./stage.ts";
+import { speedOf, tracksOf } from "./stage.ts";
 
 vi.mock("../../src/direct/dynamics/recording.ts", { spy: true });
 
 const BUSY = {
-  east: { place: { area: box(-9, -3, -2, 3), count: 16 }, move: { seek: [30, 0], groups: true } },
+  east: { place: { area: rectangle(-9, -3, -2, 3), count: 16 }, move: { seek: [30, 0], groups: true } },
   west: {
-    place: { area: box(2, -3, 9, 3), count: 16 },
+    place: { area: rectangle(2, -3, 9, 3), count: 16 },
     move: { heading: 270 },
     triggers: [{ when: { near: "east/*", within: 1 }, for: 1, move: { speed: 0.5 } }],
   },
   late: { emit: { at: [0, -6], rate: 1, count: 14 }, exits: [[0, 6]], mend: 0.3 },
 };
-
-/** An unused path with a new name, so that no earlier simulation of the shot is found in the cache. */
-const uncached = (shot) => ({
-  ...shot,
-  paths: {
-    [randomUUID()]: {
-      points: [
-        [0, 0],
-        [1, 0],
-      ],
-    },
-  },
-});
 
 async function csvOf(folder, shot, options = {}) {
   await exportCrowd(await loadShot(writeShot(folder, shot)), join(folder, "paths.csv"), {
@@ -54,7 +42,7 @@ test("trimming or extending the cut, replacing a clip, or adding a distant crowd
       uncached({
         frames,
         clips: { walk: "walk.bvh" },
-        set: { obstacles: [box(-1, 1, 1, 2)] },
+        set: { obstacles: [rectangle(-1, 1, 1, 2)] },
         crowds: { ...BUSY, ...more },
       }),
     );
@@ -66,7 +54,7 @@ test("trimming or extending the cut, replacing a clip, or adding a distant crowd
   expect(first.length).toBeGreaterThan(32 * 161);
   expect(
     await rowsOf("800-1500x1", "walk-brisk", {
-      far: { place: { area: box(300, 0, 340, 40), count: 90 }, move: { heading: 0 } },
+      far: { place: { area: rectangle(300, 0, 340, 40), count: 90 }, move: { heading: 0 } },
     }),
   ).toEqual(first);
 });
@@ -95,7 +83,7 @@ test("frozen paths keep their bytes when a new crowd crosses them, and the newco
   const crowds = {
     ...BUSY,
     east: { ...BUSY.east, place: { points: [[0, 50]] } },
-    south: { place: { area: box(-6, -14, 6, -8), count: 25 }, move: { heading: 0 } },
+    south: { place: { area: rectangle(-6, -14, 6, -8), count: 25 }, move: { heading: 0 } },
   };
   const changed = { ...shot, crowds };
   const rows = (csv) => csv.split("\n").filter((row) => !/^(south|east\/0,)/.test(row));

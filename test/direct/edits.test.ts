@@ -119,11 +119,14 @@ test("an edit holds through a new simulation", async () => {
   const walkers = (others) => ({ a: { place: { points: [[0, 0]] }, move: { seek: [0, 20] } }, ...others });
   const edits = [{ agents: "a/0", offset: [5, 0] }];
   const oncoming = { b: { place: { points: [[0.1, 5]] }, move: { seek: [0, -20] } } };
+  const simulated = [];
   for (const crowds of [walkers({}), walkers(oncoming)]) {
     const [plain, moved] = [await rehearse({ crowds }), await rehearse({ crowds, edits })];
     const [from, to] = [(await plain.at("a/0", 2)).place, (await moved.at("a/0", 2)).place];
     expect([to.x - from.x, to.z - from.z]).toEqual(near(5, 0));
+    simulated.push(from);
   }
+  expect(simulated[0].distanceTo(simulated[1])).toBeGreaterThan(0.1);
 });
 
 test("scale, cast and wear change one person, and nobody else", async () => {

@@ -7,8 +7,9 @@ import { archive, exportCrowd, loadShot } from "../../index.ts";
 import { corridorShot, MEASURED, measureCorridor } from "../../scripts/bench/corridor.ts";
 import { mean, upTo } from "../../src/core/math/scalar.ts";
 import { loadShot as load } from "../../src/shot/load.ts";
+import { rectangle } from "../support/placing.ts";
 import { outside, scratch, writeShot } from "../support/workspace.ts";
-import { box, tracksOf } from "./stage.ts";
+import { tracksOf } from "./stage.ts";
 
 const WAYS = { east: [1, 0], west: [-1, 0], south: [0, 1], north: [0, -1] };
 /** CROWDFARM_TEST_RUNS tries that many seeds. */
@@ -52,10 +53,10 @@ test.each(MEASURED)("at %f people a square metre a corridor flows at about %f m/
 });
 
 test("opposing streams that start mixed sort themselves into lanes", async () => {
-  const stream = (heading) => ({ place: { area: box(-45, -2.2, 45, 2.2), count: 180 }, move: { heading } });
+  const stream = (heading) => ({ place: { area: rectangle(-45, -2.2, 45, 2.2), count: 180 }, move: { heading } });
   const { tracks } = await tracksOf(
     {
-      set: { obstacles: [box(-70, 2.5, 70, 3), box(-70, -3, 70, -2.5)] },
+      set: { obstacles: [rectangle(-70, 2.5, 70, 3), rectangle(-70, -3, 70, -2.5)] },
       crowds: { east: stream(90), west: stream(270) },
     },
     16,
@@ -78,14 +79,17 @@ test("opposing streams that start mixed sort themselves into lanes", async () =>
 
 test("a room empties through a door of 1.2 m, at the rate that real ones do", async () => {
   const obstacles = [
-    box(0, -6, 0.3, -0.6),
-    box(0, 0.6, 0.3, 6),
-    box(-10, -6.3, 0.3, -6),
-    box(-10, 6, 0.3, 6.3),
-    box(-10.3, -6.3, -10, 6.3),
+    rectangle(0, -6, 0.3, -0.6),
+    rectangle(0, 0.6, 0.3, 6),
+    rectangle(-10, -6.3, 0.3, -6),
+    rectangle(-10, 6, 0.3, 6.3),
+    rectangle(-10.3, -6.3, -10, 6.3),
   ];
   const { tracks } = await tracksOf(
-    { set: { obstacles }, crowds: { all: { place: { area: box(-9.5, -5.5, -1, 5.5), count: 100 }, exits: [[6, 0]] } } },
+    {
+      set: { obstacles },
+      crowds: { all: { place: { area: rectangle(-9.5, -5.5, -1, 5.5), count: 100 }, exits: [[6, 0]] } },
+    },
     60,
   );
   expect(tracks.filter(({ there }) => there(60 * 24))).toEqual([]);

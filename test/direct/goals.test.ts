@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
 import { mean, upTo } from "../../src/core/math/scalar.ts";
 import { collisionsOf } from "../../src/direct/afterwards/collisions.ts";
+import { rectangle } from "../support/placing.ts";
 import { profileGlb, STAIRS } from "../support/rehearsal.ts";
 import { scratch, write } from "../support/workspace.ts";
-import { apart, box, boxesGlb, speedOf, tracksOf } from "./stage.ts";
+import { apart, movingBoxesGlb, speedOf, tracksOf } from "./stage.ts";
 
 const alone = (at, move, more = {}) => ({ place: { points: [at] }, move, ...more });
 const fromPlace = ({ x, z }, sample, [atX, atZ]) => Math.hypot(x[sample] - atX, z[sample] - atZ);
@@ -31,8 +32,8 @@ test("someone with nobody to avoid keeps to within centimetres of the traced lin
 });
 
 test("seekers gather round their goal without touching, face it, and then keep quite still", async () => {
-  const crowds = { a: { place: { area: box(-12, -6, -4, 6), count: 40 }, move: { seek: [6, 0] }, face: [6, 0] } };
-  const { tracks, agents } = await tracksOf({ set: { obstacles: [box(-1, -3, 1, 3)] }, crowds }, 30);
+  const crowds = { a: { place: { area: rectangle(-12, -6, -4, 6), count: 40 }, move: { seek: [6, 0] }, face: [6, 0] } };
+  const { tracks, agents } = await tracksOf({ set: { obstacles: [rectangle(-1, -3, 1, 3)] }, crowds }, 30);
   expect(collisionsOf(agents, [25 * 24, 30 * 24])).toEqual([]);
   for (const track of tracks) {
     const { x, z, heading, effort } = track;
@@ -50,7 +51,7 @@ test("a way is found out of a dead end in a set's mesh, whether the goal is a pl
     { size: [4, 2, 0.2], at: [1, 1, 4] },
     { size: [4, 2, 0.2], at: [1, 1, -4] },
   ];
-  write(folder, "set.glb", await boxesGlb(walls));
+  write(folder, "set.glb", await movingBoxesGlb(walls));
   const { byId } = await tracksOf(
     { set: { file: "set.glb" }, crowds: { a: alone([1, 1], { seek: [8, 0] }), b: alone([-4, -1], { heading: 90 }) } },
     25,
@@ -65,7 +66,12 @@ test("a way is found out of a dead end in a set's mesh, whether the goal is a pl
 });
 
 test("across a set of 220 m, the way through a far gate is within 2% of the shortest", async () => {
-  const obstacles = [box(-1, -90, 1, 30), box(-1, 33, 1, 90), box(-110, -1, -109, 1), box(109, -1, 110, 1)];
+  const obstacles = [
+    rectangle(-1, -90, 1, 30),
+    rectangle(-1, 33, 1, 90),
+    rectangle(-110, -1, -109, 1),
+    rectangle(109, -1, 110, 1),
+  ];
   const crowds = { a: alone([-100, -20], { seek: [100, -20], speed: 4 }) };
   const [track] = (await tracksOf({ set: { obstacles }, crowds }, 70)).tracks;
   const { x, z } = track;
@@ -86,8 +92,13 @@ test("a goal on another floor is reached by the stairs, and people below are not
 });
 
 test("a goal that nobody can reach is refused by name, and one that some cannot is a warning", async () => {
-  const pen = [box(-3, -3, 3, -2.8), box(-3, 2.8, 3, 3), box(-3, -3, -2.8, 3), box(2.8, -3, 3, 3)];
-  for (const obstacles of [pen, [box(-3, -3, 3, 3)]])
+  const pen = [
+    rectangle(-3, -3, 3, -2.8),
+    rectangle(-3, 2.8, 3, 3),
+    rectangle(-3, -3, -2.8, 3),
+    rectangle(2.8, -3, 3, 3),
+  ];
+  for (const obstacles of [pen, [rectangle(-3, -3, 3, 3)]])
     await expect(
       tracksOf({ set: { obstacles }, crowds: { lost: alone([9, 9], { seek: [0, 1] }) } }, 1),
     ).rejects.toThrow(/:\d+:\d+ Nobody in the crowd "lost" can reach the goal \[0, 1\]/);
@@ -167,9 +178,9 @@ test("companions stay within 2 m through an oncoming crowd and round an obstacle
       },
       move: { seek: [60, 0], groups: 4 },
     },
-    others: { place: { area: box(4, -6, 30, 6), density: 0.5 }, move: { heading: 270 } },
+    others: { place: { area: rectangle(4, -6, 30, 6), density: 0.5 }, move: { heading: 270 } },
   };
-  const { byId } = await tracksOf({ set: { obstacles: [box(-1, -2, 1, 2)] }, crowds }, 45);
+  const { byId } = await tracksOf({ set: { obstacles: [rectangle(-1, -2, 1, 2)] }, crowds }, 45);
   const groups = [upTo(4).map((i) => `four/${i}`), ...upTo(12).map((n) => upTo(3).map((i) => `friends/e${3 * n + i}`))];
   for (const members of groups.map((ids) => ids.map((id) => byId[id]))) {
     const widest = upTo(1080)
@@ -187,7 +198,7 @@ test.each([4, 12])(
     write(
       folder,
       "car.glb",
-      await boxesGlb([
+      await movingBoxesGlb([
         {
           name: "car",
           size: [4.4, 1.5, 1.8],
@@ -199,8 +210,8 @@ test.each([4, 12])(
       ]),
     );
     const crowds = {
-      crossing: { place: { area: box(-8, -14, 8, -2), count: 80 }, move: { heading: 0 } },
-      loitering: { place: { area: box(-8, -1, 8, 1), count: 8 }, move: { speed: 0 } },
+      crossing: { place: { area: rectangle(-8, -14, 8, -2), count: 80 }, move: { heading: 0 } },
+      loitering: { place: { area: rectangle(-8, -1, 8, 1), count: 8 }, move: { speed: 0 } },
     };
     const { tracks } = await tracksOf({ set: { file: "car.glb" }, crowds }, 12, folder);
     const clearance = ({ x, z }, i) => Math.max(Math.abs(x[i] - speed * (i / 24 - 6)) - 2.2, Math.abs(z[i]) - 0.9);
@@ -214,14 +225,15 @@ test.each([4, 12])(
 test("followers keep up with a leader, wanderers stay near home, and a flock agrees on a way", async () => {
   const crowds = {
     guide: alone([0, 0], { seek: [14, 6], speed: 1 }),
-    party: { place: { area: box(-6, -3, -2, 3), count: 6 }, move: { follow: "guide/0" } },
-    idlers: { place: { area: box(100, 0, 110, 10), count: 10 }, move: { wander: 5 } },
-    flock: { place: { area: box(-200, 0, -193, 7), count: 25 }, move: { flock: true } },
+    party: { place: { area: rectangle(-6, -3, -2, 3), count: 6 }, move: { follow: "guide/0" } },
+    idlers: { place: { area: rectangle(100, 0, 110, 10), count: 10 }, move: { wander: 5 } },
+    flock: { place: { area: rectangle(-200, 0, -193, 7), count: 25 }, move: { flock: true } },
   };
   const { tracks, byId } = await tracksOf({ crowds }, 30);
   const [party, idlers, flock] = ["party", "idlers", "flock"].map((name) =>
     tracks.filter(({ id }) => id.startsWith(name)),
   );
+  expect(party).toHaveLength(6);
   for (const track of party) {
     expect(Math.max(apart(track, byId["guide/0"], 300), apart(track, byId["guide/0"], 720))).toBeLessThan(5);
     expect(track.effort[720]).toBe(0);

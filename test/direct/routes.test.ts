@@ -145,7 +145,7 @@ test("every lane takes a sharp corner forwards, at its speed, turning gently", a
     const poses = await stage.over(id, 0, 6);
     expect(poses.at(-1).heading).toBeCloseTo(0, 2);
     poses.slice(1).forEach(({ place, heading }, i) => {
-      expect(24 * place.distanceTo(poses[i].place)).toBeCloseTo(1.2, 0);
+      expect(Math.abs(24 * place.distanceTo(poses[i].place) - 1.2)).toBeLessThan(0.1);
       expect(poses[i].heading - heading).toBeGreaterThan(-0.01);
       expect(poses[i].heading - heading).toBeLessThan(0.3);
     });

@@ -6,13 +6,6 @@ import { isPresent } from "../../src/animate/curves.ts";
 import { loadShot } from "../../src/shot/load.ts";
 import { scratch, writeShot } from "../support/workspace.ts";
 
-export const box = (x, z, farX, farZ) => [
-  [x, z],
-  [farX, z],
-  [farX, farZ],
-  [x, farZ],
-];
-
 /** Simulates a shot, and gives each agent's track from the origin. */
 export async function tracksOf(shot, seconds, folder = scratch()) {
   const [loaded, warnings] = [await loadShot(writeShot(folder, shot)), []];
@@ -41,7 +34,7 @@ export const apart = (a, b, sample) => Math.hypot(a.x[sample] - b.x[sample], a.z
 export const speedOf = ({ x, z }, sample) => 24 * Math.hypot(x[sample + 1] - x[sample], z[sample + 1] - z[sample]);
 
 /** A GLB of boxes, each with its `size`, and either where it is `at` or `keys` of seconds and place. */
-export function boxesGlb(boxes) {
+export function movingBoxesGlb(boxes) {
   const document = new Document();
   const [buffer, scene] = [document.createBuffer(), document.createScene()];
   const accessor = (type, values) =>

@@ -1,16 +1,17 @@
 import { expect, test } from "vitest";
 import { upTo, wrap } from "../../src/core/math/scalar.ts";
+import { rectangle } from "../support/placing.ts";
 import { angleBetween, rehearse } from "../support/rehearsal.ts";
 import { scratch, write } from "../support/workspace.ts";
-import { box, boxesGlb, speedOf, tracksOf } from "./stage.ts";
+import { movingBoxesGlb, speedOf, tracksOf } from "./stage.ts";
 
 const cuesOf = ({ program }, clip) => program.cues.filter((cue) => cue.clip === clip);
 
 test("a probability and a delay pick the same people, whatever they then do", async () => {
   const starts = async (...triggers) =>
-    (await tracksOf({ crowds: { a: { place: { area: box(0, 0, 30, 30), count: 400 }, triggers } } }, 0)).tracks.map(
-      ({ program }) => program.cues.at(-1).start,
-    );
+    (
+      await tracksOf({ crowds: { a: { place: { area: rectangle(0, 0, 30, 30), count: 400 }, triggers } } }, 0)
+    ).tracks.map(({ program }) => program.cues.at(-1).start);
   const trigger = { when: { frame: 1025 }, probability: 0.3, delay: [0.2, 1] };
   const first = await starts({ ...trigger, play: "cheer" });
   const times = first.filter(Boolean);
@@ -26,8 +27,8 @@ test("entering a region fires each time, and returns on leaving it", async () =>
     closed: true,
   };
   const triggers = [
-    { when: { enter: box(2, -9, 9, 9) }, mode: "return", play: "wave" },
-    { when: { enter: box(2, -9, 9, 9) }, play: "clap", mask: "arms" },
+    { when: { enter: rectangle(2, -9, 9, 9) }, mode: "return", play: "wave" },
+    { when: { enter: rectangle(2, -9, 9, 9) }, play: "clap", mask: "arms" },
   ];
   const [track] = (
     await tracksOf(
@@ -91,7 +92,7 @@ test("people near a moving node look and flee, and stop when they are far enough
   write(
     folder,
     "set.glb",
-    await boxesGlb([
+    await movingBoxesGlb([
       {
         name: "cart",
         size: [2, 1, 1],
@@ -146,11 +147,11 @@ test("a wave runs clockwise round a stand of 20,000, lap after lap", async () =>
   const late = tracks.filter((track) => {
     const [first, second] = cuesOf(track, "cheer");
     const after = first.start - lap * wrap(-Math.atan2(track.x[0], track.z[0]) / (2 * Math.PI), 1);
-    return (
-      after < -0.01 ||
-      after > 0.21 ||
-      Math.abs(second.start - first.start - lap) > 0.01 ||
-      Math.abs(first.end - first.start - 1.5) > 1e-6
+    return !(
+      after >= -0.01 &&
+      after <= 0.21 &&
+      Math.abs(second.start - first.start - lap) <= 0.01 &&
+      Math.abs(first.end - first.start - 1.5) <= 1e-6
     );
   });
   expect(late).toEqual([]);

@@ -27,6 +27,7 @@ test("the README lists every page", () => {
 
 test("every file of the source that the manual names is there", () => {
   const isSource = (span) => /^(src|farm|cli|studio|scripts|test|tables)\/[a-z\d./-]*$/.test(span);
+  expect(PAGES.flatMap(spansOf).filter(isSource).length).toBeGreaterThan(20);
   const lost = PAGES.flatMap((page) =>
     spansOf(page).flatMap((span) => (isSource(span) && !existsSync(span) ? `${page}: ${span}` : [])),
   );

@@ -33,6 +33,10 @@ const examples = PAGES.filter((page) => !page.endsWith("tutorial.md")).flatMap((
     .flatMap(({ text, line }) => text.split(/^(?=place:)/m).map((part) => [`${page}:${line}`, part])),
 );
 
+test("the manual's examples are found", () => {
+  expect(examples.length).toBeGreaterThan(30);
+});
+
 test.each(examples)("the example at %s loads", async (_, text) => {
   await expect(load(text)).resolves.toBeDefined();
 });

@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { FFMPEG, required } from "../../src/core/system/requirements.ts";
 import { decodePng } from "../../src/formats/png.ts";
 import { REEL_EDL, REEL_OTIO } from "../support/files/cuts.ts";
+import { decodedWith } from "../support/outside/ffmpeg.ts";
 import { walkers } from "../support/walkers.ts";
 import { crowdfarm, hashesIn, outside, scratch, start, until, write, writeShot } from "../support/workspace.ts";
 
@@ -19,9 +20,7 @@ async function conform(cwd, ...args) {
 
 function picturesOf(movie) {
   const toRgb = "scale=in_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=rgb24";
-  const raw = execFileSync(required(FFMPEG), ["-v", "error", "-i", movie, "-vf", toRgb, "-f", "rawvideo", "-"], {
-    maxBuffer: 2 ** 26,
-  });
+  const raw = decodedWith(movie, toRgb);
   return Array.from({ length: raw.length / BYTES }, (_, i) => raw.subarray(i * BYTES, (i + 1) * BYTES));
 }
 

@@ -12,11 +12,14 @@ test.each(Object.keys(TARGETS))("a damaged %s file gives finite numbers or a loc
   const target = TARGETS[name];
   const [samples, file] = [await target.samples(), join(folder, name + target.ending)];
   for (const sample of samples)
-    expect(await judge(target, bytesOf(sample), file)).toEqual({ refusals: [], faults: [] });
+    expect(await judge(target, bytesOf(sample), file)).toMatchObject({ refusals: [], faults: [] });
+  const outcomes = new Set();
   for (let number = 0; number < CASES; number++) {
-    const { faults } = await judge(target, mutant(samples, SEED, number), file);
+    const { faults, refusals, results } = await judge(target, mutant(samples, SEED, number), file);
     expect(faults, `case ${number} of: npx zx scripts/fuzz.mjs ${name} --seed ${SEED}`).toEqual([]);
+    outcomes.add(refusals.length > 0 || results.includes("damaged"));
   }
+  expect(outcomes, "some damage is noticed").toContain(true);
 });
 
 test("a crash, an error with no place and a number that is not finite are each a fault", async () => {

@@ -31,8 +31,9 @@ const ANY_TEXT = {
   "with old Macintosh line ends": (text) => text.replaceAll("\n", "\r"),
   "with blank rows": (text) => `\n${text.replaceAll("\n", "\n \n")}`,
 };
+const TITLED = { "under a title": (text) => `Hierarchy of scene 4, take 2\n\n${text}` };
 const LINES = {
-  "under a title": (text) => `Hierarchy of scene 4, take 2\n\n${text}`,
+  ...TITLED,
   "in lower case": (text) => text.replace(/\b[A-Z]+\b/g, (word) => word.toLowerCase()),
 };
 const NUMBERS = {
@@ -46,13 +47,14 @@ const CHAN = {
 
 describe.each([
   ["BVH", BVH, (bytes) => readBvh(bytes, "a.bvh"), { ...LINES, ...NUMBERS }],
-  [".chan", chanText(), chan, { ...LINES, ...NUMBERS, ...CHAN }],
+  [".chan", chanText(), chan, { ...TITLED, ...NUMBERS, ...CHAN }],
   ["EDL", REEL_EDL, cut, LINES],
   ["OTIO", REEL_OTIO, cut, {}],
   ["a look", LOOK, yaml, {}],
   ["tables", TABLES, yaml, {}],
 ])("%s", (_, clean, read, own) => {
   test.each(Object.entries({ ...ANY_TEXT, ...own }))("reads the same %s", async (_, saved) => {
+    expect(Buffer.from(saved(clean)).equals(Buffer.from(clean))).toBe(false);
     expect(await read(Buffer.from(saved(clean)))).toEqual(await read(Buffer.from(clean)));
   });
 });

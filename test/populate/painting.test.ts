@@ -111,7 +111,7 @@ test("one crowd can be painted on two floors, and nobody is placed in the air be
   expect(above.map(({ x }) => x)).toEqual(below.map(({ x }) => x).filter((x) => x < 0));
 });
 
-test("a long thin stroke, and a vast area that is all hole, are soon done", async () => {
+test("a long thin stroke, and a vast area that is all hole, hold as many as their sizes give", async () => {
   const thin = await placed({ paint: [{ stroke: places("-9000 -7013, 9000 7013"), radius: 0.1, density: 0.1 }] });
   expect(thin.length / 456).toBeCloseTo(1, 0.5);
   const area = rectangle(-200, -200, 200, 200);

@@ -19,6 +19,7 @@ test("every seat of a curved stand's mesh is found, with its floor, height and h
   const folder = scratch();
   await writeStands(await loadShot(writeShot(folder, shot)), join(folder, "stand.glb"));
   const [made, { agents }] = [(await place(shot)).agents, await found(readFileSync(join(folder, "stand.glb")))];
+  expect(made.length).toBeGreaterThan(100);
   expect(agents).toHaveLength(made.length);
   for (const seat of made) {
     const twin = agents.find(({ x, z }) => Math.hypot(x - seat.x, z - seat.z) < 0.02);
@@ -123,6 +124,7 @@ test("a wave gets each side of a bowl to its feet in turn, and lets it sit again
       },
     },
   });
+  expect(stage.ids).toHaveLength(12);
   for (const id of stage.ids) {
     const { place: spot } = await stage.at(id, 0);
     const reached = (((Math.atan2(spot.x, -spot.z) + 2 * Math.PI) % (2 * Math.PI)) * 9) / 7;

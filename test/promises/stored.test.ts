@@ -1,10 +1,11 @@
 // What users stored with a release opens whole in every later one. Nothing in `samples/` is ever changed or made again.
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { archiveShot, placements, prepared } from "../../farm/operations.ts";
+import { afterAll, describe, expect, test } from "vitest";
+import { archiveShot, placements, prepared, renderShot } from "../../farm/operations.ts";
 import { Troupe } from "../../src/archive/troupe.ts";
 import { select } from "../../src/export/selection.ts";
+import { Drawer } from "../../src/render/browser/drawer.ts";
 import { readFrame } from "../../src/render/frames/frame-file.ts";
 import { loadSet } from "../../src/scene/set.ts";
 import { loadShot } from "../../src/shot/load.ts";
@@ -13,6 +14,9 @@ import { crowdfarm, hashesIn, scratch } from "../support/workspace.ts";
 const SAMPLES = "test/promises/samples";
 const SECONDS = [0, 0.25, 2];
 const millimetres = (metres) => Math.round(1000 * metres) + 0;
+
+const drawer = new Drawer();
+afterAll(() => drawer.close());
 
 function copyOf(release) {
   const folder = scratch();
@@ -69,8 +73,12 @@ describe.each(readdirSync(SAMPLES))("the files of format %s", (release) => {
   test.each(["png", "exr"])("a %s frame is whole, and is brought up to date in place", async (format) => {
     const folder = copyOf(release);
     expect((await readFrame(join(folder, `kept/frames/kept.1001.${format}`))).state).toBe("whole");
-    const words = ["render", "kept.yaml", "--out", "kept", "--frames", "1001", "--format", format, "--no-movie"];
-    expect(await crowdfarm(words, { cwd: folder })).toMatchObject({ status: 0 });
+    const [loaded, fresh] = [await loadShot(join(folder, "kept.yaml")), scratch()];
+    const frameIn = async (out) => {
+      await renderShot(loaded, { out, frames: 1001, format, movie: false }, drawer);
+      return readFileSync(join(out, `frames/kept.1001.${format}`));
+    };
+    expect((await frameIn(join(folder, "kept"))).equals(await frameIn(fresh))).toBe(true);
   });
 });
 

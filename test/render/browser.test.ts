@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { getPriority } from "node:os";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { once } from "../../src/core/memo.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { draw } from "../support/drawing.ts";
 import { PLAIN_CAST } from "../support/rehearsal.ts";
@@ -10,6 +11,8 @@ const SHOT = {
   characters: { it: { ...PLAIN_CAST, seed: 2 } },
   crowds: { a: { cast: "it", place: { points: [[0, 12]] }, move: { heading: 90 } } },
 };
+
+const untroubled = once(() => draw(SHOT));
 
 function read(pid, file) {
   try {
@@ -30,31 +33,34 @@ function helperOf(browser, type) {
 test.each([
   ["its context is lost", (browser) => helperOf(browser, "gpu-process").map((pid) => process.kill(pid, "SIGKILL"))],
   ["its page crashes", (browser) => helperOf(browser, "renderer").map((pid) => process.kill(pid, "SIGKILL"))],
-  ["it hangs", (browser) => [process.kill(-browser, "SIGSTOP")]],
-])("when %s the browser is replaced, and the frames are those of an untroubled render", async (_, harm) => {
-  const clean = await draw(SHOT);
-  const [drawer, warnings] = [new Drawer({ frameSeconds: 12, browsers: 1 }), []];
-  await draw({ ...SHOT, frames: "1001" }, { drawer });
-  const [browser] = await drawer.pids();
-  expect(harm(browser).length).toBeGreaterThan(0);
-  const troubled = await draw(SHOT, { drawer, onWarning: (warning) => warnings.push(warning) });
-  expect(await drawer.pids()).not.toContain(browser);
-  await drawer.close();
-  expect(warnings.join()).toMatch(/The browser failed.*Trying again/);
-  expect(troubled.hashes()).toEqual(clean.hashes());
-  expect(troubled.tiles).toEqual(clean.tiles);
-  await expect.poll(() => helperOf(browser, "renderer"), { timeout: 20_000 }).toEqual([]);
-});
+  ["it hangs", (browser) => [process.kill(-browser, "SIGSTOP")], { frameSeconds: 12 }],
+])(
+  "when %s the browser is replaced, and the frames are those of an untroubled render",
+  async (_, harm, deadline = {}) => {
+    const clean = await untroubled();
+    const [drawer, warnings] = [new Drawer({ ...deadline, browsers: 1 }), []];
+    onTestFinished(() => drawer.close());
+    await draw({ ...SHOT, frames: "1001" }, { drawer });
+    const [browser] = await drawer.pids();
+    expect(harm(browser).length).toBeGreaterThan(0);
+    const troubled = await draw(SHOT, { drawer, onWarning: (warning) => warnings.push(warning) });
+    expect(await drawer.pids()).not.toContain(browser);
+    await drawer.close();
+    expect(warnings.join()).toMatch(/The browser failed.*Trying again/);
+    expect(troubled.hashes()).toEqual(clean.hashes());
+    expect(troubled.tiles).toEqual(clean.tiles);
+    await expect.poll(() => helperOf(browser, "renderer"), { timeout: 20_000 }).toEqual([]);
+  },
+);
 
 test("a long job is shared among browsers, which draw the same frames as one", async () => {
   const drawer = new Drawer({ browsers: 2 });
+  onTestFinished(() => drawer.close());
   await draw({ ...SHOT, frames: "1001" }, { drawer });
   expect(await drawer.pids()).toHaveLength(1);
   const shared = await draw(SHOT, { drawer });
-  const browsers = await drawer.pids();
-  await drawer.close();
-  expect(browsers).toHaveLength(2);
-  expect(shared.hashes()).toEqual((await draw(SHOT)).hashes());
+  expect(await drawer.pids()).toHaveLength(2);
+  expect(shared.hashes()).toEqual((await untroubled()).hashes());
 });
 
 test.each([

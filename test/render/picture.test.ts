@@ -5,6 +5,7 @@ import { toLinear } from "../../src/core/colour.ts";
 import { mean } from "../../src/core/math/scalar.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
 import { differences, draw, pixelAt } from "../support/drawing.ts";
+import { decodedWith } from "../support/outside/ffmpeg.ts";
 import { PLAIN_CAST, profileGlb } from "../support/rehearsal.ts";
 import { scratch, write } from "../support/workspace.ts";
 
@@ -110,17 +111,7 @@ test("the movie has every frame asked for, at the exact rate, in BT.709, with th
     color_transfer: "bt709",
     color_range: "tv",
   });
-  const decoded = spawnSync("ffmpeg", [
-    "-v",
-    "error",
-    "-i",
-    movie,
-    "-vf",
-    "scale=flags=accurate_rnd+full_chroma_int,format=rgb24,crop=255:143:0:0",
-    "-f",
-    "rawvideo",
-    "-",
-  ]).stdout;
+  const decoded = decodedWith(movie, "scale=flags=accurate_rnd+full_chroma_int,format=rgb24,crop=255:143:0:0");
   const pictures = await Promise.all([1001, 1002, 1003, 1004, 1030, 1060].map(drawn.picture));
   for (const [i, picture] of pictures.entries()) {
     const shown = { ...picture, pixels: decoded.subarray(i * picture.pixels.length) };

@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
 import { upTo } from "../../src/core/math/scalar.ts";
 import { Drawer } from "../../src/render/browser/drawer.ts";
@@ -111,7 +111,7 @@ async function checkRetakes(changes, begin, runs, options = {}) {
     minLength: kinds.length,
     maxLength: kinds.length,
   });
-  let partial = 0;
+  let [partial, last] = [0, undefined];
   await fc.assert(
     fc.asyncProperty(orders, amounts, async (order, us) => {
       const { folder, out } = project();
@@ -125,10 +125,16 @@ async function checkRetakes(changes, begin, runs, options = {}) {
         ];
         expect(updated.hashes(), `after ${order.slice(0, i + 1)}`).toMatchObject(fresh.hashes());
         if (updated.tiles.rendered > 0 && updated.tiles.rendered < updated.tiles.total) partial++;
+        last = { shot, folder, updated };
       }
     }),
     { seed: 3, numRuns: Number(process.env.CROWDFARM_TEST_RUNS ?? runs), endOnFailure: true },
   );
+  // A mesh or texture that the page wrongly kept would be in both of each pair.
+  const drawer = new Drawer();
+  onTestFinished(() => drawer.close());
+  const elsewhere = await draw(last.shot, { ...options, folder: last.folder, drawer });
+  expect(last.updated.hashes(), "in a new browser").toMatchObject(elsewhere.hashes());
   return partial;
 }
 
@@ -299,6 +305,7 @@ test.each(["draft", "final"])("a retake at %s quality equals a fresh render too"
   await draw(shot, { folder, out, quality });
   CHANGES.gait(shot, 0, folder);
   const updated = await draw(shot, { folder, out, quality });
+  expect(updated.tiles.rendered).toBeGreaterThan(0);
   expect(updated.tiles.rendered).toBeLessThan(updated.tiles.total);
   expect(updated.hashes()).toEqual((await draw(shot, { folder, quality })).hashes());
 });
@@ -376,6 +383,7 @@ describe("a second render", () => {
     const before = old.hashes();
     CHANGES.clip(shot, 0, where.folder);
     const next = await draw(shot, { folder: where.folder, reuse: where.out });
+    expect(next.tiles.rendered).toBeGreaterThan(0);
     expect(next.tiles.rendered).toBeLessThan(next.tiles.total / 3);
     expect(next.hashes()).toEqual((await draw(shot, { folder: where.folder })).hashes());
     expect(old.hashes()).toEqual(before);

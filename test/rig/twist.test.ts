@@ -18,4 +18,5 @@ test("a forearm's helper follows its hand's twist, an upper arm's undoes its own
   expect(helperTurn("leftUpperArmTwist", "leftUpperArm", X)).toBeCloseTo(-20, -1);
   expect(helperTurn("leftLowerArmTwist", "rightHand", X)).toBe(0);
   expect(helperTurn("rightLowerArmTwist", "rightHand", Y)).toBeCloseTo(0);
+  expect(helperTurn("leftUpperArmTwist", "leftUpperArm", Y)).toBeCloseTo(0);
 });

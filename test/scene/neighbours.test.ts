@@ -13,14 +13,16 @@ test.each([0.5, 2, 5])("at a density of %d, the worse of two close sites lists t
   );
   const byToken = new Map(sites.map((site) => [site.token, site]));
   const close = Math.min(1.5, 1.4 / Math.sqrt(density));
+  let pairs = 0;
   for (const site of sites.filter(({ x, z }, i) => i % 7 === 0 && Math.min(x, z) > -1 && Math.max(x, z) < 33)) {
     const gap = (other) => Math.hypot(other.x - site.x, other.z - site.z);
     const listed = betterNeighbours(7, site.token).flatMap((token) => byToken.get(token) ?? []);
-    expect(listed).toEqual(
-      expect.arrayContaining(sites.filter((other) => other.rank < site.rank && gap(other) < close)),
-    );
+    const better = sites.filter((other) => other.rank < site.rank && gap(other) < close);
+    expect(listed).toEqual(expect.arrayContaining(better));
+    pairs += better.length;
     if (/\D/.test(site.token)) expect(listed.every((other) => other.rank < site.rank && gap(other) < 1.5)).toBe(true);
   }
+  expect(pairs).toBeGreaterThan(20);
 });
 
 test.each([

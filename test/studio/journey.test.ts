@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { unpack } from "../../src/core/storage/pack.ts";
-import { counted } from "../../src/core/text.ts";
 import { countFrames } from "../../src/editorial/review/movie-reader.ts";
 import { crowdfarm, scratch, until } from "../support/workspace.ts";
 import { openStudio } from "./support/harness.ts";
@@ -26,7 +25,7 @@ test("with mouse and keys alone, a file that is not there becomes a movie, and t
       return revision > before && shown.revision === revision && (shown.samples > 1 || shown.ids.length === 0);
     }, "the viewport to follow");
     const shown = await tracks();
-    await sees(counted(shown.ids.length, "agent"));
+    await studio.counts(shown.ids.length);
     return shown;
   };
 
@@ -66,7 +65,7 @@ test("with mouse and keys alone, a file that is not there becomes a movie, and t
 
   await studio.save();
   await page.reload();
-  await sees(counted(moved.ids.length, "agent"));
+  await studio.counts(moved.ids.length);
   await click("Render");
   await click("Draft");
   await sees("not rendered yet: frames 1001-1006");

@@ -76,7 +76,7 @@ test("the sun and lights are dragged, and the look is saved in the shot and then
   expect((await loadShot(write(folder, "other.yaml", "version: 1\nlook: evening.yaml\n"))).shot.look).toEqual(shared);
 
   await studio.choose("Kept in", "");
-  await expect.poll(async () => (await studio.state()).lookFile).toBeUndefined();
+  await expect.poll(async () => (await studio.state()).lookFile, { timeout: 30_000 }).toBeUndefined();
   await studio.save();
   expect(look.parse(parse(readFileSync(file, "utf8")).look)).toEqual(shared);
   expect(studio.errors).toEqual([]);

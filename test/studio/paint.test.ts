@@ -23,7 +23,7 @@ test("an empty shot is painted, erased and set walking, and the command line fin
   await studio.save();
   const painted = await exported(file);
   await changing(() => studio.press("Control+z"));
-  await studio.sees("0 agents");
+  await studio.counts(0);
   expectSamePlaces(await studio.bytes("stage/dab", asked), painted);
   await changing(() => studio.press("Control+y"));
 

@@ -51,7 +51,9 @@ crowds: { ${name}: { place: { points: [[0, 0]] }, move: { follow: ${name} } } }\
   const studio = await openStudio(write(folder, "shot.yaml", text), SMALL);
   const { page } = studio;
   await studio.control(MARKUP);
-  for (const panel of await page.$$eval("[role=tab]", (tabs) => tabs.map((tab) => tab.textContent))) {
+  const panels = await page.$$eval("[role=tab]", (tabs) => tabs.map((tab) => tab.textContent));
+  expect(panels).toHaveLength(6);
+  for (const panel of panels) {
     await studio.click(panel);
     await page.waitForSelector(`[aria-label='${panel} panel'] :is(button, input, select)`);
     const faults = await page.$$eval("button, input, select, img[onerror]", (all) =>

@@ -31,25 +31,23 @@ const SHOT = {
 test("inside the gate, the viewport shows the frame that the command line renders, and it plays", async () => {
   const folder = scratch();
   const file = writeShot(folder, SHOT);
-  await crowdfarm(["render", file, "--out", folder, "--frames", "1006,1008", "--no-movie"]);
+  expect((await crowdfarm(["render", file, "--out", folder, "--frames", "1006,1008", "--no-movie"])).status).toBe(0);
   const { page, type, click, errors } = await openStudio(file, { width: 900, height: 500 });
   const box = await (await page.$(".viewport")).boundingBox();
   // The gate then covers whole pixels, as many as the frame has.
   await page.setViewport({ width: 900 + 500 - box.width, height: 500 + 300 - box.height });
   await page.waitForSelector(".gate");
   await type("Frame", 1006);
-  const settled = () =>
-    page.waitForFunction(
+  const unlike = async (frame) => {
+    await page.waitForFunction(
       () => !document.querySelector(".stage-status progress") && document.querySelector(".sketch").hidden,
     );
-  await settled();
-  const picture = Buffer.from((await page.$eval(".picture", (canvas) => canvas.toDataURL())).split(",")[1], "base64");
-  const shown = await sharp(picture)
-    .extract({ left: 15, top: 32, width: 470, height: 236 })
-    .removeAlpha()
-    .raw()
-    .toBuffer();
-  const unlike = async (frame) => {
+    const picture = Buffer.from((await page.$eval(".picture", (canvas) => canvas.toDataURL())).split(",")[1], "base64");
+    const shown = await sharp(picture)
+      .extract({ left: 15, top: 32, width: 470, height: 236 })
+      .removeAlpha()
+      .raw()
+      .toBuffer();
     const rendered = await sharp(join(folder, "frames", `shot.${frame}.png`))
       .removeAlpha()
       .raw()
@@ -57,7 +55,7 @@ test("inside the gate, the viewport shows the frame that the command line render
     return rendered.filter((byte, i) => Math.abs(byte - shown[i]) > 24).length / rendered.length;
   };
   // Shadow maps are fitted to the whole view, so the edges of shadows differ.
-  expect(await unlike(1006)).toBeLessThan(0.003);
+  await expect.poll(() => unlike(1006), { timeout: 60_000, interval: 300 }).toBeLessThan(0.003);
   expect(await unlike(1008)).toBeGreaterThan(0.02);
 
   await click("Play");

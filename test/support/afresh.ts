@@ -3,3 +3,4 @@ import { vi } from "vitest";
 
 vi.resetModules();
 vi.unstubAllEnvs();
+vi.unstubAllGlobals();

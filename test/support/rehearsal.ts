@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { Document, NodeIO } from "@gltf-transform/core";
 import { Vector3 } from "three";
@@ -124,3 +125,17 @@ export const STAIRS = [
   ]).flat(),
   [40, 1.7],
 ];
+
+/** An unused path with a new name, so that no earlier simulation of the shot is found in the cache. */
+export const uncached = (shot) => ({
+  ...shot,
+  paths: {
+    ...shot.paths,
+    [randomUUID()]: {
+      points: [
+        [0, 0],
+        [1, 0],
+      ],
+    },
+  },
+});

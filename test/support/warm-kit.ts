@@ -1,4 +1,6 @@
 import { PARTS, ZONES } from "../../src/character/catalogue.ts";
+import { wrinklesKey } from "../../src/character/face/store.ts";
+import { SHAPE_SETS } from "../../src/character/person/targets.ts";
 import { packedKitPiece } from "../../src/character/store.ts";
 
 /** Bakes the kit once, on every core, before several test processes would each start on it. */
@@ -6,5 +8,20 @@ export async function setup() {
   const parts = ZONES.flatMap((zone) =>
     Object.keys(PARTS[zone]).flatMap((name) => (name === "stubble" ? [] : `part/${zone}/${name}`)),
   );
-  await Promise.all(["tables", "morphs", "part/skin/human", ...parts].map((path) => packedKitPiece(path)));
+  const skins = SHAPE_SETS.flatMap((set) => [
+    `texture/body/young_${set}_female`,
+    ...["young", "middleage", "old"].flatMap((age) =>
+      ["female", "male"].map((sex) => `texture/head/${age}_${set}_${sex}`),
+    ),
+  ]);
+  const shared = [
+    "tables",
+    "morphs",
+    "tiles",
+    "face/table",
+    `face/wrinkles/${wrinklesKey()}`,
+    "part/skin/human",
+    "part/eyes/round",
+  ];
+  await Promise.all([...shared, ...parts, ...skins].map((path) => packedKitPiece(path)));
 }

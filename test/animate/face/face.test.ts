@@ -85,7 +85,7 @@ test("a far agent's state holds no face, and none is made for it", async () => {
   expect(stateEnd(near.state, 0) - stateEnd(far.state, 0)).toBe(FACE_CHANNELS.length);
 });
 
-test("everyone blinks 10 to 30 times a minute, briefly, unevenly, and never together", () => {
+test("everyone blinks 10 to 30 times a minute, briefly, unevenly, and seldom together", () => {
   const all = upTo(20).map((agent) => {
     const lids = upTo(24 * 300).map((frame) => blinkAt(agent, frame / 24));
     const starts = upTo(lids.length).filter((frame) => lids[frame] > 0.7 && !(lids[frame - 1] > 0.7));
@@ -95,7 +95,10 @@ test("everyone blinks 10 to 30 times a minute, briefly, unevenly, and never toge
     expect(Math.max(...gaps) / Math.min(...gaps)).toBeGreaterThan(4);
     return starts;
   });
-  expect(all[0].filter((frame) => all[1].includes(frame)).length).toBeLessThan(6);
+  // By chance, two people share about one of their hundred blinks.
+  for (const [i, starts] of all.entries())
+    for (const others of all.slice(0, i))
+      expect(starts.filter((frame) => others.includes(frame)).length).toBeLessThan(6);
 });
 
 test("eyes rest and then jump, and the face is the same in any order of frames", async () => {

@@ -79,7 +79,7 @@ test("every take of other people's files imports, and its loop closes without a 
       if (ratio === undefined) continue;
       loops++;
       const gap = openEnd(result.clip);
-      if (ratio > 1 || gap > 0.002)
+      if (!(ratio <= 1 && gap <= 0.002))
         faults.push(`${file} ${take.name}: jerk ${ratio.toFixed(2)}, gap ${gap.toFixed(4)}`);
     }
   expect(faults).toEqual([]);

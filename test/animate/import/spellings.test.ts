@@ -3,6 +3,7 @@ import { Euler, type EulerOrder, Quaternion } from "three";
 import { describe, expect, test } from "vitest";
 import { turnAbout, X, Y, Z } from "../../../src/core/math/frames.ts";
 import { DEGREE } from "../../../src/core/math/scalar.ts";
+import { once, weakMemo } from "../../../src/core/memo.ts";
 import type { Take } from "../../../src/formats/motion/take.ts";
 import {
   builtInTake,
@@ -45,32 +46,37 @@ const SPELLINGS: Record<string, Spelling> = {
 /** In leg lengths and quaternion parts: 2 mm, or a quarter of a degree. */
 const SAME = 0.002;
 
+const clipOf = (take: Take, spelling: Spelling) => imported(bvhTake(respell(take, spelling))).clip;
+const plainClipOf = weakMemo((take: Take) => clipOf(take, {}));
+const [walk, wave, captures] = [once(() => travellingWalk(2.6)), once(() => builtInTake("wave")), new Map()];
+
+function captureIn(file: string): Take {
+  const take = bvhTake(readFileSync(file, "utf8"));
+  return file.includes("zup") ? bvhTake(respell(take, { turn: turnAbout(X, -90 * DEGREE) })) : take;
+}
+
 function expectSameClip(take: Take, spelling: Spelling): void {
-  const [plain, other] = [{}, spelling].map((each) => imported(bvhTake(respell(take, each))).clip);
+  const [plain, other] = [plainClipOf(take), clipOf(take, spelling)];
   expect(other.seconds).toBeCloseTo(plain.seconds, 4);
   expect(other.gait?.stride ?? 0).toBeCloseTo(plain.gait?.stride ?? 0, 3);
   expect(largestGap(other.rows, plain.rows)).toBeLessThan(SAME);
 }
 
 describe.for(Object.entries(SPELLINGS))("a file written %s", ([, spelling]) => {
-  test("gives the same walk", () => expectSameClip(travellingWalk(2.6), spelling));
-  test("gives the same wave", () => expectSameClip(builtInTake("wave"), spelling));
+  test("gives the same walk", () => expectSameClip(walk(), spelling));
+  test("gives the same wave", () => expectSameClip(wave(), spelling));
   test.for(["cmu_02_01_walk", "bvhtoolbox_walk_24fps", "makehuman_zup_walk_inplace"])(
     "gives the same walk from %s",
     (name, context) => {
-      const take = bvhTake(readFileSync(outside(context, `data/motion/${name}.bvh`), "utf8"));
-      expectSameClip(
-        name.includes("zup") ? bvhTake(respell(take, { turn: turnAbout(X, -90 * DEGREE) })) : take,
-        spelling,
-      );
+      if (!captures.has(name)) captures.set(name, captureIn(outside(context, `data/motion/${name}.bvh`)));
+      expectSameClip(captures.get(name), spelling);
     },
   );
 });
 
 test("a rig whose zero rotations are no human pose gives nearly the same walk, with a warning", () => {
-  const walk = travellingWalk(2.6);
   const axes = (joint: number) => new Quaternion().setFromEuler(new Euler(joint * 1.3, joint * 2.1, joint * 0.7));
-  const [plain, tangled] = [{}, { axes }].map((spelling) => imported(bvhTake(respell(walk, spelling))));
+  const [plain, tangled] = [{}, { axes }].map((spelling) => imported(bvhTake(respell(walk(), spelling))));
   expect(tangled.findings.rest).toBe("motion");
   expect(tangled.findings.doubts.join()).toContain("`rest`");
   expect(largestGap(tangled.clip.rows, plain.clip.rows)).toBeLessThan(0.12);
@@ -84,9 +90,8 @@ test.for<[string, (name: string) => Quaternion, number]>([
     0.12,
   ],
 ])("a rig that rests with %s gives the same walk", ([, axesOf, tolerance]) => {
-  const walk = travellingWalk(2.6);
-  const axes = (joint: number) => axesOf(walk.skeleton.names[joint]);
-  const [plain, other] = [{}, { axes }].map((spelling) => imported(bvhTake(respell(walk, spelling))));
+  const axes = (joint: number) => axesOf(walk().skeleton.names[joint]);
+  const [plain, other] = [{}, { axes }].map((spelling) => imported(bvhTake(respell(walk(), spelling))));
   expect(other.findings.rest).toBe("file");
   expect(largestGap(other.clip.rows, plain.clip.rows)).toBeLessThan(tolerance);
 });

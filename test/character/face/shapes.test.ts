@@ -83,7 +83,10 @@ test("brows, lashes, beards, teeth and a whistle follow the face, while glasses 
   const least = { brows: 0.005, lashes: 0.008, facialHair: 0.025, teeth: 0.025, mouth: 0.025 };
   for (const [zone, metres] of Object.entries(least))
     expect(furthest(movesOf(mesh, mix, zone)), zone).toBeGreaterThan(metres);
-  for (const zone of ["glasses", "hair"]) expect(furthest(movesOf(mesh, mix, zone)), zone).toBe(0);
+  for (const zone of ["glasses", "hair"]) {
+    const moves = movesOf(mesh, mix, zone);
+    expect([moves.length > 0, furthest(moves)], zone).toEqual([true, 0]);
+  }
   const whistle = movesOf(mesh, mix, "mouth");
   expect(furthest(whistle.map((move) => move.clone().sub(whistle[0])))).toBeLessThan(1e-6);
 });

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { conformCut } from "../../../farm/conform/conform.ts";
@@ -6,6 +5,7 @@ import { once } from "../../../src/core/memo.ts";
 import { encodePng } from "../../../src/formats/png.ts";
 import { BACK, deliver, trio } from "../../support/delivery.ts";
 import { clip, timeline, track } from "../../support/files/cuts.ts";
+import { decodedWith } from "../../support/outside/ffmpeg.ts";
 import { crowdfarm, scratch, write, writeShot } from "../../support/workspace.ts";
 import { contentsOf, farmOf, resultOf } from "../queue/farm.ts";
 
@@ -53,17 +53,7 @@ test("a cut shows EXR frames over their plates", async () => {
     codec: "prores422",
     farm: "",
   });
-  const corners = execFileSync("ffmpeg", [
-    "-v",
-    "error",
-    "-i",
-    movie,
-    "-vf",
-    "crop=8:8:0:0,scale=1:1,format=rgb24",
-    "-f",
-    "rawvideo",
-    "-",
-  ]);
+  const corners = decodedWith(movie, "crop=8:8:0:0,scale=1:1,format=rgb24");
   expect([movie, corners.length]).toEqual([join(folder, "reel.mov"), 6]);
   expect(Math.max(Math.abs(corners[0] - 180), Math.abs(corners[3] - 60))).toBeLessThanOrEqual(3);
 });

@@ -13,7 +13,7 @@ import { outside, scratch } from "../../support/workspace.ts";
 const EXR = { format: "exr" };
 const read = async (shot, options?, name = "1001.exr") => {
   const file = (await deliver(shot, options)).file(name);
-  return { file, header: headerOf(file), ...channelsOf(file) };
+  return { file, ...channelsOf(file) };
 };
 const whole = once(() => read(trio({ ...EXR, channels: [...CHANNELS] })));
 

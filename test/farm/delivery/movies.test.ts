@@ -7,6 +7,7 @@ import { toLinear, toSrgb } from "../../../src/core/colour.ts";
 import { encodeMovie } from "../../../src/editorial/movie.ts";
 import { decodePng, encodePng } from "../../../src/formats/png.ts";
 import { deliver, trio } from "../../support/delivery.ts";
+import { decodedWith } from "../../support/outside/ffmpeg.ts";
 import { scratch, write } from "../../support/workspace.ts";
 
 const probe = (file) =>
@@ -16,8 +17,7 @@ const probe = (file) =>
 /** Every picture's RGBA bytes, decoded as the movie's tags say. */
 function picturesOf(file) {
   const { width, height } = probe(file);
-  const words = ["-vf", "scale=flags=accurate_rnd+full_chroma_int,format=rgba64le", "-f", "rawvideo", "-"];
-  const deep = execFileSync("ffmpeg", ["-v", "error", "-i", file, ...words], { maxBuffer: 2 ** 28 });
+  const deep = decodedWith(file, "scale=flags=accurate_rnd+full_chroma_int,format=rgba64le");
   const bytes = Uint8Array.from({ length: deep.length / 2 }, (_, i) => Math.round(deep.readUInt16LE(i * 2) / 257));
   return Array.from({ length: bytes.length / (width * height * 4) }, (_, n) =>
     bytes.subarray(n * width * height * 4, (n + 1) * width * height * 4),

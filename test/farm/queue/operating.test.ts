@@ -66,8 +66,7 @@ test("a detached job keeps its folder and its inputs, waits while paused, and is
   const worker = await farm.worker();
   expect(await farm.ended(low)).toMatchObject({ state: "done" });
   const served = [...worker.output.stderr.matchAll(/shot (\w+): Finished/g)].map(([, job]) => job);
-  expect(served.lastIndexOf(high)).toBe(served.indexOf(low) - 1);
-  expect(served).not.toContain(paused);
+  expect(served.filter((job, i) => job !== served[i - 1])).toEqual([high, low]);
 
   expect((await farm.command("resume", "shot")).status).toBe(0);
   await farm.ended(paused);

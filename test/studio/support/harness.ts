@@ -1,6 +1,7 @@
 // Runs the built `crowdfarm studio`, and works its page in real Chromium by the labels that a user sees.
 import { dirname } from "node:path";
 import { afterAll } from "vitest";
+import { counted } from "../../../src/core/text.ts";
 import { start, until } from "../../support/workspace.ts";
 import { launchBrowser } from "./browser.ts";
 
@@ -98,6 +99,13 @@ export async function openStudio(file, { width = 1280, height = 720, ...options 
         .catch(async () => {
           throw new Error(`The page lacks "${text}". It says: ${await page.evaluate(() => document.body.textContent)}`);
         }),
+    /** Waits until the viewport says that it holds that many agents. */
+    counts: (agents) =>
+      page.waitForFunction(
+        (wanted) => [...document.querySelectorAll(".stage-status span")].some((each) => each.textContent === wanted),
+        { polling: 50 },
+        counted(agents, "agent"),
+      ),
     /** The document's state on the server. */
     state: () => server.call("document"),
     async save() {

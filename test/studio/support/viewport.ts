@@ -50,14 +50,16 @@ export async function openStage(file) {
   };
   /** The tracks that the page is given, once they are of the newest revision and simulated. */
   const tracks = async () => {
-    for (;;) {
+    let newest = null;
+    await until(async () => {
       await page.waitForFunction(
         () => !/Opening|Placing|Simulating|Archiving/.test(document.querySelector(".stage-status").textContent),
         { polling: 50 },
       );
-      const [newest, { revision }] = [await bytes("stage/tracks/shot"), await studio.state()];
-      if (newest.revision === revision && newest.samples > 1) return newest;
-    }
+      newest = await bytes("stage/tracks/shot");
+      return newest.revision === (await studio.state()).revision && newest.samples > 1;
+    }, "the tracks");
+    return newest;
   };
   await tracks();
   return {

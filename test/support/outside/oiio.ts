@@ -8,17 +8,20 @@ if (!hasOiio) console.warn("oiiotool is not installed, so the tests that read EX
 export const oiio = (...words) => execFileSync("oiiotool", words, { encoding: "utf8", maxBuffer: 2 ** 30 });
 
 /** The header's lines as OpenImageIO names them, with quotes removed. */
-export function headerOf(file): Record<string, string> {
-  const lines = [...oiio("--info", "-v", file).matchAll(/^ {4}(.+?): "?(.*?)"?$/gm)];
-  return Object.fromEntries(lines.map(([, name, value]) => [name, value]));
-}
+const headerIn = (info): Record<string, string> =>
+  Object.fromEntries([...info.matchAll(/^ {4}(.+?): "?(.*?)"?$/gm)].map(([, name, value]) => [name, value]));
 
-/** Every channel of the data window, as OpenImageIO reads it and stores it again without compression. */
+export const headerOf = (file) => headerIn(oiio("--info", "-v", file));
+
+/** The header, and every channel of the data window, as OpenImageIO reads it and stores it again without compression. */
 export function channelsOf(file) {
   const plain = `${file}.plain.exr`;
-  const [, width, height] = /: +(\d+) x +(\d+)/.exec(oiio("--info", file)).map(Number);
-  oiio(file, "-d", "float", "--compression", "none", "-o", plain);
-  const names = headerOf(plain)["channel list"].split(", ").sort();
+  const info = oiio("--info", "-v", file, "-d", "float", "--compression", "none", "-o", plain);
+  const [header, [, width, height]] = [headerIn(info), /: +(\d+) x +(\d+)/.exec(info).map(Number)];
+  const names = header["channel list"]
+    .replace(/ \(\w+\)/g, "")
+    .split(", ")
+    .sort();
   const [bytes, line] = [readFileSync(plain), 8 + names.length * width * 4];
   const planes = names.map((name, channel) => {
     const values = new Float32Array(width * height).map((_, i) =>
@@ -28,5 +31,5 @@ export function channelsOf(file) {
     );
     return [name, values];
   });
-  return { width, height, planes: Object.fromEntries(planes) as Record<string, Float32Array> };
+  return { header, width, height, planes: Object.fromEntries(planes) as Record<string, Float32Array> };
 }
