@@ -58,7 +58,11 @@ export async function pointsInCsv(asset: Asset, { onName, warn }: CsvListeners =
     // An exported crowd names its agents in full.
     const token = row.text("id")?.replace(/^[^/]*\//, "") ?? `${index}`;
     if (!name.safeParse(token).success)
-      throw new InputError(row.place, `"${token}" cannot be an id.`, "Use no slash, comma or star.");
+      throw new InputError(
+        row.place,
+        `"${token}" cannot be an id.`,
+        "Use up to 120 characters, and no slash, comma, star, tab or line break.",
+      );
     const [cast, play] = (["cast", "play"] as const).map((column) => {
       const text = row.text(column);
       if (text !== undefined) onName?.(column, text, row.place);
