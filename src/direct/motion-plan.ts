@@ -2,6 +2,8 @@
 // this.
 
 import type { Program } from "../animate/timeline/program.ts";
+import { EVERYONE } from "../character/cast.ts";
+import { type Physique, personAddress } from "../character/casting/stature.ts";
 import type { Address } from "../core/random.ts";
 import { SEAT_FLOOR } from "../scene/ground.ts";
 import type { MovingAgent } from "./agent.ts";
@@ -24,6 +26,9 @@ export interface MotionPlan extends Pick<Spawn, "spawnSeconds" | "groupId" | "fr
   readonly crowd: MotionCrowd;
   readonly address: Address;
   readonly character: string | null;
+  /** `sampleStature` makes its sex, age, height and build from these two. */
+  readonly person: Address;
+  readonly physique: Physique;
   readonly route: Route;
   /** Only an agent that may move by its own power has one. */
   readonly pace?: Pace;
@@ -45,9 +50,9 @@ export interface MotionPlan extends Pick<Spawn, "spawnSeconds" | "groupId" | "fr
 function isSteered({ obstacles, set }: SimulationInput, crowd: MotionCrowd): boolean {
   if (crowd.emit || crowd.exits.length > 0 || crowd.triggers.some(({ move }) => move)) return true;
   if (!crowd.move) return false;
-  const { avoid = true, seek, follow, flee, wander, flock, queue, groups } = crowd.move;
+  const { avoid = true, seek, follow, flee, wander, press, flock, queue, groups } = crowd.move;
   const walled = obstacles.length > 0 || (seek !== undefined && set.length > 0);
-  return Boolean(avoid || walled || follow?.includes("/") || flee || wander || flock || queue || groups);
+  return Boolean(avoid || walled || follow?.includes("/") || flee || wander || press || flock || queue || groups);
 }
 
 /** A path that was frozen without its clips' travel stays as it is, and so do those clips. */
@@ -105,6 +110,7 @@ export function planMotion(input: SimulationInput, spawn: Spawn, scene: SceneCon
   const address = agentAddress(input.seed, spawn.id);
   const character = chooseCharacter(spawn, crowd, address);
   const { route, pace, gait, steered } = planTravel(input, spawn, { crowd, address, character }, scene);
+  const physique = input.physiques[character ?? EVERYONE];
   const runsByDefault = gait === "run" && (spawn.play ?? crowd.play) === undefined;
   const baseClip = runsByDefault ? "run" : chooseBaseClip(spawn, crowd, address);
   const nextClip = moveOf(crowd) ? baseClip : "idle";
@@ -113,6 +119,8 @@ export function planMotion(input: SimulationInput, spawn: Spawn, scene: SceneCon
     crowd,
     address,
     character,
+    person: personAddress(physique, input.seed, spawn.id),
+    physique,
     route,
     pace,
     gait,

@@ -32,7 +32,7 @@ export function mendCrowds(
 ): MendResult {
   const rules = new Map(
     Object.entries(crowds).flatMap(([name, { mend }]) => {
-      if (mend === undefined) return [];
+      if (!mend) return [];
       const { within, lock } = typeof mend === "number" ? { within: mend, lock: [] } : mend;
       return [[name, { within, locks: idMatcher(listOf(lock)) }] as const];
     }),

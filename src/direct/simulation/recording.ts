@@ -5,6 +5,7 @@ import { upTo } from "../../core/math/scalar.ts";
 import type { SampleRange } from "../agent.ts";
 import type { AgentPlan } from "../agent-plan.ts";
 import { sortByZOrder } from "../batching.ts";
+import type { Deed } from "../behaviour/deeds.ts";
 import { withCarrying } from "../carrying.ts";
 import { isTimed } from "../input.ts";
 import type { MotionPlan } from "../motion-plan.ts";
@@ -26,6 +27,7 @@ interface RecordedAgent {
    * trigger.
    */
   readonly firings?: readonly Firing[];
+  readonly deeds?: readonly Deed[];
 }
 
 export interface Recording {
@@ -71,6 +73,7 @@ function eventsOf({ world, lifecycle, arrivals, monitor }: Simulator, agent: num
     left: lifecycle.left[agent],
     arrived: arrivals[agent],
     firings: firings.length > 0 ? firings : undefined,
+    deeds: world.deeds[agent],
   };
 }
 

@@ -107,7 +107,7 @@ export class Simulator {
       if (!scene.ground.level && (world.step === 0 || world.speed(agent) > 0))
         sampleGround(world, agent, goals.isComfortable(agent));
       goals.act(agent);
-      if (scene.navigator) brakeForWalls(world, agent);
+      if (scene.navigator && !world.shuffling[agent]) brakeForWalls(world, agent);
       if (world.arrived[agent]) this.arrivals[agent] ??= world.seconds;
     }
     for (const members of this.groups) keepTogether(world, members, densityResponse.density);
@@ -131,7 +131,8 @@ export class Simulator {
       if (!this.avoids[agent]) continue;
       const found = world.grid.gather(agent, Math.max(SIGHT_METRES, 1.6 * world.speed(agent)));
       neighbours.list(agent, found);
-      if (state[agent] === AGENT_STATUS.walking) densityResponse.adjustPreferredVelocity(agent, found);
+      if (state[agent] === AGENT_STATUS.walking && !world.shuffling[agent])
+        densityResponse.adjustPreferredVelocity(agent, found);
     }
   }
 
@@ -167,7 +168,8 @@ export class Simulator {
   advance(): void {
     const { world, avoidance, moving, recordedAgents } = this;
     const { state, direction } = world;
-    for (let k = 0; k < moving.length; k++) if (state[moving[k]] === AGENT_STATUS.walking) avoidance.steer(moving[k]);
+    for (let k = 0; k < moving.length; k++)
+      if (state[moving[k]] === AGENT_STATUS.walking && !world.shuffling[moving[k]]) avoidance.steer(moving[k]);
     for (let k = 0; k < moving.length; k++) avoidance.accelerate(moving[k]);
     this.contacts.move(moving);
     this.carried.move();

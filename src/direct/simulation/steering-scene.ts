@@ -35,7 +35,8 @@ export async function withSteeringScene<Plan extends MotionPlan, Result>(
   }
   try {
     const needsVehicles = plans.some(({ steered, crowd }) => steered || !crowd.triggers.every(isTimed));
-    return await use({ ...scene, navigator, vehicles: needsVehicles ? await loadVehicles(input.set) : [] });
+    const obstacles = input.obstacles.map((corners) => corners.map(toGroundPoint));
+    return await use({ ...scene, obstacles, navigator, vehicles: needsVehicles ? await loadVehicles(input.set) : [] });
   } finally {
     navigator?.close();
   }

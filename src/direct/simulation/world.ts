@@ -3,6 +3,8 @@ import { STOREY_METRES } from "../../scene/ground.ts";
 import type { Navigator } from "../../scene/navigation/navigator.ts";
 import { distanceToBox, type UprightBox, type Vehicle } from "../../scene/navigation/vehicles.ts";
 import { type GroundPoint, toGroundPoint } from "../../scene/places.ts";
+import type { LoadedSet } from "../../scene/set.ts";
+import type { Deed } from "../behaviour/deeds.ts";
 import type { MotionPlan } from "../motion-plan.ts";
 import type { SceneContext } from "../scene.ts";
 import { Grid } from "./grid.ts";
@@ -21,6 +23,9 @@ export const OPEN_METRES = 1e3;
 export const AGENT_STATUS = { absent: 0, kinematic: 1, resting: 2, walking: 3 } as const;
 
 export interface SteeringScene extends SceneContext {
+  readonly set: LoadedSet;
+  /** The polygons that nobody enters. */
+  readonly obstacles: readonly (readonly GroundPoint[])[];
   readonly navigator?: Navigator;
   readonly vehicles: readonly Vehicle[];
 }
@@ -54,6 +59,16 @@ export class World {
   readonly preferredVz: Float64Array;
   /** 1 for someone who has been standing, until they face nearly the way that they are to go. */
   readonly pivoting: Uint8Array;
+  /** 1 for someone who takes small, exact steps: they neither swerve from others nor slow for them. */
+  readonly shuffling: Uint8Array;
+  /** The heading that someone who shuffles keeps, or NaN if they face the way that they go. */
+  readonly facing: Float64Array;
+  /** 1 for someone who is where the navmesh cannot lead, such as in a row of seats. Its walls do not hold them. */
+  readonly offMesh: Uint8Array;
+  /** 1 for someone who is seated or held by a clip. They never make room. */
+  readonly pinned: Uint8Array;
+  /** Each agent's, in the order that they began. */
+  readonly deeds: (Deed[] | undefined)[] = [];
   /** The steps for which each has stood still. */
   readonly stillSteps: Uint16Array;
   /** Metres a second squared, for those coming to rest. */
@@ -93,6 +108,10 @@ export class World {
     this.state = new Uint8Array(this.count);
     this.arrived = new Uint8Array(this.count);
     this.pivoting = new Uint8Array(this.count);
+    this.shuffling = new Uint8Array(this.count);
+    this.facing = floats();
+    this.offMesh = new Uint8Array(this.count);
+    this.pinned = new Uint8Array(this.count);
     this.stillSteps = new Uint16Array(this.count);
     this.group = new Int32Array(this.count).fill(-1);
     this.startX = Float64Array.from(plans, ({ agent }) => agent.start.x);
@@ -119,9 +138,27 @@ export class World {
     else {
       if (this.state[agent] === AGENT_STATUS.resting) this.pivoting[agent] = Number(this.speed(agent) < 0.1);
       this.state[agent] = AGENT_STATUS.walking;
+      this.shuffling[agent] = 0;
       this.preferredVx[agent] = (x * speed) / length;
       this.preferredVz[agent] = (z * speed) / length;
     }
+  }
+
+  /** The same in small steps. Given a heading, they keep to it, and so may go sideways or backwards. */
+  shuffle(agent: number, x: number, z: number, speed: number, heading: number = Number.NaN): void {
+    this.walk(agent, x, z, speed);
+    if (this.state[agent] !== AGENT_STATUS.walking) return;
+    this.shuffling[agent] = 1;
+    this.facing[agent] = heading;
+    if (!Number.isNaN(heading)) this.pivoting[agent] = 0;
+  }
+
+  /** Notes that an agent begins a deed now, unless it has a start. Set the `end` of what is returned to end it. */
+  begin<Kind extends Deed>(agent: number, deed: Kind): Kind & Pick<Deed, "end"> {
+    const begun = { start: this.seconds, ...deed };
+    this.deeds[agent] ??= [];
+    this.deeds[agent].push(begun);
+    return begun;
   }
 
   /** Brings someone to a stop, in that many metres if they can. */
@@ -132,6 +169,7 @@ export class World {
           ? 1.6
           : Math.min(2.2, Math.max(0.2, this.speed(agent) ** 2 / (2 * Math.max(metres, 1e-3))));
     this.state[agent] = AGENT_STATUS.resting;
+    this.shuffling[agent] = 0;
     this.preferredVx[agent] = 0;
     this.preferredVz[agent] = 0;
   }

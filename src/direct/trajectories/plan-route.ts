@@ -2,7 +2,7 @@
 
 import { DEGREE } from "../../core/math/scalar.ts";
 import { childAddress, randomAt } from "../../core/random.ts";
-import { locateOnPath } from "../../scene/paths/path.ts";
+import { locateOnPath, placeOnPath } from "../../scene/paths/path.ts";
 import { type GroundPoint, headingTo, toGroundPoint } from "../../scene/places.ts";
 import type { Move } from "../../shot/schema/moves.ts";
 import type { MotionCrowd } from "../input.ts";
@@ -32,6 +32,11 @@ function destinationOf(
   return exitsOf(crowd).sort((a, b) => metresTo(a) - metresTo(b))[0];
 }
 
+function pressedSpotOf(spawn: Spawn, press: NonNullable<Move["press"]>, paths: SceneContext["paths"]): GroundPoint {
+  if (typeof press !== "string") return toGroundPoint(press);
+  return placeOnPath(paths[press], locateOnPath(paths[press], spawn.x, spawn.z).along, 0);
+}
+
 /** The line or path that a move sets an agent on. */
 function planLine(spawn: Spawn, crowd: MotionCrowd, move: Move, { paths }: SceneContext): Partial<Route> {
   const path = move.queue?.path ?? (move.follow?.includes("/") ? undefined : move.follow);
@@ -43,6 +48,7 @@ function planLine(spawn: Spawn, crowd: MotionCrowd, move: Move, { paths }: Scene
       paced: move.speed === undefined && paths[path].speeds !== undefined,
     };
   }
+  if (move.press) return { heading: headingTo(spawn, pressedSpotOf(spawn, move.press, paths)) };
   if (move.heading !== undefined) return { heading: move.heading * DEGREE };
   if (Array.isArray(move.flee) && !move.beyond) return { heading: headingTo(toGroundPoint(move.flee), spawn) };
   const destination = destinationOf(spawn, crowd, move);

@@ -18,8 +18,8 @@ const QUALIFIERS: readonly (readonly [Key, readonly Key[]])[] = [
   ["about", ["turn"]],
   ["mask", ["play"]],
   ["fade", ["play", "expression"]],
-  ["frame", ["hide", "play", "look", "expression", "say"]],
-  ["until", ["hide", "play", "look", "expression", "say"]],
+  ["frame", ["hide", "state", "play", "look", "expression", "say"]],
+  ["until", ["hide", "state", "play", "look", "expression", "say"]],
 ];
 
 function checkKeys(edit: Edit, refuse: Refuse): void {

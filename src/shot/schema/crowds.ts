@@ -4,7 +4,8 @@ import { faceKeys } from "./faces.ts";
 import { beat, filter, timelineEntry } from "./motion.ts";
 import { move, trigger } from "./moves.ts";
 import { placing } from "./placing.ts";
-import { between, choice, degrees, fileName, frame, oneOrMore, place, section } from "./values.ts";
+import { state } from "./states.ts";
+import { between, choice, degrees, fileName, frame, name, oneOrMore, place, section } from "./values.ts";
 
 export const path = section({
   points: z.array(place).describe("The curve passes through these."),
@@ -53,9 +54,9 @@ export const crowd = section({
   cast: choice.optional().describe("Characters by name. By default everyone is a different person."),
   move: move.optional().describe("Where they go, and how fast. By default they stay."),
   mend: z
-    .union([mending.shape.within, mending])
+    .union([mending.shape.within, z.literal(false), mending])
     .optional()
-    .describe("Mends collisions afterwards, moving nobody by more than this many metres."),
+    .describe("The most metres by which anyone is moved to mend a collision, or false to leave all as they are."),
   face: z.union([degrees, place]).optional().describe("A heading, or a place to face."),
   play: choice.optional().describe("Clips by name. By default movers walk and the rest idle."),
   motion: z
@@ -74,6 +75,10 @@ export const crowd = section({
     .max(LIMITS.entries)
     .default([])
     .describe("Clips, expressions and lines for the whole crowd, by frame."),
+  states: z
+    .record(name, state)
+    .optional()
+    .describe("What each agent does, one thing at a time. The first is the opening one."),
   triggers: z.array(trigger).max(LIMITS.entries).default([]).describe("What each agent reacts to, and how."),
   filters: z
     .array(filter)

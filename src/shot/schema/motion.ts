@@ -3,11 +3,23 @@ import { LIMITS } from "../../core/limits.ts";
 import { JOINTS, MASK_NAMES } from "../../rig/humanoid.ts";
 import { faceKeys } from "./faces.ts";
 import { choiceKeys } from "./scene.ts";
-import { between, choice, degrees, fileName, frame, keyFrame, oneOrMore, place, seconds, section } from "./values.ts";
+import {
+  between,
+  choice,
+  degrees,
+  fileName,
+  frame,
+  keyFrame,
+  name,
+  oneOrMore,
+  place,
+  seconds,
+  section,
+} from "./values.ts";
 
 const joint = z.enum(JOINTS);
 /** Shins follow their thighs, and feet the ground. */
-const rolledJoint = z.enum(JOINTS.filter((name) => !/LowerLeg|Foot|Toes/.test(name)));
+const rolledJoint = z.enum(JOINTS.filter((each) => !/LowerLeg|Foot|Toes/.test(each)));
 const mask = oneOrMore(z.enum(MASK_NAMES));
 const clipSeconds = between(0, LIMITS.clipSeconds);
 const span = z
@@ -16,7 +28,9 @@ const span = z
 const planted = z.array(span).describe("The spans of seconds for which that foot is planted.");
 const axis = z.enum(["x", "y", "z", "-x", "-y", "-z"]);
 export const angles = z.tuple([degrees, degrees, degrees]).describe("Degrees about X, Y and Z of the T-pose.");
-export const gaze = z.union([place, z.string()]).describe("A place, or an agent's ID, to turn the eyes and head to.");
+export const gaze = z
+  .union([place, z.string()])
+  .describe("A place to turn the eyes and head to, or IDs of which the nearest is taken.");
 
 /** Each key overrides one of the importer's guesses. */
 export const importOptions = section({
@@ -46,6 +60,7 @@ export const clip = z.union([
   fileName,
   section({
     file: fileName.describe("A BVH, glTF, VRMA, FBX or USD file. The other keys override what is guessed of it."),
+    partner: name.optional().describe("The clip of the other side of a paired action, which was captured with it."),
     expression: faceKeys.expression,
     ...choiceKeys.shape,
     ...importOptions.shape,

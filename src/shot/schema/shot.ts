@@ -1,12 +1,14 @@
 import * as z from "zod";
 import { camera } from "./camera.ts";
 import { castingKeys } from "./characters.ts";
+import { signal } from "./conditions.ts";
 import { crowd, path } from "./crowds.ts";
 import { edit } from "./edits.ts";
 import { look } from "./look.ts";
 import { clip } from "./motion.ts";
 import { output } from "./output.ts";
 import { set } from "./set.ts";
+import { crossing, stations } from "./states.ts";
 import { fileName, frame, named, section, seed } from "./values.ts";
 
 export const SHOT_VERSION = 1;
@@ -40,6 +42,9 @@ export const shotFile = section({
   clips: named(clip).describe("Files of motion. A name here replaces a built-in clip."),
   ...castingKeys,
   paths: named(path).describe("Curves to place people on, and to follow."),
+  signals: named(signal).describe("Switches that are on at set times, for conditions and crossings."),
+  stations: named(stations).describe("Places that one agent at a time may claim. They take the keys of place."),
+  crossings: named(crossing).describe("Where people cross a road, and vehicles stop for them."),
   crowds: named(crowd).describe("The people. An earlier crowd owns a contested place."),
   edits: z.array(edit).default([]).describe("Art direction by ID or region, applied in order after the simulation."),
 });

@@ -16,6 +16,7 @@ import { Destination } from "./destination.ts";
 import { flee, followPath, walkStraight, withFlocking } from "./directions.ts";
 import { Followers } from "./followers.ts";
 import type { Goal, Walker } from "./goal.ts";
+import { Press } from "./press.ts";
 import { Queue } from "./queue.ts";
 import { seekExit, wander } from "./seeking.ts";
 
@@ -38,6 +39,7 @@ export class GoalSelector {
     const spot = toGroundPoint(JSON.parse(place));
     return new Destination(this.world, { ...spot, y: floorUnder(this.world.scene.ground, spot) });
   });
+  private readonly presses = memo((target: string) => new Press(this.world, JSON.parse(target)));
   private readonly queues = memo(({ move }: MotionCrowd) => {
     const spec = move?.queue as NonNullable<Move["queue"]>;
     return new Queue(this.world, this.world.scene.paths[spec.path], spec);
@@ -79,6 +81,7 @@ export class GoalSelector {
       );
     if (move.seek) return this.destinations(JSON.stringify(move.seek)).join(walker);
     if (move.flee) return flee(walker, world.resolveTarget(move.flee), move.beyond ?? Number.POSITIVE_INFINITY);
+    if (move.press) return this.presses(JSON.stringify(move.press)).join(walker);
     if (move.wander) return wander(walker, move.wander);
     if (move.queue) return this.queues(crowd).join(walker, () => this.createGoal(walker, { seek: move.queue?.next }));
     if (crowd.exits.length > 0) return seekExit(walker);
@@ -92,7 +95,7 @@ export class GoalSelector {
   private createPastGoal(walker: GoalState, move: Move): Goal {
     const { world, agent } = walker;
     if (move.wander || (move.follow && !move.follow.includes("/"))) return this.createGoal(walker, move);
-    const moved = this.wasWalking?.(agent) || Array.isArray(move.speed);
+    const moved = (this.wasWalking?.(agent) && !move.press) || Array.isArray(move.speed);
     return moved ? walkStraight(walker, world.heading[agent] + Math.PI) : () => world.rest(agent);
   }
 

@@ -126,6 +126,17 @@ export class Avoidance {
   accelerate(agent: number): void {
     const { world, ax, az } = this;
     const { vx, vz } = world;
+    if (world.shuffling[agent]) {
+      const goes = 1 - world.pivoting[agent];
+      const lackingX = goes * world.preferredVx[agent] - vx[agent];
+      const lackingZ = goes * world.preferredVz[agent] - vz[agent];
+      const scale = Math.min(
+        1 / SMOOTHING_SECONDS,
+        MAX_ACCELERATION / (Math.sqrt(lackingX ** 2 + lackingZ ** 2) + 1e-12),
+      );
+      ax[agent] = lackingX * scale;
+      az[agent] = lackingZ * scale;
+    }
     if (world.state[agent] === AGENT_STATUS.walking) {
       vx[agent] += ax[agent] * STEP_SECONDS;
       vz[agent] += az[agent] * STEP_SECONDS;

@@ -93,7 +93,7 @@ export class Contacts {
   private keepOffWalls(agent: number): void {
     const { x, y, z, scene } = this.world;
     const walls = scene.navigator?.walls;
-    if (!walls) return;
+    if (!walls || this.world.offMesh[agent]) return;
     const fromX = this.fromX[agent];
     const fromZ = this.fromZ[agent];
     if (walls.nearest(fromX, y[agent], fromZ, WALL_MARGIN_METRES) < 0) {

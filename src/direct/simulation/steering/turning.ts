@@ -24,6 +24,10 @@ export function turnAgent(world: World, agent: number): void {
   const walks = state[agent] === AGENT_STATUS.walking;
   const isStill = !walks && vx[agent] === 0 && vz[agent] === 0;
   stillSteps[agent] = isStill ? Math.min(SETTLING_STEPS, stillSteps[agent] + 1) : 0;
+  if (world.shuffling[agent] && !Number.isNaN(world.facing[agent])) {
+    heading[agent] += clamp(unwrapAngle(world.facing[agent] - heading[agent], 0), -PIVOT.facing, PIVOT.facing);
+    return;
+  }
   const pivots = walks ? pivoting[agent] === 1 : wanted > 0 && stillSteps[agent] === SETTLING_STEPS;
   if (!pivots) {
     const intent = walks ? INTENT / (wanted + 1e-12) : 0;
