@@ -1,5 +1,5 @@
 import type { Asset } from "../core/storage/assets.ts";
-import type { Physique } from "./casting/stature.ts";
+import type { CastPhysique } from "./casting/physique.ts";
 import type { CharacterTemplate, PartFeatures } from "./casting/template.ts";
 import type { ImportedAssets } from "./imported/casting.ts";
 import type { Tables } from "./tables/tables.ts";
@@ -20,7 +20,7 @@ export interface Cast {
 export const templateOf = ({ templates }: Pick<Cast, "templates">, character: string | null): CharacterTemplate =>
   templates[character ?? EVERYONE];
 
-export type Physiques = Readonly<Record<string, Physique>>;
+export type Physiques = Readonly<Record<string, CastPhysique>>;
 
 /** All of a cast that can move anyone, and so all of it that belongs in an archive's key. No clothes are in it. */
 export function physiquesOf({ templates }: Pick<Cast, "templates">): Physiques {

@@ -2,11 +2,11 @@ import type { CharacterSpec } from "../../shot/schema/characters.ts";
 import type { Features } from "../features.ts";
 import type { Table } from "../tables/tables.ts";
 import type { Squad } from "./dyes/squad.ts";
-import type { Physique } from "./stature.ts";
+import type { CastPhysique } from "./physique.ts";
 
 /** A character with its names and files looked up. It is plain data. */
 export interface CharacterTemplate {
-  readonly physique: Physique;
+  readonly physique: CastPhysique;
   /** The hash of its tables. */
   readonly tables: string;
   readonly population: string;

@@ -1,0 +1,14 @@
+import type { Physique } from "./stature.ts";
+
+/** The box that holds a vehicle, in metres. The middle of its footprint is at the agent's place. */
+export interface VehicleSize {
+  readonly length: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** All of a character that steering reads. */
+export interface CastPhysique extends Physique {
+  /** Only a vehicle has this. */
+  readonly vehicle?: VehicleSize;
+}
