@@ -1,7 +1,7 @@
 import type { Presence, Trajectory } from "../animate/curves.ts";
 import type { Program } from "../animate/timeline/program.ts";
-
 import type { GroundPoint } from "../scene/places.ts";
+import type { Deed } from "./behaviour/deeds.ts";
 
 /** The first and last sample of a stretch of time, counted from the origin. */
 export type SampleRange = readonly [first: number, last: number];
@@ -19,6 +19,8 @@ export interface DirectedAgent {
   readonly locked?: boolean;
   /** Whether its trajectory comes from the simulation. Any other can be computed again from the shot alone. */
   readonly simulated?: boolean;
+  /** What the simulation had it do besides moving, in the order that they began. */
+  readonly deeds?: readonly Deed[];
   /** Gives its track over any samples, in new arrays. A sample has the same value whatever range it is asked for in. */
   trajectory(first: number, last: number): Trajectory;
 }

@@ -12,6 +12,7 @@ import type { Crowd } from "../shot/schema/crowds.ts";
 import type { Edit } from "../shot/schema/edits.ts";
 import type { Playback } from "../shot/schema/motion.ts";
 import type { Trigger } from "../shot/schema/moves.ts";
+import type { Shot } from "../shot/shot.ts";
 import { CARRYING_KEYS, hasCarriers, type Travels } from "./carrying.ts";
 
 const CROWD_KEYS = [...PLACING_KEYS, "emit", "exits", "cast", "move"] as const;
@@ -48,7 +49,7 @@ export interface MotionCrowd extends Pick<Crowd, (typeof CROWD_KEYS)[number]> {
 }
 
 /** Everything that the simulation reads, as plain data. It has no camera and no cut, so neither can move anyone. */
-export interface SimulationInput extends PopulateInput, Clock {
+export interface SimulationInput extends PopulateInput, Clock, Pick<Shot, "signals" | "crossings"> {
   readonly crowds: Readonly<Record<string, MotionCrowd>>;
   readonly physiques: Physiques;
   /** For `speed: clip`: metres a second, by agent ID. An agent that is not listed keeps its own pace. */
@@ -101,7 +102,18 @@ const movesAgents = (edit: Edit): boolean => MOVING_EDIT_KEYS.some((key) => edit
 export function simulationInputOf(input: DirectInput): SimulationInput {
   return {
     ...populateInputOf(input),
-    ...pick(input, ["origin", "fps", "physiques", "clipSpeeds", "travels", "legs", "imports", "frozen"]),
+    ...pick(input, [
+      "origin",
+      "fps",
+      "physiques",
+      "clipSpeeds",
+      "travels",
+      "legs",
+      "imports",
+      "frozen",
+      "signals",
+      "crossings",
+    ]),
     crowds: mapValues(input.crowds, (crowd) => motionCrowdOf(crowd, input.travels)),
     edits: input.frozen ? input.edits.filter(movesAgents).map((edit) => pick(edit, EDIT_KEYS)) : [],
   };

@@ -33,6 +33,8 @@ export interface Cue extends ClipUse, Omit<Playback, "until" | "trim" | "loop"> 
   readonly end?: number;
   /** Ends when the clip has played through, which only the clip can tell. */
   readonly once?: boolean;
+  /** The length of leg by which a carrying clip's travel was scaled, where that is not the body's own. */
+  readonly legMetres?: number;
   /** From edits of time, in order. */
   readonly retimes?: readonly Retime[];
 }

@@ -31,6 +31,8 @@ export const deed = z.discriminatedUnion("kind", [
     clip: z.string(),
     offset: z.number().optional(),
     legMetres: z.number().optional(),
+    /** The ID of the agent who plays the other side of a paired clip. */
+    partner: z.string().optional(),
   }),
   z.object({ kind: z.literal("look"), ...span, at: z.string() }),
   /** Rests the hands on a rail, which is that many metres above the agent's place and ahead of it. */

@@ -166,6 +166,9 @@ export function applyRecording(
     const agent = {
       ...plan.agent,
       simulated: true,
+      deeds: recorded.deeds
+        ?.filter(({ start }) => by(start ?? 0) !== undefined)
+        .map((deed) => ({ ...deed, end: by(deed.end) })),
       program: withCarrying(withFirings(plan.agent.program, plan.crowd.triggers, firings, plan.address), plan.carrier),
     };
     if (recorded.track === undefined) return { ...plan, agent };

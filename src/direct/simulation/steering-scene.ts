@@ -36,7 +36,15 @@ export async function withSteeringScene<Plan extends MotionPlan, Result>(
   try {
     const needsVehicles = plans.some(({ steered, crowd }) => steered || !crowd.triggers.every(isTimed));
     const obstacles = input.obstacles.map((corners) => corners.map(toGroundPoint));
-    return await use({ ...scene, obstacles, navigator, vehicles: needsVehicles ? await loadVehicles(input.set) : [] });
+    const { signals, crossings } = input;
+    return await use({
+      ...scene,
+      signals,
+      crossings,
+      obstacles,
+      navigator,
+      vehicles: needsVehicles ? await loadVehicles(input.set) : [],
+    });
   } finally {
     navigator?.close();
   }

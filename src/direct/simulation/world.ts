@@ -4,6 +4,7 @@ import type { Navigator } from "../../scene/navigation/navigator.ts";
 import { distanceToBox, type UprightBox, type Vehicle } from "../../scene/navigation/vehicles.ts";
 import { type GroundPoint, toGroundPoint } from "../../scene/places.ts";
 import type { LoadedSet } from "../../scene/set.ts";
+import type { Shot } from "../../shot/shot.ts";
 import type { Deed } from "../behaviour/deeds.ts";
 import type { MotionPlan } from "../motion-plan.ts";
 import type { SceneContext } from "../scene.ts";
@@ -22,7 +23,7 @@ export const OPEN_METRES = 1e3;
 /** `kinematic` agents have their track already, and `resting` ones come to a stop and are never pushed from it. */
 export const AGENT_STATUS = { absent: 0, kinematic: 1, resting: 2, walking: 3 } as const;
 
-export interface SteeringScene extends SceneContext {
+export interface SteeringScene extends SceneContext, Pick<Shot, "signals" | "crossings"> {
   readonly set: LoadedSet;
   /** The polygons that nobody enters. */
   readonly obstacles: readonly (readonly GroundPoint[])[];

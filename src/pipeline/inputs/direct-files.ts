@@ -32,7 +32,7 @@ export async function readDirectFiles(
   wholeSet: readonly SetSource[],
   mistakes: Mistakes,
 ): Promise<DirectFiles> {
-  const { seed, origin, fps, paths, crowds, edits, obstacles } = loaded.shot;
+  const { seed, origin, fps, paths, crowds, edits, obstacles, signals, crossings } = loaded.shot;
   const set = wholeSet
     .map(({ asset, roles }) => ({ asset, roles: roles.filter((role) => role === "ground" || role === "obstacle") }))
     .filter(({ roles }) => roles.length > 0);
@@ -44,7 +44,21 @@ export async function readDirectFiles(
   }
   const frozenFile = frozenFileOf(loaded);
   const frozen = existsSync(frozenFile) ? await mistakes.attempt(() => readBareAsset(frozenFile)) : undefined;
-  const input = { seed, origin, fps, paths, crowds, edits, obstacles, set, placing, imports, frozen };
+  const input = {
+    seed,
+    origin,
+    fps,
+    paths,
+    crowds,
+    edits,
+    obstacles,
+    set,
+    placing,
+    imports,
+    frozen,
+    signals,
+    crossings,
+  };
   return { input, unread, warnings };
 }
 
