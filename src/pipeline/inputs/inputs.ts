@@ -7,6 +7,7 @@ import type { SetSource } from "../../scene/set.ts";
 import { canBePlaced } from "../../shot/checks/references.ts";
 import type { LoadedShot } from "../../shot/load.ts";
 import { withAssetCache } from "./assets.ts";
+import { tiePairs } from "./pairs.ts";
 import { readingOf, readSceneFile } from "./scenes.ts";
 import { createSetFileOpener } from "./set-files.ts";
 
@@ -26,24 +27,34 @@ export async function readClips(
   loaded: LoadedShot,
   mistakes: Mistakes,
 ): Promise<Pick<ClipsAndSet, "clips"> & { warnings: string[] }> {
+  const sources: Record<string, ClipSource> = {};
   const clips: Record<string, ClipSource> = {};
   const warnings: string[] = [];
-  const warningsByHash = new Map<string, readonly string[]>();
-  for (const [name, { file, expression, nodes, variants, ...options }] of Object.entries(loaded.shot.clips)) {
+  const omissions = new Map<string, readonly string[]>();
+  for (const [name, { file, expression, partner, nodes, variants, ...options }] of Object.entries(loaded.shot.clips)) {
     const namedAt = loaded.placeOf(["clips", name]);
     await mistakes.attempt(async () => {
       const use = { reading: readingOf({ nodes, variants }), concerns: ["motion"] } as const;
       const { asset, warnings: omitted } = await readSceneFile(loaded, file, use, namedAt);
-      const source = { asset, options, expression };
+      omissions.set(name, omitted);
       // The option that holds a mistake may be the one that the import needs.
-      if (loaded.hasMistakeAt(["clips", name])) return;
-      const hash = clipHash(source);
-      const fileWarnings = warningsByHash.get(hash) ?? (await loadClip(source)).findings.doubts;
-      warningsByHash.set(hash, fileWarnings);
-      warnings.push(...[...fileWarnings, ...omitted].map((warning) => `The clip "${name}": ${warning}`));
-      clips[name] = source;
+      if (!loaded.hasMistakeAt(["clips", name])) sources[name] = { asset, options, expression };
     }, namedAt);
   }
+  await tiePairs(loaded, sources, mistakes, warnings);
+  const warningsByHash = new Map<string, readonly string[]>();
+  for (const [name, source] of Object.entries(sources))
+    await mistakes.attempt(
+      async () => {
+        const hash = clipHash(source);
+        const fileWarnings = warningsByHash.get(hash) ?? (await loadClip(source)).findings.doubts;
+        warningsByHash.set(hash, fileWarnings);
+        const omitted = omissions.get(name) ?? [];
+        warnings.push(...[...fileWarnings, ...omitted].map((warning) => `The clip "${name}": ${warning}`));
+        clips[name] = source;
+      },
+      loaded.placeOf(["clips", name]),
+    );
   return { clips, warnings };
 }
 

@@ -15,7 +15,7 @@ import type { DirectInput } from "../../direct/input.ts";
 /** A clip that is slowed or warped to last longer than this carries nobody further. */
 const LONGEST_SECONDS = 600;
 
-async function measureTravel(cue: Cue, clips: ClipSources): Promise<Travel | undefined> {
+export async function measureTravel(cue: Cue, clips: ClipSources): Promise<Travel | undefined> {
   if (isLayer(cue) || cue.carry === false) return undefined;
   // A clip that cannot be played so is reported with the crowd that plays it.
   const imported = await loadClip(sourceOf(clips, cue)).catch((error) =>
