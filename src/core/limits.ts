@@ -57,6 +57,8 @@ export const LIMITS = {
   entries: 500,
   /** Timeline entries and triggers of one crowd that show at once. */
   entriesAtOnce: 8,
+  /** The states that one agent goes through, with the clips that its stations and partners have it play. */
+  visits: 4000,
   filters: 16,
   /** Each one multiplies the work of those before it by five. */
   smoothingFilters: 2,

@@ -6,7 +6,7 @@ import { type Clock, secondsAt } from "../core/time.ts";
 import type { Crowd } from "../shot/schema/crowds.ts";
 import { beatOf } from "../shot/schema/motion.ts";
 import type { DirectedAgent } from "./agent.ts";
-import { withCarrying } from "./carrying.ts";
+import { type History, withHistory } from "./behaviour/history.ts";
 import { faceOf } from "./faces.ts";
 import type { DirectInput } from "./input.ts";
 import { type MotionPlan, planMotion } from "./motion-plan.ts";
@@ -19,7 +19,12 @@ export interface AgentPlan extends MotionPlan {
   readonly crowd: Crowd;
   /** The seconds at which it first reached a goal, once the simulation has found that. */
   readonly arrived?: number;
+  /** What it plays as far as the shot alone decides, and what the simulation or its frozen path adds to that. */
+  readonly scripted: Program;
+  readonly history: History;
 }
+
+const NO_HISTORY: History = {};
 
 function beatSpecOf({ tempo = 0, sound, frame }: ReturnType<typeof beatOf>, clock: Clock): BeatSpec {
   const start = secondsAt(clock, frame ?? clock.origin);
@@ -27,7 +32,7 @@ function beatSpecOf({ tempo = 0, sound, frame }: ReturnType<typeof beatOf>, cloc
 }
 
 function buildProgram(
-  { agent, baseClip, gait, seat, firings, address }: MotionPlan,
+  { agent, baseClip, gait, seat, rises, maySit, firings, address }: MotionPlan,
   crowd: Crowd,
   clock: Clock,
 ): Program {
@@ -36,7 +41,8 @@ function buildProgram(
     pace: gait,
     motion: crowd.motion === undefined ? undefined : crowdOf(agent.id),
     beat: crowd.beat === undefined ? undefined : beatSpecOf(beatOf(crowd.beat), clock),
-    seat,
+    seat: rises ? undefined : seat,
+    sittings: maySit ? [] : undefined,
     vary: crowd.vary,
     filters: crowd.filters,
     overrides: [],
@@ -49,9 +55,19 @@ export function planAgent(input: DirectInput, spawn: Spawn, scene: SceneContext)
   const crowd = input.crowds[spawn.crowd];
   const plan = planMotion(input, spawn, scene);
   const { id, start, present, trajectory } = plan.agent;
-  const program = withCarrying(buildProgram(plan, crowd, input), plan.carrier);
-  const agent: DirectedAgent = { id, character: plan.character, program, start, present, trajectory };
-  return { ...plan, crowd, agent: plan.frozen ? { ...agent, locked: true } : agent };
+  const scripted = buildProgram(plan, crowd, input);
+  const history = plan.frozen?.history ?? NO_HISTORY;
+  const program = withHistory(scripted, history, plan, crowd);
+  const agent: DirectedAgent = {
+    id,
+    character: plan.character,
+    program,
+    start,
+    present,
+    trajectory,
+    deeds: history.deeds,
+  };
+  return { ...plan, crowd, scripted, history, agent: plan.frozen ? { ...agent, locked: true } : agent };
 }
 
 /** Whether steering or mending must keep this agent out of walls. */

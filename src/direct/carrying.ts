@@ -1,8 +1,10 @@
 // A fall, a vault or a sit carries its agent: it plays on the whole body, and its travel becomes the agent's path.
+
 import { SAMPLES_A_SECOND } from "../animate/curves.ts";
 import { type Cue, DEFAULT_FADE_SECONDS, isLayer, type Program } from "../animate/timeline/program.ts";
 import type { Placing } from "../animate/travel.ts";
 import type { Playback } from "../shot/schema/motion.ts";
+import { playsOnce } from "../shot/schema/states.ts";
 import { type Choice, weightsOf } from "../shot/schema/values.ts";
 
 /** All that steering reads of such a clip, as it is played. */
@@ -42,14 +44,23 @@ export const CARRYING_KEYS = [
 export const travelKey = (clip: string, playback: Partial<Record<(typeof CARRYING_KEYS)[number], unknown>>): string =>
   JSON.stringify([clip, ...CARRYING_KEYS.map((key) => playback[key])]);
 
-type Entry = Playback & { readonly play?: Choice };
+export type Entry = Playback & { readonly play?: Choice };
+
+/** How a clip is played that must play through, such as the one that leads into a station. */
+export const PLAYED_THROUGH = { loop: false, carry: true } as const;
+
+/** A state's clip, as it is played. */
+export const playbackOf = <Stated extends Parameters<typeof playsOnce>[0]>(state: Stated): Stated =>
+  playsOnce(state) ? { ...state, ...PLAYED_THROUGH } : state;
 
 /** A crowd's entries that begin at some moment. One that has always been playing has no place to start from. */
-export function timedEntriesOf<Timed extends Entry & { frame?: number }, Triggered extends Entry>(crowd: {
-  readonly timeline: readonly Timed[];
-  readonly triggers: readonly Triggered[];
-}): (Timed | Triggered)[] {
-  return [...crowd.timeline.filter(({ frame }) => frame !== undefined), ...crowd.triggers];
+export function timedEntriesOf(crowd: {
+  readonly timeline: readonly (Entry & { frame?: number })[];
+  readonly triggers: readonly Entry[];
+  readonly states?: Readonly<Record<string, Entry & Parameters<typeof playsOnce>[0]>>;
+}): Entry[] {
+  const states = Object.values(crowd.states ?? {}).map(playbackOf);
+  return [...crowd.timeline.filter(({ frame }) => frame !== undefined), ...crowd.triggers, ...states];
 }
 
 export const clipsOf = ({ play }: Entry): string[] => (play === undefined ? [] : Object.keys(weightsOf(play)));
@@ -58,8 +69,8 @@ export const hasCarriers = (crowd: Parameters<typeof timedEntriesOf>[0], travels
   timedEntriesOf(crowd).some((entry) => clipsOf(entry).some((clip) => travelKey(clip, entry) in travels));
 
 /** The seconds after which a clip that leaves its agent free begins to fade out. */
-function carriedSeconds({ placings }: Travel, fade = DEFAULT_FADE_SECONDS): number {
-  const seconds = (placings.length - 1) / SAMPLES_A_SECOND;
+export function carriedSeconds(travel: Travel, fade = DEFAULT_FADE_SECONDS): number {
+  const seconds = secondsOf(travel);
   return Math.max(seconds - fade, seconds / 2);
 }
 
@@ -83,3 +94,6 @@ export function withCarrying(program: Program, carrier: Carrier | undefined): Pr
   });
   return { ...program, cues };
 }
+
+/** The length of a clip that carries. */
+export const secondsOf = ({ placings }: Travel): number => (placings.length - 1) / SAMPLES_A_SECOND;

@@ -4,7 +4,7 @@
 import { type Address, childAddress, chooseAt } from "../core/random.ts";
 import { type Choice, weightsOf } from "../shot/schema/values.ts";
 import { isOpeningEntry, type MotionCrowd, type MotionTrigger } from "./input.ts";
-import { moveOf } from "./moves.ts";
+import { openingMoveOf } from "./moves.ts";
 import type { Spawn } from "./spawning/spawn.ts";
 
 export const agentAddress = (seed: number, id: string): Address => childAddress(childAddress(seed, "direct"), id);
@@ -18,7 +18,7 @@ export function chooseCharacter(spawn: Spawn, crowd: MotionCrowd, address: Addre
 export function chooseBaseClip(spawn: Spawn, crowd: MotionCrowd, address: Address): string {
   const play = spawn.play ?? crowd.play;
   if (play !== undefined) return chooseAt(address, "play", weightsOf(play));
-  if (spawn.trajectory || moveOf(crowd)) return "walk";
+  if (spawn.trajectory || openingMoveOf(crowd)) return "walk";
   return spawn.seat ? "sit" : "idle";
 }
 
@@ -31,6 +31,6 @@ export function chooseOpeningClip(spawn: Spawn, crowd: MotionCrowd, address: Add
   return play === undefined ? chooseBaseClip(spawn, crowd, address) : chooseTimelineClip(play, address);
 }
 
-export function chooseTriggerClip({ play }: MotionTrigger, address: Address): string | undefined {
+export function chooseTriggerClip({ play }: Pick<MotionTrigger, "play">, address: Address): string | undefined {
   return play === undefined ? undefined : chooseAt(address, "trigger", weightsOf(play));
 }

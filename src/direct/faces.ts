@@ -63,7 +63,3 @@ export function faceOf(crowd: Crowd, clock: Clock): FaceProgram | undefined {
   }
   return shared.get(crowd);
 }
-
-export function withoutFace<T extends FaceKeys>({ expression, say, ...rest }: T): Omit<T, "expression" | "say"> {
-  return rest;
-}

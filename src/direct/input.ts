@@ -12,8 +12,10 @@ import type { Crowd } from "../shot/schema/crowds.ts";
 import type { Edit } from "../shot/schema/edits.ts";
 import type { Playback } from "../shot/schema/motion.ts";
 import type { Trigger } from "../shot/schema/moves.ts";
+import type { State } from "../shot/schema/states.ts";
 import type { Shot } from "../shot/shot.ts";
 import { CARRYING_KEYS, hasCarriers, type Travels } from "./carrying.ts";
+import type { Pairs } from "./pairs.ts";
 
 const CROWD_KEYS = [...PLACING_KEYS, "emit", "exits", "cast", "move"] as const;
 /**
@@ -22,7 +24,20 @@ const CROWD_KEYS = [...PLACING_KEYS, "emit", "exits", "cast", "move"] as const;
  */
 const TIMELINE_KEYS = ["frame", "play", "mask", "add", "weight"] as const;
 /** `play` can set a pace. `look` tells a trigger from one for faces alone, whose random draws are counted apart. */
-const TRIGGER_KEYS = ["when", "probability", "delay", "mode", "for", "until", "move", "set", "play", "look"] as const;
+const TRIGGER_KEYS = [
+  "when",
+  "probability",
+  "delay",
+  "mode",
+  "for",
+  "until",
+  "then",
+  "move",
+  "set",
+  "play",
+  "look",
+] as const;
+const STATE_KEYS = ["use", "meet", "group", "for", "then", "transitions", "move", "set", "play"] as const;
 /** An edit with one of these changes where someone is, or whether they are there. */
 const MOVING_EDIT_KEYS = [
   "duplicate",
@@ -36,31 +51,34 @@ const MOVING_EDIT_KEYS = [
   "shift",
   "warp",
 ] as const;
-const EDIT_KEYS = [...MOVING_EDIT_KEYS, "agents", "region", "except", "about", "frame", "until"] as const;
+const EDIT_KEYS = [...MOVING_EDIT_KEYS, "agents", "region", "except", "about", "state", "frame", "until"] as const;
 
 export type MotionEntry = Pick<Crowd["timeline"][number], (typeof TIMELINE_KEYS)[number]> & Playback;
 export type MotionTrigger = Pick<Trigger, (typeof TRIGGER_KEYS)[number]> & Playback;
+export type MotionState = Pick<State, (typeof STATE_KEYS)[number]> & Omit<Playback, "until">;
 export type MotionEdit = Pick<Edit, (typeof EDIT_KEYS)[number]>;
 
 /** The keys of a crowd that can move anyone. */
 export interface MotionCrowd extends Pick<Crowd, (typeof CROWD_KEYS)[number]> {
   readonly timeline: readonly MotionEntry[];
   readonly triggers: readonly MotionTrigger[];
+  readonly states?: Readonly<Record<string, MotionState>>;
 }
 
 /** Everything that the simulation reads, as plain data. It has no camera and no cut, so neither can move anyone. */
-export interface SimulationInput extends PopulateInput, Clock, Pick<Shot, "signals" | "crossings"> {
+export interface SimulationInput extends PopulateInput, Clock, Pick<Shot, "signals" | "stations" | "crossings"> {
   readonly crowds: Readonly<Record<string, MotionCrowd>>;
   readonly physiques: Physiques;
   /** For `speed: clip`: metres a second, by agent ID. An agent that is not listed keeps its own pace. */
   readonly clipSpeeds: Readonly<Record<string, number>>;
   readonly travels: Travels;
-  /** Metres of leg, by the ID of each agent whose crowd plays a clip that has a travel. */
+  readonly pairs: Pairs;
+  /** Metres of leg, by the ID of each agent whose crowd plays a clip that has a travel, or may be a partner in one. */
   readonly legs: Readonly<Record<string, number>>;
   /** Crowds, each with its CSV of paths. */
   readonly imports: readonly (readonly [string, Asset])[];
   readonly frozen?: Asset;
-  /** These apply to frozen agents only, whom the others avoid where the edits have put them. */
+  /** Those that force a state, and those that move frozen agents, whom the others avoid where they have been put. */
   readonly edits: readonly MotionEdit[];
 }
 
@@ -73,9 +91,12 @@ export interface DirectInput extends SimulationInput {
 /** Whether the shot alone says when a trigger fires. Any other trigger waits on the simulation. */
 export const isTimed = ({ when }: MotionTrigger): boolean => when.frame !== undefined || when.wave !== undefined;
 
+/** Whether any of what a crowd plays waits on the simulation. */
+export const senses = ({ triggers, states }: MotionCrowd): boolean => states !== undefined || !triggers.every(isTimed);
+
 /** Whether a trigger changes nothing but faces. */
-export const isFacial = ({ play, move, look, set }: MotionTrigger): boolean =>
-  (play ?? move ?? look ?? set) === undefined;
+export const isFacial = ({ play, move, look, set, then }: MotionTrigger): boolean =>
+  (play ?? move ?? look ?? set ?? then) === undefined;
 
 /** Whether a timeline entry has always been playing on the whole body, in place of the crowd's own clip. */
 export function isOpeningEntry({ frame, play, mask, add, weight }: MotionEntry): boolean {
@@ -93,6 +114,9 @@ function motionCrowdOf(crowd: Crowd, travels: Travels): MotionCrowd {
       .filter((entry) => isOpeningEntry(entry) || (carries && entry.play !== undefined))
       .map((entry) => pick(entry, [...TIMELINE_KEYS, ...playback])),
     triggers: triggers.map((trigger) => pick(trigger, [...TRIGGER_KEYS, ...playback])),
+    ...(crowd.states && {
+      states: mapValues(crowd.states, (state) => pick(state, [...STATE_KEYS, ...CARRYING_KEYS, "fade"])),
+    }),
   };
 }
 
@@ -111,10 +135,14 @@ export function simulationInputOf(input: DirectInput): SimulationInput {
       "legs",
       "imports",
       "frozen",
+      "pairs",
+      "stations",
       "signals",
       "crossings",
     ]),
     crowds: mapValues(input.crowds, (crowd) => motionCrowdOf(crowd, input.travels)),
-    edits: input.frozen ? input.edits.filter(movesAgents).map((edit) => pick(edit, EDIT_KEYS)) : [],
+    edits: input.edits
+      .filter((edit) => edit.state !== undefined || (input.frozen && movesAgents(edit)))
+      .map((edit) => pick(edit, EDIT_KEYS)),
   };
 }

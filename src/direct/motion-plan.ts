@@ -4,16 +4,21 @@
 import type { Program } from "../animate/timeline/program.ts";
 import { EVERYONE } from "../character/cast.ts";
 import { type Physique, personAddress } from "../character/casting/stature.ts";
+import { idMatcher } from "../core/id-patterns.ts";
+import { weakMemo } from "../core/memo.ts";
 import type { Address } from "../core/random.ts";
 import { SEAT_FLOOR } from "../scene/ground.ts";
+import { isSeated } from "../shot/schema/placing.ts";
 import type { MovingAgent } from "./agent.ts";
-import type { Carrier } from "./carrying.ts";
+import type { ForcedState } from "./behaviour/forced.ts";
+import { type Carrier, hasCarriers, type Travels } from "./carrying.ts";
 import { agentAddress, chooseBaseClip, chooseCharacter, chooseOpeningClip } from "./choices.ts";
 import type { MotionCrowd, SimulationInput } from "./input.ts";
-import { moveOf } from "./moves.ts";
+import { mayMove, openingMoveOf } from "./moves.ts";
 import { naturalPaceOf, type Pace } from "./pace.ts";
+import type { Pairs } from "./pairs.ts";
 import type { SceneContext } from "./scene.ts";
-import { type FrozenPath, trackOf } from "./spawning/frozen.ts";
+import { type FrozenPath, trackOf, wasSeated } from "./spawning/frozen.ts";
 import type { Spawn } from "./spawning/spawn.ts";
 import { quantise, replay } from "./trajectories/codec.ts";
 import { planMovingRoute, planStandingRoute } from "./trajectories/plan-route.ts";
@@ -40,6 +45,14 @@ export interface MotionPlan extends Pick<Spawn, "spawnSeconds" | "groupId" | "fr
   readonly steered: boolean;
   /** Only an agent that a clip may carry has one. */
   readonly carrier?: Carrier;
+  /** Whether it is placed on a seat from which it may get up, and whether it may sit on any seat for a time. */
+  readonly rises: boolean;
+  readonly maySit: boolean;
+  readonly pairs: Pairs;
+  /** Metres a second, where its crowd has `speed: clip`. */
+  readonly clipSpeed?: number;
+  /** The states that edits put it in. */
+  readonly forced?: readonly ForcedState[];
   /** When its timed triggers fire. */
   readonly firings: readonly Firing[];
   /** Whether edits have put this frozen agent elsewhere, so that nobody need avoid it here. */
@@ -48,16 +61,35 @@ export interface MotionPlan extends Pick<Spawn, "spawnSeconds" | "groupId" | "fr
 
 /** With `avoid: false`, a line that nothing can bend is traced and not simulated. */
 function isSteered({ obstacles, set }: SimulationInput, crowd: MotionCrowd): boolean {
-  if (crowd.emit || crowd.exits.length > 0 || crowd.triggers.some(({ move }) => move)) return true;
+  if (crowd.emit || mayMove({ ...crowd, move: undefined })) return true;
+  if (crowd.move && isSeated(crowd.place)) return true;
   if (!crowd.move) return false;
   const { avoid = true, seek, follow, flee, wander, press, flock, queue, groups } = crowd.move;
   const walled = obstacles.length > 0 || (seek !== undefined && set.length > 0);
   return Boolean(avoid || walled || follow?.includes("/") || flee || wander || press || flock || queue || groups);
 }
 
+const carriesIn = weakMemo((travels: Travels) => weakMemo((crowd: MotionCrowd) => hasCarriers(crowd, travels)));
+
+const partnersSought = weakMemo((crowds: SimulationInput["crowds"]) =>
+  idMatcher(
+    Object.values(crowds).flatMap(({ states = {} }) => Object.values(states).flatMap(({ meet }) => meet ?? [])),
+  ),
+);
+
+/** Someone frozen on a seat for good stays there, whatever their crowd has been told since. */
+const staysSeated = ({ seat, frozen }: Spawn, crowd: MotionCrowd): boolean =>
+  seat !== undefined && !(frozen ? wasSeated(frozen) : mayMove(crowd));
+
+const usesSeats = ({ stations }: SimulationInput, { states = {} }: MotionCrowd): boolean =>
+  Object.values(states).some(({ use }) => use !== undefined && isSeated(stations[use] ?? {}));
+
 /** A path that was frozen without its clips' travel stays as it is, and so do those clips. */
-const isCarriable = ({ legs }: SimulationInput, { id, seat, trajectory, frozen }: Spawn): boolean =>
-  id in legs && !seat && !trajectory && (!frozen || frozen.carried === true);
+const isCarriable = (
+  { legs, crowds, travels }: SimulationInput,
+  { id, crowd, seat, trajectory, frozen }: Spawn,
+): boolean =>
+  id in legs && carriesIn(travels)(crowds[crowd]) && !seat && !trajectory && (!frozen || frozen.carried === true);
 
 type Travel = Pick<MotionPlan, "route" | "pace" | "gait" | "steered">;
 
@@ -70,8 +102,9 @@ function planTravel(
 ): Travel {
   if (spawn.trajectory)
     return { route: planStandingRoute(spawn, crowd, undefined, scene), gait: "walk", steered: false };
-  const steered = isSteered(input, crowd) || isCarriable(input, spawn);
-  const move = moveOf(crowd);
+  if (staysSeated(spawn, crowd)) return { route: planStandingRoute(spawn, crowd, undefined, scene), steered: false };
+  const steered = isSteered(input, crowd) || isCarriable(input, spawn) || partnersSought(input.crowds)(spawn.id);
+  const move = spawn.seat ? undefined : openingMoveOf(crowd);
   if (!move && !steered) return { route: planStandingRoute(spawn, crowd, undefined, scene), steered };
   const pace = naturalPaceOf(input, spawn.id, character);
   if (!move) return { route: planStandingRoute(spawn, crowd, pace, scene), pace, gait: "walk", steered };
@@ -113,7 +146,8 @@ export function planMotion(input: SimulationInput, spawn: Spawn, scene: SceneCon
   const physique = input.physiques[character ?? EVERYONE];
   const runsByDefault = gait === "run" && (spawn.play ?? crowd.play) === undefined;
   const baseClip = runsByDefault ? "run" : chooseBaseClip(spawn, crowd, address);
-  const nextClip = moveOf(crowd) ? baseClip : "idle";
+  const nextClip = openingMoveOf(crowd) ? baseClip : "idle";
+  const rises = spawn.seat !== undefined && !staysSeated(spawn, crowd);
   const plan: MotionPlan = {
     agent: createMovingAgent(spawn, route, scene),
     crowd,
@@ -129,6 +163,11 @@ export function planMotion(input: SimulationInput, spawn: Spawn, scene: SceneCon
     carrier: isCarriable(input, spawn)
       ? { travels: input.travels, legMetres: input.legs[spawn.id], nextClip }
       : undefined,
+    rises,
+    maySit:
+      rises || usesSeats(input, crowd) || spawn.frozen?.history?.deeds?.some(({ kind }) => kind === "seat") === true,
+    pairs: input.pairs,
+    clipSpeed: input.clipSpeeds[spawn.id],
     firings: timedFirings(crowd.triggers, address, spawn, input),
     spawnSeconds: spawn.spawnSeconds,
     groupId: spawn.groupId,

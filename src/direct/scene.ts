@@ -1,4 +1,5 @@
 import type { Clock } from "../core/time.ts";
+import type { PlacedStations } from "../populate/stations.ts";
 import type { Ground } from "../scene/ground.ts";
 import { bakePaths, type Path } from "../scene/paths/path.ts";
 import { type LoadedSet, loadSet } from "../scene/set.ts";
@@ -15,6 +16,9 @@ export interface SceneContext {
 
 export interface LoadedScene extends SceneContext {
   readonly set: LoadedSet;
+  readonly errorAt: ErrorAt;
+  /** The stations, and all seats that anyone may sit down on or get up from. They are known once they are placed. */
+  readonly furniture?: Omit<PlacedStations, "warnings">;
 }
 
 export async function loadScene(
@@ -24,5 +28,5 @@ export async function loadScene(
   const { seed, origin, fps } = input;
   const paths = bakePaths(input.paths, errorAt);
   const set = await loadSet(input.set);
-  return { seed, clock: { origin, fps }, paths, set, ground: set.ground };
+  return { seed, clock: { origin, fps }, paths, set, errorAt, ground: set.ground };
 }

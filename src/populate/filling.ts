@@ -20,6 +20,8 @@ export interface CrowdFill {
   readonly crowdBase: CrowdBase;
   readonly marks: readonly Mark[];
   readonly paintStack: PaintStack;
+  /** Where the places are seats: all of them, taken or not. */
+  readonly seats?: readonly Mark[];
   /** What the crowd fell short by, as the end of a sentence about it. */
   readonly shortfalls: readonly (string | false)[];
 }
@@ -98,6 +100,7 @@ export function fillMarks(
   const named = [...blocked].slice(0, 3).map(({ token }) => `${name}/${token}`);
   return {
     crowdBase: { claimed },
+    seats: all[0]?.seat && all,
     marks: dropErased(context, name, claimed, paintStack),
     paintStack,
     shortfalls: [

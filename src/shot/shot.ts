@@ -13,6 +13,7 @@ export type Resolution = readonly [width: number, height: number];
 export interface ClipFile extends ImportOptions, ChoiceKeys {
   readonly file: string;
   readonly expression?: Expression;
+  readonly partner?: string;
 }
 
 export interface SetFile extends SetReading {

@@ -11,13 +11,16 @@ export async function tracksOf(shot, seconds, folder = scratch()) {
   const [loaded, warnings] = [await loadShot(writeShot(folder, shot)), []];
   const { job } = await prepareAndWarn(loaded, { onWarning: (warning) => warnings.push(warning) });
   const result = await finishTrajectories(job.direct, [0, seconds * 24], loaded.errorAt);
-  const tracks = result.agents.map(({ id, present, program, trajectory }) => {
+  const histories = new Map(result.plans.map(({ agent, history }) => [agent.id, history]));
+  const tracks = result.agents.map(({ id, present, program, deeds = [], trajectory }) => {
     const { curves, running } = trajectory(0, seconds * 24);
     const [x, y, z, heading, effort] = curves;
     return {
       id,
       present,
       program,
+      deeds,
+      visits: histories.get(id)?.visits ?? [],
       x,
       y,
       z,

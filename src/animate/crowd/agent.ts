@@ -5,7 +5,7 @@ import { jointsPosedAt } from "../../rig/rig.ts";
 import type { CharacterSpec } from "../../shot/schema/characters.ts";
 import type { Face } from "../face/face.ts";
 import { addFiltered, type FilterNode } from "../filters/graph.ts";
-import { fitToSeat, type Sitting } from "../filters/seat.ts";
+import { fitToSeat, type Sitting, type TimedSeats } from "../filters/seat.ts";
 import { STATE } from "../state.ts";
 import type { AnimationInstance } from "../timeline/instance.ts";
 import { addOverrides } from "../timeline/overrides.ts";
@@ -18,6 +18,7 @@ export interface AnimatedAgent extends AnimationInstance {
   readonly person: Person;
   readonly character: Pick<CharacterSpec, "retarget">;
   readonly sitting?: Sitting;
+  readonly seats?: TimedSeats;
   readonly program: Program;
   filters?: FilterNode;
   /** It is made when it is first large enough to be seen. It is null for a robot or a user's model, whose face is fixed. */
@@ -41,7 +42,9 @@ export function evaluateState(
 ): void {
   const { anatomy } = animated.body;
   const { overrides } = animated.program;
+  animated.seats?.seek(seconds);
   resolveState(state, at, animated, seconds, centre);
+  animated.seats?.fit(state, at, seconds);
   state[at + STATE.jointCount] = jointsPosedAt(anatomy.rig, level);
   if (animated.sitting) fitToSeat(state, at, animated.sitting, anatomy);
   if (animated.filters) addFiltered(state, at, animated.filters, seconds);
@@ -61,7 +64,9 @@ export function evaluateRoughState(
   centre: ArrayLike<number>,
 ): void {
   const { jointsByLevel } = animated.body.anatomy.rig;
+  animated.seats?.seek(seconds);
   resolveWithoutFeet(state, at, animated, seconds, centre);
+  animated.seats?.fit(state, at, seconds);
   state[at + STATE.jointCount] = jointsByLevel[jointsByLevel.length - 1];
   if (animated.sitting) fitToSeat(state, at, animated.sitting, animated.body.anatomy);
 }

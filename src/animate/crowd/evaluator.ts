@@ -12,7 +12,7 @@ import { type ClipSources, ClipTable } from "../clip-table.ts";
 import { CURVE } from "../curves.ts";
 import { Face } from "../face/face.ts";
 import { EYE_HEIGHT, type FilterScene, linkFilters } from "../filters/graph.ts";
-import { sittingOf } from "../filters/seat.ts";
+import { sittingOf, TimedSeats } from "../filters/seat.ts";
 import { unpackManoeuvres } from "../manoeuvres/manoeuvres.ts";
 import type { MotionSources } from "../repertoire/store.ts";
 import { type Body, bodyOf } from "../retargeting.ts";
@@ -65,9 +65,9 @@ export class CrowdEvaluator {
   }
 
   featuresOf(batch: AgentBatch, agent: number): Features {
-    const { recast, seat } = batch.programOf(agent);
+    const { recast, seat, sittings } = batch.programOf(agent);
     const drawn = featuresOf(this.assets, this.source.seed, batch.ids[agent], batch.characterOf(agent), recast);
-    return seat ? withoutLuggage(drawn) : drawn;
+    return seat || sittings ? withoutLuggage(drawn) : drawn;
   }
 
   personOf(features: Features): Person {
@@ -85,6 +85,7 @@ export class CrowdEvaluator {
     const gaits = batch.constantOf(GAITS, agent);
     const stepping = gaits && { gaits, manoeuvres: unpackManoeuvres(batch.constantOf(MANOEUVRES, agent)) };
     const beat = program.beat && new KeptBeat(program.beat, this.assets.beats ?? {}, address, program.vary);
+    const seats = program.sittings && new TimedSeats(program, body.anatomy, ground, address);
     const animated: AnimatedAgent = {
       id,
       person,
@@ -95,7 +96,8 @@ export class CrowdEvaluator {
       curves: batch.curves,
       agent,
       glances: batch.eventsOf(GLANCES),
-      ground: program.seat ? SEAT_FLOOR : ground,
+      ground: program.seat ? SEAT_FLOOR : (seats ?? ground),
+      seats,
       sitting: program.seat && sittingOf(program.seat, body.anatomy, address),
       filters: undefined,
       face: undefined,

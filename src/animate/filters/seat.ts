@@ -1,9 +1,14 @@
 // Fits a state to the agent's seat. Clips sit on a chair that suits their own body; this puts any body on any seat.
+
 import { clamp, lerp, smoothstep } from "../../core/math/scalar.ts";
+import { memo } from "../../core/memo.ts";
 import { type Address, randomAt } from "../../core/random.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
+import { type Ground, SEAT_FLOOR } from "../../scene/ground.ts";
 import type { Seat } from "../../scene/places.ts";
+import { sourceThrough } from "../retime.ts";
 import { footStart, LAYER, layersEnd, layersStart, MODE, nextLayer, STATE, STATE_FOOT } from "../state.ts";
+import { type Program, type TimedSeat, timedSeatAt } from "../timeline/program.ts";
 
 /** Where one body rests on one seat, in the agent's own frame. */
 export interface Sitting {
@@ -66,25 +71,87 @@ function crossFadeAmount(state: Float32Array, at: number): number {
   return Math.max(0, 1 - squares);
 }
 
-/** Changes a state that `resolveState` has just written. A clip that stands is played in front of the seat. */
-export function fitToSeat(state: Float32Array, at: number, sitting: Sitting, { leg, legs }: Anatomy): void {
+/** Metres by which a foot is lifted as it steps to its place before the seat. */
+const STEP_LIFT_METRES = 0.035;
+
+/**
+ * Changes a state that `resolveState` has just written. A clip that stands is played in front of the seat. Someone who
+ * is sitting down or getting up has their place `ahead` metres before the seat, and is fitted to it by the share `fit`.
+ */
+export function fitToSeat(
+  state: Float32Array,
+  at: number,
+  sitting: Sitting,
+  { leg, legs }: Anatomy,
+  ahead = 0,
+  fit = 1,
+): void {
   const { foot } = legs[0];
   const pelvis = at + STATE.pelvis;
   const height = (state[pelvis + 1] - foot.ankleY) / leg;
-  const seated = smoothstep(STANDING, SITTING, height);
-  const settled = smoothstep(0.8, SITTING, height);
+  const seated = fit * smoothstep(STANDING, SITTING, height);
+  const settled = fit * smoothstep(0.8, SITTING, height);
   let moved = 0;
   for (let index = 0; index < legs.length; index++) {
     const own = footStart(at, index);
-    moved += (sitting.feetZ[index] - state[own + STATE_FOOT.footprint + 2]) / legs.length;
-    state[own + STATE_FOOT.footprint + 2] = sitting.feetZ[index];
+    // The feet step one after the other.
+    const stepped = smoothstep(index / legs.length, (index + 1) / legs.length, fit);
+    const step = sitting.feetZ[index] - ahead - state[own + STATE_FOOT.footprint + 2];
+    moved += (fit * step) / legs.length;
+    state[own + STATE_FOOT.footprint + 2] += stepped * step;
     const dangle = settled * sitting.dangles[index];
-    state[own + STATE_FOOT.footprint + 1] += dangle;
-    state[own + STATE_FOOT.planted] *= smoothstep(0.02, 0, dangle);
+    const lift = 4 * stepped * (1 - stepped) * Math.min(STEP_LIFT_METRES, Math.abs(step) / 2);
+    state[own + STATE_FOOT.footprint + 1] += dangle + lift;
+    state[own + STATE_FOOT.planted] *= smoothstep(0.02, 0, dangle + lift);
     state[own + STATE_FOOT.slopeAhead] = -Math.min(STEEPEST_FOOT, dangle / foot.tipZ);
   }
   state[pelvis + 1] += seated * (sitting.hipY - foot.ankleY - Math.min(height, SITTING) * leg);
   state[pelvis] *= 1 - seated;
-  state[pelvis + 2] = lerp(state[pelvis + 2] + moved, sitting.hipZ, seated);
+  state[pelvis + 2] = lerp(state[pelvis + 2] + moved, sitting.hipZ - ahead, seated);
   state[at + STATE.leanForward] += RISING_LEAN * crossFadeAmount(state, at) * 4 * seated * (1 - seated);
+}
+
+/** The seconds over which someone's feet find their places before a seat. */
+const FITTING_SECONDS = 0.55;
+
+/** One agent's seats over time. It is also their ground, which is level with their place while they are on a seat. */
+export class TimedSeats implements Ground {
+  readonly level: boolean;
+  readonly range: Ground["range"];
+  private readonly sittingOn: (seat: Seat) => Sitting;
+  private current: TimedSeat | undefined;
+
+  constructor(
+    private readonly program: Program,
+    private readonly anatomy: Anatomy,
+    private readonly ground: Ground,
+    address: Address,
+  ) {
+    this.level = ground.level;
+    this.range = ground.range;
+    this.sittingOn = memo((seat) => sittingOf(seat, anatomy, address));
+  }
+
+  /** Comes before the state of that time is resolved. */
+  seek(seconds: number): void {
+    this.current = timedSeatAt(this.program, seconds);
+  }
+
+  heightAt(x: number, z: number, near?: number): number {
+    return (this.current ? SEAT_FLOOR : this.ground).heightAt(x, z, near);
+  }
+
+  /** Changes the state that has been resolved since `seek`. */
+  fit(state: Float32Array, at: number, shownSeconds: number): void {
+    if (!this.current) return;
+    const { seat, start, end, entering, leaving, ahead } = this.current;
+    const { retimes } = this.program.cues[0];
+    const seconds = retimes ? sourceThrough(retimes, shownSeconds) : shownSeconds;
+    const sinceStart = start === undefined ? Number.POSITIVE_INFINITY : seconds - start;
+    const untilGone = end === undefined ? Number.POSITIVE_INFINITY : end + leaving - seconds;
+    const back = Math.min(smoothstep(0, entering, sinceStart), smoothstep(0, leaving, untilGone));
+    // A clip that walks up and turns round is fitted only as it reaches the seat.
+    const near = ahead > 0 ? Math.min(sinceStart, untilGone) : Math.min(sinceStart - entering, untilGone - leaving) + 1;
+    fitToSeat(state, at, this.sittingOn(seat), this.anatomy, ahead * (1 - back), clamp(near / FITTING_SECONDS, 0, 1));
+  }
 }

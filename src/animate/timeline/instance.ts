@@ -139,5 +139,5 @@ export function weighSegments(
   return 0;
 }
 
-/** Each timeline entry and each firing of a trigger begins and ends one. A mover changes gait at most once a second. */
-export const MAX_SEGMENTS: number = 6 * LIMITS.entries + 2 * LIMITS.secondsFromOrigin + 64;
+/** Each timeline entry, firing and visit begins and ends one. A mover changes gait at most once a second. */
+export const MAX_SEGMENTS: number = 6 * LIMITS.entries + 4 * LIMITS.visits + 2 * LIMITS.secondsFromOrigin + 64;

@@ -8,7 +8,7 @@ import type { FilterSpec, JointOverride, Playback } from "../../shot/schema/moti
 import type { BeatSpec } from "../beat.ts";
 import { INSTANT_SECONDS } from "../curves.ts";
 import { NO_MANOEUVRES } from "../manoeuvres/manoeuvres.ts";
-import type { Retime } from "../retime.ts";
+import { type Retime, sourceThrough } from "../retime.ts";
 
 /** A clip as a cue wants it. Trimming and looping are done on import, so that the seam is closed and feet stay planted. */
 export interface ClipUse {
@@ -77,6 +77,29 @@ export interface FaceProgram {
   readonly life?: boolean;
 }
 
+export interface TimedSeat {
+  readonly seat: Seat;
+  /** The seconds, before any edit of time, at which they begin to sit down and to get up. */
+  readonly start?: number;
+  readonly end?: number;
+  /** The seconds that each takes. */
+  readonly entering: number;
+  readonly leaving: number;
+  /** Metres in front of the seat from which they ease back onto it. It is 0 where the clip finds its own way there. */
+  readonly ahead: number;
+}
+
+/** The seat that the agent is on at that time, or is sitting down on or getting up from. */
+export function timedSeatAt({ sittings, cues }: Program, seconds: number): TimedSeat | undefined {
+  const { retimes } = cues[0];
+  const source = sittings && retimes ? sourceThrough(retimes, seconds) : seconds;
+  return sittings?.findLast(({ start = source, end = source, leaving }) => start <= source && source <= end + leaving);
+}
+
+/** Whether the agent's place keeps the height of a seat's floor then, though the seat itself is under it. */
+export const isOnSeatAt = (program: Program, seconds: number): boolean =>
+  program.seat !== undefined || timedSeatAt(program, seconds) !== undefined;
+
 export interface Program {
   /** The first has always been playing. */
   readonly cues: readonly Cue[];
@@ -87,6 +110,8 @@ export interface Program {
   readonly beat?: BeatSpec;
   /** For someone on a seat, to which every pose is fitted. */
   readonly seat?: Seat;
+  /** For someone who may sit down and get up: the times that they do. */
+  readonly sittings?: readonly TimedSeat[];
   /** From edits: changes to the person who plays it. */
   readonly recast?: Recast;
   /** Only where the shot directs the face. */

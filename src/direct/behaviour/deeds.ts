@@ -23,13 +23,19 @@ export const deed = z.discriminatedUnion("kind", [
     seat: z.object({ height: z.number(), depth: z.number(), room: z.number() }),
     entering: z.number(),
     leaving: z.number(),
+    /** Metres in front of the seat from which the agent sits down, and to which it gets up. */
+    ahead: z.number(),
   }),
+  /** Is with the agents of those IDs. */
+  z.object({ kind: z.literal("meet"), ...span, others: z.array(z.string()) }),
   /** Plays a clip. With `legMetres`, the clip carries the agent as far as it would a leg of that length. */
   z.object({
     kind: z.literal("play"),
     ...span,
     clip: z.string(),
     offset: z.number().optional(),
+    /** Whether it plays through once, and its travel is in the agent's path. */
+    carries: z.literal(true).optional(),
     legMetres: z.number().optional(),
     /** The ID of the agent who plays the other side of a paired clip. */
     partner: z.string().optional(),

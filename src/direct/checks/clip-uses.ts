@@ -8,13 +8,19 @@ import { Mistakes } from "../../core/mistakes.ts";
 import type { LoadedShot } from "../../shot/load.ts";
 import type { DirectedAgent } from "../agent.ts";
 import type { AgentPlan } from "../agent-plan.ts";
+import { clipsOf, playbackOf } from "../carrying.ts";
 import { isTimed } from "../input.ts";
-import { cueOf } from "../triggers/cues.ts";
+import { cueOf, playedKeysOf } from "../triggers/cues.ts";
 
-/** The agents as they would be if every trigger fired, since only the simulation can say which ones do. */
+/** The agents as they would be if every trigger fired and every state came, since only the simulation can say which do. */
 function withTriggersFired(plans: readonly AgentPlan[]): DirectedAgent[] {
   return plans.flatMap(({ agent, crowd, address }) => {
-    const cues = crowd.triggers.flatMap((trigger) => (isTimed(trigger) ? [] : (cueOf(trigger, address) ?? [])));
+    const cues = [
+      ...crowd.triggers.flatMap((trigger) => (isTimed(trigger) ? [] : (cueOf(trigger, address) ?? []))),
+      ...Object.values(crowd.states ?? {}).flatMap((state) =>
+        clipsOf(state).map((clip) => ({ ...playedKeysOf(playbackOf(state)), clip })),
+      ),
+    ];
     return cues.length > 0
       ? { ...agent, program: { ...agent.program, cues: cues.map((cue) => ({ ...cue, start: 0 })) } }
       : [];

@@ -1,30 +1,60 @@
 // Warns of directions that are valid but have no effect.
 
+import { idMatcher } from "../../core/id-patterns.ts";
 import { nearestFrame } from "../../core/time.ts";
 import type { KeyPath } from "../../shot/explain.ts";
 import type { LoadedShot } from "../../shot/load.ts";
+import { actionsOf } from "../../shot/schema/crowds.ts";
 import type { DirectedAgent } from "../agent.ts";
+import { withForcedStates } from "../behaviour/forced.ts";
+import type { MotionPlan } from "../motion-plan.ts";
+import type { SceneContext } from "../scene.ts";
 import type { ImportedCrowd } from "../spawning/imported.ts";
 
 /** An ID that matches no agent is only a warning, since a later change to the shot may bring that agent back. */
 export function checkLookTargets({ shot, errorAt }: LoadedShot, agents: readonly DirectedAgent[]): string[] {
-  const lists: [kind: string, lookers: readonly { look?: unknown }[], path: KeyPath][] = [
-    ["edit", shot.edits, ["edits"]],
+  type Looker = [kind: string, look: unknown, path: KeyPath];
+  const lookers = [
+    ...shot.edits.map(({ look }, index): Looker => ["edit", look, ["edits", index]]),
+    ...Object.entries(shot.crowds).flatMap(([name, crowd]) => [
+      ...actionsOf(crowd).map(
+        ([{ look }, keys]): Looker => [keys[0] === "states" ? "state" : "trigger", look, ["crowds", name, ...keys]],
+      ),
+      ...crowd.filters.map(({ look }, index): Looker => ["filter", look, ["crowds", name, "filters", index]]),
+    ]),
   ];
-  for (const [name, { triggers, filters }] of Object.entries(shot.crowds))
-    lists.push(["trigger", triggers, ["crowds", name, "triggers"]], ["filter", filters, ["crowds", name, "filters"]]);
-  const ids = new Set(agents.map(({ id }) => id));
-  return lists.flatMap(([kind, lookers, path]) =>
-    lookers.flatMap(({ look }, index) =>
-      typeof look === "string" && !ids.has(look)
-        ? errorAt(
-            [...path, index, "look"],
-            `This ${kind} looks at ${look}, but no agent has that ID.`,
-            "`crowdfarm plan` shows the IDs.",
-          ).message
-        : [],
-    ),
+  const ids = agents.map(({ id }) => id);
+  const known = new Set(ids);
+  const isKnown = (look: string): boolean => (look.includes("*") ? ids.some(idMatcher([look])) : known.has(look));
+  return lookers.flatMap(([kind, look, path]) =>
+    typeof look === "string" && !isKnown(look)
+      ? errorAt(
+          [...path, "look"],
+          `This ${kind} looks at ${look}, but no agent has that ID.`,
+          "`crowdfarm plan` shows the IDs.",
+        ).message
+      : [],
   );
+}
+
+/** Warns of edits whose state some of their agents cannot be put in. */
+export function checkForcedStates(
+  { shot, errorAt }: LoadedShot,
+  plans: readonly MotionPlan[],
+  scene: SceneContext,
+): string[] {
+  return shot.edits.flatMap((edit, index) => {
+    const { state } = edit;
+    if (state === undefined) return [];
+    const chosen = withForcedStates(plans, [edit], scene).filter(({ forced }) => forced);
+    const warn = (problem: string, remedy: string): string =>
+      errorAt(["edits", index, "state"], problem, remedy).message;
+    const stranger = chosen.find(({ crowd: { states = {} } }) => !Object.hasOwn(states, state));
+    if (stranger)
+      return warn(`The crowd of ${stranger.agent.id} has no state "${state}".`, "Add it, or narrow the edit.");
+    const frozen = chosen.find((plan) => plan.frozen);
+    return frozen ? warn(`${frozen.agent.id} is frozen, and keeps the states that it had.`, "Thaw it.") : [];
+  });
 }
 
 /**
@@ -51,8 +81,9 @@ export function checkImportRanges(
 
 /** Warns of a `face` that a move or an import overrides. Movers use `face` only once they have arrived somewhere. */
 export function checkOverruledFacing({ shot, errorAt }: LoadedShot): string[] {
-  return Object.entries(shot.crowds).flatMap(([name, { face, move, triggers, import: file }]) => {
-    if (face === undefined || move?.queue?.next || triggers.some((trigger) => trigger.move?.seek)) return [];
+  return Object.entries(shot.crowds).flatMap(([name, crowd]) => {
+    const { face, move, import: file } = crowd;
+    if (face === undefined || move?.queue?.next || actionsOf(crowd).some(([action]) => action.move?.seek)) return [];
     const led =
       move?.heading !== undefined || move?.queue || (move?.follow !== undefined && !move.follow.includes("/"));
     if (!led && !file) return [];

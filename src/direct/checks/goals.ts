@@ -10,11 +10,12 @@ import type { Point } from "../../scene/navigation/navigator.ts";
 import type { GroundPoint } from "../../scene/places.ts";
 import type { KeyPath } from "../../shot/explain.ts";
 import type { ErrorAt } from "../../shot/load.ts";
-import type { Crowd } from "../../shot/schema/crowds.ts";
+import { type Crowd, conditionsOf } from "../../shot/schema/crowds.ts";
 import type { MotionPlan } from "../motion-plan.ts";
 import { goalsOf, movesOf } from "../moves.ts";
 import type { SteeringScene } from "../simulation/world.ts";
 import { spotsOf } from "../spawning/emitters.ts";
+import { checkStations } from "./stations.ts";
 
 const formatSpot = ({ x, y, z }: GroundPoint): string => `[${[x, y ?? [], z].flat().join(", ")}]`;
 
@@ -95,7 +96,11 @@ function checkTargets(
       [move?.flee, [...path, "flee"]],
       [move?.follow?.includes("/") && move.follow, [...path, "follow"]],
     ]),
-    ...crowd.triggers.map(({ when }, i): [unknown, KeyPath] => [when.near, ["triggers", i, "when", "near"]]),
+    ...conditionsOf(crowd).map(([{ near, see }, keys]): [unknown, KeyPath] => [
+      near ?? see,
+      [...keys, near ? "near" : "see"],
+    ]),
+    ...Object.entries(crowd.states ?? {}).map(([key, { meet }]): [unknown, KeyPath] => [meet, ["states", key, "meet"]]),
   ];
   const nodes = vehicles.flatMap(({ names }) => names);
   return targets.flatMap(([target, path]) => {
@@ -104,10 +109,8 @@ function checkTargets(
       throw errorAt(
         ["crowds", name, ...path],
         `No moving node of the set is called "${target}".`,
-        `${nodes.length > 0 ? suggest(target, new Set(nodes)) : "Give a place, or an agent's ID, such as guards/0."}${path.at(-1) === "near" ? ` For a whole crowd, write "${target}/*".` : ""}`,
+        `${nodes.length > 0 ? suggest(target, new Set(nodes)) : "Give a place, or an agent's ID, such as guards/0."} For a whole crowd, write "${target}/*".`,
       );
-    if (target.includes("*") && path.at(-1) !== "near")
-      throw errorAt(["crowds", name, ...path], "This takes one agent's ID.", "Remove the star.");
     const matches = idMatcher([target]);
     return plans.some(({ agent }) => matches(agent.id))
       ? []
@@ -130,6 +133,7 @@ export function checkGoals(
       mistakes.check(() => checkReach(name, crowd, members, scene, errorAt)),
     ].flatMap((found) => found ?? []);
   });
+  const unreached = checkStations(plans, scene, mistakes);
   mistakes.throwIfAny();
-  return warnings;
+  return [...warnings, ...unreached];
 }

@@ -8,6 +8,7 @@ import { choicesIn } from "../../shot/checks/placing.ts";
 import { checkChoice, type Names } from "../../shot/checks/values.ts";
 import type { KeyPath } from "../../shot/explain.ts";
 import type { LoadedShot } from "../../shot/load.ts";
+import { actionsOf, conditionsOf } from "../../shot/schema/crowds.ts";
 import type { Choice } from "../../shot/schema/values.ts";
 
 export function clipNamesOf({ shot, hasMistakeAt }: LoadedShot): Names {
@@ -16,7 +17,7 @@ export function clipNamesOf({ shot, hasMistakeAt }: LoadedShot): Names {
 }
 
 export function checkNames(loaded: LoadedShot, refuse: Refuse): void {
-  const { obstacles, crowds, edits } = loaded.shot;
+  const { obstacles, crowds, edits, stations } = loaded.shot;
   const clips = clipNamesOf(loaded);
   const checkClips = (play: Choice | undefined, path: KeyPath): void => {
     if (play !== undefined) checkChoice(play, clips, path, refuse);
@@ -41,14 +42,17 @@ export function checkNames(loaded: LoadedShot, refuse: Refuse): void {
         "List the corners in order around it.",
       );
   }
+  for (const [name, spec] of Object.entries(stations)) {
+    for (const key of ["play", "enter", "leave"] as const) checkClips(spec[key], ["stations", name, key]);
+    for (const [play, keys] of choicesIn(spec, "play")) checkClips(play, ["stations", name, ...keys]);
+  }
   for (const [name, crowd] of Object.entries(crowds)) {
     const at = ["crowds", name];
     checkClips(crowd.play, [...at, "play"]);
     for (const [play, keys] of choicesIn(crowd.place, "play")) checkClips(play, [...at, "place", ...keys]);
-    for (const list of ["timeline", "triggers"] as const)
-      for (const [index, { play }] of crowd[list].entries()) checkClips(play, [...at, list, index, "play"]);
-    for (const [index, { when }] of crowd.triggers.entries())
-      checkPolygon(when.enter ?? [], "region", [...at, "triggers", index, "when", "enter"]);
+    for (const [index, { play }] of crowd.timeline.entries()) checkClips(play, [...at, "timeline", index, "play"]);
+    for (const [{ play }, keys] of actionsOf(crowd)) checkClips(play, [...at, ...keys, "play"]);
+    for (const [{ enter = [] }, keys] of conditionsOf(crowd)) checkPolygon(enter, "region", [...at, ...keys, "enter"]);
     for (const [index, { use }] of crowd.filters.entries())
       if (use !== undefined && !REGISTERED_FILTERS.has(use))
         refuse(

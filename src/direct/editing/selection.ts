@@ -31,13 +31,13 @@ export const patternsIn = (names: string | readonly string[] | undefined): strin
   listOf(names).flatMap((text) => text.split(",").map((pattern) => pattern.trim()));
 
 /** The agents that an edit applies to. */
-export function selectAgents(
+export function selectAgents<Agent extends Pick<DirectedAgent, "id" | "start">>(
   { agents: names, region, except }: Edit,
-  agents: ReadonlyMap<string, DirectedAgent>,
+  agents: ReadonlyMap<string, Agent>,
   ground: Ground,
-): { chosen: DirectedAgent[]; warnings: EditWarning[] } {
-  const matching = (pattern: string): DirectedAgent[] => {
-    if (!pattern.includes("*")) return [agents.get(pattern) ?? []].flat();
+): { chosen: Agent[]; warnings: EditWarning[] } {
+  const matching = (pattern: string): Agent[] => {
+    if (!pattern.includes("*")) return agents.has(pattern) ? [agents.get(pattern) as Agent] : [];
     const matches = idMatcher([pattern]);
     return [...agents.values()].filter(({ id }) => matches(id));
   };

@@ -4,9 +4,10 @@ import { DEFAULT_FADE_SECONDS, isLayer } from "../../animate/timeline/program.ts
 import { type Placing, placingAt, seenFrom } from "../../animate/travel.ts";
 import { clamp, smoothstep } from "../../core/math/scalar.ts";
 import { secondsAt } from "../../core/time.ts";
-import { type Carrier, type Travel, travelKey } from "../carrying.ts";
+import type { History } from "../behaviour/history.ts";
+import { visitAddress } from "../behaviour/visits.ts";
+import { type Carrier, playbackOf, type Travel, travelKey } from "../carrying.ts";
 import { chooseTimelineClip, chooseTriggerClip } from "../choices.ts";
-import type { Firing } from "../triggers/firings.ts";
 import { AGENT_STATUS, STEP_SECONDS, type World } from "./world.ts";
 
 /** A clip on an agent's whole body. */
@@ -16,6 +17,7 @@ interface Playing {
   readonly fade: number;
   readonly once: boolean;
   readonly travel?: Travel;
+  readonly isOfState: boolean;
 }
 
 interface Ride extends Playing {
@@ -42,9 +44,14 @@ export class Carried {
     return this.rides.size > 0 && this.rides.has(agent);
   }
 
+  /** Whether it is carried by a clip other than its state's. */
+  isCarriedOff(agent: number): boolean {
+    return this.rides.get(agent)?.isOfState === false;
+  }
+
   /** The clips that have begun, as the agent's program will list them. */
-  private listPlayings(agent: number, fired: readonly Firing[]): Playing[] {
-    const { crowd, address, firings, carrier } = this.world.plans[agent];
+  private listPlayings(agent: number, { firings: fired = [], visits = [] }: History): Playing[] {
+    const { crowd, address, firings, carrier, pairs } = this.world.plans[agent];
     const { clock } = this.world.scene;
     const timed = crowd.timeline.flatMap((entry) => {
       const { frame, until, play } = entry;
@@ -57,30 +64,39 @@ export class Carried {
       const clip = chooseTriggerClip(entry, address);
       return clip === undefined ? [] : { entry, clip, start, end, once: entry.mode === "once" };
     });
-    return [...timed, ...triggered]
+    const visited = visits.slice(-1).flatMap(({ state, playing: start, end }) => {
+      const entry = playbackOf(crowd.states?.[state] ?? {});
+      const clip = chooseTriggerClip(entry, visitAddress(address, visits.length - 1));
+      const isPlayed = clip !== undefined && start !== undefined && !Object.hasOwn(pairs, clip);
+      return isPlayed ? { entry, clip, start, end, once: false } : [];
+    });
+    return [...timed, ...triggered, ...visited]
       .filter(({ entry, clip, start }) => start <= this.world.seconds && !isLayer({ ...entry, clip }))
       .map(({ entry, clip, ...span }) => ({
         ...span,
+        isOfState: entry === visited[0]?.entry,
         fade: entry.fade ?? DEFAULT_FADE_SECONDS,
         travel: carrier?.travels[travelKey(clip, entry)],
       }));
   }
 
-  /** Finds who is carried now. `fired` has each agent's firings of triggers that are not timed. */
-  update(fired: readonly (readonly Firing[])[] = []): void {
+  /** Finds who is carried now. Nobody is carried off a seat. */
+  update(historyOf: (agent: number) => History, isSeated: (agent: number) => boolean): void {
     const { world, rides } = this;
     const { seconds } = world;
     const hasPlayed = ({ start, travel }: Playing): boolean =>
       travel !== undefined && (seconds - start) * SAMPLES_A_SECOND >= travel.placings.length - 1;
     for (const agent of this.carriable) {
-      const playing = this.listPlayings(agent, fired[agent] ?? [])
+      const playing = this.listPlayings(agent, historyOf(agent))
         .filter((each) => seconds < (each.end ?? Number.POSITIVE_INFINITY) && !(each.once && hasPlayed(each)))
         .sort((a, b) => a.start - b.start)
         .at(-1);
-      const travel = world.state[agent] >= AGENT_STATUS.resting ? playing?.travel : undefined;
+      const travel = world.state[agent] >= AGENT_STATUS.resting && !isSeated(agent) ? playing?.travel : undefined;
+      const wasCarried = rides.has(agent);
       if (!playing || !travel || (travel.endsUpright && hasPlayed(playing))) rides.delete(agent);
       else if (rides.get(agent)?.start !== playing.start) rides.set(agent, this.beginRide(agent, playing, travel));
       if (rides.has(agent)) world.rest(agent);
+      if (wasCarried || rides.has(agent)) world.pinned[agent] = Number(rides.has(agent));
     }
   }
 

@@ -1,9 +1,10 @@
 // Turns the channels that the simulation recorded for an agent into a track that is smoothed, set on the ground and
 // given a gait.
 
-import { CURVE, type Presence, type Trajectory } from "../../animate/curves.ts";
+import { CURVE, type Presence, SAMPLES_A_SECOND, type Trajectory } from "../../animate/curves.ts";
 import { smoothstep } from "../../core/math/scalar.ts";
 import type { Ground } from "../../scene/ground.ts";
+import type { Deed } from "../behaviour/deeds.ts";
 import type { MotionPlan } from "../motion-plan.ts";
 import { fillRunning, smoothInPlace, speedsOf } from "../trajectories/gait.ts";
 import { CHANNEL } from "./simulator.ts";
@@ -52,6 +53,7 @@ export function finishTrajectory(
   from: number,
   present: Presence | undefined,
   ground: Ground,
+  deeds: readonly Deed[] = [],
 ): Trajectory {
   const { agent, frozen, route } = plan;
   const count = channels[0].length;
@@ -106,6 +108,14 @@ export function finishTrajectory(
       i > 0 && xs[i] === xs[i - 1] && zs[i] === zs[i - 1]
         ? ys[i - 1]
         : ground.heightAt(xs[i], zs[i], channels[CHANNEL.y][i]);
+  // The ground under someone on a seat is the seat itself.
+  for (const deed of deeds) {
+    if (deed.kind !== "seat" || ground.level) continue;
+    const { start = Number.NEGATIVE_INFINITY, end = Number.POSITIVE_INFINITY, leaving } = deed;
+    const until = Math.min(count - 1, (end + leaving) * SAMPLES_A_SECOND - from);
+    for (let i = Math.max(0, Math.round(start * SAMPLES_A_SECOND) - from); i <= until; i++)
+      ys[i] = channels[CHANNEL.y][i];
+  }
   for (const [curve, values] of kept?.curves.entries() ?? []) trajectory.curves[curve].set(values, first - from);
   return trajectory;
 }

@@ -60,7 +60,8 @@ export class Lifecycle {
       const { spawnSeconds, groupId = id } = plan;
       const kinematic = !plan.steered || plan.frozen;
       world.x[agent] = start.x;
-      world.y[agent] = kinematic ? trajectory(0, 0).curves[1][0] : scene.ground.heightAt(start.x, start.z, start.y);
+      world.y[agent] =
+        kinematic || plan.seat ? trajectory(0, 0).curves[1][0] : scene.ground.heightAt(start.x, start.z, start.y);
       world.z[agent] = start.z;
       world.heading[agent] = start.heading;
       if (!kinematic && spawnSeconds !== undefined)
@@ -126,11 +127,11 @@ export class Lifecycle {
     return lengthOf(here, navigator.findRoute(here, { ...exit, y: here.y }).corners) < exit.radius;
   }
 
-  /** Removes the agents that are at an exit. */
-  despawn(): void {
+  /** Removes the agents that are at an exit, and are not `busy` with something else. */
+  despawn(busy: (agent: number) => boolean): void {
     const { plans, state, seconds } = this.world;
     for (const agent of this.leavers) {
-      if (state[agent] < AGENT_STATUS.resting) continue;
+      if (state[agent] < AGENT_STATUS.resting || busy(agent)) continue;
       if (!this.exits(plans[agent].crowd).some((exit) => this.isAt(agent, exit))) continue;
       state[agent] = AGENT_STATUS.absent;
       this.left[agent] = seconds;

@@ -5,29 +5,21 @@ import { upTo } from "../../core/math/scalar.ts";
 import type { SampleRange } from "../agent.ts";
 import type { AgentPlan } from "../agent-plan.ts";
 import { sortByZOrder } from "../batching.ts";
-import type { Deed } from "../behaviour/deeds.ts";
-import { withCarrying } from "../carrying.ts";
+import { type History, historyUntil, withHistory } from "../behaviour/history.ts";
 import { isTimed } from "../input.ts";
 import type { MotionPlan } from "../motion-plan.ts";
 import { encodeTrajectory, replay } from "../trajectories/codec.ts";
-import { withFirings } from "../triggers/cues.ts";
-import type { Firing } from "../triggers/firings.ts";
 import { finishTrajectory, MARGIN_AHEAD_SAMPLES, MARGIN_SAMPLES } from "./finish-trajectory.ts";
 import { Simulator } from "./simulator.ts";
 import type { SteeringScene } from "./world.ts";
 
-interface RecordedAgent {
+/** Its firings number their triggers among those that are not timed, since the simulation is not given all the others. */
+interface RecordedAgent extends History {
   /** Its number among `tracks`, if it was steered. */
   readonly track?: number;
   readonly appeared?: number;
   readonly left?: number;
   readonly arrived?: number;
-  /**
-   * Their triggers are numbered among those that are not timed, because the simulation is not given every timed
-   * trigger.
-   */
-  readonly firings?: readonly Firing[];
-  readonly deeds?: readonly Deed[];
 }
 
 export interface Recording {
@@ -48,7 +40,11 @@ const conditionalTriggersOf = ({ crowd }: MotionPlan): number[] =>
 
 /** Whether anything about those samples is left for a simulation to decide. */
 export function needsRecording(plans: readonly MotionPlan[], samples: SampleRange): boolean {
-  return plans.some((plan) => needsSteering(plan, samples) || !plan.crowd.triggers.every(isTimed));
+  const hasOpenStates = ({ crowd, frozen }: MotionPlan): boolean =>
+    crowd.states !== undefined && !(frozen?.history?.visits && samples[1] <= frozen.samples[1]);
+  return plans.some(
+    (plan) => needsSteering(plan, samples) || hasOpenStates(plan) || !plan.crowd.triggers.every(isTimed),
+  );
 }
 
 function presenceOf(
@@ -62,8 +58,9 @@ function presenceOf(
 }
 
 /** What happened to one agent in the forward simulation, apart from its track. */
-function eventsOf({ world, lifecycle, arrivals, monitor }: Simulator, agent: number): RecordedAgent {
-  const fired = monitor?.firings[agent] ?? [];
+function eventsOf(simulator: Simulator, agent: number): RecordedAgent {
+  const { world, lifecycle, arrivals } = simulator;
+  const { firings: fired = [], visits, deeds } = simulator.historyOf(agent);
   const firings = fired.map((firing) => ({
     ...firing,
     trigger: conditionalTriggersOf(world.plans[agent]).indexOf(firing.trigger),
@@ -73,7 +70,8 @@ function eventsOf({ world, lifecycle, arrivals, monitor }: Simulator, agent: num
     left: lifecycle.left[agent],
     arrived: arrivals[agent],
     firings: firings.length > 0 ? firings : undefined,
-    deeds: world.deeds[agent],
+    visits,
+    deeds,
   };
 }
 
@@ -134,11 +132,18 @@ async function collectRecords(
   for (const [agent, plan] of plans.entries()) {
     const events = eventsOf(future, agent);
     const steered = recordedAgents[tracks.length] === agent;
-    if (steered || events.firings)
+    if (steered || events.firings || events.visits || events.deeds)
       agents.push([plan.agent.id, { ...events, track: steered ? tracks.length : undefined }]);
     if (!steered) continue;
     copyChannels(channels, rows, tracks.length * width);
-    const trajectory = finishTrajectory(plan, channels, -back, presenceOf(plan, events), world.scene.ground);
+    const trajectory = finishTrajectory(
+      plan,
+      channels,
+      -back,
+      presenceOf(plan, events),
+      world.scene.ground,
+      events.deeds,
+    );
     tracks.push(encodeTrajectory(sliceTrajectory(trajectory, back + first, back + last)));
     await breathe();
   }
@@ -160,21 +165,21 @@ export function applyRecording(
   return plans.map((plan) => {
     const recorded = byId.get(plan.agent.id);
     if (!recorded) return plan;
-    const firings = (recorded.firings ?? [])
-      .filter(({ start }) => by(start) !== undefined)
-      .map((firing) => ({ ...firing, trigger: conditionalTriggersOf(plan)[firing.trigger], end: by(firing.end) }));
-    const agent = {
-      ...plan.agent,
-      simulated: true,
-      deeds: recorded.deeds
-        ?.filter(({ start }) => by(start ?? 0) !== undefined)
-        .map((deed) => ({ ...deed, end: by(deed.end) })),
-      program: withCarrying(withFirings(plan.agent.program, plan.crowd.triggers, firings, plan.address), plan.carrier),
-    };
-    if (recorded.track === undefined) return { ...plan, agent };
+    const firings = recorded.firings?.map((firing) => ({
+      ...firing,
+      trigger: conditionalTriggersOf(plan)[firing.trigger],
+    }));
+    const history = historyUntil(
+      { ...recorded, firings },
+      Math.max(last, plan.frozen?.samples[1] ?? 0) / SAMPLES_A_SECOND,
+    );
+    const program = withHistory(plan.scripted, history, plan, plan.crowd);
+    const agent = { ...plan.agent, simulated: true, deeds: history.deeds, program };
+    if (recorded.track === undefined) return { ...plan, history, agent };
     const present = presenceOf(plan, { appeared: by(recorded.appeared), left: by(recorded.left) });
     return {
       ...plan,
+      history,
       arrived: plan.frozen?.arrived ?? by(recorded.arrived),
       agent: { ...agent, present, trajectory: replay(tracks[recorded.track], samples[0]) },
     };

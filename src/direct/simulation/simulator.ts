@@ -3,11 +3,15 @@
 
 import { smoothAt } from "../../core/math/keys.ts";
 import { unwrapAngle, upTo } from "../../core/math/scalar.ts";
+import { Behaviour } from "../behaviour/behaviour.ts";
+import { Companions } from "../behaviour/companions.ts";
+import type { History } from "../behaviour/history.ts";
 import type { MotionPlan } from "../motion-plan.ts";
 import { Carried } from "./carried.ts";
 import { formGroups, keepTogether } from "./goals/groups.ts";
 import { GoalSelector } from "./goals/selector.ts";
 import { Lifecycle } from "./lifecycle.ts";
+import { Scripts } from "./scripts.ts";
 import { Avoidance, LAG_SECONDS } from "./steering/avoidance.ts";
 import { Contacts } from "./steering/contacts.ts";
 import { DensityResponse, SIGHT_METRES } from "./steering/density.ts";
@@ -15,7 +19,6 @@ import { Neighbours } from "./steering/neighbours.ts";
 import { brakeForWalls, sampleGround } from "./steering/terrain.ts";
 import { avoidVehicles } from "./steering/traffic.ts";
 import { turnAgent } from "./steering/turning.ts";
-import { TriggerMonitor } from "./trigger-monitor.ts";
 import { AGENT_STATUS, STEP_SECONDS, STEPS_A_TICK, type SteeringScene, World } from "./world.ts";
 
 /**
@@ -27,7 +30,7 @@ export const CHANNEL = { x: 0, z: 1, heading: 2, y: 3, slopeFactor: 4 } as const
 export class Simulator {
   readonly world: World;
   readonly lifecycle: Lifecycle;
-  readonly monitor?: TriggerMonitor;
+  private readonly behaviour?: Behaviour;
   /** Each step has a row, with `width` channels for each of `recordedAgents`. */
   readonly rows: Float32Array[] = [];
   readonly recordedAgents: number[];
@@ -41,7 +44,8 @@ export class Simulator {
   private readonly avoids: Uint8Array;
   private readonly avoidance: Avoidance;
   private readonly contacts: Contacts;
-  private readonly groups: number[][];
+  private readonly scripts: Scripts;
+  private readonly companions: Companions;
   private moving = new Int32Array(0);
 
   /** Given `future`, the forward simulator while it is still at the origin, this one runs backwards in time. */
@@ -51,21 +55,23 @@ export class Simulator {
     this.lifecycle = new Lifecycle(world, steps);
     this.lifecycle.moveKinematic();
     world.grid.rebuild();
-    this.groups = future?.groups ?? formGroups(world);
-    for (const members of this.groups) for (const agent of members) world.group[agent] = members[0];
+    this.companions = new Companions(world, future?.companions.groups ?? formGroups(world));
+    for (const members of this.companions.groups) for (const agent of members) world.group[agent] = members[0];
     const states = future?.world.state.slice();
     this.goals = new GoalSelector(
       world,
       states && ((agent) => states[agent] === AGENT_STATUS.walking || states[agent] === AGENT_STATUS.kinematic),
     );
-    this.monitor =
-      !future && plans.some(({ crowd }) => crowd.triggers.length > 0) ? new TriggerMonitor(world) : undefined;
     this.carried = new Carried(world);
+    this.scripts = new Scripts(world);
+    const behaves = plans.some(({ crowd, rises }) => rises || crowd.states || crowd.triggers.length > 0);
+    this.behaviour = !future && behaves ? new Behaviour(world, this.goals, this.carried, this.scripts) : undefined;
+    for (const [agent, { seat }] of plans.entries()) if (seat) world.pinned[agent] = 1;
     this.neighbours = new Neighbours(world);
     this.densityResponse = new DensityResponse(world);
     this.avoids = Uint8Array.from(plans, ({ crowd }) => Number(crowd.move?.avoid !== false));
     this.avoidance = new Avoidance(world, this.neighbours, this.densityResponse.density);
-    this.contacts = new Contacts(world, this.neighbours, this.groups);
+    this.contacts = new Contacts(world, this.neighbours, this.companions.together);
     this.recordedAgents = upTo(plans.length).filter((agent) => plans[agent].steered);
     this.width = scene.ground.level ? 3 : 5;
     const steered = this.lifecycle.steered();
@@ -79,19 +85,34 @@ export class Simulator {
     this.recordStep();
   }
 
+  historyOf(agent: number): History {
+    const { behaviour, world } = this;
+    return { firings: behaviour?.firings[agent], visits: behaviour?.visitsOf(agent), deeds: world.deeds[agent] };
+  }
+
+  private isEngaged(agent: number): boolean {
+    return this.behaviour?.engagements.has(agent) === true;
+  }
+
   /**
    * Chooses everyone's preferred velocity and neighbours for the next few steps. The `fresh` agents were already on
    * their way, so they start at full speed.
    */
   private tick(fresh: number[]): void {
-    const { world, goals, lifecycle } = this;
-    lifecycle.despawn();
+    const { world, behaviour, lifecycle } = this;
+    lifecycle.despawn(
+      (agent) => (world.step === 0 && behaviour?.stateOf(agent) !== undefined) || this.isEngaged(agent),
+    );
     const starting = [...fresh, ...lifecycle.spawn()];
     world.grid.rebuild();
-    this.monitor?.watch();
-    this.monitor?.applyFirings((agent, triggers) => goals.obeyTriggers(agent, triggers));
-    this.carried.update(this.monitor?.firings);
-    const steered = lifecycle.steered().filter((agent) => !this.carried.has(agent));
+    behaviour?.update();
+    this.carried.update(
+      (agent) => this.historyOf(agent),
+      (agent) => behaviour?.engagements.isSeated(agent) === true,
+    );
+    behaviour?.engagements.act();
+    if (behaviour) this.companions.update(behaviour);
+    const steered = lifecycle.steered().filter((agent) => !this.carried.has(agent) && !world.pinned[agent]);
     this.pursueGoals(steered);
     this.listMoving(steered);
     this.respondToNeighbours();
@@ -102,15 +123,15 @@ export class Simulator {
   private pursueGoals(steered: readonly number[]): void {
     const { world, goals, densityResponse } = this;
     const { scene } = world;
-    for (const agent of steered) goals.ensureGoal(agent);
+    for (const agent of steered) if (!this.isEngaged(agent)) goals.ensureGoal(agent);
     for (const agent of steered) {
-      if (!scene.ground.level && (world.step === 0 || world.speed(agent) > 0))
+      if (!scene.ground.level && !world.offMesh[agent] && (world.step === 0 || world.speed(agent) > 0))
         sampleGround(world, agent, goals.isComfortable(agent));
-      goals.act(agent);
+      if (!this.isEngaged(agent)) goals.act(agent);
       if (scene.navigator && !world.shuffling[agent]) brakeForWalls(world, agent);
       if (world.arrived[agent]) this.arrivals[agent] ??= world.seconds;
     }
-    for (const members of this.groups) keepTogether(world, members, densityResponse.density);
+    for (const members of this.companions.together) keepTogether(world, members, densityResponse.density);
     for (const agent of scene.vehicles.length > 0 ? steered : []) avoidVehicles(world, agent);
   }
 
@@ -139,7 +160,7 @@ export class Simulator {
   private startAtSpeed(agent: number): void {
     const { world } = this;
     const { speeds, follow } = world.plans[agent].route;
-    if (world.state[agent] !== AGENT_STATUS.walking || !speeds) return;
+    if (world.state[agent] !== AGENT_STATUS.walking || world.shuffling[agent] || !speeds) return;
     world.pivoting[agent] = 0;
     const x = world.preferredVx[agent];
     const z = world.preferredVz[agent];
@@ -173,12 +194,13 @@ export class Simulator {
     for (let k = 0; k < moving.length; k++) avoidance.accelerate(moving[k]);
     this.contacts.move(moving);
     this.carried.move();
+    this.scripts.move();
     for (let k = 0; k < recordedAgents.length; k++) {
       const agent = recordedAgents[k];
       if (state[agent] < AGENT_STATUS.resting) continue;
       world.smoothedSlopeFactor[agent] +=
         ((world.slopeFactor[agent] - world.smoothedSlopeFactor[agent]) * STEP_SECONDS) / LAG_SECONDS;
-      if (!this.carried.has(agent)) turnAgent(world, agent);
+      if (!this.carried.has(agent) && !world.pinned[agent]) turnAgent(world, agent);
     }
     world.step++;
     world.seconds = direction * world.step * STEP_SECONDS;

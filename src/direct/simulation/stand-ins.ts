@@ -23,7 +23,7 @@ export function withStandIns(
   const editable = frozen.map((plan) => ({ agent: asEditable(plan), frozen: plan.frozen }));
   const moved = editPlans(editable, edits, scene).agents.filter(({ trajectory }) => !unmoved.has(trajectory));
   const movedIds = new Set(moved.map(({ id }) => id));
-  const crowd = { ...frozen[0].crowd, triggers: [] };
+  const crowd = { ...frozen[0].crowd, triggers: [], states: undefined };
   const standIns = moved.map(
     ({ id, start, present, trajectory, program }): MotionPlan => ({
       ...frozen[0],
@@ -33,6 +33,8 @@ export function withStandIns(
       steered: false,
       frozen: undefined,
       carrier: undefined,
+      rises: false,
+      seat: undefined,
       firings: [],
     }),
   );

@@ -1,10 +1,11 @@
 import { loadVehicles } from "../../scene/navigation/vehicles.ts";
 import { type GroundPoint, toGroundPoint } from "../../scene/places.ts";
 import { boxAround } from "../../scene/regions.ts";
-import { isTimed, type SimulationInput } from "../input.ts";
+import { type SimulationInput, senses } from "../input.ts";
 import type { MotionPlan } from "../motion-plan.ts";
 import { goalsOf } from "../moves.ts";
 import type { LoadedScene } from "../scene.ts";
+import { blockOfSeat } from "../stations/berths.ts";
 import type { SteeringScene } from "./world.ts";
 
 /**
@@ -29,17 +30,23 @@ export async function withSteeringScene<Plan extends MotionPlan, Result>(
 ): Promise<Result> {
   const starts = plans.filter(needsNavmesh).map(({ agent }) => agent.start);
   let navigator: SteeringScene["navigator"];
-  if (starts.length > 0 && input.set.length + input.obstacles.length > 0) {
+  const blocks = [...input.obstacles, ...(scene.furniture?.seats ?? []).map(blockOfSeat)];
+  if (starts.length > 0 && input.set.length + blocks.length > 0) {
     const { Navigator } = await import("../../scene/navigation/navigator.ts");
-    navigator = await Navigator.open(scene.set, input.obstacles, () => activeBounds(input, starts));
+    navigator = await Navigator.open(scene.set, blocks, () =>
+      activeBounds(input, [...starts, ...Object.values(scene.furniture?.stations ?? {}).flat()]),
+    );
   }
   try {
-    const needsVehicles = plans.some(({ steered, crowd }) => steered || !crowd.triggers.every(isTimed));
+    const needsVehicles = plans.some(({ steered, crowd }) => steered || senses(crowd));
     const obstacles = input.obstacles.map((corners) => corners.map(toGroundPoint));
-    const { signals, crossings } = input;
+    const { signals, stations, crossings, travels, legs } = input;
     return await use({
       ...scene,
       signals,
+      stations,
+      travels,
+      legs,
       crossings,
       obstacles,
       navigator,

@@ -3,11 +3,10 @@ import { STOREY_METRES } from "../../scene/ground.ts";
 import type { Navigator } from "../../scene/navigation/navigator.ts";
 import { distanceToBox, type UprightBox, type Vehicle } from "../../scene/navigation/vehicles.ts";
 import { type GroundPoint, toGroundPoint } from "../../scene/places.ts";
-import type { LoadedSet } from "../../scene/set.ts";
-import type { Shot } from "../../shot/shot.ts";
 import type { Deed } from "../behaviour/deeds.ts";
+import type { SimulationInput } from "../input.ts";
 import type { MotionPlan } from "../motion-plan.ts";
-import type { SceneContext } from "../scene.ts";
+import type { LoadedScene } from "../scene.ts";
 import { Grid } from "./grid.ts";
 
 export const STEP_SECONDS: number = 1 / SAMPLES_A_SECOND;
@@ -23,8 +22,9 @@ export const OPEN_METRES = 1e3;
 /** `kinematic` agents have their track already, and `resting` ones come to a stop and are never pushed from it. */
 export const AGENT_STATUS = { absent: 0, kinematic: 1, resting: 2, walking: 3 } as const;
 
-export interface SteeringScene extends SceneContext, Pick<Shot, "signals" | "crossings"> {
-  readonly set: LoadedSet;
+export interface SteeringScene
+  extends LoadedScene,
+    Pick<SimulationInput, "signals" | "stations" | "crossings" | "travels" | "legs"> {
   /** The polygons that nobody enters. */
   readonly obstacles: readonly (readonly GroundPoint[])[];
   readonly navigator?: Navigator;
@@ -193,6 +193,12 @@ export class World {
     return this.footprints.get(step) as UprightBox[];
   }
 
+  /** The number of the agent with that ID, or -1. */
+  numberOf(id: string): number {
+    this.numbers ??= new Map(this.plans.map(({ agent }, number) => [agent.id, number]).reverse() as [string, number][]);
+    return this.numbers.get(id) ?? -1;
+  }
+
   resolveTarget(given: string | readonly number[]): Target {
     const away = (agent: number, spot: GroundPoint | undefined): number =>
       spot && this.onFloor(agent, spot.y) ? this.distance(agent, spot.x, spot.z) : Number.POSITIVE_INFINITY;
@@ -205,8 +211,7 @@ export class World {
       const spot = (): UprightBox => this.footprintsIn(0)[vehicle];
       return { spot, distanceTo: (agent) => distanceToBox(spot(), this.x[agent], this.z[agent]) };
     }
-    this.numbers ??= new Map(this.plans.map(({ agent }, number) => [agent.id, number]).reverse() as [string, number][]);
-    const other = this.numbers.get(given) ?? -1;
+    const other = this.numberOf(given);
     const spot = (): GroundPoint | undefined =>
       this.state[other] ? { x: this.x[other], y: this.y[other], z: this.z[other] } : undefined;
     return { agent: other, spot, distanceTo: (agent) => away(agent, agent === other ? undefined : spot()) };

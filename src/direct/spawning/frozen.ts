@@ -1,9 +1,12 @@
 // The file of approved paths that lies beside a shot. It is JSON with a line for each agent, so that it can be diffed.
+
 import { crc32 } from "node:zlib";
 import * as z from "zod";
 import { decodeText } from "../../core/decode-text.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Clock } from "../../core/time.ts";
+import { deed } from "../behaviour/deeds.ts";
+import { visit } from "../behaviour/visits.ts";
 import { decodeTrajectory } from "../trajectories/codec.ts";
 
 const FROZEN_VERSION = 1;
@@ -20,6 +23,8 @@ const frozenPath = z.object({
   carried: z.literal(true).optional(),
   /** The offset that mending added, which is applied after the edits. */
   mend: z.object({ first: z.int(), millimetres: z.array(z.int()) }).optional(),
+  /** The states that it went through, and what it did at stations and with partners. */
+  history: z.object({ visits: z.array(visit).optional(), deeds: z.array(deed).optional() }).optional(),
   track: z.string(),
   checksum: z.int(),
 });
@@ -93,3 +98,7 @@ export function frozenText(paths: FrozenPaths, { origin, fps }: Clock): string {
     .map(([id, path]) => `${JSON.stringify(id)}:${JSON.stringify(frozenPath.parse(path))}`);
   return `{"version":${FROZEN_VERSION},"origin":${origin},"fps":[${fps}],"agents":{\n${lines.join(",\n")}\n}}\n`;
 }
+
+/** Whether the path begins on a seat from which its agent may get up. */
+export const wasSeated = ({ history }: FrozenPath): boolean =>
+  history?.deeds?.some(({ kind, start }) => kind === "seat" && start === undefined) ?? false;

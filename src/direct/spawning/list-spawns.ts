@@ -6,7 +6,7 @@ import type { PlacedAgent } from "../../populate/placed.ts";
 import type { SimulationInput } from "../input.ts";
 import type { SceneContext } from "../scene.ts";
 import { emitAgents } from "./emitters.ts";
-import { type FrozenPath, readFrozen } from "./frozen.ts";
+import { type FrozenPath, readFrozen, wasSeated } from "./frozen.ts";
 import { type ImportedCrowd, importPaths } from "./imported.ts";
 import type { Spawn } from "./spawn.ts";
 
@@ -18,7 +18,7 @@ export interface SpawnList {
 
 function attachPath(spawn: Spawn, path: FrozenPath | undefined, file: string): Spawn {
   if (!path) return spawn;
-  if (path.pace && spawn.seat)
+  if (path.pace && spawn.seat && !wasSeated(path))
     throw new InputError(
       { file },
       `${spawn.id} was frozen walking, and is now seated.`,

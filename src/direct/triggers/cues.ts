@@ -1,25 +1,35 @@
 import type { Cue, Program } from "../../animate/timeline/program.ts";
+import { pick } from "../../core/pick.ts";
 import type { Address } from "../../core/random.ts";
 import type { Clock } from "../../core/time.ts";
 import type { Crowd } from "../../shot/schema/crowds.ts";
+import { type Playback, playback } from "../../shot/schema/motion.ts";
 import type { Trigger } from "../../shot/schema/moves.ts";
 import { chooseTimelineClip, chooseTriggerClip } from "../choices.ts";
-import { gazeOf, spanOf, withFace, withoutFace } from "../faces.ts";
+import { gazeOf, spanOf, withFace } from "../faces.ts";
 import { effectsEnd, type Firing } from "./firings.ts";
 
 /** The clips that an agent plays from its crowd's timeline. */
 export function timelineCuesOf({ timeline }: Crowd, clock: Clock, address: Address): Cue[] {
   return timeline.flatMap((entry) => {
-    const { frame, play, until, ...playback } = withoutFace(entry);
-    return play === undefined ? [] : { ...playback, clip: chooseTimelineClip(play, address), ...spanOf(entry, clock) };
+    const { play } = entry;
+    return play === undefined
+      ? []
+      : { ...playedKeysOf(entry), clip: chooseTimelineClip(play, address), ...spanOf(entry, clock) };
   });
 }
 
+const PLAYED_KEYS = Object.keys(playback.shape).filter((key) => key !== "until") as Exclude<keyof Playback, "until">[];
+
+/** The keys of a trigger or a state that say how its clip is played. */
+export const playedKeysOf = (action: Omit<Playback, "until">): Omit<Playback, "until"> => pick(action, PLAYED_KEYS);
+
 /** The clip that a trigger has an agent play, without its times. */
 export function cueOf(trigger: Trigger, address: Address): Cue | undefined {
-  const { when, probability, delay, mode, for: span, play, move, look, set, until, ...playback } = withoutFace(trigger);
   const clip = chooseTriggerClip(trigger, address);
-  return clip === undefined ? undefined : { ...playback, clip, once: mode === "once" || undefined };
+  return clip === undefined
+    ? undefined
+    : { ...playedKeysOf(trigger), clip, once: trigger.mode === "once" || undefined };
 }
 
 /** A program with the clips, gazes and faces of those firings added. */

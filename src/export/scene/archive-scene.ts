@@ -1,5 +1,6 @@
 import type { CrowdEvaluator } from "../../animate/crowd/evaluator.ts";
 import { CURVE } from "../../animate/curves.ts";
+import { isOnSeatAt } from "../../animate/timeline/program.ts";
 import type { Archive } from "../../archive/archive.ts";
 import type { ImportedAssets } from "../../character/imported/casting.ts";
 import { crowdOf } from "../../core/id-patterns.ts";
@@ -45,7 +46,7 @@ function placeOf({ id, batch, agent }: Selected, seconds: number, ground: Ground
   const x = batch.curves.valueAt(agent, CURVE.x, seconds);
   const z = batch.curves.valueAt(agent, CURVE.z, seconds);
   const storedY = batch.curves.valueAt(agent, CURVE.y, seconds);
-  const y = batch.programOf(agent).seat ? storedY : ground.heightAt(x, z, storedY);
+  const y = isOnSeatAt(batch.programOf(agent), seconds) ? storedY : ground.heightAt(x, z, storedY);
   return { id, position: [x, y, z], headingRadians: batch.curves.valueAt(agent, CURVE.heading, seconds) };
 }
 

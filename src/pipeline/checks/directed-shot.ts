@@ -3,7 +3,7 @@ import { windowsFor } from "../../archive/windows.ts";
 import { secondsAt } from "../../core/time.ts";
 import { isSteeredOrMended } from "../../direct/agent-plan.ts";
 import { checkClipUses } from "../../direct/checks/clip-uses.ts";
-import { checkImportRanges, checkLookTargets } from "../../direct/checks/directions.ts";
+import { checkForcedStates, checkImportRanges, checkLookTargets } from "../../direct/checks/directions.ts";
 import { checkGoals } from "../../direct/checks/goals.ts";
 import { checkMarkOverlaps } from "../../direct/checks/overlaps.ts";
 import type { DirectInput } from "../../direct/input.ts";
@@ -29,6 +29,7 @@ export async function checkDirectedShot(loaded: LoadedShot, input: DirectInput, 
     ...directed.warnings,
     ...checkMarkOverlaps(loaded, agents),
     ...checkLookTargets(loaded, agents),
+    ...checkForcedStates(loaded, plans, directed.scene),
     ...checkImportRanges(loaded, directed.imported, times),
     ...unreached,
     ...(await checkClipUses(loaded, clips, plans, agents)),

@@ -65,6 +65,7 @@ export async function checkEachCrowd(
     physiques: { [EVERYONE]: createTemplate({}, await defaultTables(), "").physique },
     clipSpeeds: {},
     travels: {},
+    pairs: {},
     legs: {},
   };
   const scene = await loadScene(input, loaded.errorAt);

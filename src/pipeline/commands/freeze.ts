@@ -92,7 +92,7 @@ function refuseCopies(originals: readonly string[], ids: readonly string[], patt
  * kept exactly.
  */
 function capturePath(
-  { agent, frozen, arrived, carrier }: AgentPlan,
+  { agent, frozen, arrived, carrier, history: { visits, deeds } }: AgentPlan,
   recorded: SampleRange,
   newMend: Mend | undefined,
 ): FrozenPath | undefined {
@@ -114,6 +114,7 @@ function capturePath(
     present: present && [present[0], present[1]],
     arrived,
     carried: carrier && true,
+    history: (visits ?? deeds) && { visits: visits?.slice(), deeds: deeds?.slice() },
     mend: mend && { first: mend.first, millimetres: [...mend.millimetres] },
     ...withTrack(encodeTrajectory(trajectory)),
   };

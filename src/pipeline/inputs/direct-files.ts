@@ -5,13 +5,16 @@ import { physiquesOf } from "../../character/cast.ts";
 import type { Casting } from "../../character/casting/agent-features.ts";
 import type { Mistakes } from "../../core/mistakes.ts";
 import type { Asset } from "../../core/storage/assets.ts";
-import { hasCarriers } from "../../direct/carrying.ts";
+import { clipsOf, hasCarriers, timedEntriesOf } from "../../direct/carrying.ts";
 import type { DirectInput } from "../../direct/input.ts";
+import { doorwayEntriesOf } from "../../direct/stations/doorways.ts";
 import type { SetSource } from "../../scene/set.ts";
 import type { ErrorAt, LoadedShot } from "../../shot/load.ts";
+import type { Crowd } from "../../shot/schema/crowds.ts";
 import { readBareAsset, readNamedAsset } from "./assets.ts";
 import { measureClipSpeeds } from "./clip-speeds.ts";
 import { measureLegs } from "./legs.ts";
+import { measurePairs } from "./pairs.ts";
 import { readPlacingFiles } from "./placing-files.ts";
 import { measureTravels } from "./travels.ts";
 
@@ -20,7 +23,7 @@ export const frozenFileOf = ({ file, fileNamed }: LoadedShot): string => fileNam
 
 export interface DirectFiles {
   /** The input of directing, apart from what follows from the cast. */
-  readonly input: Omit<DirectInput, "physiques" | "clipSpeeds" | "travels" | "legs">;
+  readonly input: Omit<DirectInput, "physiques" | "clipSpeeds" | "travels" | "pairs" | "legs">;
   /** The crowds whose files could not all be read, and which therefore cannot be placed. */
   readonly unread: ReadonlySet<string>;
   readonly warnings: readonly string[];
@@ -32,7 +35,7 @@ export async function readDirectFiles(
   wholeSet: readonly SetSource[],
   mistakes: Mistakes,
 ): Promise<DirectFiles> {
-  const { seed, origin, fps, paths, crowds, edits, obstacles, signals, crossings } = loaded.shot;
+  const { seed, origin, fps, paths, crowds, edits, obstacles, signals, stations, crossings } = loaded.shot;
   const set = wholeSet
     .map(({ asset, roles }) => ({ asset, roles: roles.filter((role) => role === "ground" || role === "obstacle") }))
     .filter(({ roles }) => roles.length > 0);
@@ -57,6 +60,7 @@ export async function readDirectFiles(
     imports,
     frozen,
     signals,
+    stations,
     crossings,
   };
   return { input, unread, warnings };
@@ -69,9 +73,25 @@ export async function buildDirectInput(
   clips: ClipSources,
   errorAt: ErrorAt,
 ): Promise<DirectInput> {
-  const travels = await measureTravels(given.crowds, clips);
-  const input: DirectInput = { ...given, physiques: physiquesOf(casting), travels, clipSpeeds: {}, legs: {} };
-  const legs = await measureLegs(input, casting, (crowd) => hasCarriers(crowd, travels), errorAt);
+  const travels = await measureTravels(
+    [...Object.values(given.crowds).flatMap(timedEntriesOf), ...doorwayEntriesOf(given)],
+    clips,
+  );
+  const pairs = await measurePairs(clips);
+  const input: DirectInput = { ...given, physiques: physiquesOf(casting), travels, pairs, clipSpeeds: {}, legs: {} };
+  const playsPairs = (crowd: Crowd): boolean =>
+    timedEntriesOf(crowd).some((entry) => clipsOf(entry).some((clip) => clip in pairs));
+  const hasPairs = Object.values(given.crowds).some(playsPairs);
+  const usesOwnClips = ({ states = {} }: Crowd): boolean =>
+    Object.values(states).some(
+      ({ use }) => use !== undefined && (given.stations[use].enter ?? given.stations[use].leave),
+    );
+  const legs = await measureLegs(
+    input,
+    casting,
+    (crowd) => hasPairs || hasCarriers(crowd, travels) || usesOwnClips(crowd),
+    errorAt,
+  );
   return {
     ...input,
     clipSpeeds: await measureClipSpeeds(input, casting, clips, errorAt),

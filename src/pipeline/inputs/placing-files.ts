@@ -5,9 +5,11 @@ import { suggest } from "../../core/suggest.ts";
 import { clipNamesOf } from "../../direct/checks/names.ts";
 import type { CrowdFiles, PlacingInputs } from "../../populate/input.ts";
 import { readCsvPoints } from "../../populate/marks/points.ts";
+import { stationFilesKey } from "../../populate/stations.ts";
 import type { SetSource } from "../../scene/set.ts";
 import type { KeyPath } from "../../shot/explain.ts";
 import type { LoadedShot } from "../../shot/load.ts";
+import type { Placing } from "../../shot/schema/placing.ts";
 import { readNamedAsset } from "./assets.ts";
 import type { ClipsAndSet } from "./inputs.ts";
 import { readSceneFile } from "./scenes.ts";
@@ -19,13 +21,17 @@ async function readModel(loaded: LoadedShot, set: readonly SetSource[], name: st
   return (piece ?? (await readSceneFile(loaded, file, { concerns: [] }, loaded.placeOf(path)))).asset;
 }
 
-async function readCrowdFiles(loaded: LoadedShot, set: readonly SetSource[], crowd: string): Promise<CrowdFiles> {
-  const { place } = loaded.shot.crowds[crowd];
+async function readCrowdFiles(
+  loaded: LoadedShot,
+  set: readonly SetSource[],
+  place: Placing,
+  at: KeyPath,
+): Promise<CrowdFiles> {
   const read = async (key: string, name: unknown): Promise<Asset | undefined> =>
-    typeof name === "string" ? readNamedAsset(loaded, name, ["crowds", crowd, "place", key]) : undefined;
+    typeof name === "string" ? readNamedAsset(loaded, name, [...at, key]) : undefined;
   const search = place.nodes ?? place.seats;
   const own = typeof search === "object" && "file" in search ? search.file : undefined;
-  const model = own && (await readModel(loaded, set, own, ["crowds", crowd, "place", place.seats ? "seats" : "nodes"]));
+  const model = own && (await readModel(loaded, set, own, [...at, place.seats ? "seats" : "nodes"]));
   return {
     image: await read("image", typeof place.image === "object" ? place.image.file : place.image),
     points: await read("points", place.points),
@@ -46,11 +52,17 @@ export async function readPlacingFiles(
   const entries: [string, CrowdFiles][] = [];
   const unread = new Set(Object.keys(loaded.shot.crowds));
   const warnings: string[] = [];
-  for (const crowd of Object.keys(loaded.shot.crowds)) {
-    const namedAt = loaded.placeOf(["crowds", crowd, "place"]);
+  const placings = [
+    ...Object.entries(loaded.shot.crowds).map(([name, { place }]) => [name, place, ["crowds", name, "place"]] as const),
+    ...Object.entries(loaded.shot.stations).map(
+      ([name, place]) => [stationFilesKey(name), place, ["stations", name]] as const,
+    ),
+  ];
+  for (const [crowd, place, at] of placings) {
+    const namedAt = loaded.placeOf(at);
     const seen = new Set<string>();
     await mistakes.attempt(async () => {
-      const files = await readCrowdFiles(loaded, set, crowd);
+      const files = await readCrowdFiles(loaded, set, place, at);
       if (files.points)
         await readCsvPoints(files.points, {
           warn: (warning) => warnings.push(warning),

@@ -4,6 +4,7 @@ import { Mistakes } from "../../core/mistakes.ts";
 import { oncePerContent } from "../../core/storage/assets.ts";
 import type { KeyPath } from "../../shot/explain.ts";
 import type { LoadedShot } from "../../shot/load.ts";
+import { actionsOf } from "../../shot/schema/crowds.ts";
 import { type Say, speechOf } from "../../shot/schema/faces.ts";
 import type { Shot } from "../../shot/shot.ts";
 import { readNamedAsset, withAssetCache } from "./assets.ts";
@@ -17,7 +18,7 @@ function speakersIn({ crowds, edits }: Shot): Speaker[] {
     ...Object.entries(crowds).flatMap(([name, crowd]): Speaker[] => [
       [crowd, ["crowds", name]],
       ...listed(crowd.timeline, "crowds", name, "timeline"),
-      ...listed(crowd.triggers, "crowds", name, "triggers"),
+      ...actionsOf(crowd).map(([action, keys]): Speaker => [action, ["crowds", name, ...keys]]),
     ]),
     ...listed(edits, "edits"),
   ];

@@ -9,8 +9,7 @@ import { type Cue, isLayer } from "../../animate/timeline/program.ts";
 import { goesSomewhere, isUprightAt, type Placing, placingAt, rootOf } from "../../animate/travel.ts";
 import { InputError } from "../../core/errors.ts";
 import { upTo } from "../../core/math/scalar.ts";
-import { clipsOf, type Travel, type Travels, timedEntriesOf, travelKey } from "../../direct/carrying.ts";
-import type { DirectInput } from "../../direct/input.ts";
+import { clipsOf, type Entry, type Travel, type Travels, travelKey } from "../../direct/carrying.ts";
 
 /** A clip that is slowed or warped to last longer than this carries nobody further. */
 const LONGEST_SECONDS = 600;
@@ -38,10 +37,10 @@ export async function measureTravel(cue: Cue, clips: ClipSources): Promise<Trave
   return { placings, endsUpright: cue.hold === undefined && isUprightAt(clip, clip.frames) };
 }
 
-export async function measureTravels(crowds: DirectInput["crowds"], clips: ClipSources): Promise<Travels> {
+export async function measureTravels(entries: readonly Entry[], clips: ClipSources): Promise<Travels> {
   const travels: Record<string, Travel> = {};
   const measured = new Set<string>();
-  for (const entry of Object.values(crowds).flatMap(timedEntriesOf))
+  for (const entry of entries)
     for (const clip of clipsOf(entry)) {
       const key = travelKey(clip, entry);
       const travel = measured.has(key) ? undefined : await measureTravel({ ...entry, clip }, clips);

@@ -5,11 +5,12 @@ import type { DirectedAgent } from "../../direct/agent.ts";
 import { type AgentPlan, planAgent } from "../../direct/agent-plan.ts";
 import { editPlans } from "../../direct/editing/apply.ts";
 import type { DirectInput, SimulationInput } from "../../direct/input.ts";
+import { mayMove } from "../../direct/moves.ts";
 import { type LoadedScene, loadScene } from "../../direct/scene.ts";
 import type { ImportedCrowd } from "../../direct/spawning/imported.ts";
 import { listSpawns, type SpawnList } from "../../direct/spawning/list-spawns.ts";
 import type { ErrorAt } from "../../shot/load.ts";
-import { placeAgents } from "./1-populate.ts";
+import { placeAgents, placeStationsOnce } from "./1-populate.ts";
 
 export interface DirectedShot {
   readonly scene: LoadedScene;
@@ -29,7 +30,13 @@ export async function spawnAgents(
   const scene = await loadScene(input, errorAt);
   const placed = await placeAgents(input, errorAt);
   const list = await listSpawns(input, placed.agents, scene);
-  return { ...list, scene, warnings: [...placed.warnings, ...list.warnings] };
+  const { stations, seats, warnings } = await placeStationsOnce(input, errorAt);
+  const risers = Object.entries(placed.seats).flatMap(([name, marks]) => (mayMove(input.crowds[name]) ? marks : []));
+  return {
+    ...list,
+    scene: { ...scene, furniture: { stations, seats: [...seats, ...risers] } },
+    warnings: [...placed.warnings, ...warnings, ...list.warnings],
+  };
 }
 
 function checkKeyedJoints(agents: readonly DirectedAgent[], errorAt: ErrorAt): void {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { cacheFolder, readEntry, writeEntry } from "../../core/storage/cache.ts";
 import { pack, unpack } from "../../core/storage/pack.ts";
 import type { SampleRange } from "../../direct/agent.ts";
+import { withForcedStates } from "../../direct/behaviour/forced.ts";
 import type { SimulationInput } from "../../direct/input.ts";
 import { planMotion } from "../../direct/motion-plan.ts";
 import { type Recording, recordSimulation } from "../../direct/simulation/recording.ts";
@@ -24,7 +25,8 @@ async function runSimulation(
   onProgress?: (share: number) => unknown,
 ): Promise<Recording> {
   const { scene, spawns } = await spawnAgents(input, errorAt);
-  const plans = spawns.map((spawn) => planMotion(input, spawn, scene));
+  const planned = spawns.map((spawn) => planMotion(input, spawn, scene));
+  const plans = withForcedStates(planned, input.edits, scene);
   return withSteeringScene(
     input,
     { scene, plans },

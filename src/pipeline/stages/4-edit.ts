@@ -11,6 +11,7 @@ import { type MendResult, mendCrowds } from "../../direct/collisions/mend-crowds
 import { samplesToMend } from "../../direct/collisions/solver.ts";
 import { editPlans, samplesRead } from "../../direct/editing/apply.ts";
 import { type DirectInput, simulationInputOf } from "../../direct/input.ts";
+import { resolveLooks } from "../../direct/looks.ts";
 import { applyRecording, needsRecording } from "../../direct/simulation/recording.ts";
 import { withSteeringScene } from "../../direct/simulation/steering-scene.ts";
 import type { ErrorAt } from "../../shot/load.ts";
@@ -62,6 +63,7 @@ export async function finishTrajectories(
     plans = applyRecording(plans, recording, recorded[1]);
     agents = editPlans(plans, input.edits, scene).agents;
   }
+  agents = resolveLooks(agents, wanted);
   if (!asksToMend(input)) return { plans, recorded, agents, mends: new Map(), unmended: [] };
   const mended = await withSteeringScene(input, directed, isSteeredOrMended, ({ navigator }) =>
     withDefaultSignals(() => mendCrowds(agents, input.crowds, wanted, scene, navigator?.walls)),

@@ -9,8 +9,10 @@ import { codeHash } from "../../core/system/product.ts";
 export const hashInput = (input: object): string => hashData(byContent(input));
 
 /**
- * The key of a stage that places or moves crowds. It also covers the order of the crowds, and the code of those stages.
+ * The key of a stage that places or moves crowds. It also covers the order of the crowds and of their states,
+ * and the code of those stages.
  */
-export function hashCrowdInput(input: { readonly crowds: object }): string {
-  return hashData([codeHash("paths"), hashInput({ ...input, crowds: Object.entries(input.crowds) })]);
+export function hashCrowdInput(input: { readonly crowds: Readonly<Record<string, object>> }): string {
+  const states = Object.values(input.crowds).map((crowd) => Object.keys(("states" in crowd && crowd.states) || {}));
+  return hashData([codeHash("paths"), states, hashInput({ ...input, crowds: Object.entries(input.crowds) })]);
 }

@@ -1,6 +1,7 @@
 import { hashBytes } from "../../core/storage/hash.ts";
 import { bakePath } from "../../scene/paths/path.ts";
 import type { SetSource } from "../../scene/set.ts";
+import { canPlaceStations } from "../../shot/checks/references.ts";
 import type { LoadedShot } from "../../shot/load.ts";
 import { DEFAULT_SET_ROLES } from "../../shot/schema/set.ts";
 import type { PlaceErrorAt } from "../placed.ts";
@@ -11,14 +12,20 @@ import { layOutTiers } from "./tiers.ts";
  * Builds the meshes of the shot's tiers, or without `all` only of those that have `build`. Crowds with equal tiers
  * share one stand, in the first crowd's colour.
  */
-export function buildStandMeshes({ shot, errorAt }: LoadedShot, all: boolean): StandMesh[] {
+export function buildStandMeshes(loaded: LoadedShot, all: boolean): StandMesh[] {
+  const { shot, errorAt } = loaded;
   const seen = new Set<string>();
-  return Object.entries(shot.crowds).flatMap(([crowd, { place }]) => {
-    const { tiers } = place;
+  const placings = [
+    ...Object.entries(shot.crowds).map(([name, { place }]) => ({ ...place, at: ["crowds", name, "place"] })),
+    ...Object.entries(shot.stations).flatMap(([name, place]) =>
+      canPlaceStations(loaded, name) ? { ...place, at: ["stations", name] } : [],
+    ),
+  ];
+  return placings.flatMap(({ tiers, at }) => {
     const shape = JSON.stringify({ ...tiers, color: undefined });
     if (!tiers || !(all || tiers.build) || seen.has(shape)) return [];
     seen.add(shape);
-    const fail: PlaceErrorAt = (keys, problem, remedy) => errorAt(["crowds", crowd, "place", ...keys], problem, remedy);
+    const fail: PlaceErrorAt = (keys, problem, remedy) => errorAt([...at, ...keys], problem, remedy);
     const path = bakePath(tiers.along, shot.paths[tiers.along], errorAt);
     const seating = buildSeating(tiers, layOutTiers(tiers, path, fail));
     return [...(tiers.rise > 0 ? [buildTerrace(tiers, path)] : []), ...(seating.positions.length > 0 ? [seating] : [])];

@@ -1,6 +1,7 @@
 import { importNavMesh, init, type NavMesh, NavMeshQuery } from "recast-navigation";
 import { ShapeUtils, Vector2 } from "three";
 import { clamp, upTo } from "../../core/math/scalar.ts";
+import { once } from "../../core/memo.ts";
 import { byContent } from "../../core/storage/assets.ts";
 import { cached } from "../../core/storage/cache.ts";
 import { unpack } from "../../core/storage/pack.ts";
@@ -30,6 +31,7 @@ const STEP_METRES = 40;
 const SEARCH = { maxNodes: 16384, maxPathPolys: 2048, maxStraightPathPoints: 512 };
 /** A goal may lie this far inside a wall, as one on a door or a counter does. */
 const NEAR_ENOUGH_METRES = 0.6;
+const SAME_LEVEL_METRES = 0.38;
 
 /** A polygon's sides, and its inside at every height, so that nobody can stand there. With heights, it is on that floor only. */
 function prismOf(polygon: Polygon, [lowest, highest]: readonly number[]): Float32Array {
@@ -141,6 +143,40 @@ export class Navigator {
   nearestPolygon(place: Point): number {
     return this.query.findNearestPoly(this.clampToExtent(place)).nearestRef;
   }
+
+  /** The nearest walkable place within that many metres on the same floor. Beyond the navmesh, any place is one. */
+  nearestPlace(place: Point, metres: number): Point | undefined {
+    const inside = this.clampToExtent(place);
+    if (inside.x !== place.x || inside.z !== place.z) return place;
+    const halfExtents = { x: metres, y: SAME_LEVEL_METRES, z: metres };
+    const { nearestRef, nearestPoint } = this.query.findNearestPoly(place, { halfExtents });
+    const isNear = Math.hypot(nearestPoint.x - place.x, nearestPoint.z - place.z) <= metres;
+    return nearestRef !== 0 && isNear && Math.abs(nearestPoint.y - place.y) <= SAME_LEVEL_METRES
+      ? nearestPoint
+      : undefined;
+  }
+
+  /** A number that is the same for all places between which people can walk. It is -1 where nobody can stand. */
+  islandOf(place: Point): number {
+    const polygon = this.nearestPolygon(place);
+    return polygon === 0 ? -1 : this.islands()[this.mesh.decodePolyId(polygon).tilePolygonIndex];
+  }
+
+  private readonly islands = once((): Int32Array => {
+    const tile = this.mesh.getTile(0);
+    const islands = new Int32Array(tile.header()?.polyCount() ?? 0).fill(-1);
+    for (let first = 0; first < islands.length; first++) {
+      const reached = islands[first] < 0 ? [first] : [];
+      for (const index of reached) {
+        if (islands[index] >= 0) continue;
+        islands[index] = first;
+        const polygon = tile.polys(index);
+        // Detour counts a polygon's neighbours from 1, and has 0 for a wall.
+        for (const edge of upTo(polygon.vertCount())) if (polygon.neis(edge) > 0) reached.push(polygon.neis(edge) - 1);
+      }
+    }
+    return islands;
+  });
 
   findRoute(from: Point, goal: Point): Route {
     const start = this.clampToExtent(from);

@@ -6,6 +6,7 @@ import type { Shot } from "../shot.ts";
 import type { Checker, Refuse } from "./checker.ts";
 import { checkMove, checkSeated, checkSpawning, checkTrigger } from "./moves.ts";
 import { checkPlacing } from "./placing.ts";
+import { checkStates } from "./states.ts";
 import { checkChoice, checkRising } from "./values.ts";
 
 function checkFilters(filters: readonly FilterSpec[], path: KeyPath, checker: Checker): void {
@@ -79,10 +80,11 @@ export function checkCrowd(shot: Shot, name: string, checker: Checker): void {
   const entranceLost = Object.keys(crowd.place).length === 0 && [at("emit"), at("import")].some(checker.hasMistakeAt);
 
   checkFilters(crowd.filters, at("filters"), checker);
-  if (checkSpawning(shot, crowd, refuseEntrance) && !entranceLost) checkPlacing(shot, crowd, at("place"), checker);
+  if (checkSpawning(shot, crowd, refuseEntrance) && !entranceLost)
+    checkPlacing(shot, crowd.place, at("place"), checker);
   checkSeated(crowd, checker.rulesAt(path, []));
   if (crowd.move) checkMove(shot, crowd.move, refuseMove);
-  const moves = crowd.move || crowd.triggers.some(({ move }) => move);
+  const moves = crowd.move || crowd.states || crowd.triggers.some(({ move }) => move);
   for (const [index, trigger] of crowd.triggers.entries()) {
     checkTrigger(shot, crowd, trigger, refuseTrigger[index]);
     checkPlayback(trigger, trigger.when.frame, refuseTrigger[index]);
@@ -93,6 +95,9 @@ export function checkCrowd(shot: Shot, name: string, checker: Checker): void {
     checkEntry(entry, refuseEntry[index]);
     checkPlayback(entry, entry.frame, refuseEntry[index]);
   }
+  for (const [key, state] of Object.entries(crowd.states ?? {}))
+    checkPlayback(state, undefined, checker.rulesAt(at("states", key)));
+  checkStates(shot, name, checker);
   checkOverlap(shot, crowd, refuseOverlap);
   // JavaScript lists such keys by their value, and the order of crowds decides who owns a site.
   if (/^(0|[1-9]\d*)$/.test(name))

@@ -3,6 +3,7 @@
 import { parseFrames } from "../../core/time.ts";
 import type { KeyPath } from "../explain.ts";
 import type { LoadedShot } from "../load.ts";
+import { conditionsOf } from "../schema/crowds.ts";
 
 /** A frame this far before both the origin and the cut is almost surely a mistake. */
 const FAR_BEFORE = 500;
@@ -19,9 +20,9 @@ export function checkEarlyFrames({ shot, errorAt }: LoadedShot, asked: number): 
     frame === undefined ? [until, [...path, "until"]] : [frame, [...path, "frame"]];
   const cues = [
     ...shot.edits.map((edit, i) => spanOf(edit, ["edits", i])),
-    ...Object.entries(shot.crowds).flatMap(([name, { timeline, triggers }]) => [
-      ...timeline.map((entry, i) => spanOf(entry, ["crowds", name, "timeline", i])),
-      ...triggers.map(({ when }, i) => spanOf(when, ["crowds", name, "triggers", i, "when"])),
+    ...Object.entries(shot.crowds).flatMap(([name, crowd]) => [
+      ...crowd.timeline.map((entry, i) => spanOf(entry, ["crowds", name, "timeline", i])),
+      ...conditionsOf(crowd).map(([when, keys]) => spanOf(when, ["crowds", name, ...keys])),
     ]),
   ];
   return [

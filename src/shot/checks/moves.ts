@@ -1,9 +1,12 @@
 import { LIMITS } from "../../core/limits.ts";
+import type { KeyPath } from "../explain.ts";
 import type { Crowd } from "../schema/crowds.ts";
 import { GOAL_KEYS, type Move, type Trigger } from "../schema/moves.ts";
 import { isSeated } from "../schema/placing.ts";
+import type { State } from "../schema/states.ts";
 import type { Shot } from "../shot.ts";
 import type { Refuse } from "./checker.ts";
+import { checkCondition } from "./conditions.ts";
 import { checkRising } from "./values.ts";
 
 export function checkMove({ paths }: Shot, move: Move, refuse: Refuse): void {
@@ -15,6 +18,7 @@ export function checkMove({ paths }: Shot, move: Move, refuse: Refuse): void {
     );
   if (move.beyond !== undefined && move.flee === undefined)
     refuse(["beyond"], "beyond goes with flee.", "Add flee, or remove it.");
+  if (move.hands && !move.groups) refuse(["hands"], "hands goes with groups.", "Add groups, or remove it.");
   if (move.queue) {
     if (paths[move.queue.path]?.closed)
       refuse(["queue", "path"], "A closed path has no head to queue for.", "Open it.");
@@ -30,14 +34,9 @@ export function checkMove({ paths }: Shot, move: Move, refuse: Refuse): void {
 
 export function checkTrigger(shot: Shot, crowd: Crowd, trigger: Trigger, refuse: Refuse): void {
   const { when, play, move, look, set, delay, mode } = trigger;
-  const KINDS = ["frame", "enter", "near", "arrive", "wave"] as const;
-  const kinds = KINDS.filter((kind) => when[kind] !== undefined);
-  if (kinds.length > 1 || (kinds.length === 0 && !when.has))
-    refuse(["when"], "A trigger has one condition.", `Give it one of: ${KINDS.join(", ")}, has.`);
-  if (when.within !== undefined && !when.near)
-    refuse(["when", "within"], "within goes with near.", "Add near, or remove it.");
+  checkCondition(when, refuse);
   if (when.has !== undefined && (when.frame !== undefined || when.wave))
-    refuse(["when", "has"], "has cannot go with a frame or a wave.", "Use it alone, or with enter, near or arrive.");
+    refuse(["when", "has"], "has cannot go with a frame or a wave.", "List both under all.");
   if (when.wave && !when.wave.around && (when.wave.laps || when.wave.reverse))
     refuse(
       ["when", "wave"],
@@ -46,38 +45,40 @@ export function checkTrigger(shot: Shot, crowd: Crowd, trigger: Trigger, refuse:
     );
   if (when.wave?.around && String(when.wave.around) === String(when.wave.from))
     refuse(["when", "wave", "from"], "The wave starts at the place that it circles.", "Start it in the stand.");
-  if ([play, move, look, set, trigger.expression, trigger.say].every((effect) => effect === undefined))
-    refuse([], "This trigger does nothing.", "Add play, move, look, set, expression or say.");
-  if (trigger.say && play === undefined)
+  if ([play, move, look, set, trigger.then, trigger.expression, trigger.say].every((effect) => effect === undefined))
+    refuse([], "This trigger does nothing.", "Add play, move, look, set, then, expression or say.");
+  checkRange(delay, ["delay"], refuse);
+  if (mode === "hold" && trigger.for !== undefined)
+    refuse(["for"], "A trigger that holds never returns.", "Remove for, or the mode.");
+  checkEffects(shot, crowd, trigger, refuse);
+}
+
+export function checkRange(range: number | readonly number[] | undefined, keys: KeyPath, refuse: Refuse): void {
+  if (typeof range === "object" && range[1] < range[0])
+    refuse(keys, "The range ends before it starts.", "Write [least, most].");
+}
+
+/** Checks what a trigger or a state sets. */
+export function checkEffects(shot: Shot, crowd: Crowd, effects: Trigger | State, refuse: Refuse): void {
+  const { play, move, say } = effects;
+  if (say && play === undefined)
     for (const key of ["loop", "offset"] as const)
-      if (trigger[key] !== undefined)
+      if (effects[key] !== undefined)
         refuse(
           [key],
           `Here ${key} goes with play.`,
-          `For a sound, write say: { file: NAME, ${key}: ${trigger[key]} }.`,
+          `For a sound, write say: { file: NAME, ${key}: ${effects[key]} }.`,
         );
-  if (Array.isArray(delay) && delay[1] < delay[0])
-    refuse(["delay"], "The range ends before it starts.", "Write [least, most] in seconds.");
-  if (mode === "hold" && trigger.for !== undefined)
-    refuse(["for"], "A trigger that holds never returns.", "Remove for, or the mode.");
   if (move && crowd.import) refuse(["move"], "Imported agents keep to their paths.", "Remove the move.");
   else if (move) checkMove(shot, move, (keys, problem, remedy) => refuse(["move", ...keys], problem, remedy));
 }
 
-export function checkSeated({ place, move, emit, exits, triggers }: Crowd, refuse: Refuse): void {
-  const moving = triggers.findIndex((trigger) => trigger.move);
-  const ways = [
-    move && ["move"],
-    emit && ["emit"],
-    exits.length > 0 && ["exits"],
-    moving >= 0 && ["triggers", moving, "move"],
-  ];
-  const way = ways.find(Array.isArray);
-  if (way && isSeated(place))
+export function checkSeated({ place, emit }: Crowd, refuse: Refuse): void {
+  if (emit && isSeated(place))
     refuse(
-      way,
-      "A seated crowd cannot move.",
-      `Remove the \`${way.at(-1)}\`, and make another crowd, with no seats, for those who walk.`,
+      ["emit"],
+      "A seated crowd cannot be emitted.",
+      "Make the seats stations, and give the crowd a state that uses them.",
     );
 }
 

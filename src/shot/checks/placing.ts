@@ -1,5 +1,4 @@
 import type { KeyPath } from "../explain.ts";
-import type { Crowd } from "../schema/crowds.ts";
 import { densityOf, MARK_KEYS, type Placing } from "../schema/placing.ts";
 import type { Choice } from "../schema/values.ts";
 import type { Shot } from "../shot.ts";
@@ -43,8 +42,7 @@ function checkScattered(place: Placing, refuse: Refuse): void {
     refuse([amounts[0]], `${amounts[0]} goes with an area or a path.`, "Give each stroke its density.");
 }
 
-export function checkPlacing(shot: Shot, crowd: Crowd, path: KeyPath, checker: Checker): void {
-  const { place } = crowd;
+export function checkPlacing(shot: Shot, place: Placing, path: KeyPath, checker: Checker): void {
   const refuse = checker.rulesAt(path);
   const marked = MARK_KEYS.filter((way) => place[way] !== undefined);
   const ways = [...(place.area && marked.length === 0 ? ["area"] : []), ...(place.path ? ["path"] : []), ...marked];

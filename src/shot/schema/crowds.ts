@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../../core/limits.ts";
+import { type Condition, partsOf } from "./conditions.ts";
 import { faceKeys } from "./faces.ts";
 import { beat, filter, timelineEntry } from "./motion.ts";
 import { move, trigger } from "./moves.ts";
@@ -87,3 +88,26 @@ export const crowd = section({
     .describe("Changes to the pose, in order. Each does one thing."),
 });
 export type Crowd = z.infer<typeof crowd>;
+
+type Keys = (string | number)[];
+
+/** A crowd's triggers and states, which set the same things, each with its keys in the crowd. */
+export function actionsOf<Triggered, Stated>(crowd: {
+  readonly triggers: readonly Triggered[];
+  readonly states?: Readonly<Record<string, Stated>>;
+}): [Triggered | Stated, Keys][] {
+  return [
+    ...crowd.triggers.map((each, index): [Triggered, Keys] => [each, ["triggers", index]]),
+    ...Object.entries(crowd.states ?? {}).map(([key, each]): [Stated, Keys] => [each, ["states", key]]),
+  ];
+}
+
+/** Every condition of a crowd's triggers and transitions, and every part of one, with its keys in the crowd. */
+export function conditionsOf({ triggers, states = {} }: Pick<Crowd, "triggers" | "states">): [Condition, Keys][] {
+  return [
+    ...triggers.flatMap(({ when }, index) => partsOf(when, ["triggers", index, "when"])),
+    ...Object.entries(states).flatMap(([key, { transitions = [] }]) =>
+      transitions.flatMap(({ when }, index) => partsOf(when, ["states", key, "transitions", index, "when"])),
+    ),
+  ];
+}

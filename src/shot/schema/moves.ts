@@ -54,6 +54,9 @@ export const move = section({
 }).partial();
 export type Move = z.infer<typeof move>;
 
+export const hasGoal = (given: Move | undefined): boolean =>
+  given !== undefined && (given.flock === true || GOAL_KEYS.some((way) => given[way] !== undefined));
+
 export const delay = z.union([seconds, z.tuple([seconds, seconds])]);
 
 /** What a trigger or a state can set. */

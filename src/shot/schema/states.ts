@@ -30,6 +30,12 @@ export const state = section({
 });
 export type State = z.infer<typeof state>;
 
+/** Whether all that a state does is to play its clip through, before the next one follows. */
+export function playsOnce(state: Pick<State, "play" | "then" | "for" | "move" | "use" | "meet">): boolean {
+  const staysPut = state.move === undefined || (state.use ?? state.meet) !== undefined;
+  return state.play !== undefined && state.then !== undefined && state.for === undefined && staysPut;
+}
+
 export const stations = section({
   ...placing.shape,
   face: z.union([degrees, place]).optional().describe("A heading, or a place to face, for those that have none."),
@@ -37,6 +43,10 @@ export const stations = section({
   play: choice.optional().describe("What is played there. By default sit on a seat, lean at a rail, or else idle."),
   enter: name.optional().describe("The clip that leads into the place. By default sit-down for a seat."),
   leave: name.optional().describe("The clip that leads out of it. By default stand-up for a seat."),
+  pick: z
+    .enum(["nearest", "any"])
+    .optional()
+    .describe("Which free one is claimed. By default nearest, or any in tiers."),
   queue: name.optional().describe("A path along which people line up while all are taken. Its end is the head."),
 });
 export type Stations = z.infer<typeof stations>;

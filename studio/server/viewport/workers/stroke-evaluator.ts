@@ -65,6 +65,7 @@ export class StrokeEvaluator {
       imports: [],
       clipSpeeds: {},
       travels: {},
+      pairs: {},
       legs: {},
     };
     return new StrokeEvaluator(key, input, await loadScene(input, errorAt), await populate(input, errorAt));
