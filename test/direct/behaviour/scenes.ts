@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { movingBoxesGlb } from "../tracks.ts";
+import { movingBoxesGlb } from "../boxes.ts";
 
 /** A seat and its back, facing +Z or with -1 facing -Z. */
 const seatBoxes = (x, z, width, facing) => [
