@@ -17,6 +17,7 @@ import { addRender } from "./commands/render.ts";
 import { addStudio } from "./commands/studio.ts";
 import { addTask } from "./commands/task.ts";
 import { addTasks } from "./commands/tasks.ts";
+import { addWhy } from "./commands/why.ts";
 import { addWorker } from "./commands/worker.ts";
 import { addExamples } from "./options.ts";
 
@@ -30,6 +31,7 @@ addInit(program);
 addStudio(program);
 addCheck(program);
 addPlan(program);
+addWhy(program);
 addFreeze(program);
 addRender(program);
 addArchive(program);

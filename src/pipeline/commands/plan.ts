@@ -13,10 +13,13 @@ import { sharp } from "../../core/system/sharp.ts";
 import { counted } from "../../core/text.ts";
 import { type Clock, nearestFrame, secondsAt } from "../../core/time.ts";
 import type { DirectedAgent, SampleRange } from "../../direct/agent.ts";
+import type { AgentPlan } from "../../direct/agent-plan.ts";
+import { storyOf } from "../../direct/behaviour/story.ts";
 import { type Collision, findCollisions } from "../../direct/collisions/collisions.ts";
 import { encodeStandGlb } from "../../populate/seats/stand-mesh.ts";
 import { buildStandMeshes } from "../../populate/seats/stands.ts";
 import { drawTopView, type TopView, type TopViewAgent } from "../../render/top-view/draw.ts";
+import type { StateBars } from "../../render/top-view/states.ts";
 import { Viewport, viewOf } from "../../render/top-view/viewport.ts";
 import { cameraAt } from "../../scene/camera/camera.ts";
 import { bakePaths } from "../../scene/paths/path.ts";
@@ -31,6 +34,7 @@ import { checkOwner, type OwnerClaim, recordOwner } from "../guard/owner.ts";
 import { publishPicture } from "../guard/single-files.ts";
 import { prepareAndWarn } from "../job/for-command.ts";
 import { framesOfJob } from "../job/job.ts";
+import { directShot } from "../stages/2-direct.ts";
 import { finishTrajectories } from "../stages/4-edit.ts";
 
 export interface PlanOptions extends Pick<Listeners, "onWarning"> {
@@ -61,6 +65,7 @@ export interface PlanResult {
 /** More tracks than this would merge into one blot. */
 const MAX_TRACKS = 3000;
 const MAX_LABELS = 5000;
+const MAX_STATE_BARS = 12;
 const POINTS_A_TRACK = 300;
 
 function sampleAgents(
@@ -170,6 +175,25 @@ function fitView({ camera, seconds, obstacles }: TopView, shown: readonly TopVie
   return viewOf(isSelection ? spots : [...spots, { x, z }, ...obstacles.flat()]);
 }
 
+/** The changes of state of the first few agents that are shown and have any. */
+function listStates(
+  plans: readonly AgentPlan[],
+  shown: readonly TopViewAgent[],
+  clock: Clock,
+  last: number,
+): StateBars["agents"] {
+  const ids = new Set(shown.map(({ id }) => id));
+  return plans
+    .filter(({ agent, history }) => history.visits?.length && ids.has(agent.id))
+    .slice(0, MAX_STATE_BARS)
+    .map((plan) => ({
+      id: plan.agent.id,
+      changes: storyOf(plan, clock, last).flatMap(({ frame, state, text }) =>
+        state === undefined ? [] : { frame, state, cause: text },
+      ),
+    }));
+}
+
 function checkLabelCount(shown: readonly TopViewAgent[], view: Box): void {
   const count = shown.filter(({ now }) => now && inBox(view, now.x, now.z)).length;
   if (count > MAX_LABELS)
@@ -193,7 +217,11 @@ async function writePlan(loaded: LoadedShot, options: PlanOptions): Promise<Plan
   const sampleAt = (each: number): number => Math.round(secondsAt(shot, each) * SAMPLES_A_SECOND);
   const cut: SampleRange = [sampleAt(from), sampleAt(to)];
   const now = sampleAt(frame);
-  const { agents } = await finishTrajectories(job.direct, [Math.min(cut[0], now), Math.max(cut[1], now)], errorAt);
+  const { agents, plans } = await finishTrajectories(
+    job.direct,
+    [Math.min(cut[0], now), Math.max(cut[1], now)],
+    errorAt,
+  );
 
   const shown = sampleAgents(selectByPattern(agents, options.agents), cut, now).filter(({ y }) => y < below);
   const heights = shown.map(({ y }) => y);
@@ -206,6 +234,8 @@ async function writePlan(loaded: LoadedShot, options: PlanOptions): Promise<Plan
     paths: bakePaths(shot.paths, errorAt),
     crowds: groupByCrowd(shown),
     collisions,
+    stations: Object.values((await directShot(job.direct, errorAt)).scene.furniture?.stations ?? {}).flat(),
+    states: { frames: [from, to], agents: listStates(plans, shown, shot, to) },
     camera: job.renderSpec.camera,
     seconds: [secondsAt(shot, from), secondsAt(shot, frame), secondsAt(shot, to)],
     floor: heights.length > 0 ? percentile(heights, 0.5) : 0,

@@ -8,6 +8,7 @@ import { visibleGround } from "./frustum.ts";
 import { escapeXml, Labels } from "./labels.ts";
 import { drawGrid, drawLegend } from "./legend.ts";
 import { DENSITY_COLOURS, drawDensity, drawSet } from "./rasters.ts";
+import { drawStateBars, type StateBars } from "./states.ts";
 import { dots, group, stroked } from "./svg.ts";
 import type { Viewport } from "./viewport.ts";
 
@@ -27,6 +28,8 @@ export interface TopView {
   readonly paths: Readonly<Record<string, Path>>;
   readonly crowds: ReadonlyMap<string, readonly TopViewAgent[]>;
   readonly collisions: readonly GroundPoint[];
+  readonly stations: readonly (GroundPoint & { readonly heading?: number })[];
+  readonly states: StateBars;
   readonly camera: Camera;
   /** Of the first frame, the frame that is shown, and the last. */
   readonly seconds: readonly [number, number, number];
@@ -37,6 +40,7 @@ export interface TopView {
 /** Red and yellow are left to collisions and density. */
 const CROWD_COLOURS = ["#1f5fbf", "#0b8a5c", "#8e3fb5", "#0a8fa8", "#7a5a1e", "#d0418f", "#55700a", "#444b5e"];
 const CAMERA = "#00707a";
+const STATION = "#b35c00";
 const COLLISION = "#e00016";
 const LEAST_WIDTH_PIXELS = 520;
 const MAX_TOOLTIPS = 20_000;
@@ -110,6 +114,20 @@ function drawObstacles(viewport: Viewport, obstacles: TopView["obstacles"]): str
   return group("obstacles", outlines, 'fill="#888" stroke="#333"');
 }
 
+/** Each is a square that is open at its front. */
+function drawStations(viewport: Viewport, stations: TopView["stations"]): string {
+  const outlines = stations.map(({ heading, ...spot }) => {
+    const corners = [
+      [1, 1],
+      [-1, 1],
+      [-1, -1],
+      [1, -1],
+    ].map(([ahead, left]) => stepFrom(spot, heading ?? 0, 0.24 * ahead, 0.24 * left));
+    return viewport.line(corners) + (heading === undefined ? "z" : "");
+  });
+  return group("stations", stroked(outlines.join("")), `stroke="${STATION}" stroke-width="1.5"`);
+}
+
 function drawCollisions(viewport: Viewport, collisions: readonly GroundPoint[]): string {
   const radius = Math.max(5, 0.5 * viewport.scale).toFixed(1);
   const rings = collisions.map(
@@ -133,11 +151,12 @@ function drawIds(
 }
 
 /** Each entry is a swatch's colour and its text. */
-function legendEntries({ crowds, collisions }: TopView): string[][] {
+function legendEntries({ crowds, collisions, stations }: TopView): string[][] {
   return [
     ...[...crowds]
       .slice(0, MAX_LISTED)
       .map(([name, agents], i) => [crowdColour(i), `${name}: ${agents.length.toLocaleString("en-US")}`]),
+    ...(stations.length > 0 ? [[STATION, counted(stations.length, "station")]] : []),
     [CAMERA, "camera"],
     [COLLISION, counted(collisions.length, "collision")],
     ...DENSITY_COLOURS.slice(1).map(([r, g, b, a], i) => [
@@ -151,12 +170,13 @@ function legendEntries({ crowds, collisions }: TopView): string[][] {
 function composeSvg(viewport: Viewport, labels: Labels, topView: TopView, layers: readonly string[]): string {
   const width = Math.max(viewport.width, LEAST_WIDTH_PIXELS);
   const legend = drawLegend(labels, viewport.height, width, topView.title, legendEntries(topView));
+  const bars = drawStateBars(labels, legend.bottom, width, topView.states);
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="${width}" height="${legend.bottom}" viewBox="0 0 ${width} ${legend.bottom}">`,
+    `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="${width}" height="${bars.bottom}" viewBox="0 0 ${width} ${bars.bottom}">`,
     `<defs>${labels.definitions()}</defs><rect width="100%" height="100%" fill="#fff"/>`,
     `<svg width="${viewport.width}" height="${viewport.height}" fill="none" stroke-linecap="round" stroke-linejoin="round"><rect width="100%" height="100%" fill="#f8f8f6" stroke="#bbb"/>`,
     ...layers,
-    `</svg>${legend.svg}</svg>\n`,
+    `</svg>${legend.svg}${bars.svg}</svg>\n`,
   ].join("\n");
 }
 
@@ -175,6 +195,7 @@ export async function drawTopView(
     group("density", density.svg),
     drawGrid(viewport, labels),
     drawObstacles(viewport, topView.obstacles),
+    drawStations(viewport, topView.stations),
     drawCamera(viewport, topView),
     group(
       "tracks",
