@@ -8,6 +8,7 @@ import { performAgent, performCrowd, samplesForWindows } from "../../src/pipelin
 import { benchShot, rectangle } from "./scenes.ts";
 
 const DENSITY = 0.7;
+const FAIR_DENSITY = 0.3;
 const WINDOWS = [0, 0] as const;
 const SAMPLES = samplesForWindows(WINDOWS);
 const SECONDS = (SAMPLES[1] - SAMPLES[0]) / SAMPLES_A_SECOND;
@@ -24,17 +25,42 @@ async function timed<Result>(label: string, work: () => Promise<Result> | Result
   return [seconds, result];
 }
 
-/** The seconds of steering for each simulated one, finished tracks included and the cache left out. */
-async function costOf(count: number): Promise<number> {
+function streams(count: number): object {
   const half = Math.round(Math.sqrt(count / DENSITY) / 2);
   const place = {
     area: rectangle(half, half),
     count: count / 2,
   };
-  const loaded = await benchShot(`streams-${count}`, {
-    seed: 1,
-    crowds: { east: { place, move: { heading: 90 } }, north: { place, move: { heading: 180 } } },
-  });
+  return { crowds: { east: { place, move: { heading: 90 } }, north: { place, move: { heading: 180 } } } };
+}
+
+/** People stroll, talk and sit by turns, with a seat for one in ten, and all clap on a signal. */
+function fair(count: number): object {
+  const half = Math.round(Math.sqrt(count / FAIR_DENSITY) / 2);
+  const across = Math.round(Math.sqrt(count / 10));
+  const formation = { at: [0, half], rows: across, columns: across, spacing: (2 * half) / across };
+  const states = {
+    pick: { then: { stroll: 4, rest: 1, chat: 2 } },
+    stroll: {
+      move: { wander: 10 },
+      for: [2, 8],
+      then: "pick",
+      transitions: [{ when: { signal: "gong" }, then: "clap" }],
+    },
+    rest: { use: "seats", for: [2, 6], then: "stroll" },
+    chat: { meet: "all/*", group: [2, 4], for: [2, 6], then: "stroll" },
+    clap: { play: "clap", for: 1, then: "pick" },
+  };
+  return {
+    signals: { gong: { frame: 1145, for: 0.5 } },
+    stations: { seats: { formation, seat: 0.45 } },
+    crowds: { all: { place: { area: rectangle(half, half), count }, states } },
+  };
+}
+
+/** The seconds of steering for each simulated one, finished tracks included and the cache left out. */
+async function costOf(scene: (count: number) => object, count: number): Promise<number> {
+  const loaded = await benchShot(`${scene.name}-${count}`, { seed: 1, ...scene(count) });
   const { direct } = (await prepareAndWarn(loaded, {})).job;
   const directed = await directShot(direct, loaded.errorAt);
   const label = `${String(directed.plans.length).padStart(7)} agents`;
@@ -55,7 +81,11 @@ export async function benchSimulate(): Promise<void> {
   console.log(
     `Simulation: two streams through each other at ${DENSITY} people a square metre, for ${SECONDS.toFixed(1)} s`,
   );
-  const small = await costOf(10_000);
-  const large = await costOf(100_000);
+  const small = await costOf(streams, 10_000);
+  const large = await costOf(streams, 100_000);
   console.log(`  ten times the agents cost ${(large / small).toFixed(1)} times as much`);
+  console.log(`Simulation: states, stations and partners at ${FAIR_DENSITY} people a square metre`);
+  const few = await costOf(fair, 10_000);
+  const many = await costOf(fair, 40_000);
+  console.log(`  four times the agents cost ${(many / few).toFixed(1)} times as much`);
 }

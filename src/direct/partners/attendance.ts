@@ -7,7 +7,7 @@ import { type Doing, STEPPING_SPEED, stepTo, turnTo, walkTo } from "../simulatio
 import { Wayfinder } from "../simulation/goals/wayfinder.ts";
 import { placeOf } from "../simulation/nearest-agents.ts";
 import type { Meeting, Site } from "./meeting.ts";
-import { middleOf, type Slot } from "./sites.ts";
+import { middleOf, ringRadius, type Slot } from "./sites.ts";
 
 /** Whom a state asks to meet, and in a ring of how many. */
 export interface Wish {
@@ -16,8 +16,9 @@ export interface Wish {
 }
 
 const PATIENCE_SECONDS = 3;
-/** After this many tries at their slots, people settle for where they are. */
-const MOST_SETBACKS = 3;
+/** After this many tries at their slots, people settle for where they are, or part if that is too far from each other. */
+const MOST_SETBACKS = 2;
+const TOO_FAR_RADII = 2.7;
 /** Someone in place turns again only when the others have moved this far round. */
 const ASKEW_RADIANS = 20 * DEGREE;
 
@@ -115,6 +116,16 @@ export class Attendance extends Engagement {
     if (isOver()) return;
     if (!isThere && ++meeting.setbacks <= MOST_SETBACKS) {
       meeting.site = undefined;
+      return;
+    }
+    if (
+      !isThere &&
+      meeting.agents.some(
+        (other) =>
+          world.distance(agent, world.x[other], world.z[other]) > TOO_FAR_RADII * ringRadius(meeting.agents.length),
+      )
+    ) {
+      meeting.dissolve();
       return;
     }
     const inwards = (): number => headingTo(placeOf(world, agent), middleOf(world, meeting.agents));

@@ -125,7 +125,7 @@ export class Meeting {
             y: middle.y,
             z: world.z[agents[stander]] - layout[stander][1],
           };
-    const slots = findSite(world, agents, layout, centre, slotsOf);
+    const slots = findSite(world, agents, layout, centre, slotsOf, this.setbacks);
     this.site = { slots: new Map(agents.map((agent, index) => [agent, slots[index]])), ready: new Set(), clip };
   }
 

@@ -15,10 +15,10 @@ export interface Slot extends Point {
 const PAIR_METRES = 1;
 const BESIDE_METRES = 0.85;
 /** The room between people of different meetings, which lets others through, and the least that will do. */
-const ROOM_METRES = [1.1, 0.7];
-const SURVEY_METRES = 7;
+const ROOM_METRES = [1.5, 1.1, 0.7];
+const SURVEY_METRES = 9;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-const TRIES = upTo(60);
+const TRIES = upTo(100);
 
 export const ringRadius = (count: number): number =>
   count === 2 ? PAIR_METRES / 2 : Math.max(0.58, BESIDE_METRES / 2 / Math.sin(Math.PI / count));
@@ -58,13 +58,17 @@ export function layOutPair(
   ];
 }
 
-/** Moves a layout to the nearest place round `middle` that is clear of walls, of `taken` and of those who stand. */
+/**
+ * Moves a layout to the nearest place round `middle` that is clear of walls, of other meetings and of those who stand.
+ * After `setbacks` in reaching such a place, people make do with less room.
+ */
 export function findSite(
   world: World,
   members: readonly number[],
   layout: readonly Placing[],
   middle: Point,
   slotsOf: (agent: number) => readonly GroundPoint[] | undefined,
+  setbacks: number,
 ): Slot[] {
   const { grid, scene, state } = world;
   const walls = scene.navigator?.walls;
@@ -79,9 +83,9 @@ export function findSite(
   const from = placeOf(world, members[0]);
   const slotsAt = (centre: GroundPoint): Slot[] =>
     layout.map(([x, z, heading]) => ({ x: centre.x + x, y: middle.y, z: centre.z + z, heading }));
-  for (const room of ROOM_METRES)
+  for (const room of ROOM_METRES.slice(Math.min(setbacks, ROOM_METRES.length - 1)))
     for (const attempt of TRIES) {
-      const centre = { ...stepFrom(middle, attempt * GOLDEN_ANGLE, 0.42 * Math.sqrt(attempt)), y: middle.y };
+      const centre = { ...stepFrom(middle, attempt * GOLDEN_ANGLE, 0.5 * Math.sqrt(attempt)), y: middle.y };
       const slots = slotsAt(centre);
       const isFree = ({ x, z }: GroundPoint): boolean =>
         taken.every((each) => Math.hypot(each.x - x, each.z - z) >= room);

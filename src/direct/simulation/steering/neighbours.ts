@@ -21,12 +21,14 @@ export class Neighbours {
   /** Lists the most pressing of those whom the grid has found. */
   list(agent: number, found: number): void {
     const { lists, ranks } = this;
-    const { x, z, vx, vz, grid, state } = this.world;
+    const { x, z, vx, vz, grid, state, offMesh, pinned } = this.world;
     const base = agent * MAX_NEIGHBOURS;
     let count = 0;
     for (let k = 0; k < found; k++) {
       const other = grid.found[k];
       if (this.displaced[other] && state[other] === AGENT_STATUS.kinematic) continue;
+      // The way along a row leads past the knees of those who sit in it, and the heads of those in the next.
+      if (offMesh[agent] && pinned[other]) continue;
       const dx = x[other] - x[agent];
       const dz = z[other] - z[agent];
       const now = dx * dx + dz * dz;
