@@ -74,6 +74,7 @@ const MOODS: ReadonlyMap<string, Mood> = new Map(
     dance: { ...ELATED, faces: [{ smile: 0.9 }, { laugh: 0.6 }, { smile: 0.6, ...RAISED }] },
     sign: { ...TALKING, faces: [INTENT, { shout: 0.4 }, { anger: 0.4 }], talks: 0.5 },
     point: { ...TALKING, faces: [RAISED, { surprise: 0.5 }], talks: 0.4 },
+    fight: { ...RUNNING, faces: [{ anger: 0.6 }, INTENT, { anger: 0.4, stretch: 0.2 }], ebb: 0.7, pants: 0.6 },
     film: { ...RESTING, faces: [PLEASED, INTENT, { smile: 0.5 }] },
     listen: { ...RESTING, faces: [PLEASED, RAISED, INTENT] },
     "sit-texting": TEXTING,

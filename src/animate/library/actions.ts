@@ -1,24 +1,13 @@
 // What people do at a concert, on a march and in a panic.
-import { Vector3 } from "three";
-import { turnAbout, turned, X, Y } from "../../core/math/frames.ts";
 import { type Keys, smoothAt } from "../../core/math/keys.ts";
-import { DEGREE, lerp, smoothstep, wrap } from "../../core/math/scalar.ts";
+import { lerp, smoothstep, wrap } from "../../core/math/scalar.ts";
 import { SIDES } from "../../rig/humanoid.ts";
 import { FLIGHT, WALK } from "./gait-styles.ts";
 import { generateGait } from "./gaits.ts";
 import { handsInFront, partly } from "./idles.ts";
-import { LEFT, type Performance, type Puppet, RIGHT } from "./puppet.ts";
-import { beat, drift, hangArms, STANDING_FEET, standWith } from "./standing.ts";
-import { ankleOver, type Footwork, performFootwork } from "./stepper.ts";
-
-/** Stands on one foot's ball, with the heel raised by those degrees, and all of it that many metres off the floor. */
-function tiptoe(puppet: Puppet, leg: number, degrees: number, lift: number): void {
-  const side = SIDES[leg];
-  const [x, z, toeOut] = STANDING_FEET[leg];
-  const facing = turnAbout(Y, side.sign * toeOut * DEGREE);
-  const tilt = turnAbout(X, degrees * DEGREE);
-  puppet.step(side, turned(ankleOver(tilt), facing).add(new Vector3(side.sign * x, lift, z)), facing, tilt);
-}
+import { LEFT, type Performance, RIGHT } from "./puppet.ts";
+import { beat, drift, hangArms, STANDING_FEET, standWith, tiptoe } from "./standing.ts";
+import { type Footwork, performFootwork } from "./stepper.ts";
 
 export const JUMPS = 8;
 const JUMP_SECONDS = 0.5;
@@ -43,7 +32,8 @@ export const JUMP: Performance = {
     const rise = TIPTOE_METRES + height;
     standWith(puppet, { weight: 0.15 * beat(t, 1), breath: 0, dipMetres: Math.max(0, -rise), twist: 6 * beat(t, 2) });
     puppet.pelvis.y += Math.max(0, rise) - 0.012;
-    for (const leg of [0, 1]) tiptoe(puppet, leg, 26 * smoothstep(-0.035, TIPTOE_METRES, rise), Math.max(0, height));
+    for (const leg of [0, 1])
+      tiptoe(puppet, SIDES[leg], STANDING_FEET[leg], 26 * smoothstep(-0.035, TIPTOE_METRES, rise), Math.max(0, height));
     puppet.look([-5 - 4 * beat(t, JUMPS, 0.45), 7 * beat(t, 1, 0.2), 2 * beat(t, 2)]);
     const pump = 0.5 + 0.5 * beat(t, JUMPS, 0.5);
     puppet.hang(LEFT, 8 + 8 * pump, 14, 25, 75 + 18 * pump);
@@ -61,7 +51,8 @@ export const DANCE: Performance = {
     const weight = 1.5 * Math.tanh(1.6 * beat(t, DANCE_BEATS / 2, 0.25));
     const twist = 13 * beat(t, DANCE_BEATS / 2, 0.18) + 9 * beat(t, 1);
     standWith(puppet, { weight, breath: 0, dipMetres: 0.02 + 0.04 * down, lean: 2 + 3 * down, twist });
-    for (const [leg, { sign }] of SIDES.entries()) tiptoe(puppet, leg, 16 * smoothstep(0.3, 1.4, -sign * weight), 0);
+    for (const [leg, { sign }] of SIDES.entries())
+      tiptoe(puppet, SIDES[leg], STANDING_FEET[leg], 16 * smoothstep(0.3, 1.4, -sign * weight), 0);
     puppet.look([2 + 7 * beat(t, DANCE_BEATS, 0.17), 0.5 * twist + 8 * drift(t, 1, 0.3), -2.5 * weight]);
     const raised = smoothstep(0.35, 0.8, beat(t, 1, 0.6));
     for (const side of SIDES) {

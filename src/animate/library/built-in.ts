@@ -1,6 +1,7 @@
 import { upTo } from "../../core/math/scalar.ts";
 import type { ImportOptions } from "../../shot/schema/motion.ts";
 import * as actions from "./actions.ts";
+import { FIGHT } from "./fight.ts";
 import * as styles from "./gait-styles.ts";
 import { type GaitStyle, generateGait } from "./gaits.ts";
 import * as gestures from "./gestures.ts";
@@ -77,4 +78,6 @@ export const BUILT_IN: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>([
   ["film", exact(actions.FILM)],
   ["phone", exact(gestures.PHONE)],
   ["texting", exact(gestures.TEXTING)],
+  ["lean", exact(gestures.LEAN)],
+  ["fight", { ...exact(FIGHT), options: { travel: false } }],
 ]);

@@ -3,7 +3,7 @@ import { lerp } from "../../core/math/scalar.ts";
 import { SIDES } from "../../rig/humanoid.ts";
 import { holdPhone } from "./idles.ts";
 import { type Performance, RIGHT } from "./puppet.ts";
-import { beat, drift, hangArms, standWith } from "./standing.ts";
+import { beat, drift, hangArms, STANDING_FEET, standWith } from "./standing.ts";
 
 export const CLAP: Performance = {
   seconds: 4,
@@ -137,5 +137,24 @@ export const TEXTING: Performance = {
     standWith(puppet, { weight: 0.75 * Math.tanh(2.5 * beat(t, 1, 0.6)), breath: beat(t, 3), lean: 5 });
     puppet.look([27 + 1.5 * drift(t, 3, 0.3), 2 * drift(t, 2, 0.1), 0]);
     holdPhone(puppet, t);
+  },
+};
+
+/** The palms lie on a rail or counter that is 1.05 m high and 0.3 m ahead, and stay there as the weight shifts. */
+export const LEAN: Performance = {
+  seconds: 14,
+  pose(puppet, t) {
+    const weight = 0.95 * Math.tanh(2.5 * beat(t, 1, 0.2)) + 0.06 * drift(t, 3, 0.4);
+    const glance = 20 * Math.tanh(2 * drift(t, 2, 0.15));
+    standWith(puppet, { weight, breath: beat(t, 4), dipMetres: 0.004, twist: 0.15 * glance });
+    // The hips go back as the trunk goes forward, which keeps the weight over the feet.
+    puppet.pelvis.z -= 0.07;
+    puppet.turn("hips", [9, 0, 0]);
+    puppet.bend([7 + 1.5 * drift(t, 2, 0.6), 0, 0]);
+    puppet.look([4 + 3 * drift(t, 3, 0.3), glance, 1.5 * weight]);
+    for (const [leg, side] of SIDES.entries()) {
+      puppet.stand(side, ...STANDING_FEET[leg]);
+      puppet.holdInWorld(side, [0.235, 1.075, 0.245], [0.5, -0.4, -1], [-0.25, -0.05, 1], [0, -1, 0]);
+    }
   },
 };

@@ -5,6 +5,7 @@ import { clamp, DEGREE, upTo } from "../../core/math/scalar.ts";
 import type { Take } from "../../formats/motion/take.ts";
 import { JOINT, JOINTS, type JointName, PARENTS, SIDES, type Side, USUAL_LEG_METRES } from "../../rig/humanoid.ts";
 import { USUAL_FOOT } from "../import/baking/foot-tracks.ts";
+import { locateAnkle } from "../pose/foot-roll.ts";
 import { rotationOf } from "../retargeting.ts";
 
 export type Triple = readonly [number, number, number];
@@ -41,6 +42,13 @@ function offsetIn(table: Record<string, Triple | undefined>, name: string): Vect
   return offset && new Vector3(name.startsWith("right") ? -offset[0] : offset[0], offset[1], offset[2]);
 }
 const OFFSETS = JOINTS.map((name) => offsetIn({ ...TRUNK, ...LEFT_LIMBS }, name) as Vector3);
+
+/** Where the ankle is, from its footprint. */
+export function ankleOver(tilt: Quaternion): Vector3 {
+  const offset = new Float64Array(3);
+  locateAnkle(offset, 0, Float64Array.from(tilt.toArray()), 0, USUAL_FOOT);
+  return new Vector3().fromArray(offset).multiplyScalar(USUAL_LEG_METRES);
+}
 
 /** Angles and places are given for the left side, and mirrored for the right. Pose the trunk before the limbs. */
 export class Puppet {
@@ -117,9 +125,19 @@ export class Puppet {
   hold(side: Side, wrist: Triple, elbow: Triple, fingers: Triple, palm: Triple): void {
     const chest = this.world(JOINT.upperChest);
     const own = ([x, y, z]: Triple): Vector3 => turned(new Vector3(side.sign * x, y, z), chest);
+    this.poseArm(side, own(wrist).add(this.place(JOINT.upperChest)), own(elbow), own(fingers), own(palm));
+  }
+
+  /** The same in the world, with the wrist measured from the floor, so that the hand stays as the trunk moves. */
+  holdInWorld(side: Side, wrist: Triple, elbow: Triple, fingers: Triple, palm: Triple): void {
+    const own = ([x, y, z]: Triple): Vector3 => new Vector3(side.sign * x, y, z);
+    this.poseArm(side, own(wrist), own(elbow), own(fingers), own(palm));
+  }
+
+  private poseArm(side: Side, wrist: Vector3, elbow: Vector3, fingers: Vector3, palm: Vector3): void {
     const out = X.clone().multiplyScalar(side.sign);
-    this.reach(side.upperArm, out, out.clone().cross(Z), own(wrist).add(this.place(JOINT.upperChest)), own(elbow));
-    this.setWorld(side.hand, aligning(out, Y.clone().negate(), own(fingers), own(palm)));
+    this.reach(side.upperArm, out, out.clone().cross(Z), wrist, elbow);
+    this.setWorld(side.hand, aligning(out, Y.clone().negate(), fingers, palm));
   }
 }
 

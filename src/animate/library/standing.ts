@@ -1,6 +1,9 @@
 // How someone stands: the base of the idles and of every gesture.
-import { SIDES } from "../../rig/humanoid.ts";
-import { type Puppet, STANDING_HEIGHT, type Triple } from "./puppet.ts";
+import { Vector3 } from "three";
+import { turnAbout, turned, X, Y } from "../../core/math/frames.ts";
+import { DEGREE } from "../../core/math/scalar.ts";
+import { SIDES, type Side } from "../../rig/humanoid.ts";
+import { ankleOver, type Puppet, STANDING_HEIGHT, type Triple } from "./puppet.ts";
 
 /** A sine that goes round that many times in a loop. */
 export const beat = (fraction: number, times: number, shift = 0): number =>
@@ -34,6 +37,13 @@ export function standWith(puppet: Puppet, { weight, breath, dipMetres = 0, lean 
   puppet.turn("hips", [lean * 0.3 + 90 * dipMetres, 3 * weight + twist * 0.25, 3.4 * weight]);
   puppet.bend([1 + lean * 0.7 - 0.7 * breath - 40 * dipMetres, twist * 0.75 - 2 * weight, -5 * weight]);
   for (const [leg, side] of SIDES.entries()) puppet.stand(side, ...STANDING_FEET[leg]);
+}
+
+/** Stands on one foot's ball, with the heel raised by those degrees, and all of it that many metres off the floor. */
+export function tiptoe(puppet: Puppet, side: Side, [x, z, toeOut]: Triple, degrees: number, lift: number): void {
+  const facing = turnAbout(Y, side.sign * toeOut * DEGREE);
+  const tilt = turnAbout(X, degrees * DEGREE);
+  puppet.step(side, turned(ankleOver(tilt), facing).add(new Vector3(side.sign * x, lift, z)), facing, tilt);
 }
 
 export function hangArms(puppet: Puppet, fraction: number, weight: number): void {

@@ -7,10 +7,8 @@ import { power } from "../../core/math/power.ts";
 import { clamp, DEGREE, lerp, smoothstep, softMax, upTo, wrap } from "../../core/math/scalar.ts";
 import { memo } from "../../core/memo.ts";
 import { JOINT, SIDES, type Side, USUAL_LEG_METRES } from "../../rig/humanoid.ts";
-import { USUAL_FOOT } from "../import/baking/foot-tracks.ts";
-import { locateAnkle } from "../pose/foot-roll.ts";
 import { type GaitStyle, generateGait } from "./gaits.ts";
-import { type Performance, Puppet } from "./puppet.ts";
+import { ankleOver, type Performance, Puppet } from "./puppet.ts";
 import { hangArms, STANDING_FEET, standWith } from "./standing.ts";
 
 export interface Footwork {
@@ -36,13 +34,6 @@ const PATH_RATE = 120;
 const PUSH_OFF = 0.07;
 const LEAST_LIFT_METRES = 0.028;
 const LONGEST_REACH = 0.995;
-
-/** Where the ankle is, from its footprint. */
-export function ankleOver(tilt: Quaternion): Vector3 {
-  const offset = new Float64Array(3);
-  locateAnkle(offset, 0, Float64Array.from(tilt.toArray()), 0, USUAL_FOOT);
-  return new Vector3().fromArray(offset).multiplyScalar(USUAL_LEG_METRES);
-}
 
 /** One cycle of a steady gait from the left heel's strike, with what its left footprint does. */
 const tabulate = memo((style: GaitStyle) => {
