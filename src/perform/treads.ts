@@ -6,6 +6,7 @@ const LOWEST_RISER_METRES = 0.05;
 const HIGHEST_RISER_METRES = 0.45;
 /** Ground that is steeper than this between two samples is a riser, and no ramp. */
 const STEEPEST_RAMP = 0.75;
+const SHALLOWEST_TREAD_METRES = 0.22;
 /** Risers that are further apart have a landing between them. */
 const DEEPEST_TREAD_METRES = 0.65;
 /** Someone who takes longer over a tread is not climbing, but waiting on the stairs. */
@@ -37,7 +38,7 @@ function stepFrom({ curves }: Trajectory, sample: number): number {
   return Math.sqrt((xs[sample + 1] - xs[sample]) ** 2 + (zs[sample + 1] - zs[sample]) ** 2);
 }
 
-/** A retimed path spreads a riser over a few samples. */
+/** A retimed path spreads a riser over a few samples, and a sprinter's crosses one in each. */
 function findRisers(trajectory: Trajectory): Riser[] {
   const ys = trajectory.curves[CURVE.y];
   const isSteep = (sample: number): boolean =>
@@ -47,7 +48,8 @@ function findRisers(trajectory: Trajectory): Riser[] {
   for (let first = 0; first < ys.length - 1; first++) {
     if (!isSteep(first)) continue;
     let last = first + 1;
-    while (last < Math.min(ys.length - 1, first + 6) && isSteep(last)) last++;
+    const isSameRiser = (): boolean => isSteep(last) && stepFrom(trajectory, last) < SHALLOWEST_TREAD_METRES / 2;
+    while (last < Math.min(ys.length - 1, first + 6) && isSameRiser()) last++;
     const rise = ys[last] - ys[first];
     if (Math.abs(rise) > LOWEST_RISER_METRES && Math.abs(rise) < HIGHEST_RISER_METRES)
       risers.push({ sample: (first + last) / 2, up: rise > 0 });
@@ -109,7 +111,8 @@ export function findStairs(trajectory: Trajectory, firstSample: number): Stairs 
     ].map(secondsAt);
     flights.push({ kind: `${way}stairs`, from: own[0], to: own[own.length - 1] });
     // Where a short landing has room for one foot, it serves both flights.
-    for (const seconds of own) if (!(seconds < treads[treads.length - 1] + 0.1)) treads.push(seconds);
+    const landing = treads.at(-1) ?? Number.NEGATIVE_INFINITY;
+    treads.push(...own.filter((seconds) => seconds >= landing + 0.1));
   }
   return { risers: risers.map(({ sample }) => secondsAt(sample)), treads, flights };
 }

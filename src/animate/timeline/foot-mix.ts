@@ -6,6 +6,7 @@ import { SIDESTEP_RATE } from "./footwork.ts";
 import type { AnimationInstance } from "./instance.ts";
 import { type Play, seekByClock, seekByPhase } from "./play.ts";
 import { mixGaits, mixStands, PlayMix, PURPOSE, TOTAL } from "./play-mix.ts";
+import { STEP, step } from "./step-length.ts";
 
 /** The standing clips' footprint, by `FOOT`. */
 export const standing: Float64Array = new Float64Array(FOOT_CHANNELS);
@@ -27,6 +28,7 @@ const own = new Float64Array(FOOT_CHANNELS);
 /** One play's stance for one foot, and the phase at which it is asked for. */
 const planted = new Float64Array(4);
 const PHASE = 3;
+const hurried = new Float64Array(MOMENT.size);
 const nearby = new Float64Array(MOMENT.size);
 
 /** A cross-fade between two stances becomes a step with each foot in turn. */
@@ -70,7 +72,7 @@ function findPlanted({ clip, start }: Play, leg: number): void {
   for (let k = 0; k < 3; k++) planted[k] = from[k] + (to[k] - from[k]) * (stride - whole);
 }
 
-/** `gaits` has the weights by which the plays show. */
+/** `gaits` has the weights by which the plays show. Call `measureStep` first. */
 export function mixStepping(instance: AnimationInstance, now: Moment, gaits: PlayMix, leg: number): void {
   const { rig } = instance.body.anatomy;
   const { phase } = rig.legs[leg];
@@ -78,15 +80,17 @@ export function mixStepping(instance: AnimationInstance, now: Moment, gaits: Pla
   const transition = gaits.totals[TOTAL.transition];
   const steady = Math.max(LEAST_MOVING, (now[MOMENT.moving] - transition) / (1 - transition + 1e-12));
   const whole = transition + (1 - transition) * steady;
+  hurried[MOMENT.phase] = now[MOMENT.phase] + step[STEP.hurry] * Math.sin(2 * Math.PI * (now[MOMENT.phase] - nearest));
   stepping.fill(0);
   cursor[CURSOR.weight] = 1;
   for (let index = 0; index < gaits.count; index++) {
     const play = gaits.plays[index];
     const { gait } = play.clip;
     const share = (gaits.weights[index] * (gait ? steady : 1)) / whole;
-    seekByPhase(cursor, play, now);
+    seekByPhase(cursor, play, hurried);
     addChannels(own.fill(0), play.clip, footChannel(rig, leg), cursor);
-    planted[PHASE] = own[FOOT.phase] + (gait ? Math.floor(now[MOMENT.phase] / gait.cycles) * gait.cycles : play.start);
+    planted[PHASE] =
+      own[FOOT.phase] + (gait ? Math.floor(hurried[MOMENT.phase] / gait.cycles) * gait.cycles : play.start);
     findPlanted(play, leg);
     own[FOOT.x] -= planted[0];
     own[FOOT.z] -= planted[1];

@@ -12,10 +12,11 @@ import { mixStance, mixStanding, mixStepping, stance, standing, stepping } from 
 import { FOOTING } from "./footing.ts";
 import { type AnimationInstance, samplePathAtPhase } from "./instance.ts";
 import { type PlayMix, TOTAL } from "./play-mix.ts";
-import { climbOf, floorUnderPelvis, footingAt, surveyFootprint, swingHeight } from "./terrain.ts";
+import { climbOf, floorUnderPelvis, footingAt, liftShareOf, surveyFootprint, swingHeight } from "./terrain.ts";
 
 const WIDEST_TURN = { outwards: 42 * DEGREE, inwards: 36 * DEGREE };
 const SWIVEL_EASING = 15 * DEGREE;
+const LOW_LIFT_LEGS = 0.05;
 
 /** What the foot's clock shows now, and what it shows at the footprints behind and ahead. */
 const clock = new Float64Array(MOMENT.size);
@@ -31,7 +32,9 @@ const STRIDE = {
   shift: 4,
   slopeAhead: 5,
   slopeLeft: 6,
-  size: 7,
+  /** How much of the clips' lift above `LOW_LIFT_LEGS` is given up. */
+  lowered: 7,
+  size: 8,
 } as const;
 const stride = new Float64Array(STRIDE.size);
 
@@ -79,6 +82,7 @@ function groundStride(instance: AnimationInstance, now: Moment, leg: number): vo
   surveyFootprint(instance, moves ? behind : now, leg, 0);
   surveyFootprint(instance, moves ? ahead : now, leg, 1);
   stride[STRIDE.height] = swingHeight(leg, progress, stride[STRIDE.metres]);
+  stride[STRIDE.lowered] = 1 - liftShareOf(leg, stride[STRIDE.metres]);
   stride[STRIDE.shift] = footingAt(leg, FOOTING.shift, progress);
   stride[STRIDE.slopeAhead] = footingAt(leg, FOOTING.slopeAhead, progress);
   stride[STRIDE.slopeLeft] = footingAt(leg, FOOTING.slopeLeft, progress);
@@ -97,8 +101,8 @@ function writeFoot(state: Float32Array, at: number, { body }: AnimationInstance,
   const turn = shown[MOMENT.heading] - now[MOMENT.heading];
   const sine = Math.sin(now[MOMENT.heading]);
   const cosine = Math.cos(now[MOMENT.heading]);
-  const swing =
-    stepping[FOOT.lift] * Math.min(1, 0.4 + 0.6 * stretch) + 0.08 * progress * (1 - progress) * (1 - moving);
+  const lifted = stepping[FOOT.lift] - stride[STRIDE.lowered] * Math.max(0, stepping[FOOT.lift] - LOW_LIFT_LEGS);
+  const swing = lifted * Math.min(1, 0.4 + 0.6 * stretch) + 0.08 * progress * (1 - progress) * (1 - moving);
   const lift = standing[FOOT.lift] * (1 - moving) + stride[STRIDE.effort] * swing;
   state[at + STATE_FOOT.footprint] = x * cosine - z * sine + across * Math.cos(turn) + along * Math.sin(turn);
   state[at + STATE_FOOT.footprint + 1] = stride[STRIDE.height] + lift * legMetres - now[MOMENT.y];

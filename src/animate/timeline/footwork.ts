@@ -50,7 +50,9 @@ const CHANGE_OF_STEP = 0.7;
 /** The last steps before a flight are lengthened or shortened to meet it. */
 const APPROACH_CYCLES = 1.5;
 /** A tread that would take less than this much of a cycle is passed over. Only very long legs make a walker do so. */
-const QUICKEST_TREAD = { walking: 0.2, running: 0.33 };
+const QUICKEST_TREAD = 0.2;
+/** A runner would rather take two treads than one this quickly, but takes three only if they must. */
+const QUICKEST_SINGLE_TREAD = 0.36;
 
 /** Side steps are short and quick, since the feet may not cross. This is a factor on their cadence. */
 export const SIDESTEP_RATE = 1.5;
@@ -73,11 +75,14 @@ function quicken(chain: KnotChain, from: number, until: number, direction: Direc
   if (chain.roomTo(until, direction) > 0) chain.add(until, phase + SIDESTEP_RATE * (until - cycles), direction);
 }
 
-/** `origin` is the cycles there. Someone who is on the stairs by then has no approach to make. */
-function addTread(chain: KnotChain, cycles: number, origin: number, running: boolean): void {
+/**
+ * Returns whether the tread takes a foot. `origin` is the cycles there. Someone who is on the stairs by then has no
+ * approach to make.
+ */
+function addTread(chain: KnotChain, cycles: number, origin: number, quickest: number): boolean {
   const direction = cycles < origin ? -1 : 1;
   const room = chain.roomTo(cycles, direction);
-  if (room < QUICKEST_TREAD[running ? "running" : "walking"]) return;
+  if (room < quickest) return false;
   // People shorten their steps to meet a flight more readily than they lengthen them.
   const nearest = Math.round(2 * chain.phaseAt(cycles, direction) + 0.35 * direction) / 2;
   const end = chain.end(direction);
@@ -85,6 +90,7 @@ function addTread(chain: KnotChain, cycles: number, origin: number, running: boo
   const phase = end && room < 1.15 ? Math.round(2 * end.phase + direction) / 2 : nearest;
   if (Math.abs(cycles - origin) > APPROACH_CYCLES) chain.holdUntil(cycles, APPROACH_CYCLES, direction);
   chain.add(cycles, phase, direction);
+  return true;
 }
 
 function insertOf(match: Match, like: Play): Insert {
@@ -140,12 +146,17 @@ export function planFootwork(
   ];
   const chain = new KnotChain();
   const played: Insert[] = [];
+  /** The directions in which the last tread was passed over. */
+  const skipped = new Set<Direction>();
   for (const event of events.sort((a, b) => Math.abs(a.at) - Math.abs(b.at))) {
     const direction = event.at < 0 ? -1 : 1;
     const cycles = cyclesAt(event.at);
     const segment = segmentAt(event.at);
-    if (event.kind === "tread") addTread(chain, cycles, cyclesAt(0), segment.running);
-    else if (!takesPieces(segment)) continue;
+    if (event.kind === "tread") {
+      const quickest = segment.running && !skipped.has(direction) ? QUICKEST_SINGLE_TREAD : QUICKEST_TREAD;
+      if (addTread(chain, cycles, cyclesAt(0), quickest)) skipped.delete(direction);
+      else skipped.add(direction);
+    } else if (!takesPieces(segment)) continue;
     else if (event.kind === "side") quicken(chain, cycles, cyclesAt(event.until), direction);
     else {
       const match = matchTransition({ ...event, cycles, cadence: segment.cadence }, chain, direction, performer);

@@ -41,9 +41,13 @@ const ADJUSTMENT = 0.13;
 const UNSEEN_CYCLES = 0.35;
 const LEAST_ROOM_CYCLES = 0.03;
 /** A stop is played this many cycles late. An early one would lunge for its last footprints, and a late one only slows. */
-const LATE_STOP = 0.1;
+const LATE_STOP = 0.15;
 /** Cycles between the two footfalls of someone who stands. */
 const STANDING_GAP = 0.08;
+
+/** The cycles by which a key moment may miss the path's, for a cost of 1. */
+const missTolerance = (kind: TransitionKind, missed: number): number =>
+  kind !== "stop" ? 0.12 : missed < 0 ? 0.04 : 0.2;
 
 /** The footfalls' moments around the key. Those of someone who stands are kept to where the path is still. */
 function layOut({ cycles, stands }: Footfalls, transition: TimedTransition, stretch: number): number[] {
@@ -123,7 +127,7 @@ function bestOf(
       const fitted = fitToChain(numbered, transition, stretch, chain, direction);
       if (!fitted) continue;
       const chance = CHANCE_COST * Math.min(1, program.vary) * randomAt(own, (piece.id + side) | 0);
-      const cost = unlike + (fitted.missed / 0.12) ** 2 + chance;
+      const cost = unlike + (fitted.missed / missTolerance(kind, fitted.missed)) ** 2 + chance;
       if (cost >= lowest) continue;
       best = { clip: numbered.clip, number: numbered.number, ...fitted, stretch };
       lowest = cost;

@@ -21,7 +21,7 @@ import {
 import { fadeOf, type Play, seekByClock, seekByPhase } from "./play.ts";
 import { mixGaits, mixStands, PlayMix, PURPOSE, TOTAL } from "./play-mix.ts";
 import { strengthAt } from "./program.ts";
-import { fitPelvisToSteps } from "./step-length.ts";
+import { fitPelvisToSteps, measureStep } from "./step-length.ts";
 
 /** The share by which the swing of the arms wanders from stride to stride. */
 const SWING_WANDER = 0.28;
@@ -144,7 +144,7 @@ function resolveOverlays(
 /** Finishes the pelvis from what the clips have added up to. */
 function resolvePelvis(state: Float32Array, at: number, instance: AnimationInstance): void {
   const { anatomy, hipHeight } = instance.body;
-  fitPelvisToSteps(pelvis, instance, now, gaits);
+  fitPelvisToSteps(pelvis, now, gaits);
   state[at + STATE.pelvis] = (pelvis[0] + state[at + STATE.leanLeft]) * anatomy.leg;
   state[at + STATE.pelvis + 1] = state[at + STATE.floor] + ankleHeightOf(anatomy) + pelvis[1] * hipHeight * anatomy.leg;
   state[at + STATE.pelvis + 2] = pelvis[2] * anatomy.leg;
@@ -208,6 +208,7 @@ export function resolveState(
   centre: ArrayLike<number>,
 ): void {
   resolveLayers(state, at, instance, seconds, centre, false);
+  measureStep(instance, now, gaits);
   placeFeet(state, at, instance, now, gaits);
   resolvePelvis(state, at, instance);
 }
@@ -224,5 +225,6 @@ export function resolveWithoutFeet(
   centre: ArrayLike<number>,
 ): void {
   resolveLayers(state, at, instance, seconds, centre, true);
+  measureStep(instance, now, gaits);
   resolvePelvis(state, at, instance);
 }

@@ -7,6 +7,9 @@ import { MOMENT, type Moment } from "../curves.ts";
 import { mixStance, stance } from "./foot-mix.ts";
 import { FOOTING, findFooting } from "./footing.ts";
 import type { AnimationInstance } from "./instance.ts";
+import { STEP, step } from "./step-length.ts";
+
+const TWO_RISERS_METRES = 0.4;
 
 /** The footing behind and ahead of each foot in turn. It grows to hold those of the rig with most legs. */
 let footings = new Float64Array(0);
@@ -39,13 +42,22 @@ export function footingAt(leg: number, field: number, progress: number): number 
 const heightAt = (leg: number, progress: number): number => footingAt(leg, FOOTING.height, progress);
 const descentOf = (leg: number): number => Math.max(0, heightAt(leg, 0) - heightAt(leg, 1));
 
+/** Metres by which a stride goes up or down, beyond what a slope accounts for. */
+const stepRiseOf = (leg: number, strideMetres: number): number =>
+  Math.abs(heightAt(leg, 1) - heightAt(leg, 0) - footingAt(leg, FOOTING.slopeAhead, 0.5) * strideMetres);
+
 /** Over a slope the foot rises evenly. Over steps it rises early and comes down late, to clear their edges. */
 export function swingHeight(leg: number, progress: number, strideMetres: number): number {
   const rise = heightAt(leg, 1) - heightAt(leg, 0);
-  const stepped = smoothstep(0.02, 0.1, Math.abs(rise - footingAt(leg, FOOTING.slopeAhead, 0.5) * strideMetres));
+  const stepped = smoothstep(0.02, 0.1, stepRiseOf(leg, strideMetres));
   const clearing = rise > 0 ? 1 - power(1 - progress, 6) : power(progress, 2.2);
-  return heightAt(leg, lerp(progress, clearing, stepped));
+  // The edges stand out from a longer stride's line by no more than they do from a walker's.
+  return heightAt(leg, lerp(progress, clearing, stepped * Math.min(1, TWO_RISERS_METRES / Math.abs(rise))));
 }
+
+/** The share of its clip's lift that a foot keeps. A runner's heel has no room to fly up on stairs. */
+export const liftShareOf = (leg: number, strideMetres: number): number =>
+  1 - 0.7 * smoothstep(0.02, 0.3, stepRiseOf(leg, strideMetres));
 
 const riseOf = (leg: number): number => Math.max(0, heightAt(leg, 1) - heightAt(leg, 0));
 
@@ -78,7 +90,8 @@ function floorUnderPair(now: Moment, { rig, leg: legMetres }: Anatomy, leg: numb
   const give = 0.21 * Math.min(1.25, Math.max(1, rig.usualLegMetres / legMetres));
   // Going up, the pelvis waits for the push of the lower foot.
   const waits = 0.46 * give * Math.sin(Math.PI * u) ** 2 * Math.min(riseOf(older), riseOf(newer) + riseOf(older) / 2);
-  return lerp(between, through - waits - give * lerp(descentOf(older), descentOf(newer), u), now[MOMENT.moving]);
+  const gives = give * lerp(descentOf(older), descentOf(newer), u);
+  return lerp(between, through - waits * (1 - step[STEP.calm]) - gives, now[MOMENT.moving]);
 }
 
 /** The mean of the ground under each pair of legs. With no legs, it is the height of the agent's place. */
