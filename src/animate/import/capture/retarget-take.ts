@@ -116,8 +116,8 @@ export function retargetTake(take: Take, options: ImportOptions, findings: Findi
     );
   const calibration = calibrate(poses, jointMap, rest);
 
-  findings.up =
-    options.up ?? findUp(poses, jointMap, restFrame && turned(Y, restFrame), take.restIsPlaced, findings.doubts);
+  const standing = rest && restFrame && { pose: rest, up: turned(Y, restFrame), isPlaced: take.restIsPlaced };
+  findings.up = options.up ?? findUp(poses, jointMap, standing, findings.doubts);
   const upright = new Quaternion().setFromUnitVectors(AXES[findings.up], Y);
   const leg = measureLeg(poses, jointMap);
   if (!(leg > 1e-9)) throw fail("Its legs have no length.", "Export it again with its skeleton.");
