@@ -79,8 +79,8 @@ const PIVOTS: Stock[] = [
 ].map(([degrees, steps]) => ({ name: `pivot ${degrees}`, kind: "pivot", footwork: pivot(degrees, steps) }));
 
 const CAREFUL = { ...WALK, stepsAMinute: 100, armSwing: 10, headDown: 8 };
-const CLIMBING = { ...CAREFUL, lean: 5, headDown: 22, armsBack: -2, elbow: 36, hipDrop: 7 };
-const DESCENDING = { ...CAREFUL, lean: 0, headDown: 30, armSwing: 6, armsBack: 1, elbow: 34, hipDrop: 6 };
+const CLIMBING = { ...CAREFUL, lean: 6, headDown: 22, armSwing: 13, armsBack: 3, elbow: 62, hipDrop: 7 };
+const DESCENDING = { ...CAREFUL, lean: 0, headDown: 30, armSwing: 8, armsBack: 4, armsOut: 3, elbow: 58, hipDrop: 6 };
 
 const STRETCHES: Stock[] = [
   // In a crush the arms are kept in, and a little before the body.
@@ -88,8 +88,8 @@ const STRETCHES: Stock[] = [
   { name: "back step", kind: "back", footwork: steady(CAREFUL, 0.6, { drift: 180, roll: [0.35, 0.3] }) },
   { name: "left step", kind: "left", footwork: steady(CAREFUL, 0.35, { drift: 90, roll: [0, 0.2] }) },
   { name: "right step", kind: "right", footwork: steady(CAREFUL, 0.35, { drift: -90, roll: [0, 0.2] }) },
-  { name: "upstairs", kind: "upstairs", footwork: steady(CLIMBING, 0.55, { roll: [0.1, 0.6] }) },
-  { name: "downstairs", kind: "downstairs", footwork: steady(DESCENDING, 0.55, { roll: [0, 0.5] }) },
+  { name: "upstairs", kind: "upstairs", footwork: steady(CLIMBING, 0.55, { roll: [0.1, 0.75] }) },
+  { name: "downstairs", kind: "downstairs", footwork: steady(DESCENDING, 0.55, { roll: [-0.7, 0.75] }) },
 ];
 
 export const BUILT_IN_REPERTOIRE: readonly Stock[] = [...GAITS, ...IDLES, ...TRANSITIONS, ...PIVOTS, ...STRETCHES];

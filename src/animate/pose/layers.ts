@@ -36,7 +36,25 @@ function sampleLayer(
   }
 }
 
-/** Writes the base layers' weighted mean of the rotations from `first` up to `end`, and returns the layer after them. */
+function addBaseLayer(
+  out: Float64Array,
+  state: Float32Array,
+  layer: number,
+  clip: Clip,
+  first: number,
+  end: number,
+): void {
+  sampleLayer(sampled, state, layer, clip, first, end);
+  for (let q = first * 4; q < end * 4; q += 4) {
+    const weight = dot(out, q, sampled, q) < 0 ? -state[layer + LAYER.weight] : state[layer + LAYER.weight];
+    for (let k = q; k < q + 4; k++) out[k] += sampled[k] * weight;
+  }
+}
+
+/**
+ * Writes the base layers' weighted mean of the rotations from `first` up to `end`, and returns the layer after them.
+ * Those with a mask come last, and have weights that sum to 0.
+ */
 function mixBaseLayers(
   out: Float64Array,
   state: Float32Array,
@@ -52,11 +70,10 @@ function mixBaseLayers(
   if (firstWeight !== 1) for (let k = first * 4; k < end * 4; k++) out[k] *= firstWeight;
   layer = nextLayer(state, layer);
   for (; layer < last && state[layer + LAYER.mode] === MODE.base; layer = nextLayer(state, layer)) {
-    sampleLayer(sampled, state, layer, clips[state[layer + LAYER.clip]], first, end);
-    for (let q = first * 4; q < end * 4; q += 4) {
-      const weight = dot(out, q, sampled, q) < 0 ? -state[layer + LAYER.weight] : state[layer + LAYER.weight];
-      for (let k = q; k < q + 4; k++) out[k] += sampled[k] * weight;
-    }
+    const clip = clips[state[layer + LAYER.clip]];
+    if (state[layer + LAYER.maskLength] === 0) addBaseLayer(out, state, layer, clip, first, end);
+    for (let range = layer + LAYER.mask; range < nextLayer(state, layer); range += 2)
+      addBaseLayer(out, state, layer, clip, Math.max(first, state[range] | 0), Math.min(end, state[range + 1] | 0));
   }
   for (let q = first * 4; q < end * 4; q += 4) normalise(out, q);
   return layer;

@@ -16,6 +16,8 @@ import { climbOf, floorUnderPelvis, footingAt, liftShareOf, surveyFootprint, swi
 
 const WIDEST_TURN = { outwards: 42 * DEGREE, inwards: 36 * DEGREE };
 const SWIVEL_EASING = 15 * DEGREE;
+/** For each radian of a lean into a climb. */
+const HIPS_BACK_LEGS = 0.8;
 const LOW_LIFT_LEGS = 0.05;
 
 /** What the foot's clock shows now, and what it shows at the footprints behind and ahead. */
@@ -160,6 +162,9 @@ export function placeFeet(
     state[footStart(at, leg) + STATE_FOOT.turn] *= 1 - 0.85 * gaits.totals[TOTAL.transition];
   }
   state[at + STATE.floor] = (ground.level ? 0 : floorUnderPelvis(now, anatomy)) - now[MOMENT.y];
-  if (!ground.level)
-    state[at + STATE.leanForward] += Math.min(0.15, 0.25 * climbOf(now, anatomy.rig)) * now[MOMENT.moving];
+  if (ground.level) return;
+  // A climber's hips stay back as the trunk goes forward, so each foot is put down ahead of them.
+  const lean = Math.min(0.15, 0.25 * climbOf(now, anatomy.rig)) * now[MOMENT.moving];
+  state[at + STATE.leanForward] += lean;
+  state[at + STATE.pelvis + 2] = -HIPS_BACK_LEGS * lean * anatomy.leg;
 }

@@ -56,7 +56,7 @@ export class Medley {
 
   private startOf(turn: number): number {
     const chance = randomAt(childAddress(this.address, turn), "when");
-    const pairs = (turn >> 1) - this.lead + (turn & 1 ? lerp(0.42, 0.6, chance) : 0.2 * chance);
+    const pairs = (turn >> 1) - this.lead + (turn & 1 ? lerp(0.34, 0.48, chance) : 0.2 * chance);
     return clearOfTransitions(pairs * this.pairSeconds, this.transitions);
   }
 

@@ -2,6 +2,7 @@ import { clamp, lerp } from "../../core/math/scalar.ts";
 import { weakMemo } from "../../core/memo.ts";
 import { noiseAt } from "../../core/random.ts";
 import { ankleHeightOf } from "../../rig/anatomy.ts";
+import { maskOf } from "../../rig/masks.ts";
 import type { Mask, Rig } from "../../rig/rig.ts";
 import { addChannels, CURSOR, pelvisChannel } from "../clip.ts";
 import { MOMENT } from "../curves.ts";
@@ -10,6 +11,7 @@ import { footStart, LAYER, layersEnd, longestState, MAX_LAYERS, MODE, STATE } fr
 import { ALLOWED, addLean, addLife, NEARBY_SECONDS } from "./bearing.ts";
 import { placeFeet } from "./footprints.ts";
 import { SIDESTEP_RATE } from "./footwork.ts";
+import { Blend, blendAcrossCuts } from "./inertia.ts";
 import {
   type AnimationInstance,
   MAX_SEGMENTS,
@@ -25,19 +27,25 @@ import { fitPelvisToSteps, measureStep } from "./step-length.ts";
 
 /** The share by which the swing of the arms wanders from stride to stride. */
 const SWING_WANDER = 0.28;
+/** A lighter layer would show in no picture. */
+const LEAST_WEIGHT = 1e-5;
 const NO_MASK: Mask = [];
 const ORIGIN = [0, 0, 0];
 
 const now = new Float64Array(MOMENT.size);
 const before = new Float64Array(MOMENT.size);
 const after = new Float64Array(MOMENT.size);
+const played = new Float64Array(MOMENT.size);
 const shares = new Float64Array(MAX_SEGMENTS);
 const cursor = new Float64Array(CURSOR.size);
+/** A factor on the swing of the arms in this stride. */
+const swing = new Float64Array(1);
 const pelvis = new Float64Array(3);
 const ownPelvis = new Float64Array(3);
 const allowed = new Float64Array(ALLOWED.size);
 const stands = new PlayMix();
 const gaits = new PlayMix();
+const blend = new Blend();
 
 /** Adds the play, as the cursor has it. */
 function addLayer(state: Float32Array, at: number, play: Play, mode: number, mask: Mask): void {
@@ -52,7 +60,7 @@ function addLayer(state: Float32Array, at: number, play: Play, mode: number, mas
   state[layer + LAYER.mode] = mode;
   state[layer + LAYER.maskLength] = mask.length;
   for (let k = 0; k < mask.length; k++) state[layer + LAYER.mask + k] = mask[k];
-  if (mode !== MODE.base) return;
+  if (mode !== MODE.base || mask !== NO_MASK) return;
   const { shift } = play;
   const weight = cursor[CURSOR.weight];
   addChannels(ownPelvis.fill(0), play.clip, pelvisChannel(play.clip.rig), cursor);
@@ -83,6 +91,9 @@ function resolveStands(state: Float32Array, at: number, instance: AnimationInsta
   pelvis[0] += stands.totals[TOTAL.sway] * (1 - now[MOMENT.moving]);
 }
 
+const stretchOf = ({ clip: { gait }, tempo }: Play): number => (gait ? now[MOMENT.stride] / gait.stride : tempo);
+const amplitudeOf = (play: Play): number => play.amplitude * swing[0] * clamp(stretchOf(play), 0.4, 1.25);
+
 /**
  * Lists the gaits and transitions, and finds by how much their strides are stretched to fit the speed. A transition
  * shows whatever the speed is, so it adds to the moment's `moving`.
@@ -102,19 +113,32 @@ function resolveGaits(state: Float32Array, at: number, instance: AnimationInstan
   const speed = ground.level ? now[MOMENT.effort] : covered / (2 * NEARBY_SECONDS);
   const quickening = lerp(1, SIDESTEP_RATE, gaits.totals[TOTAL.sideways]);
   now[MOMENT.stride] = speed / (quickening * cyclesASecond * body.anatomy.leg);
-  const swing = 1 + SWING_WANDER * unevenness * noiseAt(noise + 6, now[MOMENT.cycles] / 1.7);
+  swing[0] = 1 + SWING_WANDER * unevenness * noiseAt(noise + 6, now[MOMENT.cycles] / 1.7);
   for (let index = 0; index < gaits.count; index++) {
     const play = gaits.plays[index];
-    const { gait } = play.clip;
-    const stretch = gait ? now[MOMENT.stride] / gait.stride : play.tempo;
-    now[MOMENT.stretch] += gaits.weights[index] * stretch;
+    now[MOMENT.stretch] += gaits.weights[index] * stretchOf(play);
     seekByPhase(cursor, play, now);
-    cursor[CURSOR.weight] = free * gaits.weights[index] * (gait ? moving : 1);
-    cursor[CURSOR.amplitude] = play.amplitude * swing * clamp(stretch, 0.4, 1.25);
+    cursor[CURSOR.weight] = free * gaits.weights[index] * (play.clip.gait ? moving : 1);
+    cursor[CURSOR.amplitude] = amplitudeOf(play);
     addLayer(state, at, play, MODE.base, NO_MASK);
   }
   now[MOMENT.moving] = free * (1 - (1 - gaits.totals[TOTAL.transition]) * (1 - moving));
   allowed[ALLOWED.lean] = free * (1 - gaits.totals[TOTAL.transition]);
+}
+
+const upperBodyOf = weakMemo((rig: Rig) => maskOf(rig, ["upperBody"]));
+
+/** Lists the layers that make the cuts between pieces inertial. */
+function resolveCuts(state: Float32Array, at: number, { body }: AnimationInstance): void {
+  for (let index = 0; index < blend.count; index++) {
+    const play = blend.plays[index];
+    played[MOMENT.phase] = blend.phases[index];
+    seekByPhase(cursor, play, played);
+    cursor[CURSOR.weight] = now[MOMENT.moving] * blend.weights[index];
+    cursor[CURSOR.amplitude] = amplitudeOf(play);
+    if (Math.abs(cursor[CURSOR.weight]) > LEAST_WEIGHT)
+      addLayer(state, at, play, MODE.base, upperBodyOf(body.anatomy.rig));
+  }
 }
 
 /** Lists the standing clips that a mover carries above their legs, and then the timeline's own layers. */
@@ -147,7 +171,7 @@ function resolvePelvis(state: Float32Array, at: number, instance: AnimationInsta
   fitPelvisToSteps(pelvis, now, gaits);
   state[at + STATE.pelvis] = (pelvis[0] + state[at + STATE.leanLeft]) * anatomy.leg;
   state[at + STATE.pelvis + 1] = state[at + STATE.floor] + ankleHeightOf(anatomy) + pelvis[1] * hipHeight * anatomy.leg;
-  state[at + STATE.pelvis + 2] = pelvis[2] * anatomy.leg;
+  state[at + STATE.pelvis + 2] += pelvis[2] * anatomy.leg;
 }
 
 /** Writes all of a state but its feet and pelvis, which is enough for `mixLayers`. */
@@ -171,6 +195,7 @@ function resolveLayers(
   state[at + STATE.heading] = now[MOMENT.heading];
   pelvis.fill(0);
   allowed.fill(0);
+  blend.count = 0;
   const first = weighSegments(shares, instance, now, WHOLE_BODY);
   if (timeline.moves) {
     samplePhase(now, instance);
@@ -179,10 +204,12 @@ function resolveLayers(
     curves.read(before, agent);
     curves.read(after, agent);
     mixGaits(gaits, instance, now, rough ? PURPOSE.rough : PURPOSE.pose);
+    if (!rough) blendAcrossCuts(blend, instance, now, gaits);
     resolveGaits(state, at, instance, first);
     addLean(state, at, before, now, after, allowed);
   }
   resolveStands(state, at, instance, rough);
+  resolveCuts(state, at, instance);
   if (!rough) addLife(state, at, instance, now, allowed, pelvis);
   resolveOverlays(state, at, instance, first);
 }

@@ -75,7 +75,7 @@ function measureCalm({ timeline: { footwork } }: AnimationInstance, now: Moment)
   warp(behind, MOMENT.cycles, MOMENT.phase, footwork.cycles, footwork.phases);
   warp(ahead, MOMENT.cycles, MOMENT.phase, footwork.cycles, footwork.phases);
   const slowness = Math.min(1, ahead[MOMENT.cycles] - behind[MOMENT.cycles]);
-  step[STEP.calm] = (1 - slowness ** 4) * smoothstep(1.9, 2.5, now[MOMENT.effort]);
+  step[STEP.calm] = (1 - power(slowness, 4)) * smoothstep(1.9, 2.5, now[MOMENT.effort]);
 }
 
 /** The middle of the bounce is midway to where the pelvis is half a step on. A gait's surge is about 0. */
@@ -100,7 +100,8 @@ export function measureStep(instance: AnimationInstance, now: Moment, gaits: Pla
   step.fill(0);
   if (now[MOMENT.moving] === 0) return;
   step[STEP.stretch] = step[STEP.hurry] = now[MOMENT.stretch];
-  const mayBeOnStairs = instance.timeline.footwork.phases.length > 0 && !instance.ground.level;
+  // Whether it ever meets a stair is not asked, since only a longer cut may know of that.
+  const mayBeOnStairs = !instance.ground.level;
   if (gaits.totals[TOTAL.transition] > 0 || mayBeOnStairs) measureOnPath(instance, now, gaits);
   if (mayBeOnStairs) measureCalm(instance, now);
   const cycles = lerp(HURRY.walking, HURRY.running, smoothstep(2.1, 2.8, now[MOMENT.effort]));

@@ -51,8 +51,10 @@ export function swingHeight(leg: number, progress: number, strideMetres: number)
   const rise = heightAt(leg, 1) - heightAt(leg, 0);
   const stepped = smoothstep(0.02, 0.1, stepRiseOf(leg, strideMetres));
   const clearing = rise > 0 ? 1 - power(1 - progress, 6) : power(progress, 2.2);
-  // The edges stand out from a longer stride's line by no more than they do from a walker's.
-  return heightAt(leg, lerp(progress, clearing, stepped * Math.min(1, TWO_RISERS_METRES / Math.abs(rise))));
+  // A flight's edges stand out from a runner's stride by no more than they do from a walker's. A sheer drop's does.
+  const sheer = smoothstep(0.9, 1.4, Math.abs(rise) / (strideMetres + 1e-9));
+  const share = lerp(Math.min(1, TWO_RISERS_METRES / Math.abs(rise)), 1, sheer);
+  return heightAt(leg, lerp(progress, clearing, stepped * share));
 }
 
 /** The share of its clip's lift that a foot keeps. A runner's heel has no room to fly up on stairs. */

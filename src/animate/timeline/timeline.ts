@@ -54,6 +54,8 @@ export interface Timeline {
   /** Whether any of its clips carries the agent. */
   readonly carries: boolean;
   readonly footwork: Footwork;
+  /** Whether it goes between several strides of one gait. */
+  readonly changesStride: boolean;
   /** For someone who marches: the gait that keeps the beat. The beat then times all their steps, and not the path. */
   readonly march: Play | undefined;
   /** The edits of time, which all that is not in a clip follows too. */
@@ -161,6 +163,7 @@ export function bakeTimeline(performer: Performer, stepping: Stepping | undefine
     })),
     moves: Boolean(stepping),
     footwork: stepping && !march ? planFootwork(stepping.manoeuvres, segments, performer) : NO_FOOTWORK,
+    changesStride: segments.some(({ strides }) => strides.length > 1),
     carries: cues.some(({ carries }) => carries),
     march,
     retimes: cues[0].retimes,
