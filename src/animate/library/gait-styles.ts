@@ -45,6 +45,7 @@ export const BRISK: GaitStyle = {
   armSwing: 20,
   armsBack: 7,
   elbow: 34,
+  armsOut: 3.5,
   elbowSwing: 16,
   toeOut: 5,
 };
@@ -81,7 +82,7 @@ export const SWAYING: GaitStyle = {
   legsIn: 2.2,
   toeOut: 3,
   headDown: 0,
-  armsOut: -1,
+  armsOut: 2,
 };
 /** Wide steps, with the swing in the shoulders. */
 export const SWAGGER: GaitStyle = {

@@ -217,7 +217,7 @@ export function generateGait(style: GaitStyle): Performance {
         puppet.hang(
           side,
           style.armSwing * swing - style.armsBack,
-          (running ? 13 : 8) + style.armsOut - swing,
+          (running ? 13 : 9) + style.armsOut - swing,
           (running ? 22 : 9) + 3 * swing,
           elbow,
         );
