@@ -42,7 +42,7 @@ function buildProgram(
     motion: crowd.motion === undefined ? undefined : crowdOf(agent.id),
     beat: crowd.beat === undefined ? undefined : beatSpecOf(beatOf(crowd.beat), clock),
     seat: rises ? undefined : seat,
-    sittings: maySit ? [] : undefined,
+    bagless: maySit || undefined,
     vary: crowd.vary,
     filters: crowd.filters,
     overrides: [],

@@ -164,8 +164,7 @@ export function planMotion(input: SimulationInput, spawn: Spawn, scene: SceneCon
       ? { travels: input.travels, legMetres: input.legs[spawn.id], nextClip }
       : undefined,
     rises,
-    maySit:
-      rises || usesSeats(input, crowd) || spawn.frozen?.history?.deeds?.some(({ kind }) => kind === "seat") === true,
+    maySit: rises || usesSeats(input, crowd),
     pairs: input.pairs,
     clipSpeed: input.clipSpeeds[spawn.id],
     firings: timedFirings(crowd.triggers, address, spawn, input),

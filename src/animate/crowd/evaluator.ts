@@ -65,9 +65,9 @@ export class CrowdEvaluator {
   }
 
   featuresOf(batch: AgentBatch, agent: number): Features {
-    const { recast, seat, sittings } = batch.programOf(agent);
+    const { recast, seat, bagless } = batch.programOf(agent);
     const drawn = featuresOf(this.assets, this.source.seed, batch.ids[agent], batch.characterOf(agent), recast);
-    return seat || sittings ? withoutLuggage(drawn) : drawn;
+    return seat || bagless ? withoutLuggage(drawn) : drawn;
   }
 
   personOf(features: Features): Person {

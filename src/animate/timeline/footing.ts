@@ -1,5 +1,5 @@
 import type { FootShape } from "../../rig/anatomy.ts";
-import { DEEPEST_STEP_METRES, type Ground } from "../../scene/ground.ts";
+import type { Ground } from "../../scene/ground.ts";
 
 /** How a foot that is put down somewhere meets the ground. */
 export const FOOTING = { height: 0, shift: 1, slopeAhead: 2, slopeLeft: 3, size: 4 } as const;
@@ -14,7 +14,8 @@ const BALL_METRES = 0.015;
 /**
  * Finds the ground under a footprint. A foot that would straddle the edge of a step is moved ahead or back, by the
  * least that puts its ankle and toes on one surface. The heel may overhang, as it does on real stairs, and so may
- * the toes of a foot that is too long for the tread. A foot that finds no floor, over the edge of a deck, stays at the height of the agent's place, which is `near`.
+ * the toes of a foot that is too long for the tread. A foot that finds no floor within `deepestStep` of the
+ * height of the agent's place, which is `near`, stays at that height.
  */
 export function findFooting(
   out: Float64Array,
@@ -25,6 +26,7 @@ export function findFooting(
   near: number,
   z: number,
   yaw: number,
+  deepestStep: number,
 ): void {
   const sine = Math.sin(yaw);
   const cosine = Math.cos(yaw);
@@ -41,7 +43,7 @@ export function findFooting(
     const middle = ground.heightAt(ankleX + 0.5 * reach * sine, ankleZ + 0.5 * reach * cosine, near);
     const heel = ground.heightAt(ankleX + foot.heelZ * sine, ankleZ + foot.heelZ * cosine, near);
     const even =
-      Math.abs(ankle - near) < DEEPEST_STEP_METRES &&
+      Math.abs(ankle - near) < deepestStep &&
       Math.abs(slope) < STEEPEST &&
       (reach === foot.tipZ || ground.heightAt(ankleX + foot.tipZ * sine, ankleZ + foot.tipZ * cosine, near) < tip) &&
       Math.abs(middle - (ankle + tip) / 2) < UNEVEN_METRES &&
@@ -49,7 +51,7 @@ export function findFooting(
     if (!even && !lastResort) continue;
     const highest = Math.max(ankle, tip, heel);
     const across = (ground.heightAt(ankleX + 0.03 * cosine, ankleZ - 0.03 * sine, near) - ankle) / 0.03;
-    out[at + FOOTING.height] = even ? ankle : Math.abs(highest - near) < DEEPEST_STEP_METRES ? highest : near;
+    out[at + FOOTING.height] = even ? ankle : Math.abs(highest - near) < deepestStep ? highest : near;
     out[at + FOOTING.shift] = shift;
     out[at + FOOTING.slopeAhead] = even ? slope : 0;
     out[at + FOOTING.slopeLeft] = even && Math.abs(across) < STEEPEST ? across : 0;

@@ -79,11 +79,12 @@ function keepOutOfCarries(moment: Moment, instance: AnimationInstance, near: Mom
   for (let index = 1; index < segments.length; index++) {
     const { start, fade, stand } = segments[index];
     const wasCarried = segments[index - 1].stand.cue.carries;
-    if (stand.cue.carries && !wasCarried && near[MOMENT.seconds] < start + fade) {
+    // The path is read only near this moment, since no more of it may be loaded.
+    if (stand.cue.carries && !wasCarried && near[MOMENT.seconds] < start + fade && moment[MOMENT.seconds] > start) {
       const latest = start + fade * movingAt(start - CLEAR_OF_CARRY_SECONDS, instance);
       moment[MOMENT.seconds] = Math.min(moment[MOMENT.seconds], latest);
     }
-    if (!stand.cue.carries && wasCarried && near[MOMENT.seconds] > start) {
+    if (!stand.cue.carries && wasCarried && near[MOMENT.seconds] > start && moment[MOMENT.seconds] < start + fade) {
       const earliest = start + fade * (1 - movingAt(start + fade + CLEAR_OF_CARRY_SECONDS, instance) / 2);
       moment[MOMENT.seconds] = Math.max(moment[MOMENT.seconds], earliest);
     }

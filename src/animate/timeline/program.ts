@@ -110,8 +110,10 @@ export interface Program {
   readonly beat?: BeatSpec;
   /** For someone on a seat, to which every pose is fitted. */
   readonly seat?: Seat;
-  /** For someone who may sit down and get up: the times that they do. */
+  /** For someone who sits down or gets up: the times that they do. */
   readonly sittings?: readonly TimedSeat[];
+  /** Set for someone who may take a seat at any time, and so carries no bag. */
+  readonly bagless?: true;
   /** From edits: changes to the person who plays it. */
   readonly recast?: Recast;
   /** Only where the shot directs the face. */

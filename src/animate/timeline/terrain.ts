@@ -1,15 +1,19 @@
 // Feet and pelvis over a set's ground. Each foot is always between two footprints: one behind and one ahead.
+
 import { power } from "../../core/math/power.ts";
 import { cubic, lerp, smoothstep, wrap } from "../../core/math/scalar.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
 import type { Rig } from "../../rig/rig.ts";
-import { MOMENT, type Moment } from "../curves.ts";
+import { DEEPEST_STEP_METRES } from "../../scene/ground.ts";
+import { CURVE, MOMENT, type Moment } from "../curves.ts";
 import { mixStance, stance } from "./foot-mix.ts";
 import { FOOTING, findFooting } from "./footing.ts";
 import type { AnimationInstance } from "./instance.ts";
 import { STEP, step } from "./step-length.ts";
 
+const RISER_METRES = 0.24;
 const TWO_RISERS_METRES = 0.4;
+const STEP_SECONDS = 0.6;
 
 /** The footing behind and ahead of each foot in turn. It grows to hold those of the rig with most legs. */
 let footings = new Float64Array(0);
@@ -22,16 +26,23 @@ export function surveyFootprint(instance: AnimationInstance, clock: Moment, leg:
   const heading = clock[MOMENT.heading];
   const x = clock[MOMENT.x] + stance[0] * Math.cos(heading) + stance[1] * Math.sin(heading);
   const z = clock[MOMENT.z] - stance[0] * Math.sin(heading) + stance[1] * Math.cos(heading);
-  findFooting(
-    footings,
-    (2 * leg + end) * FOOTING.size,
-    instance.ground,
-    legs[leg].foot,
-    x,
-    clock[MOMENT.y],
-    z,
-    heading + stance[2],
-  );
+  const { ground } = instance;
+  const at = (2 * leg + end) * FOOTING.size;
+  const y = clock[MOMENT.y];
+  findFooting(footings, at, ground, legs[leg].foot, x, y, z, heading + stance[2], DEEPEST_STEP_METRES);
+  if (
+    Math.abs(footings[at + FOOTING.height] - y) > RISER_METRES &&
+    !isOnTheWay(instance, clock, footings[at + FOOTING.height])
+  )
+    findFooting(footings, at, ground, legs[leg].foot, x, y, z, heading + stance[2], RISER_METRES);
+}
+
+/** Whether the agent's path goes towards that height, or comes from it. Nobody steps onto a bench that they only pass. */
+function isOnTheWay({ curves, agent }: AnimationInstance, clock: Moment, height: number): boolean {
+  const side = Math.sign(height - clock[MOMENT.y]);
+  for (let offset = -STEP_SECONDS; offset <= STEP_SECONDS; offset += 2 * STEP_SECONDS)
+    if (side * (curves.valueAt(agent, CURVE.y, clock[MOMENT.seconds] + offset) - clock[MOMENT.y]) > 0.03) return true;
+  return false;
 }
 
 /** One field of the foot's footing, that far from the footprint behind to the one ahead. */

@@ -59,7 +59,7 @@ function withDeeds(program: Program, deeds: readonly Deed[], { rises }: MotionPl
       ...deeds.flatMap((deed) => (deed.kind === "play" ? cueOfDeed(deed) : [])),
     ],
     filters: [...looks, ...program.filters],
-    sittings: program.sittings && seats.map(({ kind, ...sitting }) => sitting),
+    sittings: seats.length > 0 ? seats.map(({ kind, ...sitting }) => sitting) : undefined,
   };
 }
 

@@ -1,4 +1,5 @@
 // Moves the agents that a clip is carrying. Steering leaves them alone meanwhile, and the others make way for them.
+
 import { SAMPLES_A_SECOND } from "../../animate/curves.ts";
 import { DEFAULT_FADE_SECONDS, isLayer } from "../../animate/timeline/program.ts";
 import { type Placing, placingAt, seenFrom } from "../../animate/travel.ts";
@@ -8,6 +9,7 @@ import type { History } from "../behaviour/history.ts";
 import { visitAddress } from "../behaviour/visits.ts";
 import { type Carrier, playbackOf, type Travel, travelKey } from "../carrying.ts";
 import { chooseTimelineClip, chooseTriggerClip } from "../choices.ts";
+import { Perches } from "./perches.ts";
 import { AGENT_STATUS, STEP_SECONDS, type World } from "./world.ts";
 
 /** A clip on an agent's whole body. */
@@ -36,12 +38,20 @@ export class Carried {
   private readonly carriable: readonly number[];
   private readonly rides = new Map<number, Ride>();
 
+  private readonly perches: Perches;
+
   constructor(private readonly world: World) {
+    this.perches = new Perches(world);
     this.carriable = world.direction > 0 ? world.plans.flatMap(({ carrier }, agent) => (carrier ? agent : [])) : [];
   }
 
   has(agent: number): boolean {
     return this.rides.size > 0 && this.rides.has(agent);
+  }
+
+  /** Whether it is sitting on a ledge, or getting off one. */
+  isPerched(agent: number): boolean {
+    return this.perches.has(agent);
   }
 
   /** Whether it is carried by a clip other than its state's. */
@@ -96,6 +106,7 @@ export class Carried {
       if (!playing || !travel || (travel.endsUpright && hasPlayed(playing))) rides.delete(agent);
       else if (rides.get(agent)?.start !== playing.start) rides.set(agent, this.beginRide(agent, playing, travel));
       if (rides.has(agent)) world.rest(agent);
+      else if (world.state[agent] === AGENT_STATUS.walking) this.perches.leave(agent);
       if (wasCarried || rides.has(agent)) world.pinned[agent] = Number(rides.has(agent));
     }
   }
@@ -113,7 +124,8 @@ export class Carried {
   }
 
   private beginRide(agent: number, playing: Playing, travel: Travel): Ride {
-    const { vx, vz } = this.world;
+    const { vx, vz, plans } = this.world;
+    this.perches.noteRide(agent, travel, (plans[agent].carrier as Carrier).legMetres);
     const [x, z] = this.velocityOf(agent, { travel, start: playing.start });
     // Someone who stands has nothing to lose, and goes just as the clip does.
     const moves = smoothstep(0.1, 0.5, this.world.speed(agent));
@@ -141,7 +153,7 @@ export class Carried {
       if (!ride.travel.endsUpright && this.isBlocked(agent)) vx[agent] = vz[agent] = 0;
       x[agent] += vx[agent] * STEP_SECONDS;
       z[agent] += vz[agent] * STEP_SECONDS;
-      y[agent] = scene.ground.heightAt(x[agent], z[agent], y[agent]);
+      if (!this.perches.has(agent)) y[agent] = scene.ground.heightAt(x[agent], z[agent], y[agent]);
       heading[agent] += turn;
     }
   }

@@ -125,7 +125,12 @@ export class Simulator {
     const { scene } = world;
     for (const agent of steered) if (!this.isEngaged(agent)) goals.ensureGoal(agent);
     for (const agent of steered) {
-      if (!scene.ground.level && !world.offMesh[agent] && (world.step === 0 || world.speed(agent) > 0))
+      if (
+        !scene.ground.level &&
+        !world.offMesh[agent] &&
+        !this.carried.isPerched(agent) &&
+        (world.step === 0 || world.speed(agent) > 0)
+      )
         sampleGround(world, agent, goals.isComfortable(agent));
       if (!this.isEngaged(agent)) goals.act(agent);
       if (scene.navigator && !world.shuffling[agent]) brakeForWalls(world, agent);

@@ -32,8 +32,8 @@ test("freezing keeps states and seats with the paths, and newcomers wait for a s
     expect(after.byId[id].visits.filter(early).map(({ state, start }) => [state, start])).toEqual(
       visits.map(({ state, start }) => [state, start]),
     );
-    expect(after.byId[id].program.sittings.filter(early).map(({ start }) => start)).toEqual(
-      program.sittings.map(({ start }) => start),
+    expect(after.byId[id].program.sittings?.filter(early).map(({ start }) => start)).toEqual(
+      program.sittings?.map(({ start }) => start),
     );
     for (let sample = 0; sample < 480; sample++)
       expect(apart(after.byId[id], after.byId["b/0"], sample)).toBeGreaterThan(0.3);
@@ -66,6 +66,19 @@ test("why lists the states with their causes, and the plan draws them", async ()
   );
   await crowdfarm(["plan", file, "-o", "plan.svg", "--agents", "a/0"], { cwd: folder });
   expect(readFileSync(join(folder, "plan.svg"), "utf8")).toMatch(/<title>\d+ leave: rest had lasted its time<\/title>/);
+});
+
+test("someone who plays sit-down on arriving at a bench turns first, and sits on it with their feet on the floor", async () => {
+  const folder = scratch();
+  const { set } = await cafe(folder);
+  const triggers = [{ when: { arrive: true }, play: "sit-down" }];
+  const crowds = { a: { place: { points: [[-5, -2]] }, move: { seek: [-2, -4] }, face: 0, triggers } };
+  const { at } = await rehearse({ set, crowds, frames: "1001-1240" }, { folder });
+  const { joints, heading, place } = await at("a/0", 9.5);
+  expect([Math.cos(heading), place.y]).toEqual([expect.closeTo(1, 2), expect.closeTo(0, 2)]);
+  expect(joints.leftUpperLeg.y).toBeCloseTo(0.53, 1);
+  expect(joints.hips.z).toBeLessThan(-3.8);
+  expect(Math.max(joints.leftToes.y, joints.rightToes.y)).toBeLessThan(0.08);
 });
 
 test("a body walks up to a bench with its feet on the floor, and sits on it without a jump", async () => {
