@@ -6,7 +6,8 @@ import type { Sex } from "./kit/body/targets.ts";
 /**
  * | Key | Value |
  * |---|---|
- * | `type` | A row of `SOURCES`: `human`, `robot`, or `own:HASH` for a user's rigged model |
+ * | `type` | A row of `SOURCES`: `human`, `robot`, `own:HASH` for a user's rigged model, or `vehicle:` and a kind or a hash |
+ * | `design`, `color` | A vehicle's: one of `DESIGNS`, and `#rrggbb` |
  * | `sex`, `age`, `height`, `bmi` | Always there. Numbers are decimal text |
  * | `muscle`, and each of `PROPORTIONS` | -1 to 1 |
  * | `group`, `head` | Names from the tables. Only a `head` of `own:HASH` is a part |

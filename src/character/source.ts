@@ -2,7 +2,7 @@
 // Sources run in Node and in the page, so they import nothing from Node, and get baked data only through `AssetLookup`.
 import type { Address } from "../core/random.ts";
 import type { Anatomy } from "../rig/anatomy.ts";
-import type { Physique } from "./casting/stature.ts";
+import type { CharacterTemplate } from "./casting/template.ts";
 import type { Features, Stature } from "./features.ts";
 import type { PersonMesh } from "./mesh.ts";
 import type { BaseRecipe, BodyType } from "./recipe.ts";
@@ -41,7 +41,7 @@ export interface CharacterSource<Recipe extends BaseRecipe = BaseRecipe, Shape =
   readonly heightMetres?: number;
 
   /** For a kind that has one size: the features besides stature that tell one agent from another. */
-  sampleVariation?(physique: Physique, seed: Address): Features;
+  sampleVariation?(template: CharacterTemplate, seed: Address, type: BodyType): Features;
   /** Reads the strings. `type` and `stature` are those that have been read already. */
   parse(features: Features, type: BodyType, stature: Stature): Recipe;
   /** A few words for a library's list. By default they are the kind's name. */

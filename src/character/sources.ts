@@ -7,12 +7,14 @@ import type { CharacterSource } from "./source.ts";
 import { HUMAN } from "./sources/human.ts";
 import { USER_MODEL } from "./sources/model.ts";
 import { ROBOT } from "./sources/robot.ts";
+import { VEHICLE } from "./sources/vehicle.ts";
 
 /** Each by the name that the `type` feature gives it. Libraries store these names. */
 export const SOURCES = {
   human: HUMAN,
   robot: ROBOT,
   own: USER_MODEL,
+  vehicle: VEHICLE,
 } satisfies Record<string, CharacterSource>;
 
 /** The recipe of any kind. `kind` tells them apart. */

@@ -1,11 +1,18 @@
 // Everything that people are made of, by path: `tables`, `morphs`, `tiles`, `part/ZONE/NAME`, `texture/NAME`,
-// `face/NAME`, `font/NAME`, `aspect/HASH`, `model/HASH` and `summary/HASH`. The page fetches the same paths.
+// `face/NAME`, `font/NAME`, `aspect/HASH`, `model/HASH`, `summary/HASH` and `vehicle/DESIGN`. The page fetches the same
+// paths.
 
 import { unpack } from "../core/storage/pack.ts";
 import type { Cast } from "./cast.ts";
 import { packedFacePiece } from "./face/store.ts";
 import { ownHashOf } from "./features.ts";
-import { packedModelSummary, packedOwnModel, packedOwnPart, packedOwnTexture } from "./imported/store.ts";
+import {
+  packedModelSummary,
+  packedOwnModel,
+  packedOwnPart,
+  packedOwnTexture,
+  packedVehicleDesign,
+} from "./imported/store.ts";
 import { packedOffThread } from "./kit/bakers.ts";
 import { packedBodyTables, packedMorphTable } from "./kit/body-store.ts";
 import { packedBuiltIn } from "./kit/store.ts";
@@ -26,6 +33,7 @@ export function loadPackedAsset(path: string, { images, own }: CastFiles = NO_SO
   if (kind === "face") return packedFacePiece(name, images);
   if (kind === "model") return packedOwnModel(own, name);
   if (kind === "summary") return packedModelSummary(own, name);
+  if (kind === "vehicle") return packedVehicleDesign(name);
   const ownPart = kind === "part" && ownHashOf(name.split("/")[1]);
   if (ownPart) return packedOwnPart(own, ownPart);
   if (kind === "texture" && name.startsWith("own/")) return packedOwnTexture(own, name);

@@ -15,27 +15,30 @@ export interface Box {
   readonly depth: number;
 }
 
-const centimetres = (metres: number): number => clamp(Math.round(metres * 100), 1, 1023);
+const centimetres = (metres: number, most = 1023): number => clamp(Math.round(metres * 100), 1, most);
+
+/** A box is packed into one word, in which its depth has the two spare bits. */
+const DEEPEST = 4095;
 
 /** The box ends as far above the pelvis as the head does, so it sinks when its agent sits. */
 export function boxOf(anatomy: Anatomy, states: Float32Array, at: number): Box {
-  const { height, leg, chestRadius, bellyDepth, seatDepth } = anatomy;
+  const { height, leg, chestRadius, bellyDepth, seatDepth, chassis } = anatomy;
   return {
-    width: centimetres(2.6 * chestRadius) / 100,
+    width: centimetres(chassis?.width ?? 2.6 * chestRadius) / 100,
     height: centimetres(states[at + STATE.pelvis + 1] + height - leg - ankleHeightOf(anatomy)) / 100,
-    depth: centimetres(bellyDepth + seatDepth) / 100,
+    depth: centimetres(bellyDepth + seatDepth, DEEPEST) / 100,
   };
 }
 
 export const boxRadius = ({ width, height, depth }: Box): number => Math.hypot(width, height, depth) / 2;
 
 export const packBox = ({ width, height, depth }: Box): number =>
-  centimetres(width) | (centimetres(height) << 10) | (centimetres(depth) << 20);
+  centimetres(width) | (centimetres(height) << 10) | (centimetres(depth, DEEPEST) << 20);
 
 const unpackBox = (word: number): Box => ({
   width: (word & 1023) / 100,
   height: ((word >> 10) & 1023) / 100,
-  depth: ((word >> 20) & 1023) / 100,
+  depth: (word >>> 20) / 100,
 });
 
 /** Writes the one matrix that places a box. */

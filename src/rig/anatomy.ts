@@ -36,6 +36,15 @@ export interface Anatomy {
   readonly laden?: readonly boolean[];
   /** A user's model: `reaches` alone holds all of it, without the rig's bounds. */
   readonly ownShape?: boolean;
+  /** Only a vehicle has this. It is posed by its travel, and plays no clips. */
+  readonly chassis?: Chassis;
+}
+
+export interface Chassis {
+  readonly length: number;
+  readonly width: number;
+  /** In the order of the wheels' joints. */
+  readonly wheelRadii: readonly number[];
 }
 
 export interface LegShape {
@@ -65,8 +74,16 @@ const LENGTHS = ["height", "leg", "arm", "hipRadius", "chestRadius", "bellyDepth
 export function scaleAnatomy(anatomy: Anatomy, height: number): Anatomy {
   const scale = height / anatomy.height;
   const scaled = (metres: number): number => metres * scale;
+  const { chassis } = anatomy;
   return {
     ...anatomy,
+    ...(chassis && {
+      chassis: {
+        length: scaled(chassis.length),
+        width: scaled(chassis.width),
+        wheelRadii: chassis.wheelRadii.map(scaled),
+      },
+    }),
     ...Object.fromEntries(LENGTHS.map((key) => [key, scaled(anatomy[key])])),
     offsets: anatomy.offsets.map(scaled),
     bindPositions: anatomy.bindPositions.map(scaled),

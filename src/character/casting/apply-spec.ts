@@ -131,6 +131,23 @@ export function applyModel(
   };
 }
 
+/** A vehicle takes nothing from `everyone`, whose keys are for people. `spec` has been checked. */
+export function applyVehicle(
+  template: CharacterTemplate,
+  { hash, height, vehicle }: CastModel,
+  { seed, speed, color }: CharacterSpec,
+): CharacterTemplate {
+  const { sexes, ages, growth } = template.physique;
+  const address = seed === undefined ? undefined : characterAddress(seed);
+  return {
+    ...template,
+    physique: { address, sexes, ages, growth, height, model: { height }, vehicle: vehicle && { ...vehicle, speed } },
+    stated: { type: `vehicle:${hash}` },
+    paints: color === undefined ? undefined : weightsOf(color),
+    retarget: undefined,
+  };
+}
+
 /** The template of a published character, in which nothing is left to the tables. */
 export function applyPublished(template: CharacterTemplate, components: Components): CharacterTemplate {
   const features = featuresIn(components);

@@ -5,6 +5,8 @@ export interface VehicleSize {
   readonly length: number;
   readonly width: number;
   readonly height: number;
+  /** The metres a second at which it cruises, where its character states them. */
+  readonly speed?: number;
 }
 
 /** All of a character that steering reads. */

@@ -3,7 +3,7 @@
 import { memo, weakMemo } from "../../core/memo.ts";
 import { type Address, childAddress } from "../../core/random.ts";
 import type { Features, Stature } from "../features.ts";
-import { DEFAULT_KIND, sourceFor } from "../sources.ts";
+import { DEFAULT_KIND, parseBodyType, sourceFor } from "../sources.ts";
 import { CHOICES, DYES, dyesOf, entryOf, HIDDEN_CHOICES, type Limits, NONE, type Tables } from "../tables/tables.ts";
 import { type Brief, briefOf, choose } from "./choosing.ts";
 import { type CompiledTables, compileTables, keyOf, type Option, SLOT } from "./compiled-tables.ts";
@@ -86,9 +86,11 @@ function putOn(
 }
 
 /** The features of a body of one size, which the tables have no say in. */
-function sampleModelFeatures({ stated, physique }: CharacterTemplate, seed: Address): Features {
+function sampleModelFeatures(template: CharacterTemplate, seed: Address): Features {
+  const { stated, physique } = template;
   const stature = Object.entries(sampleStature(seed, physique)).map(([key, value]) => [key, String(value)]);
-  return { type: stated.type, ...Object.fromEntries(stature), ...sourceFor(stated).sampleVariation?.(physique, seed) };
+  const variation = sourceFor(stated).sampleVariation?.(template, seed, parseBodyType(stated.type));
+  return { type: stated.type, ...Object.fromEntries(stature), ...variation };
 }
 
 /** The stature, and a value for each slider of the body and the face. */

@@ -1,6 +1,6 @@
 import type { CharacterSpec } from "../../shot/schema/characters.ts";
 import type { Features } from "../features.ts";
-import type { Table } from "../tables/tables.ts";
+import type { Table, Weights } from "../tables/tables.ts";
 import type { Squad } from "./dyes/squad.ts";
 import type { CastPhysique } from "./physique.ts";
 
@@ -18,6 +18,8 @@ export interface CharacterTemplate {
   /** Tables that stand in place of the population's, the group's and the wardrobe's. */
   readonly choices: Readonly<Record<string, Table>>;
   readonly squad: Squad;
+  /** The colours of a vehicle, where its character states them. */
+  readonly paints?: Weights;
   readonly retarget?: CharacterSpec["retarget"];
 }
 

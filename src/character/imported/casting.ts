@@ -1,6 +1,7 @@
 // What a job knows of users' own assets.
 import type { Asset } from "../../core/storage/assets.ts";
 import type { JointName } from "../../rig/humanoid.ts";
+import type { VehicleSize } from "../casting/physique.ts";
 import type { SocketName } from "../kit/modelling/sockets.ts";
 
 /** A model's file, and all else that its baking reads. */
@@ -12,6 +13,17 @@ export interface ModelFile {
   readonly hide?: readonly string[];
   /** For a garment, head or prop. */
   readonly part?: PartOptions;
+  /** For a vehicle. */
+  readonly vehicle?: VehicleOptions;
+}
+
+export interface VehicleOptions {
+  /** The axis along which it faces. */
+  readonly front?: "+x" | "-x" | "+z" | "-z";
+  /** Metres, in place of what the file's units give. */
+  readonly length?: number;
+  /** The materials that take each agent's colour. */
+  readonly dye: readonly string[];
 }
 
 export interface PartOptions {
@@ -24,9 +36,12 @@ export interface PartOptions {
 }
 
 export interface CastModel {
+  /** For a built-in vehicle, the name of its kind. */
   readonly hash: string;
   /** Metres, to the centimetre. It is all that an archive reads of a model. */
   readonly height: number;
+  /** Of a vehicle, an archive reads this too. */
+  readonly vehicle?: VehicleSize;
 }
 
 export interface ImportedAssets {

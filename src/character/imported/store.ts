@@ -12,6 +12,8 @@ import { importScene } from "../../formats/scene/importers.ts";
 import { openScene } from "../../formats/scene/scene-asset.ts";
 import { bakePart } from "../kit/baking/part.ts";
 import type { KitTexture } from "../mesh.ts";
+import { bakeDesign, bakeVehicle } from "../vehicles/bake.ts";
+import type { DesignName } from "../vehicles/designs.ts";
 import { bakeSheet, bareTexture, dyedTexture } from "./bake/look/texture.ts";
 import { type BakedModel, bakeModel } from "./bake/model.ts";
 import { type ImportedAssets, type ModelFile, partKey } from "./casting.ts";
@@ -53,7 +55,16 @@ function sourceOf(own: Sources, hash: string): ModelFile {
 
 async function baked(own: Sources, hash: string): Promise<BakedModel> {
   const source = sourceOf(own, hash);
-  return unpack(await cached("own", ["own", hash], async () => bakeModel(await readSource(source), source)));
+  const bake = async (): Promise<BakedModel> => {
+    const model = await readSource(source);
+    return source.vehicle ? bakeVehicle(model, source, source.vehicle) : bakeModel(model, source);
+  };
+  return unpack(await cached("own", ["own", hash], bake));
+}
+
+/** The `ImportedModel` of a built-in vehicle, packed. It is baked just as a user's is. */
+export function packedVehicleDesign(name: string): Promise<Uint8Array> {
+  return cached("own", ["vehicle design", name], async () => (await bakeDesign(name as DesignName)).model);
 }
 
 /** An `ImportedModel`, packed for the page. */
@@ -77,7 +88,7 @@ export async function loadModelSummary(own: Sources, hash: string): Promise<Mode
   return unpack(await packedModelSummary(own, hash));
 }
 
-export async function loadModelSkeleton(own: Sources, hash: string): Promise<ModelSkeleton> {
+export async function loadModelSkeleton(own: Sources, hash: string): Promise<ModelSkeleton | undefined> {
   return (await baked(own, hash)).skeleton;
 }
 

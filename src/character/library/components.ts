@@ -6,7 +6,7 @@ import type { Cast } from "../cast.ts";
 import type { Physique } from "../casting/stature.ts";
 import { ZONES } from "../catalogue.ts";
 import type { Features } from "../features.ts";
-import { ownHashOf } from "../features.ts";
+import { OWN, ownHashOf } from "../features.ts";
 import { dyesOf, entryOf, type PartRules } from "../tables/tables.ts";
 
 export const COMPONENTS: readonly string[] = ["body", "head", ...ZONES];
@@ -35,6 +35,9 @@ export function componentOf(key: string): string {
   return ZONES.find((zone) => key === zone || dyesOf(zone).includes(key)) ?? "body";
 }
 
+/** Begins the `type` of a vehicle that comes from a file. */
+const VEHICLE_FILE = /^vehicle:(?=[0-9a-f]{8})/;
+
 function belongingsOf(features: Features, all: Belongings): Partial<Belongings> {
   const pick = <T>(from: Readonly<Record<string, T>>, hashes: string[]): Record<string, T> | undefined =>
     hashes.length > 0 ? Object.fromEntries(hashes.map((hash) => [hash, from[hash]])) : undefined;
@@ -46,7 +49,7 @@ function belongingsOf(features: Features, all: Belongings): Partial<Belongings> 
     ),
     own: pick(
       all.own,
-      entries.flatMap(([, value]) => ownHashOf(value) ?? []),
+      entries.flatMap(([key, value]) => ownHashOf(key === "type" ? value.replace(VEHICLE_FILE, OWN) : value) ?? []),
     ),
   };
 }

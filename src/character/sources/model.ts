@@ -4,9 +4,9 @@ import { type Anatomy, scaleAnatomy } from "../../rig/anatomy.ts";
 import { USUAL_VARIATION } from "../casting/stature.ts";
 import { FIRST_PLAIN_LEVEL } from "../detail-levels.ts";
 import { addDyed, DYE, type Dyeing, dyeingsOf } from "../imported/dyeing.ts";
-import { BARE_TEXTURE, type ImportedModel, type ModelSummary } from "../imported/model-types.ts";
+import { BARE_TEXTURE, type ImportedModel, type ModelPiece, type ModelSummary } from "../imported/model-types.ts";
 import type { PersonMesh, Piece } from "../mesh.ts";
-import { type BaseRecipe, type BodyType, plainPart } from "../recipe.ts";
+import { type BaseRecipe, type BodyType, plainPart, type WornPart } from "../recipe.ts";
 import type { AssetLookup, CharacterSource } from "../source.ts";
 
 export interface ModelRecipe extends BaseRecipe {
@@ -38,14 +38,35 @@ function dyeVertices(colours: Uint8Array, dyeings: readonly Dyeing[]): Uint8Arra
   return result;
 }
 
+/** A baked level's pieces, as those of one part. */
+export function paintedPieces(
+  pieces: readonly ModelPiece[],
+  level: number,
+  { name, zone, tags }: WornPart,
+  textureOf: (sheet: number) => string,
+): Piece[] {
+  return pieces.map(({ sheet, ...piece }) => {
+    const texture = sheet === undefined ? BARE_TEXTURE : textureOf(sheet);
+    return {
+      ...piece,
+      texture: level < FIRST_PLAIN_LEVEL ? texture : undefined,
+      finish: "painted",
+      castsShadow: true,
+      pattern: 0,
+      part: name,
+      zone,
+      tags,
+    };
+  });
+}
+
 function buildMesh(assets: AssetLookup, recipe: ModelRecipe, level: number): PersonMesh {
   const model = assets<ImportedModel>(modelPath(recipe));
   const { positions, colours, pieces, ...shared } = model.levels[level];
   const scale = recipe.stature.height / model.anatomy.height;
   const colouring = recipe.colouringSeed % model.looks;
   const dyeings = dyeingsOf(model.palette, colouring, recipe.vary);
-  const textureOf = (sheet: number | undefined): string => {
-    if (sheet === undefined) return BARE_TEXTURE;
+  const textureOf = (sheet: number): string => {
     const dyed = dyeings && model.dyedSheets[sheet] ? `/${colouring}/${recipe.vary}` : "";
     return `own/${recipe.model}/${sheet}${dyed}`;
   };
@@ -54,25 +75,14 @@ function buildMesh(assets: AssetLookup, recipe: ModelRecipe, level: number): Per
     positions: positions.map((metres) => metres * scale),
     colours: dyeings ? dyeVertices(colours, dyeings) : colours,
     weave: new Int16Array(shared.uvs.length),
-    pieces: pieces.map(
-      ({ sheet, ...piece }): Piece => ({
-        ...piece,
-        texture: level < FIRST_PLAIN_LEVEL ? textureOf(sheet) : undefined,
-        finish: "painted",
-        castsShadow: true,
-        pattern: 0,
-        part: BODY.name,
-        zone: BODY.zone,
-        tags: BODY.tags,
-      }),
-    ),
+    pieces: paintedPieces(pieces, level, BODY, textureOf),
   };
 }
 
 export const USER_MODEL: CharacterSource<ModelRecipe, undefined> = {
   isCastByName: false,
   resemblesImpostors: false,
-  sampleVariation({ model }, seed): Record<string, string> {
+  sampleVariation({ physique: { model } }, seed): Record<string, string> {
     const vary = model?.vary ?? USUAL_VARIATION;
     return vary > 0 ? { vary: String(vary), look: String(childAddress(seed, "look")) } : {};
   },

@@ -1,4 +1,5 @@
 import type { ImportedAssets } from "../../character/imported/casting.ts";
+import type { ModelSkeleton } from "../../character/imported/model-types.ts";
 import { loadModelSkeleton, loadModelSummary } from "../../character/imported/store.ts";
 import type { PersonMesh } from "../../character/mesh.ts";
 import { buildPersonMesh } from "../../character/store.ts";
@@ -23,12 +24,12 @@ export function createRigger(
     const { person } = motion.animated;
     const mesh = await buildPersonMesh(person, level, motion.sources);
     const hash = person.recipe.model;
-    if (!keptSkeletons || !hash) return { joints: rigJoints(motion), mesh };
+    if (!keptSkeletons || !hash || person.anatomy.chassis) return { joints: rigJoints(motion), mesh };
     const [skeleton, { anatomy }] = await modelOf(hash);
     return {
-      joints: sourceJoints(motion, skeleton, person.anatomy.height / anatomy.height),
+      joints: sourceJoints(motion, skeleton as ModelSkeleton, person.anatomy.height / anatomy.height),
       // A file may have more joints than a byte can number.
-      mesh: { ...mesh, ...skeleton.levels[level] } as unknown as PersonMesh,
+      mesh: { ...mesh, ...skeleton?.levels[level] } as unknown as PersonMesh,
     };
   };
 }

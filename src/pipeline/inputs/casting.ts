@@ -4,6 +4,7 @@ import {
   applyModel,
   applyPublished,
   applySpec,
+  applyVehicle,
   choicesIn,
   createTemplate,
 } from "../../character/casting/apply-spec.ts";
@@ -12,7 +13,8 @@ import { checksumOf } from "../../character/library/folder.ts";
 import { kindsCastByName } from "../../character/sources.ts";
 import { checkCharacter } from "../../character/tables/checks/character.ts";
 import { checkTablesFile } from "../../character/tables/load.ts";
-import type { Tables } from "../../character/tables/tables.ts";
+import { entryOf, type Tables } from "../../character/tables/tables.ts";
+import { isBuiltInVehicle } from "../../character/vehicles/kinds.ts";
 import { InputError, type Mistake, type Place } from "../../core/errors.ts";
 import { memo } from "../../core/memo.ts";
 import { combineMistakes, Mistakes } from "../../core/mistakes.ts";
@@ -28,6 +30,7 @@ import { readNamedAsset, withAssetCache } from "./assets.ts";
 import { CastAssets } from "./cast-assets.ts";
 import { readDecals } from "./decals.ts";
 import { dropUnopened, readOwnAssets } from "./own-assets.ts";
+import { measureVehicle } from "./vehicles.ts";
 
 /** What a shot says of a character, and where. */
 interface LocatedSpec {
@@ -94,6 +97,7 @@ export async function resolveImplicitCharacter(
     return { spec: { ...(wardrobe && { wardrobe }), ...(population && { population }) }, path };
   if (await assets.entry(name, placeOf(path))) return { spec: { from: name }, path };
   if (kindsCastByName().includes(name)) return { spec: { type: name as CharacterSpec["type"] }, path };
+  if (isBuiltInVehicle(name)) return { spec: { vehicle: name }, path };
   const live = await assets.liveTables();
   if ([live.wardrobes, live.populations].some((all) => Object.hasOwn(all, name)))
     throw errorAt(path, `"${name}" is in the tables, but not in snapshot ${shot.everyone?.snapshot}.`, LEAVE_SNAPSHOT);
@@ -273,6 +277,12 @@ async function buildRoles(
   for (const [name, base] of bases) {
     const hash = hashOf(base);
     templates[name] = createTemplate({}, tables[hash], hash);
+    const own = (specs.get(name) as LocatedSpec).spec;
+    if (own.vehicle !== undefined) {
+      const model = entryOf(assets.ownAssets.models, name) ?? (await measureVehicle(own.vehicle, {}, undefined));
+      templates[name] = applyVehicle(templates[name], model, own);
+      continue;
+    }
     for (const { spec, path } of [everyone, specs.get(name) as LocatedSpec]) {
       await mistakes.attempt(() => checkSpec(tables[hash], { spec, path }, assets, loaded));
       if (mistakes.count > 0) continue;

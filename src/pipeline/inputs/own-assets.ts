@@ -5,15 +5,19 @@ import { checkPart, hashModelFile, loadModelSummary } from "../../character/impo
 import { SOCKETS } from "../../character/kit/modelling/sockets.ts";
 import { kitParts } from "../../character/tables/extend.ts";
 import { NONE } from "../../character/tables/tables.ts";
+import { isBuiltInVehicle } from "../../character/vehicles/kinds.ts";
 import { Mistakes } from "../../core/mistakes.ts";
 import { suggest } from "../../core/suggest.ts";
 import type { SpaceKeys } from "../../formats/scene/reading.ts";
+import { createRefuser } from "../../shot/checks/checker.ts";
 import type { KeyPath } from "../../shot/explain.ts";
 import type { LoadedShot } from "../../shot/load.ts";
+import { vehicleKeys } from "../../shot/schema/characters.ts";
 import { type ModelKeys, modelKeys, type PartKeys } from "../../shot/schema/own.ts";
 import { listOf } from "../../shot/schema/values.ts";
 import { withAssetCache } from "./assets.ts";
 import { readingOf, readSceneFile } from "./scenes.ts";
+import { checkVehicleKeys, measureVehicle } from "./vehicles.ts";
 
 /** Besides a model's own keys, these keys of a character have an effect on it. */
 const KEYS_THAT_MODELS_USE = ["from", "sex", "age", "height", "bmi", "seed", "retarget"];
@@ -29,6 +33,7 @@ async function readOwnSource(
   path: KeyPath,
   keys: ModelKeys & SpaceKeys,
   fileWarnings: string[],
+  fileKey = "file",
 ): Promise<ModelFile> {
   const { units, up } = keys;
   const use = { reading: { ...readingOf(keys), units, up }, concerns: ["geometry", "material"] } as const;
@@ -36,7 +41,7 @@ async function readOwnSource(
     loaded,
     loaded.fileNamed(keys.file as string),
     use,
-    loaded.placeOf([...path, "file"]),
+    loaded.placeOf([...path, fileKey]),
   );
   fileWarnings.push(...scene.warnings);
   return { asset: scene.asset, pictures: [], joints: keys.joints ?? {}, hide: listOf(keys.hide) };
@@ -64,16 +69,43 @@ interface Opened {
   readonly warnings: string[];
 }
 
-async function readModels(
-  loaded: LoadedShot,
-  { own, warnings }: Opened,
-  mistakes: Mistakes,
-): Promise<ImportedAssets["models"]> {
+async function readVehicle(loaded: LoadedShot, name: string, { own, warnings }: Opened): Promise<CastModel> {
+  const character = loaded.shot.characters[name];
+  const { vehicle = "", front, length, dye } = character;
+  if (isBuiltInVehicle(vehicle)) return measureVehicle(vehicle, {}, length);
+  const fileWarnings: string[] = [];
+  const model = await readOwnSource(
+    loaded,
+    ["characters", name],
+    { ...character, file: vehicle },
+    fileWarnings,
+    "vehicle",
+  );
+  const source = { ...model, vehicle: { front, length, dye: listOf(dye) } };
+  const hash = hashModelFile(source);
+  const { doubts, ...measured } = await measureVehicle(hash, { [hash]: source }, undefined);
+  own[hash] = source;
+  warnings.push(...[...fileWarnings, ...doubts].map((warning) => `The character "${name}": ${warning}`));
+  return measured;
+}
+
+async function readModels(loaded: LoadedShot, opened: Opened, mistakes: Mistakes): Promise<ImportedAssets["models"]> {
   const { shot, placeOf, hasMistakeAt } = loaded;
+  const { own, warnings } = opened;
   const models: Record<string, CastModel> = {};
+  const refuse = createRefuser(loaded, mistakes);
 
   for (const [name, character] of Object.entries(shot.characters)) {
     const path = ["characters", name];
+    const known = mistakes.count;
+    if (!hasMistakeAt([...path, "vehicle"]))
+      checkVehicleKeys(character, (keys, problem, remedy) => refuse([...path, ...keys], problem, remedy));
+    if (character.vehicle !== undefined || hasMistakeAt([...path, "vehicle"])) {
+      if (mistakes.count > known || hasMistakeAt(path)) continue;
+      const vehicle = await mistakes.attempt(() => readVehicle(loaded, name, opened), placeOf([...path, "vehicle"]));
+      if (vehicle) models[name] = vehicle;
+      continue;
+    }
     if (character.file === undefined) {
       const stray = (["joints", "hide", "vary", "nodes", "variants"] as const).find(
         (key) => character[key] !== undefined,
@@ -147,8 +179,8 @@ export const loadOwnAssets = (loaded: LoadedShot): Promise<OwnAssets> =>
 export function dropUnopened(loaded: LoadedShot, { models, ownParts }: OwnAssets): LoadedShot {
   const { shot } = loaded;
   const characters = Object.entries(shot.characters).map(([name, spec]) => {
-    const { file, joints, hide, vary, nodes, variants, ...rest } = spec;
-    return [name, Object.hasOwn(models, name) ? spec : rest];
+    const rest = Object.entries(spec).filter(([key]) => !(key in modelKeys || key in vehicleKeys));
+    return [name, Object.hasOwn(models, name) ? spec : Object.fromEntries(rest)];
   });
   const parts = Object.entries(shot.parts).filter(([name]) => Object.hasOwn(ownParts, name));
   return { ...loaded, shot: { ...shot, characters: Object.fromEntries(characters), parts: Object.fromEntries(parts) } };

@@ -5,6 +5,9 @@ import { poseAgent } from "../../animate/pose/pose.ts";
 import { posePool } from "../../animate/pose/skeleton.ts";
 import { longestState, STATE, stateEnd } from "../../animate/state.ts";
 import type { Batch } from "../../archive/batch.ts";
+import { templateOf } from "../../character/cast.ts";
+import type { VehicleSize } from "../../character/casting/physique.ts";
+import { VEHICLE_COARSENESS } from "../../character/vehicles/kinds.ts";
 import { power } from "../../core/math/power.ts";
 import { clamp, smoothstep } from "../../core/math/scalar.ts";
 import { secondsAt } from "../../core/time.ts";
@@ -62,8 +65,8 @@ interface AgentDraft extends ScreenSize {
   readonly batch: Batch;
   readonly agent: number;
   readonly impostor: Impostor | null;
-  /** How much an edit has enlarged it. At least 1. */
-  readonly scale: number;
+  /** How many times larger its levels' errors are than a usual person's. At least 1. */
+  readonly bulk: number;
   readonly faceGain: number;
   readonly instances: AgentInstance[];
 }
@@ -75,6 +78,7 @@ const PER_SAMPLE_BLUR_PIXELS = 12;
 const limbSpeed = (metresASecond: number): number => 1.2 + 2.2 * metresASecond;
 /** Detail is chosen before an agent's body is known, so everyone is taken to be this tall before edits. */
 const USUAL_HEIGHT_METRES = 1.7;
+const bulkOf = (scale: number, vehicle?: VehicleSize): number => (vehicle ? scale * VEHICLE_COARSENESS : scale);
 const poseOf = posePool();
 
 /** Culls agents for one frame, and plans the instances, detail levels and tiles of those that are left. */
@@ -185,14 +189,21 @@ export class AgentPlanner {
   }
 
   /** Measures an agent that stands at that place in the world. */
-  private measure(worldX: number, worldY: number, worldZ: number, scale: number, travel: number): ScreenSize {
+  private measure(
+    worldX: number,
+    worldY: number,
+    worldZ: number,
+    scale: number,
+    travel: number,
+    vehicle: VehicleSize | undefined,
+  ): ScreenSize {
     const { shutterSeconds } = this;
     const { origin, midFrame } = this.setup;
-    const height = scale * USUAL_HEIGHT_METRES;
+    const height = scale * (vehicle?.height ?? USUAL_HEIGHT_METRES);
     const x = worldX - origin[0];
     const y = worldY + height / 2 - origin[1];
     const z = worldZ - origin[2];
-    const pixelMetres = this.pixelMetresAt(x, y, z, 0.2 * height);
+    const pixelMetres = this.pixelMetresAt(x, y, z, vehicle ? (scale * vehicle.length) / 2 : 0.2 * height);
     const cameraBlur = this.cameraBlurPixels([x, y, z]);
     const limbBlur = shutterSeconds && (shutterSeconds * limbSpeed(travel / shutterSeconds)) / pixelMetres;
     // An agent that the camera blurs needs less detail.
@@ -201,7 +212,7 @@ export class AgentPlanner {
       depth: dot3(midFrame.view.forward, x, y, z),
       pixelMetres,
       // Levels' errors are measured on a body of the usual size, and a giant's are larger in proportion.
-      errorMetres: (pixelMetres * QUALITY_SETTINGS[this.spec.quality].errorPixels * tolerance) / scale,
+      errorMetres: (pixelMetres * QUALITY_SETTINGS[this.spec.quality].errorPixels * tolerance) / bulkOf(scale, vehicle),
       blurPixels: 3 * cameraBlur + limbBlur,
     };
   }
@@ -220,7 +231,8 @@ export class AgentPlanner {
     const scale = Math.max(1, batch.programOf(agent).recast?.scale ?? 1);
     if (!this.touches(x, y, z, scale * marginMetres + travel)) return undefined;
 
-    const { depth, pixelMetres, errorMetres, blurPixels } = this.measure(x, y, z, scale, travel);
+    const { vehicle } = templateOf(this.evaluator.assets, batch.characterOf(agent)).physique;
+    const { depth, pixelMetres, errorMetres, blurPixels } = this.measure(x, y, z, scale, travel, vehicle);
     const wantsImpostor = (this.spec.level ?? levelFor(errorMetres)) === IMPOSTOR_LEVEL && !setup.proxy;
     const impostor = wantsImpostor ? this.impostors.get(batch, agent, setup) : null;
     const faceGain = setup.proxy ? 0 : faceGainFor(errorMetres);
@@ -230,7 +242,7 @@ export class AgentPlanner {
       batch,
       agent,
       impostor,
-      scale,
+      bulk: bulkOf(scale, vehicle),
       depth,
       pixelMetres,
       errorMetres,
@@ -270,12 +282,12 @@ export class AgentPlanner {
   }
 
   /** A shadow is a soft outline, so its caster may deviate by about two texels of the finest map that it is drawn in. */
-  private casterLevelOf({ pixelMetres, scale }: AgentDraft, level: number, shadowMask: number): number {
+  private casterLevelOf({ pixelMetres, bulk }: AgentDraft, level: number, shadowMask: number): number {
     if (shadowMask === 0) return level;
     const { cascades, texels } = this.setup.shadows;
     const finest = cascades[31 - Math.clz32(shadowMask & -shadowMask)];
     const errorMetres = finest ? (2.2 * finest.metres) / texels : 3 * pixelMetres;
-    return Math.max(level, Math.min(IMPOSTOR_LEVEL - 1, levelFor(errorMetres / scale)));
+    return Math.max(level, Math.min(IMPOSTOR_LEVEL - 1, levelFor(errorMetres / bulk)));
   }
 
   /** Evaluates and bins one instance. It adds nothing if neither the agent nor its shadow shows. */

@@ -58,7 +58,7 @@ function bodyExtentsOf({ assets, sizingAssets }: CrowdEvaluator): BodyExtent[] {
     const scale = physique.height === undefined ? TALLEST_OVER_MODEL : physique.height / anatomy.height;
     const radius = scale * bodyRadius(anatomy);
     const leg = scale * anatomy.leg;
-    return { radius, leg, top: STANDING_LEGS * leg + radius, carried: 0 };
+    return { radius, leg, top: physique.vehicle?.height ?? STANDING_LEGS * leg + radius, carried: 0 };
   });
 }
 

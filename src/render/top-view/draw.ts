@@ -1,3 +1,4 @@
+import type { VehicleSize } from "../../character/casting/physique.ts";
 import { upTo } from "../../core/math/scalar.ts";
 import { counted } from "../../core/text.ts";
 import { type Camera, cameraAt } from "../../scene/camera/camera.ts";
@@ -17,6 +18,7 @@ export interface TopViewAgent {
   /** Where it is at the plan's frame, unless it is absent then. */
   readonly now?: GroundPoint & { readonly heading: number };
   readonly track: readonly GroundPoint[];
+  readonly vehicle?: VehicleSize;
 }
 
 export interface TopView {
@@ -25,6 +27,7 @@ export interface TopView {
   /** Metres above which the set is cut away. */
   readonly ceiling: number;
   readonly obstacles: readonly (readonly GroundPoint[])[];
+  readonly crossings?: readonly (readonly GroundPoint[])[];
   readonly paths: Readonly<Record<string, Path>>;
   readonly crowds: ReadonlyMap<string, readonly TopViewAgent[]>;
   readonly collisions: readonly GroundPoint[];
@@ -45,6 +48,9 @@ const COLLISION = "#e00016";
 const LEAST_WIDTH_PIXELS = 520;
 const MAX_TOOLTIPS = 20_000;
 const MAX_LISTED = 24;
+
+const outline = (viewport: Viewport, corners: readonly GroundPoint[]): string =>
+  stroked(`M${corners.map((corner) => viewport.at(corner)).join(" ")}z`);
 
 function drawPath(viewport: Viewport, labels: Labels, name: string, path: Path): string {
   const alongs = upTo(401).map((i) => (i * path.length) / 400);
@@ -100,6 +106,16 @@ function drawAgents(viewport: Viewport, agents: readonly TopViewAgent[], color: 
   return bodies + stroked(noses.join(""), `stroke="${color}" stroke-width="${(pixels / 4).toFixed(1)}"`);
 }
 
+function drawVehicles(viewport: Viewport, agents: readonly TopViewAgent[], color: string): string {
+  const outlines = agents.flatMap(({ now, vehicle }) => {
+    if (!now || !vehicle) return [];
+    const cornerAt = (ahead: number, left: number): GroundPoint =>
+      stepFrom(now, now.heading, (ahead * vehicle.length) / 2, (left * vehicle.width) / 2);
+    return outline(viewport, [cornerAt(1, 1), cornerAt(1, -1), cornerAt(-1, -1), cornerAt(-1, 1)]);
+  });
+  return outlines.length > 0 ? `<g stroke="${color}" fill="${color}" fill-opacity=".3">${outlines.join("")}</g>` : "";
+}
+
 const crowdColour = (index: number): string => CROWD_COLOURS[index % CROWD_COLOURS.length];
 
 /** The more tracks a crowd has, the fainter each is. */
@@ -110,7 +126,7 @@ function drawTracks(viewport: Viewport, agents: readonly TopViewAgent[], color: 
 }
 
 function drawObstacles(viewport: Viewport, obstacles: TopView["obstacles"]): string {
-  const outlines = obstacles.map((corners) => stroked(`M${corners.map((corner) => viewport.at(corner)).join(" ")}z`));
+  const outlines = obstacles.map((corners) => outline(viewport, corners));
   return group("obstacles", outlines, 'fill="#888" stroke="#333"');
 }
 
@@ -196,6 +212,11 @@ export async function drawTopView(
     drawGrid(viewport, labels),
     drawObstacles(viewport, topView.obstacles),
     drawStations(viewport, topView.stations),
+    group(
+      "crossings",
+      (topView.crossings ?? []).map((corners) => outline(viewport, corners)),
+      'fill="#0b8a5c" fill-opacity=".12" stroke="#0b8a5c"',
+    ),
     drawCamera(viewport, topView),
     group(
       "tracks",
@@ -203,7 +224,11 @@ export async function drawTopView(
     ),
     group(
       "agents",
-      crowds.map((agents, i) => drawAgents(viewport, agents, crowdColour(i), present.length <= MAX_TOOLTIPS)),
+      crowds.map(
+        (agents, i) =>
+          drawVehicles(viewport, agents, crowdColour(i)) +
+          drawAgents(viewport, agents, crowdColour(i), present.length <= MAX_TOOLTIPS),
+      ),
     ),
     group(
       "paths",

@@ -80,6 +80,18 @@ const dressKeys = {
 export const dress = section(dressKeys).partial();
 export type Dress = z.infer<typeof dress>;
 
+/** The keys of a character that is a vehicle. */
+export const vehicleKeys = {
+  vehicle: fileName.describe("Makes it a vehicle: car, van, bus, or a model of your own in glTF, FBX or USD."),
+  color: z
+    .union([colour, z.array(colour).min(1), z.record(colour, between(0, LIMITS.weight))])
+    .describe("A vehicle's paint: one colour, or several with weights."),
+  dye: oneOrMore(z.string().min(1)).describe("The materials of a vehicle's model that take its color."),
+  front: z.enum(["+x", "-x", "+z", "-z"]).describe("The way that a vehicle's model faces. By default +z."),
+  length: between(0.3, 30).describe("A vehicle's metres from front to back. By default its own."),
+  speed: between(0.1, 60).describe("The metres a second at which a vehicle cruises. By default about 11."),
+};
+
 export const character = section({
   from: name.describe("A published character, as NAME or NAME@VERSION."),
   seed: seed.describe("Makes everyone cast as this character the same person."),
@@ -111,6 +123,7 @@ export const character = section({
   team: team.describe("Colours, numbers and names, which show on the wardrobe supporter."),
   print: choice.describe("`player` puts a number and name from the squad on the top."),
   ...modelKeys,
+  ...vehicleKeys,
   retarget: z.array(retargetRule).describe("Corrections that this body adds to every clip."),
 }).partial();
 
@@ -124,6 +137,7 @@ export const castingKeys = {
     .describe("The folder of published characters and snapshots. By default CROWDFARM_LIBRARY, or `library`."),
   everyone: character
     .omit({ from: true, file: true, joints: true, hide: true, vary: true, nodes: true, variants: true })
+    .omit({ vehicle: true, color: true, dye: true, front: true, length: true, speed: true })
     .optional()
     .describe("Defaults for every agent and character."),
   characters: named(character).describe(

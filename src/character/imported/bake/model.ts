@@ -33,7 +33,8 @@ import { doubtsAboutSurfaces, type Soup, shown, soupOf } from "./soup.ts";
 
 export interface BakedModel {
   readonly model: ImportedModel;
-  readonly skeleton: ModelSkeleton;
+  /** A vehicle has none. */
+  readonly skeleton?: ModelSkeleton;
   /** Each with where on the body its texels lie. */
   readonly sheets: readonly (Sheet & { readonly regions: Uint8Array })[];
 }
@@ -45,10 +46,12 @@ const MAX_DYED_TEXTURES = 24;
 const MAX_LOOKS = 12;
 const LOOKS_WITHOUT_TEXTURES = 2 ** 20;
 
-export function levelsOf(source: LevelSource): BakedLevel[] {
+/** `coarseness` is a factor on every level's error. */
+export function levelsOf(source: LevelSource, coarseness = 1): BakedLevel[] {
+  const errors = LEVEL_ERRORS_METRES.map((metres) => metres * coarseness);
   return [
-    ...LEVEL_ERRORS_METRES.slice(0, FIRST_PLAIN_LEVEL).map((error) => nearLevel(source, error)),
-    ...farLevels(source, LEVEL_ERRORS_METRES.slice(FIRST_PLAIN_LEVEL)),
+    ...errors.slice(0, FIRST_PLAIN_LEVEL).map((error) => nearLevel(source, error)),
+    ...farLevels(source, errors.slice(FIRST_PLAIN_LEVEL)),
   ];
 }
 
