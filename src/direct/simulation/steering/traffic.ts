@@ -1,22 +1,34 @@
 // A vehicle's whole motion is known, so a walker tries velocities against it and takes the nearest that is safe.
+import { weakMemo } from "../../../core/memo.ts";
 import { distanceToBox, type UprightBox } from "../../../scene/navigation/vehicles.ts";
 import { AGENT_STATUS, STEPS_A_TICK, TICK_SECONDS, type World } from "../world.ts";
 import { LAG_SECONDS } from "./avoidance.ts";
 
-const TICKS_AHEAD = 24;
+export const TICKS_AHEAD = 24;
 const ROOM_METRES = 0.9;
 const HURRY = 2;
 const DIRECTIONS = 12;
 
-export function isInTheWay({ scene, y }: World, agent: number, vehicle: number, { low, high }: UprightBox): boolean {
-  return scene.vehicles[vehicle].solid && low < y[agent] + 1.8 && high > y[agent] + 0.2;
+/** A box that people keep out of. */
+export interface Hazard {
+  /** The metres that they leave to it while it moves. */
+  readonly room: number;
+  /** Where it will be, that many ticks from now. */
+  boxIn(ticks: number): UprightBox;
+}
+
+export const isAtHeightOf = ({ y }: World, agent: number, { low, high }: UprightBox): boolean =>
+  low < y[agent] + 1.8 && high > y[agent] + 0.2;
+
+export function isInTheWay(world: World, agent: number, vehicle: number, box: UprightBox): boolean {
+  return world.scene.vehicles[vehicle].solid && isAtHeightOf(world, agent, box);
 }
 
 /** How much room would be lacking over the next seconds, if the agent took up that velocity. */
 function riskOf(
   world: World,
   agent: number,
-  vehicles: readonly number[],
+  hazards: readonly Hazard[],
   preferredVx: number,
   preferredVz: number,
 ): number {
@@ -26,37 +38,47 @@ function riskOf(
     const coasting = LAG_SECONDS * (1 - Math.exp(-seconds / LAG_SECONDS));
     const x = world.x[agent] + preferredVx * (seconds - coasting) + world.vx[agent] * coasting;
     const z = world.z[agent] + preferredVz * (seconds - coasting) + world.vz[agent] * coasting;
-    const boxes = world.footprintsIn(tick * STEPS_A_TICK);
-    const before = world.footprintsIn((tick - 1) * STEPS_A_TICK);
-    for (const vehicle of vehicles) {
-      const box = boxes[vehicle];
+    for (const hazard of hazards) {
+      const box = hazard.boxIn(tick);
+      const before = hazard.boxIn(tick - 1);
       // One that stands is only passed, and needs less room.
-      const room = box.x === before[vehicle].x && box.z === before[vehicle].z ? ROOM_METRES / 2 : ROOM_METRES;
-      if (isInTheWay(world, agent, vehicle, box)) risk += Math.max(0, room - distanceToBox(box, x, z)) / (1 + seconds);
+      const room = box.x === before.x && box.z === before.z ? hazard.room / 2 : hazard.room;
+      if (isAtHeightOf(world, agent, box)) risk += Math.max(0, room - distanceToBox(box, x, z)) / (1 + seconds);
     }
   }
   return risk;
 }
 
-/** The vehicles that will come within an agent's reach. */
-function vehiclesNear(world: World, agent: number): number[] {
-  const near: number[] = [];
-  for (let vehicle = 0; vehicle < world.scene.vehicles.length; vehicle++)
-    for (let tick = 0; tick <= TICKS_AHEAD && near.at(-1) !== vehicle; tick += 2) {
-      const metres = distanceToBox(world.footprintsIn(tick * STEPS_A_TICK)[vehicle], world.x[agent], world.z[agent]);
-      if (metres < 3 + Math.max(HURRY, world.speed(agent)) * tick * TICK_SECONDS) near.push(vehicle);
-    }
-  return near;
+/** Whether a hazard will come within an agent's reach. */
+export function comesNear(world: World, agent: number, hazard: Hazard): boolean {
+  const speed = Math.max(HURRY, world.speed(agent));
+  for (let tick = 0; tick <= TICKS_AHEAD; tick += 2)
+    if (distanceToBox(hazard.boxIn(tick), world.x[agent], world.z[agent]) < 3 + speed * tick * TICK_SECONDS)
+      return true;
+  return false;
 }
 
-/** Changes a preferred velocity that would bring its agent into a vehicle. An agent at rest steps out of the way. */
+/** The solid moving nodes of the set. */
+const hazardsIn = weakMemo((world: World): Hazard[] =>
+  world.scene.vehicles.flatMap(({ solid }, vehicle) =>
+    solid ? { room: ROOM_METRES, boxIn: (ticks: number) => world.footprintsIn(ticks * STEPS_A_TICK)[vehicle] } : [],
+  ),
+);
+
 export function avoidVehicles(world: World, agent: number): void {
-  const vehicles = vehiclesNear(world, agent);
+  avoidHazards(
+    world,
+    agent,
+    hazardsIn(world).filter((hazard) => comesNear(world, agent, hazard)),
+  );
+}
+
+/** Changes a preferred velocity that would bring its agent into a hazard. An agent at rest steps out of the way. */
+export function avoidHazards(world: World, agent: number, hazards: readonly Hazard[]): void {
   const walking = world.state[agent] === AGENT_STATUS.walking;
   const preferredVx = walking ? world.preferredVx[agent] : 0;
   const preferredVz = walking ? world.preferredVz[agent] : 0;
-  if (vehicles.length === 0 || riskOf(world, agent, vehicles, preferredVx, preferredVz) < (walking ? 1e-9 : 0.3))
-    return;
+  if (hazards.length === 0 || riskOf(world, agent, hazards, preferredVx, preferredVz) < (walking ? 1e-9 : 0.3)) return;
   const preferredSpeed = Math.hypot(preferredVx, preferredVz);
   const onwards = walking ? Math.atan2(preferredVx, preferredVz) : world.heading[agent];
   const x = world.x[agent];
@@ -72,7 +94,7 @@ export function avoidVehicles(world: World, agent: number): void {
       0.6 * Math.hypot(tryX - world.vx[agent], tryZ - world.vz[agent]);
     if (cost >= best.cost) return;
     if (world.scene.navigator?.walls.isClearBetween(x, y, z, x + tryX, y, z + tryZ) === false) cost += 3;
-    cost += 4 * riskOf(world, agent, vehicles, tryX, tryZ);
+    cost += 4 * riskOf(world, agent, hazards, tryX, tryZ);
     if (cost < best.cost) best = { cost, x: tryX, z: tryZ };
   };
   for (const share of [0, 0.35, 0.7, 1.2]) consider(onwards, share * preferredSpeed);
