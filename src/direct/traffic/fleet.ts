@@ -136,7 +136,10 @@ export class Fleet {
   private lookAhead(driver: Driver): Obstacle[] {
     const { lane, standoff } = driver;
     const leader = this.leaderOf(driver);
-    const sighted = this.sightings.firstAhead(driver);
+    const sighted = this.sightings.firstAhead(
+      driver,
+      Math.min(driver.sightMetres, (leader?.gap ?? FURTHEST_QUEUE_METRES) + driver.size.length),
+    );
     const queue = Math.min(
       leader ? leader.gap + leader.driver.stopsIn : Number.POSITIVE_INFINITY,
       sighted && sighted.speed < 0.5 ? sighted.gap : Number.POSITIVE_INFINITY,
@@ -181,7 +184,7 @@ export class Fleet {
       const isInJunction = stretchesAhead(driver, this.approachesOn(driver.lane)).some(
         ({ what, enters }) => enters <= 0 && what.rival.holders.size > 0,
       );
-      if (isCramped || isInJunction || this.sightings.firstAhead(driver)?.gap === 0) return false;
+      if (isCramped || isInJunction || this.sightings.firstAhead(driver, driver.standoff)) return false;
       if (this.present().some(isInTheWay)) return false;
     }
     world.state[agent] = AGENT_STATUS.kinematic;

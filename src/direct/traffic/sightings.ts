@@ -81,13 +81,14 @@ export class Sightings {
     }
   }
 
-  /** The first thing that the driver's box would touch, if it drove on. */
-  firstAhead(driver: Driver): Obstacle | undefined {
+  /** The first thing that the driver's box would touch, if it drove on for that far. */
+  firstAhead(driver: Driver, withinMetres: number): Obstacle | undefined {
     const { lane, size, along } = driver;
     let first: Obstacle | undefined;
     for (const { along: there, reach, speed, foreseen, touches } of this.byLane.get(lane) ?? []) {
       const metres = lane.metresBetween(along, there, size.length);
-      const last = Math.min(first?.gap ?? driver.sightMetres, metres + reach);
+      if (metres - size.length / 2 - reach > (first?.gap ?? withinMetres)) continue;
+      const last = Math.min(first?.gap ?? withinMetres, metres + reach);
       // Whoever is beside the back half is behind it already.
       if (metres < 0 && reach <= 1) continue;
       for (let gap = Math.max(0, metres - size.length / 2 - reach); gap < last; gap += STRIDE_METRES) {

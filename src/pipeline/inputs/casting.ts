@@ -279,8 +279,11 @@ async function buildRoles(
     templates[name] = createTemplate({}, tables[hash], hash);
     const own = (specs.get(name) as LocatedSpec).spec;
     if (own.vehicle !== undefined) {
-      const model = entryOf(assets.ownAssets.models, name) ?? (await measureVehicle(own.vehicle, {}, undefined));
-      templates[name] = applyVehicle(templates[name], model, own);
+      const isDefined = Object.hasOwn(loaded.shot.characters, name);
+      const model = isDefined
+        ? entryOf(assets.ownAssets.models, name)
+        : await measureVehicle(own.vehicle, {}, undefined);
+      if (model) templates[name] = applyVehicle(templates[name], model, own);
       continue;
     }
     for (const { spec, path } of [everyone, specs.get(name) as LocatedSpec]) {

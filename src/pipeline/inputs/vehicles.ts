@@ -43,7 +43,7 @@ export function checkVehicleKeys(spec: CharacterSpec, refuse: Refuse): void {
     refuse(["color"], "No colour here has a weight above 0.", "Give one a weight.");
 }
 
-const centimetres = (metres: number): number => Math.ceil(metres * 100 - 1e-3) / 100;
+const centimetres = (metres: number): number => Math.ceil(metres * 100) / 100;
 
 /** Measures the box that holds every design of a built-in kind, or a user's model. */
 export async function measureVehicle(
