@@ -1,11 +1,9 @@
 // Takes walkers over crossings. It changes only the velocity that their goals prefer, so it serves any goal.
-import { clamp, DEGREE, lerp, unwrapAngle } from "../../core/math/scalar.ts";
+import { clamp, lerp } from "../../core/math/scalar.ts";
 import { memo } from "../../core/memo.ts";
 import { randomAt } from "../../core/random.ts";
-import { type GroundPoint, headingTo } from "../../scene/places.ts";
+import type { GroundPoint } from "../../scene/places.ts";
 import { inBox } from "../../scene/regions.ts";
-import type { MotionCrowd } from "../input.ts";
-import { goalsOf } from "../moves.ts";
 import { LAG_SECONDS } from "../simulation/steering/avoidance.ts";
 import { AGENT_STATUS, TICK_SECONDS, type World } from "../simulation/world.ts";
 import type { Crossing, Kerb } from "./crossing.ts";
@@ -16,6 +14,8 @@ import { costOfWaiting, FRONT_ROW_METRES, type Spot, spotsAt, standAtKerb, takeS
 const NOTICING_METRES = 9;
 /** Those who are bound for the other side go this far along the road to use a crossing. */
 const DETOUR_METRES = 15;
+/** A goal that is less than this beyond the kerb, such as a parked car, is not on the other side. */
+const FAR_SIDE_METRES = 3;
 const REACTION_SECONDS = [0.2, 1.1];
 /** Where a signal is too short for someone, they go if they can set off within this time of it, and hurry. */
 const FIRST_AWAY_SECONDS = 4;
@@ -55,7 +55,6 @@ export class Passages {
   private readonly spots = memo((crossing: Crossing) =>
     memo((kerb: Kerb) => spotsAt(kerb, crossing, this.roads, this.world)),
   );
-  private readonly goals = memo((crowd: MotionCrowd) => goalsOf(crowd).flatMap(([places]) => places));
 
   constructor(
     private readonly world: World,
@@ -68,14 +67,12 @@ export class Passages {
     return stage === "stopping" || stage === "waiting";
   };
 
-  /** Whether someone is known to be bound for the far side of a kerb, and not for a place just short of it. */
-  private isBoundOver(agent: number, kerb: Kerb, heading: number): boolean {
-    const { plans, x, z, direction } = this.world;
-    const { crowd } = plans[agent];
-    const isAhead = (way: number): boolean => Math.abs(unwrapAngle(way - heading, 0)) < 20 * DEGREE;
-    if (crowd.move?.heading !== undefined) return isAhead(crowd.move.heading * DEGREE + (direction < 0 ? Math.PI : 0));
-    const ahead = this.goals(crowd).filter((goal) => isAhead(headingTo({ x: x[agent], z: z[agent] }, goal)));
-    return ahead.length > 0 && ahead.every((goal) => kerb.depthOf(goal.x, goal.z) > 2);
+  /** How far beyond a kerb someone's goal is, which is negative short of it. It is NaN for someone with no such goal. */
+  private depthOfGoal(agent: number, kerb: Kerb): number {
+    const { destinations, plans } = this.world;
+    const goal = destinations[agent];
+    if (goal) return kerb.depthOf(goal.x, goal.z);
+    return plans[agent].crowd.move?.heading === undefined ? Number.NaN : Number.POSITIVE_INFINITY;
   }
 
   private findPassage(agent: number, heading: number): Passage | undefined {
@@ -95,7 +92,8 @@ export class Passages {
         const missed = Math.max(0, -along, along - kerb.length);
         const cost = metres + 100 * missed;
         if (cost >= least || metres > 2 * NOTICING_METRES || missed > DETOUR_METRES) continue;
-        if (missed > 0.5 && !(crossing.spansRoad && this.isBoundOver(agent, kerb, heading))) continue;
+        const beyond = this.depthOfGoal(agent, kerb);
+        if (beyond < 0 || (missed > 0.5 && !(crossing.spansRoad && beyond > FAR_SIDE_METRES))) continue;
         if (!this.isInReach(agent, kerb.placeAt(clamp(along, 0.3, kerb.length - 0.3), -FRONT_ROW_METRES))) continue;
         least = cost;
         best = { crossing, kerb, isDetour: missed > 0, stage: "approaching", seconds: 0 };

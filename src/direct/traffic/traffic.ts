@@ -41,6 +41,7 @@ export class Traffic {
 
   /** Call this once the lifecycle has spawned, and before it lists who is steered. */
   prepare(): void {
+    this.world.destinations.fill(undefined);
     for (const crossing of this.roads.crossings) crossing.readSignal(this.world.step / STEPS_A_TICK);
     this.placed = this.fleet.prepare(this.passages.isHeld);
   }

@@ -97,6 +97,24 @@ describe("a crossing", () => {
     expectNobodyHit(tracks);
   });
 
+  test("draws those who are bound for a station over the road, but not for one short of it", async () => {
+    const { crossings, signals, paths, crowds } = street({ seconds: 1 });
+    const stations = { far: { points: [[9, -8]] }, near: { points: [[0, 4.6]] } };
+    const user = (x, use) => ({ place: { points: [[x, 10]] }, states: { go: { use } } });
+    const shot = {
+      crossings,
+      signals,
+      paths,
+      stations,
+      crowds: { east: crowds.east, a: user(9, "far"), b: user(0, "near") },
+    };
+    const { byId } = await run(shot, 0, 30);
+    const onRoad = samplesOf(byId["a/0"]).filter((sample) => isOnRoad(byId["a/0"], sample));
+    expect(onRoad.filter((sample) => !isWalk(sample / 24) || byId["a/0"].x[sample] > 3)).toEqual([]);
+    expect(byId["a/0"].z.at(-1)).toBeCloseTo(-8, 0);
+    expect(byId["b/0"].z[24 * 9]).toBeCloseTo(4.6, 1);
+  });
+
   test("without a signal gives walkers right of way", async () => {
     const tracks = await run(street({ seconds: 60, rate: 0.1, signal: null }), 0, 130);
     const waitOf = (track) => samplesOf(track).filter((sample) => speedOf(track, sample) < 0.1).length / 24;
