@@ -16,6 +16,7 @@ const NO_CLIPS: Timeline = {
   overlays: [],
   moves: false,
   carries: false,
+  changesStride: false,
   footwork: NO_FOOTWORK,
   march: undefined,
   retimes: undefined,
