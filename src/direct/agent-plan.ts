@@ -66,6 +66,7 @@ export function planAgent(input: DirectInput, spawn: Spawn, scene: SceneContext)
     present,
     trajectory,
     deeds: history.deeds,
+    ...(plan.physique.vehicle && { vehicle: plan.physique.vehicle, locked: true }),
   };
   return { ...plan, crowd, scripted, history, agent: plan.frozen ? { ...agent, locked: true } : agent };
 }

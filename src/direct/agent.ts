@@ -1,5 +1,6 @@
 import type { Presence, Trajectory } from "../animate/curves.ts";
 import type { Program } from "../animate/timeline/program.ts";
+import type { VehicleSize } from "../character/casting/physique.ts";
 import type { GroundPoint } from "../scene/places.ts";
 import type { Deed } from "./behaviour/deeds.ts";
 
@@ -17,6 +18,8 @@ export interface DirectedAgent {
   readonly present?: Presence;
   /** Whether the pass that mends collisions must leave it alone. */
   readonly locked?: boolean;
+  /** Only a vehicle has this. Nothing is performed along its path, and it is never mended. */
+  readonly vehicle?: VehicleSize;
   /** Whether its trajectory comes from the simulation. Any other can be computed again from the shot alone. */
   readonly simulated?: boolean;
   /** What the simulation had it do besides moving, in the order that they began. */

@@ -3,7 +3,8 @@
 
 import type { Program } from "../animate/timeline/program.ts";
 import { EVERYONE } from "../character/cast.ts";
-import { type Physique, personAddress } from "../character/casting/stature.ts";
+import type { CastPhysique } from "../character/casting/physique.ts";
+import { personAddress } from "../character/casting/stature.ts";
 import { idMatcher } from "../core/id-patterns.ts";
 import { weakMemo } from "../core/memo.ts";
 import type { Address } from "../core/random.ts";
@@ -33,7 +34,7 @@ export interface MotionPlan extends Pick<Spawn, "spawnSeconds" | "groupId" | "fr
   readonly character: string | null;
   /** `sampleStature` makes its sex, age, height and build from these two. */
   readonly person: Address;
-  readonly physique: Physique;
+  readonly physique: CastPhysique;
   readonly route: Route;
   /** Only an agent that may move by its own power has one. */
   readonly pace?: Pace;
@@ -103,7 +104,9 @@ function planTravel(
   if (spawn.trajectory)
     return { route: planStandingRoute(spawn, crowd, undefined, scene), gait: "walk", steered: false };
   if (staysSeated(spawn, crowd)) return { route: planStandingRoute(spawn, crowd, undefined, scene), steered: false };
-  const steered = isSteered(input, crowd) || isCarriable(input, spawn) || partnersSought(input.crowds)(spawn.id);
+  const drives = crowd.move !== undefined && input.physiques[character ?? EVERYONE].vehicle !== undefined;
+  const steered =
+    drives || isSteered(input, crowd) || isCarriable(input, spawn) || partnersSought(input.crowds)(spawn.id);
   const move = spawn.seat ? undefined : openingMoveOf(crowd);
   if (!move && !steered) return { route: planStandingRoute(spawn, crowd, undefined, scene), steered };
   const pace = naturalPaceOf(input, spawn.id, character);

@@ -7,6 +7,7 @@ import { secondsAt } from "../core/time.ts";
 import type { Move } from "../shot/schema/moves.ts";
 import type { SimulationInput } from "./input.ts";
 import type { SceneContext } from "./scene.ts";
+import { cruisingPaceOf } from "./traffic/cruising.ts";
 
 /** The metres a second at which one body walks and runs when left to itself. */
 export interface Pace {
@@ -26,6 +27,7 @@ export const isRunningClip = (clip: string | undefined): boolean =>
 export function naturalPaceOf({ seed, physiques }: SimulationInput, id: string, character: string | null): Pace {
   const physique = physiques[character ?? EVERYONE];
   const person = personAddress(physique, seed, id);
+  if (physique.vehicle) return cruisingPaceOf(physique.vehicle, person);
   return paceOf(person, sampleStature(person, physique));
 }
 

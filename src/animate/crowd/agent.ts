@@ -11,6 +11,7 @@ import type { AnimationInstance } from "../timeline/instance.ts";
 import { addOverrides } from "../timeline/overrides.ts";
 import type { Program } from "../timeline/program.ts";
 import { resolveState, resolveWithoutFeet } from "../timeline/resolve.ts";
+import { resolveVehicleState } from "./vehicle.ts";
 
 /** An agent whose references to a character and to clips have been looked up, so that it can be posed. */
 export interface AnimatedAgent extends AnimationInstance {
@@ -41,6 +42,10 @@ export function evaluateState(
   faceGain = 1,
 ): void {
   const { anatomy } = animated.body;
+  if (anatomy.chassis) {
+    resolveVehicleState(state, at, animated, seconds, centre);
+    return;
+  }
   const { overrides } = animated.program;
   animated.seats?.seek(seconds);
   resolveState(state, at, animated, seconds, centre);

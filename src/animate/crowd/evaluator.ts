@@ -22,6 +22,7 @@ import { bakeTimeline } from "../timeline/timeline.ts";
 import { GAITS, GLANCES, MANOEUVRES } from "../tracks/table.ts";
 import { type AnimatedAgent, motionAddress } from "./agent.ts";
 import type { AgentBatch, CrowdSource } from "./source.ts";
+import { drivingOf } from "./vehicle.ts";
 
 /** What a crowd's references are looked up in. */
 export interface CrowdAssets extends Casting {
@@ -81,6 +82,8 @@ export class CrowdEvaluator {
     const program = batch.programOf(agent);
     const { retarget } = templateOf(this.assets, batch.characterOf(agent));
     const body = (!retarget && sharedBody) || bodyOf(person.anatomy, person.recipe.stature, retarget);
+    if (body.anatomy.chassis)
+      return { id, person, character: {}, program, body, agent, ground, faces: this, ...drivingOf(batch) };
     const address = motionAddress(this.source.seed, id);
     const gaits = batch.constantOf(GAITS, agent);
     const stepping = gaits && { gaits, manoeuvres: unpackManoeuvres(batch.constantOf(MANOEUVRES, agent)) };

@@ -3,6 +3,7 @@ import { DEGREE } from "../../core/math/scalar.ts";
 import type { Presence } from "../curves.ts";
 import type { Glance, StoredManoeuvres } from "../manoeuvres/manoeuvres.ts";
 import type { GaitSchedule, Program } from "../timeline/program.ts";
+import { ROLLING } from "./rolling.ts";
 import type { ConstantTrack, CurveTrack, EventTrack, Track } from "./track.ts";
 
 /** The character's name. Someone who is drawn wholly from the seed has none. */
@@ -37,4 +38,4 @@ export const MANOEUVRES: ConstantTrack<StoredManoeuvres> = { name: "manoeuvres",
 export const GLANCES: EventTrack<Glance> = { name: "glances", kind: "events", history: 0 };
 
 /** The tracks that an archive may or may not hold, besides those above, which every batch stores. */
-export const OPTIONAL_TRACKS: readonly Track[] = [MANOEUVRES, GLANCES];
+export const OPTIONAL_TRACKS: readonly Track[] = [MANOEUVRES, GLANCES, ROLLING];

@@ -7,6 +7,7 @@ import { Behaviour } from "../behaviour/behaviour.ts";
 import { Companions } from "../behaviour/companions.ts";
 import type { History } from "../behaviour/history.ts";
 import type { MotionPlan } from "../motion-plan.ts";
+import { Traffic } from "../traffic/traffic.ts";
 import { Carried } from "./carried.ts";
 import { formGroups, keepTogether } from "./goals/groups.ts";
 import { GoalSelector } from "./goals/selector.ts";
@@ -37,6 +38,7 @@ export class Simulator {
   readonly width: number;
   /** The seconds at which each agent first reached a goal. */
   readonly arrivals: (number | undefined)[] = [];
+  private readonly traffic?: Traffic;
   private readonly goals: GoalSelector;
   private readonly carried: Carried;
   private readonly neighbours: Neighbours;
@@ -62,6 +64,7 @@ export class Simulator {
       world,
       states && ((agent) => states[agent] === AGENT_STATUS.walking || states[agent] === AGENT_STATUS.kinematic),
     );
+    this.traffic = Traffic.of(world, this.lifecycle, future?.traffic);
     this.carried = new Carried(world);
     this.scripts = new Scripts(world);
     const behaves = plans.some(({ crowd, rises }) => rises || crowd.states || crowd.triggers.length > 0);
@@ -104,6 +107,7 @@ export class Simulator {
       (agent) => (world.step === 0 && behaviour?.stateOf(agent) !== undefined) || this.isEngaged(agent),
     );
     const starting = [...fresh, ...lifecycle.spawn()];
+    this.traffic?.prepare();
     world.grid.rebuild();
     behaviour?.update();
     this.carried.update(
@@ -137,6 +141,7 @@ export class Simulator {
       if (world.arrived[agent]) this.arrivals[agent] ??= world.seconds;
     }
     for (const members of this.companions.together) keepTogether(world, members, densityResponse.density);
+    this.traffic?.guide(steered);
     for (const agent of scene.vehicles.length > 0 ? steered : []) avoidVehicles(world, agent);
   }
 
@@ -198,6 +203,7 @@ export class Simulator {
       if (state[moving[k]] === AGENT_STATUS.walking && !world.shuffling[moving[k]]) avoidance.steer(moving[k]);
     for (let k = 0; k < moving.length; k++) avoidance.accelerate(moving[k]);
     this.contacts.move(moving);
+    this.traffic?.move();
     this.carried.move();
     this.scripts.move();
     for (let k = 0; k < recordedAgents.length; k++) {

@@ -70,6 +70,8 @@ export class World {
   readonly pinned: Uint8Array;
   /** Each agent's, in the order that they began. */
   readonly deeds: (Deed[] | undefined)[] = [];
+  /** The place that each is finding the way to at this tick, for crossings. */
+  readonly destinations: (GroundPoint | undefined)[] = [];
   /** The steps for which each has stood still. */
   readonly stillSteps: Uint16Array;
   /** Metres a second squared, for those coming to rest. */

@@ -5,6 +5,7 @@ import { counted } from "../../core/text.ts";
 import type { PlacedAgent } from "../../populate/placed.ts";
 import type { SimulationInput } from "../input.ts";
 import type { SceneContext } from "../scene.ts";
+import { lineUpVehicles } from "../traffic/line-up.ts";
 import { emitAgents } from "./emitters.ts";
 import { type FrozenPath, readFrozen, wasSeated } from "./frozen.ts";
 import { type ImportedCrowd, importPaths } from "./imported.ts";
@@ -56,10 +57,11 @@ export async function listSpawns(
   const imported: ImportedCrowd[] = [];
   for (const [name, asset] of input.imports)
     imported.push(importPaths(name, await readAsset(asset), asset.name, scene));
+  const lined = lineUpVehicles(input, [...placed, ...emitted], scene);
   const list: SpawnList = {
-    spawns: [...placed, ...emitted, ...imported.flatMap(({ spawns }) => spawns)],
+    spawns: [...lined.spawns, ...imported.flatMap(({ spawns }) => spawns)],
     imported,
-    warnings: imported.flatMap(({ warnings }) => warnings),
+    warnings: [lined, ...imported].flatMap(({ warnings }) => warnings),
   };
   return input.frozen ? attachFrozenPaths(list, input, input.frozen) : list;
 }

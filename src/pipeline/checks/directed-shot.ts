@@ -8,6 +8,7 @@ import { checkGoals } from "../../direct/checks/goals.ts";
 import { checkMarkOverlaps } from "../../direct/checks/overlaps.ts";
 import type { DirectInput } from "../../direct/input.ts";
 import { withSteeringScene } from "../../direct/simulation/steering-scene.ts";
+import { checkTraffic } from "../../direct/traffic/checks.ts";
 import { type LoadedShot, parseShotFrames } from "../../shot/load.ts";
 import { directShot } from "../stages/2-direct.ts";
 import { samplesToRecord } from "../stages/4-edit.ts";
@@ -22,6 +23,7 @@ export async function checkDirectedShot(loaded: LoadedShot, input: DirectInput, 
   const times = frames.map((frame) => secondsAt(shot, frame));
   // This refuses a simulation that would be too long.
   samplesToRecord(input, directed, samplesForWindows(windowsFor(times[0], times[times.length - 1])), errorAt);
+  const traffic = checkTraffic(loaded, input, directed);
   const unreached = await withSteeringScene(input, directed, isSteeredOrMended, (scene) =>
     checkGoals(input.crowds, plans, scene, errorAt),
   );
@@ -31,6 +33,7 @@ export async function checkDirectedShot(loaded: LoadedShot, input: DirectInput, 
     ...checkLookTargets(loaded, agents),
     ...checkForcedStates(loaded, plans, directed.scene),
     ...checkImportRanges(loaded, directed.imported, times),
+    ...traffic,
     ...unreached,
     ...(await checkClipUses(loaded, clips, plans, agents)),
   ];

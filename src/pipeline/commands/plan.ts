@@ -76,12 +76,12 @@ function sampleAgents(
   const movers = agents.filter(({ program }) => program.pace).length;
   const stride = Math.ceil((last - first + 1) / POINTS_A_TRACK);
   const samples = upTo(Math.ceil((last - first) / stride) + 1).map((i) => Math.min(last, first + i * stride));
-  return agents.map(({ id, program, present, trajectory }) => {
+  return agents.map(({ id, program, present, trajectory, vehicle }) => {
     const [x, y, z, heading] = trajectory(now, now).curves.map(([value]) => value);
     const [xs, , zs] = program.pace && randomAt(0, id) * movers < MAX_TRACKS ? trajectory(first, last).curves : [];
     const shown = xs ? samples.filter((sample) => isPresent(present, sample / SAMPLES_A_SECOND)) : [];
     const track = shown.map((sample) => ({ x: xs[sample - first], z: zs[sample - first] }));
-    return { id, y, track, now: isPresent(present, now / SAMPLES_A_SECOND) ? { x, z, heading } : undefined };
+    return { id, y, track, vehicle, now: isPresent(present, now / SAMPLES_A_SECOND) ? { x, z, heading } : undefined };
   });
 }
 
@@ -231,6 +231,7 @@ async function writePlan(loaded: LoadedShot, options: PlanOptions): Promise<Plan
     meshes: await Promise.all(job.renderSpec.set.map(async ({ asset }) => (await loadSetMesh(asset)).positions)),
     ceiling: below,
     obstacles: shot.obstacles.map((corners) => corners.map(toGroundPoint)),
+    crossings: Object.values(shot.crossings).map(({ area }) => area.map(toGroundPoint)),
     paths: bakePaths(shot.paths, errorAt),
     crowds: groupByCrowd(shown),
     collisions,

@@ -19,7 +19,7 @@ import {
 import type { CastAssets } from "../../../src/pipeline/inputs/cast-assets.ts";
 import { checkKeysOnModel } from "../../../src/pipeline/inputs/own-assets.ts";
 import type { LoadedShot } from "../../../src/shot/load.ts";
-import { character } from "../../../src/shot/schema/characters.ts";
+import { character, vehicleKeys } from "../../../src/shot/schema/characters.ts";
 import { modelKeys } from "../../../src/shot/schema/own.ts";
 import { type Field, fieldsOf } from "../forms/fields.ts";
 
@@ -61,6 +61,7 @@ const UNLISTED_KEYS = [
   ...HIDDEN_CHOICES,
   ...TABLE_KEYS,
   ...Object.keys(modelKeys),
+  ...Object.keys(vehicleKeys),
 ];
 
 function withChoices(field: Field, tables: Tables): Field {

@@ -145,6 +145,7 @@ export class Wayfinder {
 
   /** Sets the direction towards a goal that stays where it is. */
   toward(goal: Point): void {
+    this.world.destinations[this.agent] = goal;
     const { navigator } = this.world.scene;
     if (this.corners.length > 0) this.aim();
     if (this.corners.length > 0 && !(navigator && this.isLost())) return;
@@ -193,6 +194,7 @@ export class Wayfinder {
    * a route to it.
    */
   pursue(goal: Point): boolean {
+    this.world.destinations[this.agent] = goal;
     const { scene, step } = this.world;
     if (!scene.navigator) return true;
     if (!this.pursued || step % 12 === 0) {

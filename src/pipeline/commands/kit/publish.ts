@@ -130,6 +130,12 @@ export async function proposeVersion(
 ): Promise<Omit<Published, "folder"> & { readonly components: Components }> {
   const name = parseReference(asked)?.name ?? asked;
   await checkName(library, name);
+  if (subject.features.type?.startsWith("vehicle:"))
+    throw new InputError(
+      undefined,
+      `${subject.label} is a vehicle, and libraries hold people.`,
+      "Copy its keys to each shot.",
+    );
   // A damaged version is mended by publishing another, unless that would be made of its components.
   const keepsComponents = options.garment === undefined && (options.only ?? subject.zone) !== undefined;
   const latest = await readEntry(library, name).catch((error) => {

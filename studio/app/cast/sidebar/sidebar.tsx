@@ -77,6 +77,7 @@ export function CastSidebar(): JSX.Element {
   const form = castForm.value;
   const model =
     characterSpec.value.file !== undefined ||
+    characterSpec.value.vehicle !== undefined ||
     Boolean(characterSpec.value.from && !sourceFor(resolvedFeatures.value).outfit);
   return (
     <div class="cast-side">
