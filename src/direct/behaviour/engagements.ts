@@ -1,7 +1,9 @@
 // Who is engaged at a station or with partners. Someone gets out of one engagement before they take up the next.
+
 import { once } from "../../core/memo.ts";
-import { Attendance, type Wish } from "../partners/attendance.ts";
+import { Attendance } from "../partners/attendance.ts";
 import { type Guests, Matchmaker } from "../partners/matchmaker.ts";
+import type { Wish } from "../partners/meeting.ts";
 import type { GoalSelector } from "../simulation/goals/selector.ts";
 import type { Scripts } from "../simulation/scripts.ts";
 import { AGENT_STATUS, type World } from "../simulation/world.ts";
@@ -55,7 +57,8 @@ export class Engagements implements Guests {
   }
 
   isIdle(agent: number): boolean {
-    const { state, pinned } = this.world;
+    const { state, pinned, plans } = this.world;
+    if (plans[agent].physique.vehicle) return false;
     return state[agent] >= AGENT_STATUS.resting && !pinned[agent] && !this.has(agent) && !this.isHeld(agent);
   }
 

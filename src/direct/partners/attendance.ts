@@ -6,14 +6,8 @@ import { arrivalSpeed, type Walker } from "../simulation/goals/goal.ts";
 import { type Doing, STEPPING_SPEED, stepTo, turnTo, walkTo } from "../simulation/goals/lining-up.ts";
 import { Wayfinder } from "../simulation/goals/wayfinder.ts";
 import { placeOf } from "../simulation/nearest-agents.ts";
-import type { Meeting, Site } from "./meeting.ts";
+import type { Meeting, Member, Site, Wish } from "./meeting.ts";
 import { middleOf, ringRadius, type Slot } from "./sites.ts";
-
-/** Whom a state asks to meet, and in a ring of how many. */
-export interface Wish {
-  readonly pattern: string;
-  readonly size: number;
-}
 
 const PATIENCE_SECONDS = 3;
 /** After this many tries at their slots, people settle for where they are, or part if that is too far from each other. */
@@ -22,7 +16,7 @@ const TOO_FAR_RADII = 2.7;
 /** Someone in place turns again only when the others have moved this far round. */
 const ASKEW_RADIANS = 20 * DEGREE;
 
-export class Attendance extends Engagement {
+export class Attendance extends Engagement implements Member {
   meeting: Meeting | undefined;
   /** Someone who has none was asked by another. */
   wish: Wish | undefined;

@@ -6,8 +6,8 @@ import { FreePlaces } from "../simulation/free-places.ts";
 import { agentsMatching, type PlacedNumber, placeOf } from "../simulation/nearest-agents.ts";
 import type { Scripts } from "../simulation/scripts.ts";
 import type { World } from "../simulation/world.ts";
-import type { Attendance, Wish } from "./attendance.ts";
-import { Meeting } from "./meeting.ts";
+import type { Attendance } from "./attendance.ts";
+import { Meeting, type Wish } from "./meeting.ts";
 
 /** What the matchmaker needs to know of everyone. */
 export interface Guests {
@@ -108,8 +108,9 @@ export class Matchmaker {
       const other = meeting.agents.find((each) => each !== agent) as number;
       return world.distance(agent, world.x[other], world.z[other]);
     };
-    for (const seeker of this.meetings.flatMap(({ members }) => members)) {
-      const { agent, wish } = seeker;
+    for (const agent of this.meetings.flatMap(({ agents }) => agents)) {
+      const seeker = guests.attendanceOf(agent) as Attendance;
+      const { wish } = seeker;
       if (!wish || metresToPartner(seeker) < 2 * PASSING_METRES) continue;
       const other = [...world.grid.found.subarray(0, world.grid.gather(agent, PASSING_METRES))]
         .map((each) => guests.attendanceOf(each))

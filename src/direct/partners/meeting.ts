@@ -7,9 +7,29 @@ import { secondsOf } from "../carrying.ts";
 import { Progress } from "../simulation/goals/lining-up.ts";
 import { type Scripts, travelScript } from "../simulation/scripts.ts";
 import type { World } from "../simulation/world.ts";
-import type { Attendance } from "./attendance.ts";
 import { Conversation } from "./conversation.ts";
 import { findSite, layOutPair, layOutRing, middleOf, ringRadius, type Slot } from "./sites.ts";
+
+/** Whom a state asks to meet, and in a ring of how many. */
+export interface Wish {
+  readonly pattern: string;
+  readonly size: number;
+}
+
+/** What a meeting reads and sets of each who is in it. `Attendance` explains these. */
+export interface Member {
+  readonly agent: number;
+  readonly wish: Wish | undefined;
+  readonly isStander: boolean;
+  readonly isStaying: boolean;
+  readonly hasOwnClip: boolean;
+  readonly pairedClip: string | undefined;
+  meeting: Meeting | undefined;
+  former: number;
+  isInPlace: boolean;
+  isDown: boolean;
+  notePlayed(): void;
+}
 
 export interface Site {
   readonly slots: ReadonlyMap<number, Slot>;
@@ -27,7 +47,7 @@ const FADE_SECONDS = 0.3;
 const USUAL_LEG_METRES = 0.85;
 
 export class Meeting {
-  members: Attendance[] = [];
+  members: Member[] = [];
   site: Site | undefined;
   /** How many times someone could not get to their slot. */
   setbacks = 0;
@@ -55,13 +75,13 @@ export class Meeting {
     return this.members.map(({ agent }) => agent);
   }
 
-  add(member: Attendance): void {
+  add(member: Member): void {
     this.members.push(member);
     member.meeting = this;
     this.site = undefined;
   }
 
-  remove(member: Attendance): void {
+  remove(member: Member): void {
     this.endPerformance(false);
     this.endCompany();
     this.conversation.drop(member.agent);
@@ -102,7 +122,7 @@ export class Meeting {
   }
 
   /** Chooses the site once they are near each other. Someone who only stands is left where they are. */
-  private gather(lead: Attendance | undefined, slotsOf: (agent: number) => readonly Slot[] | undefined): void {
+  private gather(lead: Member | undefined, slotsOf: (agent: number) => readonly Slot[] | undefined): void {
     const { world } = this;
     const agents = lead ? [lead.agent, ...this.agents.filter((agent) => agent !== lead.agent)] : this.agents;
     const middle = middleOf(world, agents);
@@ -150,9 +170,9 @@ export class Meeting {
     if (!performance || !site) return;
     this.performance = undefined;
     this.site = undefined;
-    const fallen: Attendance[] = [];
+    const fallen: Member[] = [];
     for (const [side, agent] of [...site.slots.keys()].entries()) {
-      const member = this.members.find((each) => each.agent === agent) as Attendance;
+      const member = this.members.find((each) => each.agent === agent) as Member;
       if (hasPlayed) member.notePlayed();
       if (hasPlayed && !world.plans[agent].pairs[performance.clips[side]].travel.endsUpright) fallen.push(member);
       else {

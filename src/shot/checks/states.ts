@@ -1,4 +1,3 @@
-import { isLayer } from "../../animate/timeline/program.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { KeyPath } from "../explain.ts";
 import { type Condition, partsOf } from "../schema/conditions.ts";
@@ -26,7 +25,10 @@ function checkState(shot: Shot, crowd: Crowd, state: State, refuse: Refuse): voi
   if (group !== undefined && meet === undefined) refuse(["group"], "group goes with meet.", "Add meet, or remove it.");
   if (state.for !== undefined && then === undefined)
     refuse(["for"], "Nothing follows when this time is up.", "Add then, or remove for.");
-  if (playsOnce(state) && (isLayer({ ...state, clip: "" }) || (state.loop && !meet) || state.carry === false))
+  if (
+    playsOnce(state) &&
+    (state.mask || state.add || (state.weight ?? 1) < 1 || (state.loop && !meet) || state.carry === false)
+  )
     refuse(["then"], "A layer or a loop never plays through, so this would never follow.", "Give the state a for.");
   checkRange(state.for, ["for"], refuse);
   checkRange(group, ["group"], refuse);
