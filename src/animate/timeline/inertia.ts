@@ -4,7 +4,7 @@
 // Nothing is remembered. The offset is the difference of the two pieces, each at a phase that coasts to a halt just
 // after the cut, so it is two more layers of opposite weights. The offsets of cuts that overlap add up.
 //
-// This is for the body above the hips. Footprints are planned ahead and so go over by degrees, and the legs with them.
+// This is for the body from the hips up. Footprints are planned ahead and so go over by degrees, and the legs with them.
 import { smoothstep } from "../../core/math/scalar.ts";
 import { MOMENT, type Moment } from "../curves.ts";
 import type { Insert } from "./footwork.ts";

@@ -126,7 +126,8 @@ function resolveGaits(state: Float32Array, at: number, instance: AnimationInstan
   allowed[ALLOWED.lean] = free * (1 - gaits.totals[TOTAL.transition]);
 }
 
-const upperBodyOf = weakMemo((rig: Rig) => maskOf(rig, ["upperBody"]));
+/** The hips are in it because the spine turns against them. */
+const upperBodyOf = weakMemo((rig: Rig) => maskOf(rig, ["hips", "upperBody"]));
 
 /** Lists the layers that make the cuts between pieces inertial. */
 function resolveCuts(state: Float32Array, at: number, { body }: AnimationInstance): void {
