@@ -51,10 +51,10 @@ export const STATE_FOOT = {
   size: 9,
 } as const;
 
-/** A layer ends with the `maskLength` numbers of its `Mask`. A base layer has none, and covers every joint. */
+/** A layer ends with the `maskLength` numbers of its `Mask`. A base layer with none covers every joint. */
 export const LAYER = { clip: 0, frame: 1, weight: 2, amplitude: 3, mode: 4, maskLength: 5, mask: 6 } as const;
 
-/** Base layers have weights that sum to 1. The others then go over them, in order. */
+/** Base layers have weights that sum to 1, and those of them with a mask to 0. The others then go over them, in order. */
 export const MODE = { base: 0, override: 1, add: 2 } as const;
 
 export const OVERRIDE = { joint: 0, weight: 1, add: 2, rotation: 3, size: 7 } as const;
