@@ -1,8 +1,8 @@
 // An agent at one moment, as a short run of floats. It is all that posing reads besides the body and the clips,
 // and it is what tile keys hash, so nothing can change a pose without changing a key.
 //
-// After the fixed fields come the feet, the layers, the filters' rotations, the face and the overrides. The fixed
-// fields say how long each of those is, so a state can be read through without its rig.
+// After the fixed fields come the feet, the layers, the filters' rotations, the face, the overrides and the reaches.
+// The fixed fields say how long each of those is, so a state can be read through without its rig.
 
 import { LIMITS } from "../core/limits.ts";
 import { FACE_SIZE } from "../rig/face/channels.ts";
@@ -34,7 +34,12 @@ export const STATE = {
   /** 1 where there is a face. Only those large enough to show one have it. */
   faced: 18,
   overrideCount: 19,
-  feet: 20,
+  reachCount: 20,
+  /** Radians by which the shoulders are turned to the left, under a head that is not. */
+  twist: 21,
+  /** One over the metres that the arms may go from the agent's place: to the left, to the right and ahead. */
+  crowding: 22,
+  feet: 25,
 } as const;
 
 export const STATE_FOOT = {
@@ -59,6 +64,9 @@ export const MODE = { base: 0, override: 1, add: 2 } as const;
 
 export const OVERRIDE = { joint: 0, weight: 1, add: 2, rotation: 3, size: 7 } as const;
 
+/** Where an arm's palm is to be, and the way that it is to face. `pronation` is 1 for an overhand grip, and -1 for an underhand one. */
+export const REACH = { arm: 0, weight: 1, palm: 2, normal: 5, pronation: 8, size: 9 } as const;
+
 /** Each entry that shows can need five layers, and changes of pace and manoeuvres add a few more. */
 export const MAX_LAYERS: number = 6 * LIMITS.entriesAtOnce + 16;
 
@@ -72,7 +80,8 @@ export function longestState(rig: Rig): number {
     MAX_LAYERS * longestLayer(rig.joints.length) +
     rotationCount(rig) * 4 +
     FACE_SIZE +
-    LIMITS.keyedJoints * OVERRIDE.size
+    LIMITS.keyedJoints * OVERRIDE.size +
+    rig.arms.length * REACH.size
   );
 }
 
@@ -108,6 +117,11 @@ export function faceStart(state: Float32Array, at: number): number {
   return state[at + STATE.faced] ? overridesStart(state, at) - FACE_SIZE : -1;
 }
 
-export function stateEnd(state: Float32Array, at: number): number {
+/** The reaches begin here. */
+export function overridesEnd(state: Float32Array, at: number): number {
   return overridesStart(state, at) + state[at + STATE.overrideCount] * OVERRIDE.size;
+}
+
+export function stateEnd(state: Float32Array, at: number): number {
+  return overridesEnd(state, at) + state[at + STATE.reachCount] * REACH.size;
 }

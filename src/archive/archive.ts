@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { CrowdSource } from "../animate/crowd/source.ts";
 import type { ClipUse } from "../animate/timeline/program.ts";
-import { OPTIONAL_TRACKS } from "../animate/tracks/table.ts";
+import { CONTACTS, OPTIONAL_TRACKS } from "../animate/tracks/table.ts";
 import type { Track } from "../animate/tracks/track.ts";
 import { InputError } from "../core/errors.ts";
+import { weakMemo } from "../core/memo.ts";
 import { readIfThere } from "../core/storage/files.ts";
 import { hashBytes } from "../core/storage/hash.ts";
 import { Batch } from "./batch.ts";
@@ -32,6 +33,11 @@ export async function holdsArchive(folder: string, key: string, [first, last]: W
   return true;
 }
 
+/** The numbers of a batch's agents that have contacts, by ID. */
+const partnersIn = weakMemo(
+  (batch: Batch) => new Map(batch.ids.flatMap((id, agent) => (batch.constantOf(CONTACTS, agent) ? [[id, agent]] : []))),
+);
+
 /** An open archive. It keeps in memory only the batches and the windows that it was last asked for. */
 export class Archive implements CrowdSource {
   private readonly loaded = new Map<number, Batch>();
@@ -54,10 +60,11 @@ export class Archive implements CrowdSource {
     return this.index.uses;
   }
 
-  /** Reads those batches for that stretch of time, with any that hold a look target, and lets go of all others. */
+  /** Reads those batches for that stretch of time, with any that hold a look target or a partner, and lets go of all others. */
   async loadBatches(numbers: readonly number[], fromSeconds: number, toSeconds: number): Promise<Batch[]> {
     const withTargets = this.index.batches.flatMap(({ watched }, number) => (watched.length > 0 ? [number] : []));
-    const needed = new Set([...numbers, ...withTargets]);
+    const withPartners = numbers.flatMap((number) => this.index.batches[number].partners ?? []);
+    const needed = new Set([...numbers, ...withTargets, ...withPartners]);
     for (const number of this.loaded.keys()) if (!needed.has(number)) this.loaded.delete(number);
     for (const number of needed) {
       const batch = this.loaded.get(number) ?? (await Batch.open(this.folder, this.index, number, this.known));
@@ -65,6 +72,14 @@ export class Archive implements CrowdSource {
       await batch.loadWindows(windowsFor(fromSeconds, toSeconds));
     }
     return numbers.map((number) => this.loaded.get(number) as Batch);
+  }
+
+  findPartner(id: string): { batch: Batch; agent: number } | undefined {
+    for (const batch of this.loaded.values()) {
+      const agent = partnersIn(batch).get(id);
+      if (agent !== undefined) return { batch, agent };
+    }
+    return undefined;
   }
 
   findLookTarget(id: string): { batch: Batch; agent: number } | undefined {

@@ -77,12 +77,20 @@ function optionalTracksOf({ manoeuvres, tracks = [] }: ArchivedAgent, { clock }:
   return stored ? [...tracks, trackData(MANOEUVRES, stored)] : tracks;
 }
 
-/** Returns the bytes of a batch's file. */
-export function encodeBatch(agents: readonly ArchivedAgent[], windows: Windows): Buffer {
+/** Returns the bytes of a batch's file. `partners` are the other batches that hold its agents' partners. */
+export function encodeBatch(
+  agents: readonly ArchivedAgent[],
+  windows: Windows,
+  partners: readonly number[] = [],
+): Buffer {
   const paths = agents.map((agent) => fitPath(agent.program, agent.trajectory(...samplesOf(windows)), windows));
   const tracks = agents.map((agent, index) => optionalTracksOf(agent, paths[index]));
   const optional = encodeOptionalTracks(tracks, windows);
-  const summary: BatchSummary = { ...summarise(agents, paths, windows), tracks: mergeTracks(optional.listed) };
+  const summary: BatchSummary = {
+    ...summarise(agents, paths, windows),
+    partners: partners.length > 0 ? partners : undefined,
+    tracks: mergeTracks(optional.listed),
+  };
   return packSections(
     joinDistinct([
       { summary: JSON.stringify(summary), agents: JSON.stringify(tabulate(agents, paths, optional)) },

@@ -23,6 +23,8 @@ export interface BatchSummary {
   readonly uses: readonly ClipUse[];
   /** Those of its agents at whom others look. */
   readonly watched: readonly string[];
+  /** The other batches that hold its agents' partners. It is left out where there are none. */
+  readonly partners?: readonly number[];
   /** The optional tracks that any of its agents has. It is left out where there are none. */
   readonly tracks?: readonly ListedTrack[];
 }

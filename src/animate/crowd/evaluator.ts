@@ -9,18 +9,21 @@ import type { Clock } from "../../core/time.ts";
 import { type Ground, SEAT_FLOOR } from "../../scene/ground.ts";
 import { KeptBeat, type SoundBeats } from "../beat.ts";
 import { type ClipSources, ClipTable } from "../clip-table.ts";
+import type { ContactScene } from "../contact/hands.ts";
+import { posturesOf } from "../contact/posture.ts";
 import { CURVE } from "../curves.ts";
 import { Face } from "../face/face.ts";
 import { EYE_HEIGHT, type FilterScene, linkFilters } from "../filters/graph.ts";
 import { sittingOf, TimedSeats } from "../filters/seat.ts";
 import { unpackManoeuvres } from "../manoeuvres/manoeuvres.ts";
+import { withCommonLeg } from "../pairs/common-leg.ts";
 import type { MotionSources } from "../repertoire/store.ts";
 import { type Body, bodyOf } from "../retargeting.ts";
 import { loadMouths, type Mouths, type Sounds } from "../speech/sounds.ts";
 import { snapFades } from "../timeline/program.ts";
 import { bakeTimeline } from "../timeline/timeline.ts";
-import { GAITS, GLANCES, MANOEUVRES } from "../tracks/table.ts";
-import { type AnimatedAgent, motionAddress } from "./agent.ts";
+import { CONTACTS, GAITS, GLANCES, MANOEUVRES } from "../tracks/table.ts";
+import { type AnimatedAgent, evaluateBody, motionAddress } from "./agent.ts";
 import type { AgentBatch, CrowdSource } from "./source.ts";
 import { drivingOf } from "./vehicle.ts";
 
@@ -89,19 +92,25 @@ export class CrowdEvaluator {
     const stepping = gaits && { gaits, manoeuvres: unpackManoeuvres(batch.constantOf(MANOEUVRES, agent)) };
     const beat = program.beat && new KeptBeat(program.beat, this.assets.beats ?? {}, address, program.vary);
     const seats = program.sittings && new TimedSeats(program, body.anatomy, ground, address);
+    const clipTable = program.cues.some(({ legMetres }) => legMetres)
+      ? withCommonLeg(this.clipTable, body)
+      : this.clipTable;
+    const contacts = batch.constantOf(CONTACTS, agent);
     const animated: AnimatedAgent = {
       id,
       person,
       character: { retarget },
       program,
       body,
-      timeline: bakeTimeline({ clipTable: this.clipTable, body, address, program, beat }, stepping, fps),
+      timeline: bakeTimeline({ clipTable, body, address, program, beat }, stepping, fps),
       curves: batch.curves,
       agent,
       glances: batch.eventsOf(GLANCES),
       ground: program.seat ? SEAT_FLOOR : (seats ?? ground),
       seats,
       sitting: program.seat && sittingOf(program.seat, body.anatomy, address),
+      contacts: contacts && { list: contacts, address, clipTable: this.clipTable, writePartner: this.writePartner },
+      postures: posturesOf(batch, agent),
       filters: undefined,
       face: undefined,
       faces: this,
@@ -130,6 +139,14 @@ export class CrowdEvaluator {
       eyesOf: (other, seconds) => this.findEyes(other, seconds),
     };
   }
+
+  private readonly writePartner: ContactScene["writePartner"] = (id, seconds, level, stateFor) => {
+    const found = this.source.findPartner(id);
+    if (!found) return undefined;
+    const partner = this.resolveAgent(found.batch, found.agent);
+    evaluateBody(stateFor(partner.body.anatomy.rig), 0, partner, seconds, [0, 0, 0], level, false);
+    return partner;
+  };
 
   private findEyes(id: string, seconds: number): Vector3 | undefined {
     const target = this.source.findLookTarget(id);

@@ -23,6 +23,8 @@ export interface CrowdSource {
   readonly seed: number;
   /** Every clip that any agent plays. */
   readonly uses: readonly ClipUse[];
+  /** Finds the partner of an agent whose batch is open. */
+  findPartner(id: string): { batch: AgentBatch; agent: number } | undefined;
   /** Finds an agent at whom others look. */
   findLookTarget(id: string): { batch: AgentBatch; agent: number } | undefined;
 }

@@ -16,6 +16,8 @@ export interface Hold {
   readonly to: number;
   /** This side's arm and the partner's, where 0 is the left. */
   readonly arms: readonly [number, number];
+  /** Whether it is a slap of raised hands, as in a high five. */
+  readonly isHigh: boolean;
 }
 
 /** Leg lengths between palms: a grip begins under the first, and lasts under the second while the gap is steady. */
@@ -26,7 +28,7 @@ const LEAST_GRIP_SAMPLES = 6;
 /** Leg lengths within which a brief approach is a touch, and within which it is one if both hands are raised. */
 const SLAP_GAP = { low: 0.15, raised: 0.45 };
 
-type Samples = [first: number, last: number];
+type Samples = [first: number, last: number, isHigh: boolean];
 
 function findGrips(gaps: readonly number[]): Samples[] {
   const joins = (sample: number, next: number): boolean =>
@@ -38,7 +40,7 @@ function findGrips(gaps: readonly number[]): Samples[] {
     let last = first;
     while (joins(last, last + 1)) last++;
     const closed = gaps.slice(first, last + 1).filter((gap) => gap < GRIP_GAP.closed).length;
-    if (closed >= LEAST_GRIP_SAMPLES) grips.push([first, last]);
+    if (closed >= LEAST_GRIP_SAMPLES) grips.push([first, last, false]);
     first = last;
   }
   return grips;
@@ -48,7 +50,9 @@ function findSlaps(gaps: readonly number[], hands: readonly HandTrack[]): Sample
   return gaps.flatMap((gap, sample): Samples[] => {
     const areRaised = hands.every(({ palms, shoulders }) => palms[sample].y > shoulders[sample].y);
     const isNearest = gap < gaps[sample - 1] && gap <= gaps[sample + 1];
-    return isNearest && gap < (areRaised ? SLAP_GAP.raised : SLAP_GAP.low) ? [[sample - 0.75, sample + 0.75]] : [];
+    return isNearest && gap < (areRaised ? SLAP_GAP.raised : SLAP_GAP.low)
+      ? [[sample - 0.75, sample + 0.75, areRaised]]
+      : [];
   });
 }
 
@@ -69,8 +73,13 @@ export function findHolds(own: readonly HandTrack[], other: readonly HandTrack[]
   for (const [arm, hand] of own.entries())
     for (const [otherArm, otherHand] of other.entries()) {
       const gaps = hand.palms.map((palm, sample) => palm.distanceTo(otherHand.palms[sample]));
-      for (const [first, last] of [...findGrips(gaps), ...findSlaps(gaps, [hand, otherHand])])
-        holds.push({ from: first / HAND_SAMPLES_A_SECOND, to: last / HAND_SAMPLES_A_SECOND, arms: [arm, otherArm] });
+      for (const [first, last, isHigh] of [...findGrips(gaps), ...findSlaps(gaps, [hand, otherHand])])
+        holds.push({
+          from: first / HAND_SAMPLES_A_SECOND,
+          to: last / HAND_SAMPLES_A_SECOND,
+          arms: [arm, otherArm],
+          isHigh,
+        });
     }
   return dropConflicts(holds);
 }

@@ -3,11 +3,13 @@ import { blend, multiply, normalise, rotate, scaleTurn } from "../../core/math/q
 import type { Anatomy } from "../../rig/anatomy.ts";
 import type { Clip } from "../clip.ts";
 import type { Body } from "../retargeting.ts";
-import { OVERRIDE, overridesStart, STATE, stateEnd } from "../state.ts";
+import { OVERRIDE, overridesEnd, overridesStart, STATE } from "../state.ts";
 import { clearArm, liftOutOfFloor } from "./clearance.ts";
 import { mixLayers, mixTouches } from "./layers.ts";
 import { aimFeet, solveLeg } from "./legs.ts";
 import { hangLadenArms } from "./luggage.ts";
+import { giveWay, twistTrunk } from "./posture.ts";
+import { leanIntoReaches, solveReaches } from "./reach.ts";
 import { chainJoint, chainJoints, type Pose, refreshLocal } from "./skeleton.ts";
 import { clearThigh } from "./thighs.ts";
 
@@ -15,7 +17,7 @@ const turn = new Float64Array(4);
 
 /** Applies a state's overrides of those joints. */
 function applyOverrides({ local, jointCount }: Pose, state: Float32Array, at: number, joints: readonly number[]): void {
-  for (let override = overridesStart(state, at); override < stateEnd(state, at); override += OVERRIDE.size) {
+  for (let override = overridesStart(state, at); override < overridesEnd(state, at); override += OVERRIDE.size) {
     const joint = state[override + OVERRIDE.joint] | 0;
     if (joint >= jointCount || !joints.includes(joint)) continue;
     for (let k = 0; k < 4; k++) turn[k] = state[override + OVERRIDE.rotation + k];
@@ -50,6 +52,7 @@ function poseArms(pose: Pose, state: Float32Array, at: number, body: Body): void
     chainJoint(pose, body.anatomy, arm.upperArm);
     chainJoint(pose, body.anatomy, arm.lowerArm);
     chainJoint(pose, body.anatomy, arm.hand);
+    giveWay(pose, body.anatomy, index, state, at);
     clearArm(pose, body, index, state, at);
     clearThigh(pose, body, arm);
   }
@@ -64,6 +67,7 @@ export function poseAgent(pose: Pose, state: Float32Array, at: number, body: Bod
   mixLayers(pose.local, state, at, clips);
   hangLadenArms(pose.local, body);
   applyRetargeting(pose, body);
+  twistTrunk(pose, state, at);
   if (overridden) applyOverrides(pose, state, at, rig.trunk);
 
   mixTouches(pose.touches, state, at, clips);
@@ -72,7 +76,9 @@ export function poseAgent(pose: Pose, state: Float32Array, at: number, body: Bod
   liftOutOfFloor(pose, anatomy, state, at);
   aimFeet(pose, state, at, anatomy);
   for (let leg = 0; leg < rig.legs.length; leg++) solveLeg(pose, state, at, anatomy, leg);
+  leanIntoReaches(pose, anatomy, state, at);
   poseArms(pose, state, at, body);
+  solveReaches(pose, anatomy, state, at);
   chainJoints(pose, anatomy, rig.appendages);
 
   // An animator's keys on a limb have the last word, over planted feet and cleared arms alike.

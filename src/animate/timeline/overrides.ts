@@ -1,10 +1,10 @@
 import { smoothAt } from "../../core/math/keys.ts";
 import { findJoint, type Rig } from "../../rig/rig.ts";
 import { rotationOf } from "../retargeting.ts";
-import { OVERRIDE, STATE, stateEnd } from "../state.ts";
+import { OVERRIDE, overridesEnd, STATE } from "../state.ts";
 import type { TimedOverride } from "./program.ts";
 
-/** Adds an animator's keyed joints to a state, last of all. Keys are eased, and held before the first and after the last. */
+/** Adds an animator's keyed joints to a state, before any reach. Keys are eased, and held before the first and after the last. */
 export function addOverrides(
   state: Float32Array,
   at: number,
@@ -22,7 +22,7 @@ export function addOverrides(
       );
     const weight = (override.weight ?? 1) * keyed((key) => key.weight);
     if (weight === 0) continue;
-    const end = stateEnd(state, at);
+    const end = overridesEnd(state, at);
     state[end + OVERRIDE.joint] = findJoint(rig, override.joint);
     state[end + OVERRIDE.weight] = weight;
     state[end + OVERRIDE.add] = Number(override.add ?? false);

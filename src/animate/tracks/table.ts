@@ -1,5 +1,6 @@
 // Every track that this crowdfarm can read. `docs/extending.md` has the steps for adding one.
 import { DEGREE } from "../../core/math/scalar.ts";
+import type { Contact, Pass, Posture } from "../contact/records.ts";
 import type { Presence } from "../curves.ts";
 import type { Glance, StoredManoeuvres } from "../manoeuvres/manoeuvres.ts";
 import type { GaitSchedule, Program } from "../timeline/program.ts";
@@ -37,5 +38,23 @@ export const MANOEUVRES: ConstantTrack<StoredManoeuvres> = { name: "manoeuvres",
 /** Looks at companions, at those who pass, and at what neighbours look at. Each is over before the next begins. */
 export const GLANCES: EventTrack<Glance> = { name: "glances", kind: "events", history: 0 };
 
+/** Whose hands the agent takes, and the rails that it holds. */
+export const CONTACTS: ConstantTrack<readonly Contact[]> = { name: "contacts", kind: "constant" };
+
+/** Turns of the shoulders in tight gaps. One may begin before the last is over. */
+export const PASSES: EventTrack<Pass> = { name: "passes", kind: "events", history: 1 };
+
+/** The posture of someone whose neighbours never change it, and that of anyone else who has any. */
+export const POSTURE: ConstantTrack<Posture> = { name: "posture", kind: "constant", shared: true };
+export const POSTURE_CHANGES: EventTrack<Posture> = { name: "posture changes", kind: "events", history: 1 };
+
 /** The tracks that an archive may or may not hold, besides those above, which every batch stores. */
-export const OPTIONAL_TRACKS: readonly Track[] = [MANOEUVRES, GLANCES, ROLLING];
+export const OPTIONAL_TRACKS: readonly Track[] = [
+  MANOEUVRES,
+  GLANCES,
+  CONTACTS,
+  ROLLING,
+  PASSES,
+  POSTURE,
+  POSTURE_CHANGES,
+];

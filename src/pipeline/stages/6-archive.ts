@@ -6,6 +6,7 @@ import { type ArchivedAgent, encodeBatch } from "../../archive/encode-batch.ts";
 import type { Windows } from "../../archive/windows.ts";
 import { batchFile, writeIndex } from "../../archive/write-index.ts";
 import { InputError } from "../../core/errors.ts";
+import { upTo } from "../../core/math/scalar.ts";
 import { once } from "../../core/memo.ts";
 import { type PublishFence, publishFenced } from "../../core/storage/fence.ts";
 import { hashData } from "../../core/storage/hash.ts";
@@ -20,7 +21,7 @@ import type { ErrorAt } from "../../shot/load.ts";
 import type { Layout } from "../job/layout.ts";
 import { directShot } from "./2-direct.ts";
 import { finishTrajectories } from "./4-edit.ts";
-import { type Glances, performAgent, performCrowd, samplesForWindows } from "./5-perform.ts";
+import { type Interplay, performAgent, performCrowd, samplesForWindows } from "./5-perform.ts";
 import { hashCrowdInput } from "./key.ts";
 
 export interface ArchiveInput {
@@ -40,10 +41,16 @@ const errorAt: ErrorAt = (path, problem, remedy) => new InputError({ file: forma
  * An agent as the first task leaves it for its batch's task. If it has no `track`, that task computes one from the
  * input.
  */
-interface PendingAgent extends Omit<DirectedAgent, "trajectory"> {
+interface PendingAgent extends Omit<DirectedAgent, "trajectory" | "deeds"> {
   readonly watched: boolean;
-  readonly glances?: Glances;
+  readonly interplay: Interplay;
   readonly track?: Uint8Array;
+}
+
+interface PendingBatch {
+  readonly agents: readonly PendingAgent[];
+  /** The other batches that hold its agents' partners. */
+  readonly partners: readonly number[];
 }
 
 /** What the first task leaves for the task that writes the index. */
@@ -93,18 +100,25 @@ export class ArchiveWriter {
     const samples = samplesForWindows(this.windows);
     const { plans, agents, unmended } = await finishTrajectories(direct, samples, errorAt, fence);
     const watched = lookTargetsOf(direct, agents);
-    const glancesOf = performCrowd({ plans }, direct.seed, this.windows);
+    const interplayOf = performCrowd({ plans, agents }, direct, this.windows);
     const batches = splitIntoBatches(agents, batchSize);
+    const batchOf = once(() => new Map(batches.flatMap((members, batch) => members.map(({ id }) => [id, batch]))));
     for (const [batch, members] of batches.entries()) {
-      const pending = members.map(
-        ({ trajectory, ...agent }): PendingAgent => ({
+      const pending = members.map((member): PendingAgent => {
+        const { trajectory, deeds, ...agent } = member;
+        return {
           ...agent,
           watched: watched.has(agent.id),
-          glances: glancesOf(agent),
+          interplay: interplayOf(member),
           track: agent.simulated ? encodeTrajectory(trajectory(...samples)) : undefined,
-        }),
+        };
+      });
+      const contacts = pending.flatMap(({ interplay }) => interplay.contacts ?? []);
+      const holding = new Set(
+        contacts.map((contact) => ("partner" in contact ? batchOf().get(contact.partner) : batch)),
       );
-      await publishFenced(this.pendingFile(batch), pack(pending), fence);
+      const partners = upTo(batches.length).filter((other) => other !== batch && holding.has(other));
+      await publishFenced(this.pendingFile(batch), pack({ agents: pending, partners } satisfies PendingBatch), fence);
     }
     const summary: Summary = {
       batches: batches.length,
@@ -116,16 +130,17 @@ export class ArchiveWriter {
   async writeBatch(batch: number, fence?: PublishFence): Promise<void> {
     const { key, windows } = this;
     const archived: ArchivedAgent[] = [];
-    for (const { track, glances, ...agent } of unpack<PendingAgent[]>(await readFile(this.pendingFile(batch)))) {
+    const { agents, partners } = unpack<PendingBatch>(await readFile(this.pendingFile(batch)));
+    for (const { track, interplay, ...agent } of agents) {
       const trace = track
         ? replay(track, samplesForWindows(windows)[0])
         : ((await this.traces()).get(agent.id) as DirectedAgent["trajectory"]);
       const trajectory: DirectedAgent["trajectory"] = (first, last) => quantise(trace(first, last));
-      archived.push({ ...agent, trajectory, ...performAgent({ ...agent, trajectory }, glances, windows) });
+      archived.push({ ...agent, trajectory, ...performAgent({ ...agent, trajectory }, interplay, windows) });
     }
     await publishFenced(
       join(this.layout.archive, batchFile(batch, key, windows)),
-      encodeBatch(archived, windows),
+      encodeBatch(archived, windows, partners),
       fence,
     );
   }
