@@ -58,6 +58,11 @@ class PostureFinder {
     return x * x + z * z < (2 * STEP_SECONDS * PASSING_SPEED) ** 2;
   }
 
+  private isWalking(agent: number): boolean {
+    const { goes } = this.bodies;
+    return goes[2 * agent] ** 2 + goes[2 * agent + 1] ** 2 > (PASSING_SPEED * STEP_SECONDS) ** 2;
+  }
+
   /** Fills in `room`, and returns those whom the agent may overlap. Two who are side by side share the gap evenly. */
   private survey(agent: number): number[] {
     const { bodies, room } = this;
@@ -94,7 +99,7 @@ class PostureFinder {
       else if (room.every((metres, side) => metres === AMPLE_METRES[side])) return AT_EASE as number[];
       const roomAt = (side: number): number =>
         room[side] < AMPLE_METRES[side] ? Math.max(20, roundTo(100 * room[side], 5)) : 0;
-      return [0, 0, 0, roomAt(0), roomAt(1), roomAt(2)];
+      return [0, 0, 0, Number(neighbours.has(agent) && !this.isWalking(agent)), roomAt(0), roomAt(1), roomAt(2)];
     });
     partTrunks(partings, bodies, neighbours, this.lines);
     for (const [index, agent] of agents.entries()) {

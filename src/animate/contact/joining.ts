@@ -87,9 +87,10 @@ function findMeetingPlace(wanted: Vector3, own: PosedArm, other: PosedArm): { pa
     return [centre + share * (had - centre), share * out];
   };
   const rim = (apart * apart + near * near - far * far) / (2 * apart);
-  const [along, aside] = [pulledTo(0, near), pulledTo(apart, far)].find(
+  const onSurface = [pulledTo(0, near), pulledTo(apart, far)].find(
     ([x, y]) => Math.hypot(x, y) <= near + 1e-9 && Math.hypot(x - apart, y) <= far + 1e-9,
-  ) ?? [rim, Math.sqrt(Math.max(0, near * near - rim * rim))];
+  );
+  const [along, aside] = onSurface ?? [rim, Math.sqrt(Math.max(0, near * near - rim * rim))];
   const place = own.shoulder.clone().addScaledVector(line, along);
   return { palm: place.addScaledVector(across, aside / out), weight: withinLean(lacking) };
 }

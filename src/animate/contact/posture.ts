@@ -28,6 +28,9 @@ const HIP_SHARE = 0.45;
 /** From the hips to the shoulders, in leg lengths. */
 const TRUNK_LEGS = 0.58;
 
+/** The share of a sway that is taken out, and the most leg lengths that the hips are moved for it. */
+const STILLNESS = { share: 0.85, legs: 0.12 };
+
 const mixed = new Float64Array(POSTURE_FIELD.size);
 const shares = new Float64Array(MAX_SEGMENTS);
 const moment = new Float64Array(MOMENT.size);
@@ -61,6 +64,16 @@ function freedomOf(instance: AnimationInstance, seconds: number): number {
   return free;
 }
 
+/** Takes most of the straying and swaying out of someone who has no room for it. */
+function keepStill(state: Float32Array, at: number, still: number, legMetres: number): void {
+  const most = STILLNESS.legs * legMetres;
+  const share = still * STILLNESS.share;
+  for (let axis = 0; axis < 3; axis += 2)
+    state[at + STATE.pelvis + axis] -= share * most * Math.tanh(state[at + STATE.pelvis + axis] / most);
+  state[at + STATE.turn] *= 1 - share;
+  state[at + STATE.leanLeft] *= 1 - share;
+}
+
 export function addPosture(
   state: Float32Array,
   at: number,
@@ -78,7 +91,10 @@ export function addPosture(
     if (progress < 1) mixPosture(changes?.eventAt(agent, seconds, 1)?.value, 1 - progress);
   }
   if (passes) mixPasses(passes, agent, seconds);
+  // Even adding nothing could change the sign of a zero, and so a tile's key.
+  if (mixed.every((value) => value === 0)) return;
   const free = freedomOf(instance, seconds);
+  keepStill(state, at, free * mixed[POSTURE_FIELD.still], body.anatomy.leg);
   const left = (free * mixed[POSTURE_FIELD.left]) / 100;
   const ahead = (free * mixed[POSTURE_FIELD.ahead]) / 100;
   const leaning = (1 - HIP_SHARE) / (TRUNK_LEGS * body.anatomy.leg);

@@ -22,12 +22,12 @@ export type Pass = readonly [twist: number, room: number];
 export const PASSING_SECONDS = 0.9;
 
 /**
- * Degrees that the shoulders turn to the left, centimetres that they move to the left and ahead, and then centimetres
- * of room for the arms to the left, to the right and ahead, where 0 is no limit.
+ * Degrees that the shoulders turn to the left, centimetres that they move to the left and ahead, 1 if another trunk is so
+ * near that the agent keeps still, and then centimetres of room for the arms to the left, to the right and ahead, where 0 is no limit.
  */
 export type Posture = readonly number[];
 
-export const POSTURE_FIELD = { twist: 0, left: 1, ahead: 2, room: 3, size: 6 } as const;
+export const POSTURE_FIELD = { twist: 0, left: 1, ahead: 2, still: 3, room: 4, size: 7 } as const;
 
 /** A change of posture takes this long, and no other begins meanwhile. */
 export const POSTURE_SECONDS = 1;

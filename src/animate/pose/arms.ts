@@ -11,22 +11,19 @@ export const ARM_GOAL = { wrist: 0, elbow: 3, size: 6 } as const;
 /** No elbow is straightened past this share of the arm's length, nor folded to less than the second. */
 const EXTENSION = { longest: 0.995, shortest: 0.2 };
 
-/** From the shoulder: the wrist as it is and as it is to be, the elbow as it is, and the way that it is to point. */
+/** In arm lengths. A push has less and less hold on an elbow that is nearer than this to the line of the arm. */
+const LEAST_LEVER = 0.12;
+
+/** Where the wrist is and where it is to be, where the elbow is, and the axis that it bends about. */
 const vectors = new Float64Array(12);
 const HAD = 0;
 const WANTED = 3;
 const ELBOW = 6;
-const POLE = 9;
+const HINGE = 9;
 const turn = new Float64Array(4);
 
 function dotOf(a: number, b: number): number {
   return vectors[a] * vectors[b] + vectors[a + 1] * vectors[b + 1] + vectors[a + 2] * vectors[b + 2];
-}
-
-/** Leaves in the pole only what is square to that vector. */
-function squarePoleTo(line: number): void {
-  const share = dotOf(POLE, line) / (dotOf(line, line) + 1e-12);
-  for (let axis = 0; axis < 3; axis++) vectors[POLE + axis] -= share * vectors[line + axis];
 }
 
 /** Applies `turn` to the joints of an arm from that one to the hand. */
@@ -39,18 +36,24 @@ function turnFrom(pose: Pose, anatomy: Anatomy, { upperArm, lowerArm, hand }: Ar
   placeJoint(pose, anatomy, hand);
 }
 
-/** Rolls the arm about the line to its wrist until the elbow points along the pole, once the push is added to that. */
+/** Rolls the arm about the line to its wrist, as far as the push turns the elbow. One straight at the line does not. */
 function swivelElbow(pose: Pose, anatomy: Anatomy, arm: Arm, goal: Float64Array): void {
   const { positions } = pose;
+  const length = Math.sqrt(dotOf(WANTED, WANTED)) + 1e-9;
   for (let axis = 0; axis < 3; axis++)
-    vectors[POLE + axis] = positions[arm.lowerArm * 3 + axis] - positions[arm.upperArm * 3 + axis];
-  squarePoleTo(WANTED);
+    vectors[ELBOW + axis] = positions[arm.lowerArm * 3 + axis] - positions[arm.upperArm * 3 + axis];
+  let torque = 0;
   for (let axis = 0; axis < 3; axis++) {
-    vectors[ELBOW + axis] = vectors[POLE + axis];
-    vectors[POLE + axis] += goal[ARM_GOAL.elbow + axis];
+    const next = (axis + 1) % 3;
+    const last = (axis + 2) % 3;
+    const across =
+      vectors[ELBOW + next] * goal[ARM_GOAL.elbow + last] - vectors[ELBOW + last] * goal[ARM_GOAL.elbow + next];
+    torque += (across * vectors[WANTED + axis]) / length;
   }
-  squarePoleTo(WANTED);
-  setBetween(turn, 0, vectors, ELBOW, vectors, POLE);
+  const offset = dotOf(ELBOW, ELBOW) - (dotOf(ELBOW, WANTED) / length) ** 2;
+  const half = Math.atan(torque / (offset + (LEAST_LEVER * anatomy.arm) ** 2)) / 2;
+  for (let axis = 0; axis < 3; axis++) turn[axis] = (Math.sin(half) * vectors[WANTED + axis]) / length;
+  turn[3] = Math.cos(half);
   turnFrom(pose, anatomy, arm, arm.upperArm);
 }
 
@@ -61,9 +64,9 @@ function hingeElbow(pose: Pose, anatomy: Anatomy, arm: Arm): void {
   for (let axis = 0; axis < 3; axis++) {
     vectors[ELBOW + axis] = positions[lowerArm * 3 + axis] - positions[upperArm * 3 + axis];
     vectors[HAD + axis] = positions[hand * 3 + axis] - positions[lowerArm * 3 + axis];
-    vectors[POLE + axis] = axis === 1 ? -sign : 0;
+    vectors[HINGE + axis] = axis === 1 ? -sign : 0;
   }
-  rotate(vectors, POLE, rotations, upperArm * 4, vectors, POLE);
+  rotate(vectors, HINGE, rotations, upperArm * 4, vectors, HINGE);
   const upper = dotOf(ELBOW, ELBOW);
   const lower = dotOf(HAD, HAD);
   // A clip's elbow may bend off its hinge, so the plane of its two bones is taken, unless they are nearly in line.
@@ -74,16 +77,16 @@ function hingeElbow(pose: Pose, anatomy: Anatomy, arm: Arm): void {
     const across = vectors[ELBOW + next] * vectors[HAD + last] - vectors[ELBOW + last] * vectors[HAD + next];
     turn[axis] = across;
   }
-  const agreement = turn[0] * vectors[POLE] + turn[1] * vectors[POLE + 1] + turn[2] * vectors[POLE + 2];
+  const agreement = turn[0] * vectors[HINGE] + turn[1] * vectors[HINGE + 1] + turn[2] * vectors[HINGE + 2];
   for (let axis = 0; axis < 3; axis++)
-    vectors[POLE + axis] = turn[axis] + (trust + 2 * Math.max(0, -agreement)) * vectors[POLE + axis];
+    vectors[HINGE + axis] = turn[axis] + (trust + 2 * Math.max(0, -agreement)) * vectors[HINGE + axis];
   const had = Math.acos(clamp(dotOf(ELBOW, HAD) / Math.sqrt(upper * lower), -1, 1));
   const length = Math.sqrt(upper) + Math.sqrt(lower);
   const longest = Math.max((EXTENSION.longest * length) ** 2, upper + lower + 2 * dotOf(ELBOW, HAD));
   const reach = clamp(dotOf(WANTED, WANTED), (EXTENSION.shortest * length) ** 2, longest);
   const wanted = Math.acos(clamp((reach - upper - lower) / (2 * Math.sqrt(upper * lower)), -1, 1));
-  const sine = Math.sin((wanted - had) / 2) / Math.sqrt(dotOf(POLE, POLE));
-  for (let axis = 0; axis < 3; axis++) turn[axis] = sine * vectors[POLE + axis];
+  const sine = Math.sin((wanted - had) / 2) / Math.sqrt(dotOf(HINGE, HINGE));
+  for (let axis = 0; axis < 3; axis++) turn[axis] = sine * vectors[HINGE + axis];
   turn[3] = Math.cos((wanted - had) / 2);
   turnFrom(pose, anatomy, arm, lowerArm);
 }

@@ -1,7 +1,8 @@
 // How a body makes room for its neighbours: it turns its shoulders, and keeps its arms in.
-import { multiply, setTurn } from "../../core/math/quat.ts";
-import { smoothstep, softMax } from "../../core/math/scalar.ts";
+import { invert, multiply, setTurn } from "../../core/math/quat.ts";
+import { lerp, smoothstep, softMax } from "../../core/math/scalar.ts";
 import type { Anatomy } from "../../rig/anatomy.ts";
+import type { Arm } from "../../rig/rig.ts";
 import { STATE } from "../state.ts";
 import { ARM_GOAL, bendArm } from "./arms.ts";
 import { locatePalm } from "./reach.ts";
@@ -26,6 +27,19 @@ export function twistTrunk({ rig: { spine, neck }, local, jointCount }: Pose, st
     setTurn(turn, 0, 1, twist * (link === 0 ? TWIST.hips : share));
     multiply(local, spine[link] * 4, turn, 0, local, spine[link] * 4);
   }
+}
+
+/** Moves the goal along its line from the shoulder, so that no elbow is straightened, and a raised one is not bent. */
+function keepExtension({ positions }: Pose, { upperArm, hand }: Arm, raised: number): void {
+  let had = 0;
+  let wanted = 1e-9;
+  for (let axis = 0; axis < 3; axis++) {
+    had += (positions[hand * 3 + axis] - positions[upperArm * 3 + axis]) ** 2;
+    wanted += (goal[axis] - positions[upperArm * 3 + axis]) ** 2;
+  }
+  const ratio = Math.sqrt(had / wanted);
+  const share = lerp(Math.min(1, ratio), ratio, raised * raised);
+  for (let axis = 0; axis < 3; axis++) goal[axis] = lerp(positions[upperArm * 3 + axis], goal[axis], share);
 }
 
 /** Keeps a posed arm within the room that the state leaves it. A raised one goes higher, and any other folds. */
@@ -53,9 +67,13 @@ export function giveWay(pose: Pose, anatomy: Anatomy, index: number, state: Floa
   goal[0] = positions[hand * 3] - sign * wide;
   goal[1] = positions[hand * 3 + 1] + (0.45 * raised - 0.3 * hanging) * wide + 0.5 * (1 - hanging) * far;
   goal[2] = positions[hand * 3 + 2] - far + 0.5 * (1 - raised) * (1 - hanging) * wide;
-  const tuck = Math.min(0.3 * length, 1.5 * elbow + 0.5 * wide + 0.5 * far);
+  const tuck = (1 - 0.7 * overhead) * Math.min(0.25 * length, 1.5 * elbow + 0.5 * far);
   goal[ARM_GOAL.elbow] = -0.5 * sign * Math.min(tuck, 0.15 * length);
   goal[ARM_GOAL.elbow + 1] = -tuck;
   goal[ARM_GOAL.elbow + 2] = tuck * (1.5 * raised - 0.5);
+  keepExtension(pose, arm, raised);
   bendArm(pose, anatomy, arm, goal);
+  // Clearing the trunk comes next, and chains the forearm again.
+  invert(turn, 0, pose.rotations, upperArm * 4);
+  multiply(pose.local, lowerArm * 4, turn, 0, pose.rotations, lowerArm * 4);
 }
