@@ -1,5 +1,6 @@
 // Everyone's trunk from above, at each half second of their final paths.
 import { CURVE, isPresent, SAMPLES_A_SECOND } from "../animate/curves.ts";
+import { isOnSeatAt } from "../animate/timeline/program.ts";
 import { once } from "../core/memo.ts";
 import type { DirectedAgent, SampleRange } from "../direct/agent.ts";
 import type { Girth } from "../direct/girth.ts";
@@ -13,6 +14,8 @@ const FIELDS = 4;
 
 /** The clips in which arms hang. */
 const PLAIN_CLIPS = ["idle", "walk", "run"];
+/** Room for the arms is found this long before a gesture, and after it. */
+const READY_SECONDS = 1.5;
 
 export class Bodies implements Places {
   /** Steps are counted from the origin. These two, and all between, have a step on each side. */
@@ -123,16 +126,14 @@ export class Bodies implements Places {
   }
 
   isSeated(agent: number): boolean {
-    const { program, deeds } = this.agents[agent];
-    return Boolean(program.seat || deeds?.some((deed) => deed.kind === "seat" && this.isAbout(deed)));
+    return isOnSeatAt(this.agents[agent].program, this.seconds);
   }
 
   /** Whether it may raise or spread its arms about now. */
   mayGesture(agent: number): boolean {
-    return this.gestures()[agent].some((cue) => this.isAbout(cue));
-  }
-
-  private isAbout({ start = this.seconds, end = this.seconds }: { start?: number; end?: number }): boolean {
-    return start < this.seconds + 1.5 && end > this.seconds - 1.5;
+    const { seconds } = this;
+    return this.gestures()[agent].some(
+      ({ start = seconds, end = seconds }) => start < seconds + READY_SECONDS && end > seconds - READY_SECONDS,
+    );
   }
 }

@@ -1,12 +1,13 @@
 // Turns deeds into contacts, once edits have had their say. Hands are joined only while both partners are there for it.
 import { CONTACT_FADE_SECONDS, type Contact } from "../animate/contact/records.ts";
+import { shownSeconds } from "../animate/retime.ts";
 import { crowdOf, idMatcher } from "../core/id-patterns.ts";
 import type { DirectedAgent } from "../direct/agent.ts";
 import type { Deed } from "../direct/behaviour/deeds.ts";
 import type { Crowd } from "../shot/schema/crowds.ts";
 import { weightsOf } from "../shot/schema/values.ts";
 
-type Performer = Pick<DirectedAgent, "id" | "deeds" | "present">;
+type Performer = Pick<DirectedAgent, "id" | "deeds" | "present" | "program">;
 type Span = Pick<Deed, "start" | "end">;
 
 /** A paired clip fades in and out by itself, and its contact need only outlast that. */
@@ -56,9 +57,18 @@ function contactsOfDeed(deed: Deed, own: Performer, agents: ReadonlyMap<string, 
   });
 }
 
+/** The agent with only its deeds that touch something, at the times to which edits have moved them. */
+function withShownDeeds(agent: Performer): Performer {
+  const { retimes = [] } = agent.program.cues[0];
+  const shown = (seconds: number | undefined): number | undefined =>
+    seconds === undefined ? seconds : retimes.reduce((time, retime) => shownSeconds(retime, time), seconds);
+  const touching = agent.deeds?.filter((deed) => deed.kind === "rail" || partnerOf(agent.id, deed));
+  return { ...agent, deeds: touching?.map((deed) => ({ ...deed, start: shown(deed.start), end: shown(deed.end) })) };
+}
+
 /** Returns the contacts of those who have any, by ID. */
 export function findContacts(agents: readonly Performer[]): Map<string, Contact[]> {
-  const doers = new Map(agents.flatMap((agent) => (agent.deeds?.length ? [[agent.id, agent]] : [])));
+  const doers = new Map(agents.flatMap((agent) => (agent.deeds?.length ? [[agent.id, withShownDeeds(agent)]] : [])));
   const contacts = new Map<string, Contact[]>();
   for (const [id, agent] of doers) {
     const own = (agent.deeds ?? []).flatMap((deed) => contactsOfDeed(deed, agent, doers));
