@@ -58,11 +58,11 @@ export function giveWay(pose: Pose, anatomy: Anatomy, index: number, state: Floa
   locatePalm(palm, pose, anatomy, arm);
   const raised = smoothstep(0, 0.4, (palm[1] - positions[upperArm * 3 + 1]) / length);
   const hanging = smoothstep(-0.6, -0.9, (palm[1] - positions[upperArm * 3 + 1]) / length);
-  const wide = softMax(0, sign * palm[0] + (1 - hanging) * FINGERS * length * 0.5 - widest, easing);
+  const elbow = softMax(0, sign * positions[lowerArm * 3] + ELBOW * length - widest, easing);
+  const wide = raised * elbow + softMax(0, sign * palm[0] + (1 - hanging) * FINGERS * length * 0.5 - widest, easing);
   // Over a neighbour's head there is room ahead.
   const overhead = smoothstep(0.6, 0.95, (palm[1] - positions[upperArm * 3 + 1]) / length);
   const far = (1 - overhead) * softMax(0, palm[2] + FINGERS * length - furthest, easing);
-  const elbow = softMax(0, sign * positions[lowerArm * 3] + ELBOW * length - widest, easing);
   if (wide + far + elbow === 0) return;
   goal[0] = positions[hand * 3] - sign * wide;
   goal[1] = positions[hand * 3 + 1] + (0.45 * raised - 0.3 * hanging) * wide + 0.5 * (1 - hanging) * far;
