@@ -82,12 +82,12 @@ export function mayBePaired(
   crowds: Readonly<Record<string, Crowd>>,
   clips: readonly string[],
 ): (id: string) => boolean {
-  const meetings = Object.entries(crowds).flatMap(([crowd, { states = {} }]) =>
-    Object.values(states).flatMap(({ meet, play }) =>
-      meet !== undefined && play !== undefined && Object.keys(weightsOf(play)).some((clip) => clips.includes(clip))
-        ? { crowd, isMet: idMatcher([meet]) }
-        : [],
-    ),
-  );
+  const meetings = Object.entries(crowds).flatMap(([crowd, { states = {} }]) => {
+    const played = Object.values(states).flatMap(({ play }) =>
+      play === undefined ? [] : Object.keys(weightsOf(play)),
+    );
+    const met = Object.values(states).flatMap(({ meet }) => meet ?? []);
+    return met.length > 0 && played.some((clip) => clips.includes(clip)) ? { crowd, isMet: idMatcher(met) } : [];
+  });
   return (id) => meetings.some(({ crowd, isMet }) => crowdOf(id) === crowd || isMet(originalOf(id)));
 }

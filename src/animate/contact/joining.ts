@@ -105,9 +105,11 @@ function findGrip(place: Vector3, own: PosedArm, other: PosedArm, leads: boolean
       normal: between(own.shoulder, other.shoulder).cross(Y).multiplyScalar(own.sign).normalize(),
       pronation: 0,
     };
-  const underside = ({ left, shoulder }: PosedArm): Vector3 => left.clone().cross(between(shoulder, place).normalize());
+  // Arms that are stretched sideways keep the grip that they had when they hung.
+  const underside = ({ left, shoulder }: PosedArm): Vector3 =>
+    left.clone().cross(between(shoulder, place).normalize().addScaledVector(Y, -0.5));
   const pronation = leads ? 1 : -1;
-  const normal = underside(own).add(underside(other)).addScaledVector(Y, -0.2);
+  const normal = underside(own).add(underside(other));
   return { normal: normal.normalize().multiplyScalar(pronation), pronation };
 }
 
@@ -126,6 +128,8 @@ export function joinPlayedHands(own: PosedArm, other: PosedArm, leads: boolean, 
 const HANGING = { below: 1.2, ahead: 0.08 };
 /** An idle may fold the arms or put them in pockets, so held hands take only this share of the clips' swing. */
 const SWING = 0.4;
+/** Arm lengths between their shoulders over which companions let go, well before anyone could walk between them. */
+const PARTING = { near: 1.25, apart: 1.75 };
 
 /** Joins the hands of two who go side by side. */
 export function joinHangingHands(own: PosedArm, other: PosedArm, leads: boolean): Goal {
@@ -134,6 +138,7 @@ export function joinHangingHands(own: PosedArm, other: PosedArm, leads: boolean)
   const wanted = own.shoulder.clone().lerp(other.shoulder, 0.5);
   const swing = own.palm.clone().lerp(other.palm, 0.5).sub(wanted).dot(ahead);
   wanted.addScaledVector(ahead, SWING * swing + HANGING.ahead * metres).y -= HANGING.below * metres;
-  const meeting = findMeetingPlace(wanted, own, other);
-  return { ...meeting, ...findGrip(meeting.palm, own, other, leads) };
+  const { palm, weight } = findMeetingPlace(wanted, own, other);
+  const near = smoothstep(PARTING.apart, PARTING.near, between(own.shoulder, other.shoulder).setY(0).length() / metres);
+  return { palm, weight: near * weight, ...findGrip(palm, own, other, leads) };
 }
