@@ -69,8 +69,9 @@ async function costOf(scene: (count: number) => object, count: number): Promise<
   );
   const plans = applyRecording(directed.plans, recording, SAMPLES[1]);
   const [performing] = await timed(`${label}  perform`, () => {
-    const glancesOf = performCrowd({ plans }, direct.seed, WINDOWS);
-    for (const { agent } of plans) performAgent(agent, glancesOf(agent), WINDOWS);
+    const agents = plans.map(({ agent }) => agent);
+    const interplayOf = performCrowd({ plans, agents }, direct, WINDOWS);
+    for (const agent of agents) performAgent(agent, interplayOf(agent), WINDOWS);
   });
   console.log(`  ${label}  perform costs ${(performing / steering).toFixed(2)} of steering`);
   return steering;
