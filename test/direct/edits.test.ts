@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Quaternion, Vector3 } from "three";
 import { expect, test } from "vitest";
 import { exportCrowd, loadShot } from "../../index.ts";
 import { place, places, rectangle } from "../support/placing.ts";
@@ -154,9 +155,12 @@ test("a swapped clip and a gaze hold between their frames, over the crowd's own 
   const { joints } = await cheering.at("a/0", 2);
   expect(Math.min(joints.leftHand.y, joints.rightHand.y)).toBeGreaterThan(joints.neck.y);
   expect(poseGap(await cheering.at("a/0", 0.5), await plain.at("a/0", 0.5))).toBeLessThan(0.1);
-  const turned = async (seconds) =>
-    angleBetween((await looking.at("a/0", seconds)).world.head, [0, Math.SQRT1_2, 0, Math.SQRT1_2]);
-  expect(await turned(2)).toBeLessThan(15);
+  // An idle may tilt the head, which turns the face nowhere.
+  const turned = async (seconds) => {
+    const head = new Quaternion().fromArray((await looking.at("a/0", seconds)).world.head);
+    return (new Vector3(0, 0, 1).applyQuaternion(head).angleTo(new Vector3(1, 0, 0)) * 180) / Math.PI;
+  };
+  expect(await turned(2)).toBeLessThan(10);
   expect(Math.min(await turned(0.5), await turned(3.5))).toBeGreaterThan(45);
 });
 
@@ -164,7 +168,7 @@ test.each([
   [{ hide: true }, "does not say whom"],
   [{ agents: "a/0", warp: places("1001 1010, 1020 1005") }, "A warp cannot run backwards."],
   [{ agents: "a/0", shift: 900_000 }, "more than 7200 seconds"],
-  [{ agents: "a/0", frame: 1010 }, "frame goes with hide, play, look, expression or say."],
+  [{ agents: "a/0", frame: 1010 }, "frame goes with hide, state, play, look, expression or say."],
   [{ agents: "a/0", play: "wavve" }, 'Did you mean "wave"?'],
   [{ region: places("0 0, 4 4, 4 0, 0 4"), hide: true }, "The region of edit 1 crosses itself"],
 ])("the edit %j is refused", async (edit, message) => {

@@ -163,6 +163,32 @@ test("after random changes of every kind, updated frames equal fresh ones byte f
   expect(await checkRetakes(CHANGES, base, 2)).toBeGreaterThan(Object.keys(CHANGES).length);
 }, 1_800_000);
 
+test("so do frames of people at stations and with partners", async () => {
+  const begin = () => ({
+    frames: "1200-1201",
+    resolution: "320x160",
+    camera: { position: [0, 3, 10], target: [0, 0.8, 0], focalLength: 30 },
+    clips: { gesture: "gesture.bvh" },
+    everyone: { ...PLAIN_CAST },
+    stations: { chairs: { points: places("-4 0, -3 0"), seat: 0.45 } },
+    crowds: {
+      sitters: {
+        place: { points: places("-4 2, -2 2") },
+        states: { rest: { use: "chairs" }, go: { move: { heading: 0 } } },
+      },
+      talkers: { place: { points: places("2 0, 5 0") }, states: { chat: { meet: "talkers/*" } } },
+    },
+    edits: [],
+  });
+  const changes = {
+    seat: (shot, u) => Object.assign(shot.stations.chairs, { seat: 0.3 + 0.1 * u }),
+    play: (shot) => Object.assign(shot.crowds.sitters.states.rest, { play: "gesture", mask: "upperBody" }),
+    state: (shot, u) => shot.edits.push({ agents: "sitters/0", state: "go", frame: 1150 + Math.floor(40 * u) }),
+    partner: (shot, u) => shot.edits.push({ agents: "talkers/0", offset: [0, 0.5 + u] }),
+  };
+  expect(await checkRetakes(changes, begin, 1)).toBeGreaterThanOrEqual(3);
+}, 600_000);
+
 /** Two people near enough to show their faces, one of whom speaks, and one far behind them. */
 function closeUp(folder) {
   write(folder, "line.wav", bursts(1, [0, 0.3]));

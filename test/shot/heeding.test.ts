@@ -36,19 +36,12 @@ async function publish(folder, name, character, files = {}) {
 }
 
 describe("a seated crowd", () => {
-  const SEATS = ["tiers: { along: t, rows: 1 }", "points: [[0, 0]], seat: 0.45", "seats: { file: stand.glb }"];
-  const WAYS = [
-    ["move", "move: { heading: 0 }"],
-    ["exits", "exits: [[0, 9]]"],
-    ["emit", "emit: { at: [0, 9], rate: 1, count: 1 }"],
-    ["move", "triggers: [{ when: { frame: 1010 }, move: { seek: [0, 8] } }]"],
-  ];
-  test.each(SEATS.flatMap((seats) => WAYS.map(([key, way]) => [seats, way, key])))(
-    "with %s refuses %s",
-    (seats, way, key) =>
-      expect(check(`${PATH}\ncrowds: { a: { place: { ${seats} }, ${way} } }`)).rejects.toThrow(
-        new RegExp(`:3:\\d+ A seated crowd cannot move. Remove the \`${key}\``),
-      ),
+  test.each(["tiers: { along: t, rows: 1 }", "points: [[0, 0]], seat: 0.45", "seats: { file: stand.glb }"])(
+    "with %s cannot be emitted",
+    (seats) =>
+      expect(
+        check(`${PATH}\ncrowds: { a: { place: { ${seats} }, emit: { at: [0, 9], rate: 1, count: 1 } } }`),
+      ).rejects.toThrow(/:3:\d+ A seated crowd cannot be emitted/),
   );
 
   test("refuses a walk that was frozen before it sat down", async () => {

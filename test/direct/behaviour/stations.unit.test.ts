@@ -109,6 +109,20 @@ test("a seat on which someone was placed is not free, and a state that only play
   expect(byId["new/0"].x[24 * 16]).toBeCloseTo(2, 2);
 });
 
+test.each([
+  [{ move: { heading: 0 } }, 0],
+  [{ exits: [[0, 30]] }, 0],
+  [{ triggers: [{ when: { frame: 1049 }, move: { seek: [0, 30] } }] }, 2],
+  [{ exits: [[0, 30]], triggers: [{ when: { frame: 1049 }, move: { speed: "walk" } }] }, 2],
+])("someone seated with %j gets up and goes", async (keys, seconds) => {
+  const {
+    tracks: [a],
+  } = await tracksOf({ crowds: { a: { place: { points: [[0, 0]], seat: 0.45 }, ...keys } } }, 10);
+  const [{ start, end }] = a.program.sittings;
+  expect([start, end >= seconds && end < seconds + 1]).toEqual([undefined, true]);
+  expect([a.z[sampleAt(end) - 4], a.z[240] > 3]).toEqual([0, true]);
+});
+
 test("a stand empties along its rows and down its aisles", async () => {
   const { tracks, warnings } = await tracksOf(stand(24, 4), 90);
   expect(warnings).toEqual([]);
