@@ -59,7 +59,7 @@ export function addPictureOptions(command: Command): Command {
 export function addShotOptions(command: Command): Command {
   return addPictureOptions(command.addOption(outOption()).addOption(framesOption()))
     .option("--no-movie", "stop after the frames")
-    .option("--reuse <old-dir>", "take good tiles from an earlier version's output folder");
+    .option("--reuse <old-dir>", "take good tiles from an earlier output folder, or from a folder of them such as out");
 }
 
 /** Lets a command load modules that call `registerFilter`. */

@@ -10,6 +10,7 @@ import { checkRenderer } from "../src/pipeline/guard/frames.ts";
 import { framesOfJob, type Job, layoutOf } from "../src/pipeline/job/job.ts";
 import { archiveWarnings } from "../src/pipeline/job/open-stages.ts";
 import { summariseRender } from "../src/pipeline/job/result.ts";
+import { adoptArchive, listNeighbouringArchives } from "../src/pipeline/job/shared-archive.ts";
 import { countStaleTiles, needsDrawing } from "../src/pipeline/job/staleness.ts";
 import {
   archivePhases,
@@ -115,11 +116,17 @@ async function makeArchive(job: Job, listeners: Listeners, lock?: Lock): Promise
   await warnOfArchive(job, listeners);
 }
 
+/** Takes the archive of a shot beside this one, if that has the same action. Only the lock's holder may call it. */
+export async function shareArchive(job: Job, lock: Lock): Promise<void> {
+  if ((await archivePhases(job)).length > 0) await adoptArchive(job, await listNeighbouringArchives(job), lock.check);
+}
+
 export function archiveLocally(job: Job, listeners: Listeners): Promise<void> {
   return whileLocked(job, async (lock) => {
     await checkShot(job);
     await claimFolder(job);
     await removeDrafts(job);
+    await shareArchive(job, lock);
     await makeArchive(job, listeners, lock);
     await lock.check();
     await removeStaleWork(job);
@@ -154,6 +161,7 @@ export function renderLocally(
     await claimFolder(job);
     await removeDrafts(job);
     try {
+      await shareArchive(job, lock);
       await makeArchive(job, listeners, lock);
       const runner = new TaskRunner(job);
       // Everyone is cast while the browser starts.

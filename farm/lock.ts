@@ -5,11 +5,13 @@ import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, WorkError } from "../src/core/errors.ts";
+import { refuseIfApproved } from "../src/core/storage/approved.ts";
 import { explainWriteError, publish, readIfThere } from "../src/core/storage/files.ts";
 import { atExit, isRunning } from "../src/core/storage/temporary.ts";
 import { type Job, layoutOf } from "../src/pipeline/job/job.ts";
 
 export type Folder = Pick<Job, "out" | "name">;
+type LockingJob = Folder & Pick<Job, "id">;
 
 export interface LockHolder {
   readonly job: string;
@@ -88,7 +90,7 @@ export async function isHeldByProcess(folder: Folder, { farm, host, pid }: LockH
   return !farm && !(await isSilent(folder)) && (host !== hostname() || isRunning(pid));
 }
 
-async function refuseIfOnFarm(job: Job, holder: LockHolder, hasEnded: HasEnded | undefined): Promise<void> {
+async function refuseIfOnFarm(job: LockingJob, holder: LockHolder, hasEnded: HasEnded | undefined): Promise<void> {
   const { id, address } = holder.farm as NonNullable<LockHolder["farm"]>;
   const ended = await hasEnded?.(holder);
   // Loaded late, so that a local render does not wait for the Redis client.
@@ -104,7 +106,7 @@ async function refuseIfOnFarm(job: Job, holder: LockHolder, hasEnded: HasEnded |
   throw new WorkError(`Job ${id} on the farm ${address} is using ${job.out}.`, remedies[liveness]);
 }
 
-async function removeUnlessHeld(job: Job, hasEnded: HasEnded | undefined): Promise<void> {
+async function removeUnlessHeld(job: LockingJob, hasEnded: HasEnded | undefined): Promise<void> {
   const holder = (await readLockHolder(job)) ?? (await sleep(WRITING_MILLISECONDS).then(() => readLockHolder(job)));
   if (holder?.farm) await refuseIfOnFarm(job, holder, hasEnded);
   else if (holder && (await isHeldByProcess(job, holder)))
@@ -120,7 +122,7 @@ async function removeUnlessHeld(job: Job, hasEnded: HasEnded | undefined): Promi
  * If two jobs take over one dead lock at once, both succeed here. The earlier one is stopped when its token is next
  * checked.
  */
-async function acquireLock(job: Job, own: LockHolder, hasEnded: HasEnded | undefined): Promise<void> {
+async function acquireLock(job: LockingJob, own: LockHolder, hasEnded: HasEnded | undefined): Promise<void> {
   const file = lockFile(job);
   for (;;)
     try {
@@ -135,8 +137,13 @@ async function acquireLock(job: Job, own: LockHolder, hasEnded: HasEnded | undef
 }
 
 /** Runs `work` while no other job can use the output folder. */
-export async function whileLocked<T>(job: Job, work: (lock: Lock) => Promise<T>, hasEnded?: HasEnded): Promise<T> {
+export async function whileLocked<T>(
+  job: LockingJob,
+  work: (lock: Lock) => Promise<T>,
+  hasEnded?: HasEnded,
+): Promise<T> {
   const file = lockFile(job);
+  await refuseIfApproved(file);
   const token = randomBytes(5).toString("hex");
   const own: LockHolder = { job: job.id, token, host: hostname(), pid: process.pid };
   await acquireLock(job, own, hasEnded);

@@ -12,6 +12,7 @@ import type {
   RenderOptions,
   RenderResult,
 } from "../src/pipeline/api.ts";
+import type { FolderTools, GroupOptions } from "../src/pipeline/commands/runners.ts";
 import { exportJob } from "../src/pipeline/export/job.ts";
 import { withShotProtected } from "../src/pipeline/guard/named-files.ts";
 import { prepareAndWarn, prepareFolderJob } from "../src/pipeline/job/for-command.ts";
@@ -19,11 +20,15 @@ import { batchCount, layoutOf } from "../src/pipeline/job/job.ts";
 import { BrowserPool } from "../src/render/browser/browser-pool.ts";
 import type { LoadedShot } from "../src/shot/load.ts";
 import { archiveLocally, dryRun, renderLocally, withArchive } from "./local.ts";
+import { whileLocked } from "./lock.ts";
 import { resolveFarmSettings } from "./queue/settings.ts";
-export async function archiveShot(loaded: LoadedShot, options: ArchiveOptions): Promise<ArchiveResult> {
+
+export const FOLDER_TOOLS: FolderTools = { withArchive, whileLocked };
+
+export async function archiveShot(loaded: LoadedShot, options: ArchiveOptions & GroupOptions): Promise<ArchiveResult> {
   const startedAt = performance.now();
   const job = await prepareFolderJob(loaded, { ...options, movie: false });
-  await archiveLocally(job, options);
+  await archiveLocally({ ...job, flags: undefined }, options);
   const folder = layoutOf(job).archive;
   const sizes = await Promise.all((await readdir(folder)).map(async (file) => (await stat(join(folder, file))).size));
   const bytes = sizes.reduce((sum, size) => sum + size, 0);
@@ -39,7 +44,7 @@ export async function archiveShot(loaded: LoadedShot, options: ArchiveOptions): 
 
 async function renderJob(
   loaded: LoadedShot,
-  options: RenderOptions,
+  options: RenderOptions & GroupOptions,
   browserPool: BrowserPool | undefined,
 ): Promise<RenderResult> {
   const startedAt = performance.now();
@@ -60,7 +65,7 @@ async function renderJob(
 /** With a `browserPool`, its browser is used and left open. */
 export function renderShot(
   loaded: LoadedShot,
-  options: RenderOptions,
+  options: RenderOptions & GroupOptions,
   browserPool?: BrowserPool,
 ): Promise<RenderResult> {
   return withShotProtected(loaded, () => renderJob(loaded, options, browserPool));

@@ -1,7 +1,8 @@
 import PQueue from "p-queue";
 import { clamp } from "../src/core/math/scalar.ts";
 import { once } from "../src/core/memo.ts";
-import type { Job } from "../src/pipeline/job/job.ts";
+import { type Job, layoutOf } from "../src/pipeline/job/job.ts";
+import { writePace } from "../src/pipeline/job/notes.ts";
 import {
   movieFilesOf,
   openArchiveWriter,
@@ -28,12 +29,28 @@ export class TaskRunner {
   readonly sequences: readonly FrameSequence[];
   private readonly archive = once(() => openArchiveWriter(this.job));
   private readonly framesInFlight = new PQueue();
+  private readonly pace = { tiles: 0, seconds: 0 };
+  /** Tasks overlap, so each is charged only for the time since the last one ended. */
+  private lastEndedAt = 0;
 
   constructor(readonly job: Job) {
     this.sequences = openFrameSequences(job);
   }
 
+  /** Runs a task, and notes how fast this machine draws the job's tiles. */
   async run(task: Task, context: FrameContext): Promise<TaskResult> {
+    const startedAt = performance.now();
+    const result = await this.runTask(task, context);
+    const seconds = (performance.now() - Math.max(startedAt, this.lastEndedAt)) / 1000;
+    this.lastEndedAt = performance.now();
+    if (result.tiles === 0) return result;
+    this.pace.tiles += result.tiles;
+    this.pace.seconds += seconds;
+    await writePace(layoutOf(this.job), this.job.renderSpec.quality, this.pace);
+    return result;
+  }
+
+  private async runTask(task: Task, context: FrameContext): Promise<TaskResult> {
     await context.mayPublish?.();
     if (task.kind === "tiles")
       return this.forEachSequence((sequence) => sequence.drawShare(task.frame, task.share, task.shares, context));

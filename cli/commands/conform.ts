@@ -8,6 +8,7 @@ import {
   type ConformResult,
   conformCut,
 } from "../../src/pipeline/commands/conform/conform.ts";
+import { labelOfVersion } from "../../src/pipeline/versions/record.ts";
 import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPictureOptions, addPluginOption, folderName, jsonOption, wholeNumber } from "../options.ts";
 import { announceBaking, printResult, reportError, warn, withProgress } from "../terminal.ts";
@@ -16,9 +17,10 @@ interface Flags extends ConformOptions {
   readonly json?: boolean;
 }
 
-function lineOf({ record, name, shot, first, last, speed }: ConformedEvent): string {
+function lineOf({ record, name, shot, version, first, last, speed }: ConformedEvent): string {
   const pace = speed === 1 ? "" : ` at ${Number((speed * 100).toFixed(1))}%`;
-  return `${record}  ${name}: ${shot === undefined ? "slate" : `${shot} ${first}-${last}${pace}`}`;
+  const source = version === undefined ? shot : `${shot} ${labelOfVersion(version)}`;
+  return `${record}  ${name}: ${shot === undefined ? "slate" : `${source} ${first}-${last}${pace}`}`;
 }
 
 function report({ movie, frames, events, shots }: ConformResult, { dryRun }: Flags): void {
@@ -60,6 +62,7 @@ export function addConform(program: Command): void {
       new Option("--handles <frames>", "extra frames at both ends of each event (default: 8)").argParser(wholeNumber),
     )
     .option("--fps <rate>", "the cut's rate (default: the timeline's, or for an EDL the shots')")
+    .option("--approved", "take each shot's latest approved version, and draw nothing")
     .option("--burn-in", "write the shot, frame and timecode on the movie");
   addPictureOptions(command)
     .option("--dry-run", "list the events and count the stale tiles, and draw nothing")
@@ -70,5 +73,6 @@ export function addConform(program: Command): void {
     "conform reel1.otio",
     "conform reel1.edl shots/ --handles 12 --burn-in",
     "conform reel1.edl --dry-run",
+    "conform reel1.edl --approved",
   ]);
 }

@@ -5,7 +5,7 @@ import { counted } from "../../src/core/text.ts";
 import { listEndings } from "../../src/export/writers.ts";
 import type { ExportOptions } from "../../src/pipeline/api.ts";
 import { SKELETONS } from "../../src/pipeline/export/job.ts";
-import { loadShot } from "../../src/shot/load.ts";
+import type { LoadedShot } from "../../src/shot/load.ts";
 import {
   addExamples,
   addPluginOption,
@@ -16,10 +16,13 @@ import {
   outOption,
   wholeNumber,
 } from "../options.ts";
+import { forEachShot, SHOT_HELP } from "../shots.ts";
 import { printResult, withProgress } from "../terminal.ts";
 
-async function exportCrowd(file: string, flags: ExportOptions & { output: string; json?: boolean }): Promise<void> {
-  const loaded = await loadShot(file);
+async function exportCrowd(
+  loaded: LoadedShot,
+  flags: ExportOptions & { output: string; json?: boolean },
+): Promise<void> {
   const result = await withProgress(loaded.shot.name, listenForInterrupt(), (listeners) =>
     exportShot(loaded, flags.output, { ...flags, ...listeners }),
   );
@@ -34,7 +37,7 @@ export function addExport(program: Command): void {
   const command = program
     .command("export")
     .description("write the crowd's paths as CSV, or its people and motion as GLB or USD")
-    .argument("<shot>")
+    .argument("<shot>", SHOT_HELP)
     .requiredOption("-o, --output <file>", `a ${listEndings()} file`)
     .addOption(agentsOption())
     .addOption(framesOption())
@@ -51,10 +54,11 @@ export function addExport(program: Command): void {
     .addOption(batchSizeOption())
     .addOption(outOption("the output folder whose archive is read, if that is current"))
     .addOption(jsonOption())
-    .action(exportCrowd);
+    .action(forEachShot(exportCrowd));
   addExamples(addPluginOption(command), [
     "export plaza.yaml -o paths.csv",
     "export plaza.yaml -o usd/plaza.usda",
+    "export shots -o 'glb/{shot}.glb'",
     "export plaza.yaml -o pair.glb --agents 'pair/*' --frames 1001-1048",
   ]);
 }

@@ -3,12 +3,15 @@ import { renderShot } from "../../farm/operations.ts";
 import { listenForInterrupt } from "../../src/core/system/interruption.ts";
 import { counted } from "../../src/core/text.ts";
 import type { FarmOptions, JobOptions, RenderResult } from "../../src/pipeline/api.ts";
+import { renderShots, type ShotRender } from "../../src/pipeline/commands/render-shots.ts";
 import { watchShots } from "../../src/pipeline/commands/watch.ts";
 import { layoutOf } from "../../src/pipeline/job/job.ts";
 import { BrowserPool } from "../../src/render/browser/browser-pool.ts";
+import { type ListedShot, listShots } from "../../src/shot/folder.ts";
 import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
 import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPluginOption, addShotOptions, jsonOption } from "../options.ts";
+import { outFor, SHOT_HELP } from "../shots.ts";
 import { announceBaking, printNote, printResult, reportError, withProgress } from "../terminal.ts";
 
 interface Flags extends JobOptions, FarmOptions {
@@ -30,43 +33,59 @@ function report(result: RenderResult, { json, dryRun, detach }: Flags): void {
     );
 }
 
-async function render(files: readonly string[], flags: Flags): Promise<void> {
+async function watch(shots: readonly ListedShot[], flags: Flags, signal: AbortSignal): Promise<void> {
   const browserPool = new BrowserPool();
-  const signal = listenForInterrupt();
-  announceBaking();
   // A watched shot is forced only once, or every save would redraw everything.
   const rendered = new Set<string>();
-  const renderOne = async (loaded: LoadedShot, stop: AbortSignal = signal): Promise<void> => {
-    const force = flags.force && !rendered.has(loaded.file);
+  const renderOne = async (loaded: LoadedShot, stop: AbortSignal): Promise<void> => {
+    const { file, shot } = loaded;
+    const force = flags.force && !rendered.has(file);
+    const inFolder = shots.some((each) => each.file === file && each.inFolder);
+    const out = await outFor(shot.name, flags.out, inFolder);
     report(
-      await withProgress(loaded.shot.name, stop, (listeners) =>
-        renderShot(loaded, { ...flags, force, ...listeners }, browserPool),
+      await withProgress(shot.name, stop, (listeners) =>
+        renderShot(loaded, { ...flags, out, force, ...listeners }, browserPool),
       ),
       flags,
     );
-    rendered.add(loaded.file);
+    rendered.add(file);
   };
-  try {
-    if (flags.watch) {
-      const onIdle = (): void => printNote("Watching for changes. Ctrl-C stops.");
-      await watchShots(files, { render: renderOne, onError: reportError, onIdle, signal });
-      // Errors that were reported while watching do not fail the command.
-      process.exitCode = 0;
-    } else
-      for (const file of files) {
-        signal.throwIfAborted();
-        await loadShot(file).then(renderOne).catch(reportError);
-      }
-  } finally {
-    await browserPool.close();
+  const onIdle = (): void => printNote("Watching for changes. Ctrl-C stops.");
+  const files = shots.map(({ file }) => file);
+  await watchShots(files, { render: renderOne, onError: reportError, onIdle, signal }).finally(() =>
+    browserPool.close(),
+  );
+  // Errors that were reported while watching do not fail the command.
+  process.exitCode = 0;
+}
+
+async function render(places: readonly string[], flags: Flags): Promise<void> {
+  const signal = listenForInterrupt();
+  announceBaking();
+  const shots = await listShots(places);
+  if (flags.watch) return watch(shots, flags, signal);
+  const renders: ShotRender[] = [];
+  for (const { file, inFolder } of shots) {
+    const loaded = await loadShot(file).catch(reportError);
+    if (loaded) renders.push({ loaded, out: await outFor(loaded.shot.name, flags.out, inFolder) });
   }
+  await renderShots(
+    renderShot,
+    renders,
+    { ...flags, signal },
+    {
+      aroundShot: (name, work) => withProgress(name, signal, work),
+      onResult: (result) => report(result, flags),
+      onError: reportError,
+    },
+  );
 }
 
 export function addRender(program: Command): void {
   const command = program
     .command("render")
     .description("bring shots' archives, frames and movies up to date")
-    .argument("<shot...>");
+    .argument("<shot...>", SHOT_HELP);
   addShotOptions(command)
     .option("--dry-run", "say how many tiles are stale and why, and draw nothing")
     .addOption(
@@ -83,6 +102,7 @@ export function addRender(program: Command): void {
     "render plaza.yaml --out out/v2 --reuse out/v1",
     "render plaza.yaml --format exr --transparent --channels motion,normal --codec prores4444",
     "render plaza.yaml --dry-run",
+    "render shots --out v2 --reuse out",
     "render plaza.yaml --frames 1040 --watch",
     "render plaza.yaml --farm redis://queue:6379 --detach",
   ]);

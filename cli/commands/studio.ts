@@ -52,7 +52,7 @@ export function addStudio(program: Command): void {
   const command = program
     .command("studio")
     .description("paint, cast, light and render a shot in a browser")
-    .argument("<shot>", "a file that does not exist starts an empty shot")
+    .argument("<shot>", "a shot's file, or a folder of shots. A file that does not exist starts an empty shot")
     .addOption(new Option("--port <number>", "on this machine only (default: any that is free)").argParser(portNumber))
     .option("--no-open", "print the address, and start no browser")
     .addOption(outOption())
@@ -60,6 +60,7 @@ export function addStudio(program: Command): void {
     .action(studio);
   addExamples(addPluginOption(command), [
     "studio new.yaml",
+    "studio shots",
     "studio plaza.yaml --port 8040 --no-open",
     "studio plaza.yaml --farm redis://queue:6379",
   ]);

@@ -13,8 +13,9 @@ import { publish, publishWith } from "../../src/core/storage/files.ts";
 import { noteInput, refuseIfInput } from "../../src/core/storage/inputs.ts";
 import { counted } from "../../src/core/text.ts";
 import { withShotProtected } from "../../src/pipeline/guard/named-files.ts";
-import { loadShot } from "../../src/shot/load.ts";
+import type { LoadedShot } from "../../src/shot/load.ts";
 import { addExamples, addPluginOption, addShotOptions, jsonOption } from "../options.ts";
+import { forEachShot, SHOT_HELP } from "../shots.ts";
 import { printResult, warn } from "../terminal.ts";
 
 interface Flags extends ScheduleOptions {
@@ -23,8 +24,7 @@ interface Flags extends ScheduleOptions {
   readonly slurm?: string;
 }
 
-async function storeJob(file: string, { openjd, slurm, ...flags }: Flags): Promise<ScheduledJob> {
-  const loaded = await loadShot(file);
+async function storeJob(loaded: LoadedShot, { openjd, slurm, ...flags }: Flags): Promise<ScheduledJob> {
   return withShotProtected(loaded, async () => {
     for (const module of flags.plugin ?? []) await noteInput(module);
     for (const written of [openjd, slurm]) if (written) await refuseIfInput(written);
@@ -35,9 +35,9 @@ async function storeJob(file: string, { openjd, slurm, ...flags }: Flags): Promi
   });
 }
 
-async function tasks(file: string, flags: Flags): Promise<void> {
+async function tasks(loaded: LoadedShot, flags: Flags): Promise<void> {
   const { json, openjd, slurm } = flags;
-  const scheduled = await storeJob(file, flags);
+  const scheduled = await storeJob(loaded, flags);
   const listed = listTasks(scheduled);
   const written = [openjd, slurm].filter(Boolean);
   if (json) printResult(JSON.stringify({ shot: scheduled.shot, out: scheduled.out, tasks: listed }));
@@ -55,13 +55,13 @@ export function addTasks(program: Command): void {
   const command = program
     .command("tasks")
     .description("store a shot's job, and list its tasks for another scheduler")
-    .argument("<shot>");
+    .argument("<shot>", SHOT_HELP);
   addShotOptions(command)
     .option("--program <path>", "crowdfarm on the scheduler's machines (default: this installation)")
     .option("--openjd <file>", "write an Open Job Description template")
     .option("--slurm <file>", "write a script that submits the job to Slurm")
     .addOption(jsonOption())
-    .action(tasks);
+    .action(forEachShot(tasks));
   addPluginOption(command);
   addExamples(command, [
     "tasks plaza.yaml --json",

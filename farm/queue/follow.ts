@@ -85,6 +85,7 @@ export async function followJob(
     // A poll may be waiting for Redis, and Ctrl-C must not.
     const record = await new Promise<JobRecord | undefined>((resolve, reject) => {
       onAbort = () => reject(signal?.reason);
+      signal?.throwIfAborted();
       signal?.addEventListener("abort", onAbort);
       pollUntilEnded(store, job, ticket, listeners).then(resolve, reject);
     });

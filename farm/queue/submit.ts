@@ -1,12 +1,16 @@
+import { once } from "node:events";
 import type { Redis } from "ioredis";
+import { weakMemo } from "../../src/core/memo.ts";
+import { byContent } from "../../src/core/storage/assets.ts";
 import type { Listeners, RenderResult } from "../../src/pipeline/api.ts";
+import type { FarmGroup, GroupOptions, PendingArchive } from "../../src/pipeline/commands/runners.ts";
 import { checkFolder, claimFolder } from "../../src/pipeline/guard/folder.ts";
 import { readSequenceHeaders } from "../../src/pipeline/guard/frames.ts";
-import { type Job, layoutsOf, writeJob } from "../../src/pipeline/job/job.ts";
+import { type Job, layoutOf, layoutsOf, writeJob } from "../../src/pipeline/job/job.ts";
 import { summariseRender } from "../../src/pipeline/job/result.ts";
 import { archivePhases } from "../../src/pipeline/job/tasks.ts";
 import { removeDrafts } from "../cleanup.ts";
-import { warnOfArchive } from "../local.ts";
+import { shareArchive, warnOfArchive } from "../local.ts";
 import { type HasEnded, type Lock, readLockHolder, whileLocked } from "../lock.ts";
 import { followJob } from "./follow.ts";
 import { checkEvictionPolicy, withRedis } from "./redis/connection.ts";
@@ -27,6 +31,7 @@ export function submit(
   job: Job,
   { address, priority, taskTimeout }: Omit<FarmSettings, "detach">,
   earlier?: Ticket,
+  archiveFrom?: PendingArchive,
 ): Promise<Ticket> {
   const store = new JobStore(redis);
   // A job that this Redis has never heard of may be alive on another.
@@ -39,6 +44,7 @@ export function submit(
     await checkFolder(job);
     await claimFolder(job);
     await removeDrafts(job);
+    await shareArchive(job, lock);
     const ticket: Ticket = {
       id: earlier?.id ?? lock.token,
       run: lock.token,
@@ -50,6 +56,7 @@ export function submit(
       taskTimeout,
       submitted: new Date().toISOString(),
       archived: (await archivePhases(job)).length === 0,
+      archiveFrom,
       drawnBy: await earlierRenderer(job),
       wants: earlier ? earlier.wants : process.env.CROWDFARM_RENDERER || undefined,
     };
@@ -67,21 +74,38 @@ async function findRunningJob(store: JobStore, job: Job): Promise<Ticket | undef
   return isLive(record) && record.run === holder?.token ? record : undefined;
 }
 
+/** Submits the job. If an earlier job of its group is making the same archive, it will take that one. */
+async function submitInGroup(redis: Redis, job: Job, settings: FarmSettings, group?: FarmGroup): Promise<Ticket> {
+  const key = `${job.archiveKey} ${job.windows}`;
+  const pending = group?.archives.get(key);
+  const ticket = await submit(redis, job, settings, undefined, pending);
+  if (!pending && !ticket.archived) group?.archives.set(key, { job: ticket.id, folder: layoutOf(job).archive });
+  return ticket;
+}
+
+/** One listener for each signal, however many jobs wait on it. */
+const abortOf = weakMemo((signal: AbortSignal) => once(signal, "abort"));
+
 export function renderOnFarm(
   job: Job,
   settings: FarmSettings,
-  listeners: Listeners,
+  listeners: Listeners & GroupOptions,
   startedAt: number,
 ): Promise<RenderResult> {
+  const { signal, farmGroup } = listeners;
   return withRedis(settings.address, async (redis) => {
     const store = new JobStore(redis);
     const warning = await checkEvictionPolicy(redis);
     if (warning) listeners.onWarning?.(warning);
-    listeners.signal?.throwIfAborted();
+    signal?.throwIfAborted();
     const found = await findRunningJob(store, job);
     if (found) listeners.onWarning?.(`The farm already has this as job ${found.id}, so it is not submitted again.`);
-    const ticket = found ?? (await submit(redis, job, settings));
+    const ticket = found ?? (await submitInGroup(redis, job, settings, farmGroup));
     if (settings.detach) return { ...summariseRender(job, 0, undefined, startedAt), job: ticket.id };
+    // Hundreds of jobs may be waiting for their turn, and must not each hold the bytes of their inputs.
+    job = byContent(job);
+    const turn = farmGroup?.onSubmitted();
+    if (!signal?.aborted) await Promise.race([turn, ...(signal && turn ? [abortOf(signal)] : [])]);
     const { kind } = await followJob(store, job, ticket, listeners, !found);
     await warnOfArchive(job, listeners);
     return { ...summariseRender(job, await store.tilesDrawn(ticket.id), kind, startedAt), job: ticket.id };

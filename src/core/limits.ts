@@ -33,6 +33,8 @@ export const LIMITS = {
   /** The lengths of all a cut's events, on every track. */
   cutEventFrames: 5_000_000,
   aliases: 10_000,
+  /** In one shot, counting a file each time that it is reached. */
+  includes: 1000,
   nesting: 200,
 
   agents: 2_000_000,
@@ -65,7 +67,7 @@ export const LIMITS = {
   keyedJoints: 64,
   joints: 2000,
   clipSeconds: 1200,
-  /** Files in one `motion`. */
+  /** Files in one `motion`, and in a folder of clips or models. */
   captures: 2000,
 
   weight: 1e9,

@@ -8,7 +8,7 @@ import type { Quality } from "../render/spec.ts";
 import type { Codec } from "../shot/schema/output.ts";
 
 export interface MovieFacts {
-  readonly subject: "shot" | "cut";
+  readonly subject: "shot" | "cut" | "comparison";
   readonly quality: Quality;
   readonly resolution: readonly [number, number];
   readonly proxy: boolean;

@@ -40,7 +40,7 @@ export interface JobOptions extends OutputOptions {
   readonly movie?: boolean;
   /** Redraws everything, and replaces results that are better, or are not this shot's. It never replaces an input. */
   readonly force?: boolean;
-  /** An earlier version's output folder, whose good tiles are taken. It is left as it is. */
+  /** An earlier output folder whose good tiles are taken, or a folder of them such as `out`. It is left as it is. */
   readonly reuse?: string;
 }
 

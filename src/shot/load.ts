@@ -1,5 +1,5 @@
 import { parse } from "node:path";
-import { InputError, type Place } from "../core/errors.ts";
+import type { InputError, Place } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { Mistakes } from "../core/mistakes.ts";
 import { mapValues } from "../core/pick.ts";
@@ -17,13 +17,15 @@ import { Checker } from "./checks/checker.ts";
 import { checkCoherence } from "./checks/coherence.ts";
 import { checkLights } from "./checks/look.ts";
 import type { KeyPath } from "./explain.ts";
+import { withVariablesExpanded } from "./file-values.ts";
+import { type MergedShot, readMergedShot } from "./include/merge.ts";
 import { type Salvaged, salvage } from "./salvage.ts";
 import { type Look, look as lookSchema } from "./schema/look.ts";
 import { DEFAULT_SET_ROLES } from "./schema/set.ts";
 import { SHOT_VERSION, type ShotFile, shotFile } from "./schema/shot.ts";
 import { listOf } from "./schema/values.ts";
 import { parseResolution, type SetFile, type Shot } from "./shot.ts";
-import { parseYaml, readYaml, type YamlFile } from "./yaml-file.ts";
+import { parseYaml, type ReadYaml, readYaml } from "./yaml-file.ts";
 
 /** Makes an error that points at a value of the shot. */
 export type ErrorAt = (path: KeyPath, problem: string, remedy: string) => InputError;
@@ -31,6 +33,8 @@ export type ErrorAt = (path: KeyPath, problem: string, remedy: string) => InputE
 export interface LoadedShot {
   readonly file: string;
   readonly shot: Shot;
+  /** The keys as they are written, in the shot and in all that it includes. */
+  readonly merged: MergedShot;
   /** The look's own file, where it has one. */
   readonly lookFile?: string;
   /** Where each file of the set is written. */
@@ -50,22 +54,6 @@ export type FileCheck = (loaded: LoadedShot, mistakes: Mistakes) => Promise<unkn
 
 const DEFAULT_ORIGIN = 1001;
 const FALLBACKS = { fps: [24, 1], resolution: [1920, 1080] } as const;
-
-function checkVersion(yaml: YamlFile): void {
-  const { version } = (yaml.data ?? {}) as { version?: unknown };
-  if (yaml.data === null || typeof yaml.data !== "object" || Array.isArray(yaml.data))
-    throw new InputError(
-      yaml.placeOf([]),
-      "This is not a shot: it holds no keys.",
-      "`crowdfarm init DIR` writes one to start from.",
-    );
-  if (typeof version === "number" && version > SHOT_VERSION)
-    throw new InputError(
-      yaml.placeOf(["version"]),
-      `This shot has format ${version}, and this crowdfarm reads format ${SHOT_VERSION}.`,
-      "Update crowdfarm.",
-    );
-}
 
 /** Reads a list of frames, and refuses those too far from the origin to be reached. */
 export function parseShotFrames(
@@ -126,7 +114,7 @@ export const loadShot = (file: string): Promise<LoadedShot> => loadShotWith(file
 /** A shot that may differ from what is on disk. It is plain data, which another thread or process can load. */
 export interface UnsavedShot {
   readonly file: string;
-  /** By path, the text to read in place of the shot's file, or its look's. */
+  /** By path, the text to read in place of the shot's file, its look's, or one that it includes. */
   readonly texts: Readonly<Record<string, string>>;
 }
 
@@ -140,10 +128,13 @@ export function loadUnsavedShot({ file, texts }: UnsavedShot): Promise<LoadedSho
 async function readLook(
   file: string,
   namedAt: Place,
-  read: typeof readYaml,
+  read: ReadYaml,
   mistakes: Mistakes,
 ): Promise<Salvaged<Look> | undefined> {
-  const look = await mistakes.attempt(async () => salvage(await read(file, namedAt), lookSchema), namedAt);
+  const look = await mistakes.attempt(
+    async () => salvage(withVariablesExpanded(lookSchema, await read(file, namedAt)), lookSchema),
+    namedAt,
+  );
   if (look?.error) mistakes.note(look.error, namedAt);
   return look;
 }
@@ -181,7 +172,7 @@ function resolveShot(file: string, given: ShotFile, look: Look, checker: Checker
   const resolution = parseResolution(given.resolution);
   if ("problem" in resolution) checker.refuse(["resolution"], resolution.problem, resolution.remedy);
   const set = resolveSetFiles(file, given.set, checker);
-  const { $schema: _, version: __, ...keys } = given;
+  const { $schema: _, version: __, include: ___, ...keys } = given;
   return {
     ...keys,
     name,
@@ -195,11 +186,10 @@ function resolveShot(file: string, given: ShotFile, look: Look, checker: Checker
 }
 
 /** Throws all of the shot's mistakes as one error. If it has any, those that `checkFiles` finds are among them. */
-export async function loadShotWith(file: string, read: typeof readYaml, checkFiles?: FileCheck): Promise<LoadedShot> {
-  const yaml = await read(file);
-  checkVersion(yaml);
+export async function loadShotWith(file: string, read: ReadYaml, checkFiles?: FileCheck): Promise<LoadedShot> {
+  const merged = await readMergedShot(file, read);
   const mistakes = new Mistakes();
-  const salvaged = salvage(yaml, shotFile, { version: SHOT_VERSION });
+  const salvaged = salvage(withVariablesExpanded(shotFile, merged), shotFile, { version: SHOT_VERSION });
   if (salvaged.error) mistakes.note(salvaged.error);
   const { value: given, placeOf } = salvaged;
   const checker = new Checker(salvaged, mistakes);
@@ -215,6 +205,7 @@ export async function loadShotWith(file: string, read: typeof readYaml, checkFil
   const loaded: LoadedShot = {
     file,
     shot,
+    merged,
     lookFile,
     setPaths: [
       ...listOf(given.set.file).map(() => ["set", "file"]),

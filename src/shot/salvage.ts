@@ -4,7 +4,7 @@ import type { z } from "zod";
 import type { InputError, Place } from "../core/errors.ts";
 import { InvalidValues, PathTree, type UnknownKey } from "./damage.ts";
 import { type Explanation, explainAll, type KeyPath, valueAt } from "./explain.ts";
-import { MAX_SCHEMA_MISTAKES, schemaError, type YamlFile } from "./yaml-file.ts";
+import { MAX_SCHEMA_MISTAKES, schemaError, type WrittenData } from "./yaml-file.ts";
 
 export interface Salvaged<Value> {
   /** The data as the schema shapes it, without the values that the schema refuses. */
@@ -53,7 +53,7 @@ function firstOf(complaints: Iterable<Explanation>): Explanation[] {
 
 /** Throws the schema's mistakes only if nothing valid is left. `given` stands in for required keys. */
 export function salvage<Schema extends z.ZodType>(
-  yaml: YamlFile,
+  yaml: WrittenData,
   schema: Schema,
   given: object = {},
 ): Salvaged<z.infer<Schema>> {

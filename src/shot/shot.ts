@@ -21,7 +21,8 @@ export interface SetFile extends SetReading {
   readonly roles: readonly SetRole[];
 }
 
-type Reworked = "$schema" | "version" | "name" | "frames" | "timecode" | "resolution" | "look" | "set" | "clips";
+type Reworked =
+  "$schema" | "version" | "include" | "name" | "frames" | "timecode" | "resolution" | "look" | "set" | "clips";
 
 /** A shot with every default filled in, and the files of its clips and set made absolute. It is plain data. */
 export interface Shot extends Clock, Omit<ShotFile, Reworked | keyof Clock> {

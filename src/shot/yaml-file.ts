@@ -8,11 +8,16 @@ import { readInput } from "../core/storage/files.ts";
 import { type Explanation, explainAll, type KeyPath } from "./explain.ts";
 import { composeDocument } from "./yaml-syntax.ts";
 
-export interface YamlFile {
+export interface WrittenData {
   readonly data: unknown;
-  readonly document: Document;
   /** Where that value is written or, if it is not, the nearest thing around it. */
   placeOf(path: KeyPath, atKey?: boolean): Place;
+}
+
+export interface YamlFile extends WrittenData {
+  readonly document: Document;
+  /** Its lines and list items, with those that aliases repeat. */
+  readonly size: number;
   /** The data as the schema shapes it, or an error that lists its mistakes. */
   checked<Schema extends z.ZodType>(schema: Schema): z.infer<Schema>;
 }
@@ -46,6 +51,8 @@ export function schemaError({ placeOf }: Pick<YamlFile, "placeOf">, complaints: 
   return combineMistakes([...mistakes.values()].sort(inFileOrder));
 }
 
+export type ReadYaml = (file: string, namedAt?: Place) => Promise<YamlFile>;
+
 export async function readYaml(file: string, namedAt?: Place): Promise<YamlFile> {
   return parseYaml(decodeText(await readInput(file, namedAt, LIMITS.shotBytes), file), file);
 }
@@ -57,7 +64,7 @@ export function parseYaml(text: string, file: string): YamlFile {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line, column: col };
   };
-  const document = composeDocument(
+  const { document, size } = composeDocument(
     text,
     lineCounter,
     (at, problem, remedy) => new InputError(placeAt(at), problem, remedy),
@@ -88,6 +95,7 @@ export function parseYaml(text: string, file: string): YamlFile {
   return {
     data,
     document,
+    size,
     placeOf,
     checked(schema) {
       const result = schema.safeParse(data);

@@ -27,10 +27,11 @@ const tooMany = (): string =>
 const TOO_DEEP = `It is nested deeper than the limit of ${LIMITS.nesting}.`;
 
 /** Counted before parsing, which could otherwise fill the memory. */
-function checkLength(text: string, refuse: Refuse): void {
+function checkLength(text: string, refuse: Refuse): number {
   let count = 0;
   for (const _ of text.matchAll(/[\n,]/g))
     if (++count > LIMITS.yamlValues) throw refuse(0, `${tooMany()}.`, "Move long lists of points to a CSV file.");
+  return count;
 }
 
 /** As the library's own parsing, but it stops before nesting can overflow the stack. */
@@ -43,8 +44,11 @@ function* tokenize(text: string, lines: LineCounter, refuse: Refuse): Generator<
   yield* parser.end();
 }
 
-/** Checks keys and aliases in one pass. The library's checks of them take quadratic time, and name no place. */
-function checkNodes(document: Document, refuse: Refuse): void {
+/**
+ * Checks keys and aliases in one pass, and counts the values that aliases repeat. The library's checks of them take
+ * quadratic time, and name no place.
+ */
+function checkNodes(document: Document, refuse: Refuse): number {
   // What each anchor holds. One that is still open has no entry in `sizes`.
   const anchors = new Map<string, object>();
   const sizes = new Map<object, { values: number; depth: number }>();
@@ -89,13 +93,18 @@ function checkNodes(document: Document, refuse: Refuse): void {
     return size;
   };
   sizeOf(document.contents);
+  return repeated;
 }
 
 /** `lines` is filled as the text is read. */
-export function composeDocument(text: string, lines: LineCounter, refuse: Refuse): Document {
+export function composeDocument(
+  text: string,
+  lines: LineCounter,
+  refuse: Refuse,
+): { document: Document; size: number } {
   const composer = new Composer({ merge: true, stringKeys: true, uniqueKeys: false, logLevel: "error" });
   lines.addNewLine(0);
-  checkLength(text, refuse);
+  const length = checkLength(text, refuse);
   const [document, second] = composer.compose(tokenize(text, lines, refuse), true, text.length);
   const [fault] = document.errors;
   // Text that was copied from a web page or a mail has these, and they look like any other space.
@@ -111,6 +120,5 @@ export function composeDocument(text: string, lines: LineCounter, refuse: Refuse
       REMEDIES[fault.code] ?? "Check the indentation, brackets and quotes here.",
     );
   if (second) throw refuse(second.range[0], "A second document begins here.", "Keep one in each file.");
-  checkNodes(document, refuse);
-  return document;
+  return { document, size: Math.max(length, checkNodes(document, refuse)) };
 }

@@ -39,6 +39,29 @@ export interface RecoveryOffer {
   readonly time: number;
 }
 
+/** A value that the shot writes itself, over the files that it includes. */
+export interface Override {
+  readonly path: KeyPath;
+  /** The included file that would hold it if it were shared. */
+  readonly file: string;
+  /** The included files have a value of their own there. */
+  readonly replaces: boolean;
+}
+
+export interface ValueSource {
+  readonly key: string;
+  /** The start of it, as JSON. */
+  readonly value: string;
+  readonly place: Place;
+  readonly override?: Override;
+}
+
+/** The shots of the folder that the studio has opened, by their files' names. */
+export interface FolderShots {
+  readonly files: readonly string[];
+  readonly current: string;
+}
+
 export const CONFLICT_SIDES = ["mine", "disk", "both"] as const;
 export type ConflictSide = (typeof CONFLICT_SIDES)[number];
 
@@ -49,9 +72,13 @@ export interface DocumentState {
   readonly revision: number;
   readonly file: string;
   readonly lookFile?: string;
+  /** The files that the shot includes, from the lowest. */
+  readonly included: readonly string[];
+  /** What the last change set for this shot, and the user may want in a shared file instead. */
+  readonly question: readonly Override[];
   /** The last good shot, with its defaults. If there has been none, an empty one. */
   readonly shot: Shot;
-  /** The same as it is written, with the look in place even if that has a file of its own. */
+  /** The same as it is written, merged with what it includes, and with the look in place even if that has a file of its own. */
   readonly written: Readonly<Record<string, unknown>>;
   /** Why the files as they stand do not load. */
   readonly fault?: Fault;

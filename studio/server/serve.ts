@@ -1,18 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { dirname } from "node:path";
 import { findFarmAddress } from "../../farm/queue/address.ts";
 import { codeOf, WorkError } from "../../src/core/errors.ts";
-import { AREAS } from "./areas.ts";
-import type { CheckerFunctions } from "./document/checker.worker.ts";
-import { ShotDocument } from "./document/document.ts";
-import { Events } from "./http/events.ts";
-import { Content, Router } from "./http/router.ts";
-import { builtFile, type StudioOptions } from "./studio.ts";
-import { Thread } from "./thread.ts";
-import { withStudioWords } from "./wording.ts";
+import { isFolder } from "../../src/shot/folder.ts";
+import { FolderSessions } from "./folder-sessions.ts";
+import { openSession } from "./session.ts";
+import type { StudioOptions } from "./studio.ts";
 
 export interface RunningStudio {
   readonly address: string;
@@ -24,71 +18,36 @@ export interface RunningStudio {
   close(): Promise<string[]>;
 }
 
-const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><title>crowdfarm</title>
-<meta name="viewport" content="width=device-width"><meta name="color-scheme" content="dark">
-<link rel="icon" href="data:,"><link rel="stylesheet" href="app.css"><script type="module" src="app.js"></script>`;
-
-/** Serves the studio for one shot, on loopback and under a random token. */
-export async function serveStudio(file: string, options: StudioOptions = {}): Promise<RunningStudio> {
+/** Serves the studio for one shot or a folder of them, on loopback and under a random token. */
+export async function serveStudio(place: string, options: StudioOptions = {}): Promise<RunningStudio> {
   const { port = 0 } = options;
   // A faulty address is refused before anything is started.
   findFarmAddress(options.farm);
   const token = randomBytes(18).toString("base64url");
-  const checker = new Thread<CheckerFunctions>(builtFile("checker.worker.js"), { workerData: options.plugins ?? [] });
-  const document = await ShotDocument.open(file, (before, after) => checker.call("check", before, after));
-  const reword = (data: unknown): unknown => withStudioWords(data, dirname(document.file));
-  const router = new Router(token, reword);
-  const events = new Events(reword);
-  const server = createServer((request, response) => router.serve(request, response));
+  const folder = (await isFolder(place)) ? new FolderSessions(place, token, options) : undefined;
+  const first = await (folder?.sessionOf(0) ?? openSession(place, token, options));
+  const server = createServer(async (request, response) => {
+    const { router } = folder ? await folder.sessionFor(request.url) : first;
+    await router.serve(request, response);
+  });
   // Baking can hold the thread past any idle limit, and a connection closed under a request fails it.
   server.keepAliveTimeout = 0;
   // A large import can outlast any limit on a request.
   server.requestTimeout = 0;
   await new Promise<void>((resolve, reject) => server.once("error", reject).listen(port, "127.0.0.1", resolve)).catch(
     async (error) => {
-      await document.close();
-      await checker.close();
+      await first.close();
       const cause = codeOf(error) === "EADDRINUSE" ? "is in use" : `cannot be opened (${codeOf(error)})`;
       throw new WorkError(`Port ${port} ${cause}.`, "Choose another, or leave out --port.");
     },
   );
-
-  const visited = new Promise<void>((resolve) =>
-    router.get("", () => {
-      resolve();
-      // It starts now, so that the first edit need not wait for it.
-      checker.call("wake").catch(() => undefined);
-      return new Content("text/html", PAGE);
-    }),
-  );
-  for (const name of ["app.js", "events.worker.js"])
-    router.get(name, async () => new Content("text/javascript", await readFile(builtFile(name))));
-  router.get("app.css", async () => new Content("text/css", await readFile(builtFile("app.css"))));
-  router.get("events", () => events.stream);
-  const closers: (() => unknown)[] = [];
-  for (const add of AREAS)
-    add({
-      options,
-      document,
-      checker,
-      get: router.get,
-      post: router.post,
-      upload: router.upload,
-      push: events.push,
-      onClose: (close) => closers.push(close),
-    });
-
   return {
     address: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,
-    notes: document.state.offers.map(
-      ({ name }) => `${name} holds edits that were never saved. The studio offers them back.`,
-    ),
-    visited,
-    async close() {
+    notes: first.notes,
+    visited: first.visited,
+    close() {
       server.close().closeAllConnections();
-      const closed = Promise.allSettled([checker.close(), ...closers.map(async (close) => close())]);
-      // A change that was still waiting its turn will have started the checker again.
-      return document.close().finally(() => Promise.all([closed, checker.close()]));
+      return (folder ?? first).close();
     },
   };
 }

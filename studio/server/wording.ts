@@ -1,8 +1,8 @@
 // Errors and warnings are written for a terminal. Whatever the server sends to a page is put into the studio's words here.
 import { sep } from "node:path";
+import { isMapping } from "../../src/core/mapping.ts";
 import { look } from "../../src/shot/schema/look.ts";
 import { shotFile } from "../../src/shot/schema/shot.ts";
-import { isMapping } from "./document/splice/data.ts";
 
 /** The keys under which a text is a message. Under any other it is data, such as a name or lettering. */
 const MESSAGE_KEYS = new Set(["problem", "remedy", "error", "warnings", "replaces", "summary", "trouble", "hint"]);

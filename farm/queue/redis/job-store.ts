@@ -124,6 +124,12 @@ export class JobStore {
     return this.write(run, [["HSETNX", keyOf(run.id), "crew", JSON.stringify(pool)]]);
   }
 
+  /** Notes that the job needs to make no archive, unless it has begun to. */
+  noteArchived(record: JobRecord): Promise<boolean> {
+    const ticket = JSON.stringify(ticketSchema.parse({ ...record, archived: true }));
+    return this.write(record, [["HSET", keyOf(record.id), "ticket", ticket]], 0);
+  }
+
   /** Does nothing unless `step` phases have been opened so far. */
   openPhase(run: JobRun, step: number, phase: Task["kind"], total: number, target: number): Promise<boolean> {
     const fields = ["step", step + 1, "phase", phase, "total", total, "target", target];

@@ -19,6 +19,8 @@ export const ticketSchema = z.object({
   submitted: z.iso.datetime(),
   /** Whether the folder already held the job's archive. */
   archived: z.boolean(),
+  /** Another job that is making the same archive, and its folder. This job waits for it, and takes it. */
+  archiveFrom: z.object({ job: z.string(), folder: z.string() }).optional(),
   /** The identity of the renderer that drew the frames that are there. */
   drawnBy: z.string().optional(),
   /** The kind of renderer that the submitter insists on. */

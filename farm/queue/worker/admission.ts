@@ -23,6 +23,7 @@ import {
 } from "../../../src/pipeline/job/job.ts";
 import { plateFiles } from "../../../src/pipeline/job/open-stages.ts";
 import { type Task, taskSchema } from "../../../src/pipeline/job/tasks.ts";
+import { QUALITIES } from "../../../src/render/spec.ts";
 import { CODECS, FORMATS } from "../../../src/shot/schema/output.ts";
 import { WORK_FOLDERS } from "../../cleanup.ts";
 import { lockFile } from "../../lock.ts";
@@ -54,6 +55,7 @@ const jobSchema = z.object({
     .optional(),
   plate: z.object({ file: z.string(), offset: z.int() }).optional(),
   renderSpec: z.object({
+    quality: z.enum(QUALITIES),
     clips: z.record(z.string(), z.object({})),
     set: z.array(z.object({})),
     output: z.object({ format: z.enum(FORMATS) }),
@@ -130,7 +132,7 @@ export function admitTask(data: unknown, job: Job): Task {
 export async function checkPaths(job: Job, task: Task | undefined, roots: Roots): Promise<void> {
   const layout = layoutOf(job);
   const folders = foldersOf(job);
-  await roots.check([...folders, lockFile(job), layout.movie]);
+  await roots.check([...folders, lockFile(job), layout.movie, layout.note(`pace-${job.renderSpec.quality}`)]);
   const drawn = task?.kind === "tiles" ? [task.frame] : task?.kind === "frames" ? task.frames : undefined;
   // A long shot has too many frames to list before each of them is drawn.
   const listed = drawn ? [layout.archive, join(layout.shotWork, "inputs")] : folders.slice(2);

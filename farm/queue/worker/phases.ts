@@ -3,6 +3,7 @@
 
 import * as z from "zod";
 import { checkRenderer } from "../../../src/pipeline/guard/frames.ts";
+import { adoptArchive } from "../../../src/pipeline/job/shared-archive.ts";
 import { phasesOfNewArchive, picturePhases, unitsIn } from "../../../src/pipeline/job/tasks.ts";
 import { removeStaleWork } from "../../cleanup.ts";
 import { checkLock, holdsLock, releaseLock } from "../../lock.ts";
@@ -50,6 +51,15 @@ async function choosePool(
   return { renderer, workers };
 }
 
+/** Whether the job has its archive without making it. Before its first phase, it may take that of another job. */
+async function isArchived({ store, roots }: WorkerContext, { job, record }: AdmittedAssignment): Promise<boolean> {
+  if (!record.archiveFrom || record.archived || record.step > 0) return record.archived;
+  const from = roots.map(record.archiveFrom.folder);
+  const fence = (): Promise<void> => checkLock(job, record.run);
+  if (await adoptArchive(job, [from], fence, (paths) => roots.check(paths))) await store.noteArchived(record);
+  return (await store.readJob(record.id))?.archived ?? false;
+}
+
 /** Queues the phase of that number, or finishes the job if there is none. */
 export async function openPhase(
   worker: WorkerContext,
@@ -59,7 +69,7 @@ export async function openPhase(
 ): Promise<void> {
   const { store } = worker;
   const { job, record, queue } = assignment;
-  const phases = record.archived ? [] : phasesOfNewArchive(job);
+  const phases = (await isArchived(worker, assignment)) ? [] : phasesOfNewArchive(job);
   if (step >= phases.length) {
     if (!(await store.readJob(record.id))?.pool)
       await store.settlePool(record, await choosePool(worker, assignment, signal));

@@ -48,6 +48,13 @@ export class TaskPicker {
     }
   }
 
+  /** Whether a job that this worker serves is still making the archive that this one will take. */
+  private awaitsArchive({ archiveFrom, step }: JobRecord, live: readonly JobRecord[]): boolean {
+    const maker = archiveFrom && step === 0 ? live.find(({ id }) => id === archiveFrom.job) : undefined;
+    if (maker?.state !== "running" || maker.archiveFrom || this.byRun.get(maker.run)?.refusal) return false;
+    return maker.phase === undefined || ["simulate", "batch", "index"].includes(maker.phase);
+  }
+
   /** The first waiting task of the most urgent job that this worker suits. */
   async take(): Promise<{ assignment: AdmittedAssignment; lease: Lease } | undefined> {
     const { store, leaseSeconds } = this.worker;
@@ -57,6 +64,7 @@ export class TaskPicker {
       const known = Object.assign(this.byRun.get(record.run) ?? { failures: 0 }, { record });
       this.byRun.set(record.run, known);
       if (record.state !== "running" || !(await this.admits(known))) continue;
+      if (this.awaitsArchive(record, live)) continue;
       const assignment = known as AdmittedAssignment;
       const take = (): Promise<Lease | undefined> => assignment.queue.take(leaseSeconds);
       const lease = (await take()) ?? ((await queueOpeningIfDue(assignment)) ? await take() : undefined);

@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import stubborn from "stubborn-fs";
 import { codeOf, InputError, type Place, WorkError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { refuseIfApproved } from "./approved.ts";
 import { noteInput, refuseIfInput } from "./inputs.ts";
 import { createTemporaryPath, removeAbandoned } from "./temporary.ts";
 
@@ -92,6 +93,7 @@ const DRAFT_LETTERS = 48;
 
 /** Lends `use` a hidden path beside `file`, to fill and rename. Whatever is still there afterwards is removed. */
 export async function withDraft<T>(file: string, use: (draft: string) => Promise<T>): Promise<T> {
+  await refuseIfApproved(file);
   const folder = dirname(file);
   const { path, remove } = createTemporaryPath(folder, `.${[...basename(file)].slice(-DRAFT_LETTERS).join("")}`);
   try {

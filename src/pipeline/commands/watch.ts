@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import { stampOf } from "../../core/storage/stamp.ts";
+import { sourcesOf } from "../../shot/include/merge.ts";
 import { type LoadedShot, loadShot } from "../../shot/load.ts";
 import { companionsOf } from "../inputs/companions.ts";
 
@@ -45,7 +46,7 @@ class WatchedShot {
         if (!this.stamps.has(each)) this.stamps.set(each, before.get(each) ?? stampOf(each));
       return file;
     };
-    for (const file of [this.file, ...(loaded.lookFile ? [loaded.lookFile] : []), ...assets]) follow(file);
+    for (const file of [this.file, loaded.lookFile ?? this.file, ...sourcesOf(loaded.merged), ...assets]) follow(file);
     return { ...loaded, fileNamed: (name, within) => follow(loaded.fileNamed(name, within)) };
   }
 

@@ -2,20 +2,23 @@
 // replaced.
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { readIndex } from "../../archive/archive.ts";
 import type { Windows } from "../../archive/windows.ts";
 import { InputError } from "../../core/errors.ts";
+import { refuseIfApproved } from "../../core/storage/approved.ts";
 import { filesIn } from "../../core/storage/files.ts";
 import type { LoadedShot } from "../../shot/load.ts";
-import { CODECS, FORMATS } from "../../shot/schema/output.ts";
+import { CODECS } from "../../shot/schema/output.ts";
+import { findAnyFrame } from "../job/folders.ts";
 import { type Job, layoutOf, withJobId } from "../job/job.ts";
 import { Layout } from "../job/layout.ts";
+import { writeRenderFlags } from "../job/notes.ts";
+import { unionOf } from "../job/shared-archive.ts";
 import { checkFrames } from "./frames.ts";
 import { checkMovie, isPartial, plannedMovieOf } from "./movies.ts";
 import { checkOwner, type OwnerClaim, recordOwner } from "./owner.ts";
 
-type Claimant = Pick<Job, "out" | "name" | "source" | "force">;
+type Claimant = Pick<Job, "out" | "name" | "source" | "force" | "flags">;
 
 function claimOf({ out, name, source }: Claimant): OwnerClaim | undefined {
   return source === undefined ? undefined : { out, kind: "shot", name, source };
@@ -23,11 +26,9 @@ function claimOf({ out, name, source }: Claimant): OwnerClaim | undefined {
 
 /** Finds any result that is stored under the shot's name. If there is none, the name is free. */
 async function findAnyResult({ out, name }: Claimant): Promise<string | undefined> {
-  const { frames, archive } = new Layout(out, name);
-  const sequences = FORMATS.map((format) => new Layout(out, name, { format }));
-  const frame = (await filesIn(frames)).find((file) => sequences.some((each) => each.numberOf(file) !== undefined));
+  const { archive, versions } = new Layout(out, name);
   const movies = CODECS.map((codec) => new Layout(out, name, { codec }).movie);
-  return frame === undefined ? [...movies, archive].find(existsSync) : join(frames, frame);
+  return (await findAnyFrame(out, name)) ?? [...movies, archive, versions].find(existsSync);
 }
 
 /** Refuses a folder that holds the results of another shot of the same name. */
@@ -41,6 +42,7 @@ export async function checkShot(job: Claimant): Promise<void> {
 export async function claimFolder(job: Claimant): Promise<void> {
   const claim = claimOf(job);
   if (claim) await recordOwner(claim);
+  if (job.flags) await writeRenderFlags(new Layout(job.out, job.name), job.flags);
 }
 
 /**
@@ -55,6 +57,7 @@ export async function checkFolder(job: Job): Promise<void> {
       "Name the output folder of an earlier render.",
     );
   // Refusals that even --force cannot lift are reported first.
+  await refuseIfApproved(layoutOf(job).frame(0));
   if (job.movie) await checkMovie({ ...plannedMovieOf(job), force: true });
   await checkShot(job);
   await checkFrames(job);
@@ -62,18 +65,19 @@ export async function checkFolder(job: Job): Promise<void> {
 }
 
 /**
- * Where the folder's archive is current but too short, the job covers both its stretch of time and the archive's, so
- * that none is lost.
+ * An archive that must be made also covers the stretch of time that other shots will share, and that of the folder's
+ * archive if this is current but too short, so that none is lost.
  */
-async function widenWindows(job: Job): Promise<Windows> {
+async function widenWindows(job: Job, shared: Windows): Promise<Windows> {
   const index = await readIndex(layoutOf(job).archive).catch(() => undefined);
   const [first, last] = job.windows;
-  if (index?.key !== job.archiveKey || (index.windows[0] <= first && index.windows[1] >= last)) return job.windows;
-  return [Math.min(first, index.windows[0]), Math.max(last, index.windows[1])];
+  const wanted = unionOf(job.windows, shared);
+  if (index?.key !== job.archiveKey) return wanted;
+  return index.windows[0] <= first && index.windows[1] >= last ? job.windows : unionOf(wanted, index.windows);
 }
 
 /** Adjusts a job so that it shortens neither the archive nor the movie that its folder holds. */
-export async function fitToFolder(job: Job, { file, shot }: LoadedShot): Promise<Job> {
-  const whole = { ...job, source: file, cut: shot.frames, windows: await widenWindows(job) };
+export async function fitToFolder(job: Job, { file, shot }: LoadedShot, shared: Windows = job.windows): Promise<Job> {
+  const whole = { ...job, source: file, cut: shot.frames, windows: await widenWindows(job, shared) };
   return withJobId({ ...whole, partial: job.movie && (await isPartial(whole)) });
 }

@@ -7,8 +7,10 @@ import type { RenderSpec } from "../../render/spec.ts";
 import { framesOfJob, type Job, layoutOf, renderSpecOfLayer, sequencesOf } from "../job/job.ts";
 import { describeKind, describeLoss, Refusal, refuseIfUnknown } from "./loss.ts";
 
+type FrameSpec = Pick<RenderSpec, "quality" | "resolution" | "proxy" | "output">;
+
 /** Why frames drawn from `renderSpec` may neither replace that one nor join its sequence. */
-function describeConflict(old: FrameHeader, renderSpec: RenderSpec): string | undefined {
+function describeConflict(old: FrameHeader, renderSpec: FrameSpec): string | undefined {
   const { output } = renderSpec;
   if ((old.output.crowds === undefined) !== (output.crowds === undefined))
     return "This frame belongs to another shot or layer, whose files have the same names.";
@@ -32,7 +34,7 @@ function refuseIfByAnother(file: string, { renderer: old }: FrameHeader, rendere
 }
 
 /** Refuses to replace what was found at `file` with a frame from that renderSpec, and by that renderer if it is known. */
-export function guardFrame(file: string, found: FrameFile, renderSpec: RenderSpec, renderer?: string): void {
+export function guardFrame(file: string, found: FrameFile, renderSpec: FrameSpec, renderer?: string): void {
   refuseIfUnknown(file, "frame", found.state);
   if (found.state !== "whole") return;
   const conflict = describeConflict(found.header, renderSpec);

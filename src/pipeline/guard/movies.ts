@@ -57,6 +57,8 @@ export async function isPartial(job: Job): Promise<boolean> {
 function describeConflict(old: MovieFacts, planned: PlannedMovie): string | undefined {
   const { facts } = planned;
   if (old.subject !== facts.subject) return `This is the movie of a ${old.subject} that has the same name.`;
+  // A comparison is made again in moments, from versions that never change.
+  if (facts.subject === "comparison") return undefined;
   const lost = framesLost(old, planned);
   if (lost.length > 0) return `This movie has frames that the render lacks: ${formatFrames(lost.slice(0, 100))}.`;
   if (old.codec === "prores4444" && facts.codec !== old.codec)

@@ -5,9 +5,11 @@ import { filesIn } from "../../core/storage/files.ts";
 import { noteInput, withInputsProtected } from "../../core/storage/inputs.ts";
 import { FRAME_MARK } from "../../editorial/review/plate.ts";
 import { resolveName } from "../../formats/file-names.ts";
+import { includedFilesOf } from "../../shot/include/merge.ts";
 import type { LoadedShot } from "../../shot/load.ts";
 import { companionsOf } from "../inputs/companions.ts";
 import { frozenFileOf } from "../inputs/direct-files.ts";
+import { sharedFrozenFilesOf } from "../inputs/shared-frozen.ts";
 
 const FILE_ENDING = /\.[a-z]\w{1,4}$/i;
 
@@ -36,7 +38,8 @@ export async function noteFilesOf(loaded: LoadedShot): Promise<void> {
     ...[...collectNames({ ...shot, look: undefined }, new Set())].map((name) => resolveName(file, name)),
     ...[...collectNames(shot.look, new Set())].map((name) => resolveName(lookFile, name)),
   ];
-  for (const each of [file, lookFile, frozenFileOf(loaded), ...named]) {
+  const shared = [...includedFilesOf(loaded.merged), ...sharedFrozenFilesOf(loaded)];
+  for (const each of [file, lookFile, frozenFileOf(loaded), ...shared, ...named]) {
     // A GLB is too large to open for this, and seldom has companions. They are noted if it is read.
     const companions = each.toLowerCase().endsWith(".gltf") ? companionsOf(each) : [];
     for (const input of [each, ...companions, ...(await listSequenceFiles(each))]) await noteInput(input);

@@ -3,10 +3,11 @@
 
 import { existsSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import * as z from "zod";
 import { publish, readIfThere } from "../../core/storage/files.ts";
 import { hashBytes } from "../../core/storage/hash.ts";
+import { resolveFolderLinks } from "../../shot/include/files.ts";
 import { Refusal } from "./loss.ts";
 
 export interface OwnerClaim {
@@ -31,11 +32,6 @@ type OwnerRecord = z.infer<typeof ownerSchema>;
 
 const ownerFileOf = ({ out, kind, name, result = `${name}.${kind}` }: OwnerClaim): string =>
   join(out, ".owners", `${result}.json`);
-
-/** A shot that is a link has its own files beside the link, so only the folders' links are followed. */
-async function resolveFolderLinks(file: string): Promise<string> {
-  return join(await realpath(dirname(file)).catch(() => resolve(dirname(file))), basename(file));
-}
 
 async function identifyOwner({ out, source }: OwnerClaim): Promise<OwnerRecord> {
   const path = await resolveFolderLinks(source);

@@ -25,6 +25,7 @@ import { type ClipsAndSet, readClips, readSet, setFileWarning } from "./inputs.t
 import { type LookPictures, readLookPictures } from "./look.ts";
 import { readMotions } from "./motions.ts";
 import { loadPlate, resolveLayers } from "./output.ts";
+import { withSharedFrozen } from "./shared-frozen.ts";
 import { loadSounds } from "./sounds.ts";
 
 /** The options of a command that affect how a shot's files are read. */
@@ -101,7 +102,9 @@ export async function openShotFiles(
   const pictures = await readLookPictures(loaded, mistakes);
   const sounds = await mistakes.attempt(() => loadSounds(loaded));
   const beats = await readBeats(loaded, mistakes);
-  const directFiles = await readDirectFiles(loaded, set ?? [], mistakes);
+  const ownFiles = await readDirectFiles(loaded, set ?? [], mistakes);
+  const frozen = await mistakes.attempt(() => withSharedFrozen(loaded, ownFiles.input.frozen));
+  const directFiles = { ...ownFiles, input: { ...ownFiles.input, frozen } };
   if (mistakes.count === 0 && layers && casting && set && loadedCamera && pictures && sounds)
     return {
       clipsAndSet: { clips, set, warnings },

@@ -13,18 +13,21 @@ import type { RenderSpec } from "../../render/spec.ts";
 import type { Codec } from "../../shot/schema/output.ts";
 import type { ArchiveInput } from "../stages/6-archive.ts";
 import { Layout } from "./layout.ts";
+import type { RenderFlags } from "./notes.ts";
 
 /**
  * Everything that a job's tasks read. It is plain data, and is stored in the output folder beside copies of the inputs.
  */
 export interface Job extends ArchiveInput {
-  /** The hash of all the rest but `out` and `source`. */
+  /** The hash of all the rest but `out`, `source` and `flags`. */
   readonly id: string;
   readonly product: string;
   readonly name: string;
   readonly out: string;
   /** The shot's file. Only the command that makes the job knows it, and claims the folder for it. */
   readonly source?: string;
+  /** What that command was asked for, which it notes in the folder. */
+  readonly flags?: RenderFlags;
 
   /** What the renderer reads. */
   readonly renderSpec: RenderSpec;
@@ -87,7 +90,7 @@ export function withJobId(job: Omit<Job, "id">): Job {
   return {
     ...job,
     id: hashData([
-      byContent({ ...job, id: undefined, out: "", source: undefined }),
+      byContent({ ...job, id: undefined, out: "", source: undefined, flags: undefined }),
       Object.keys(job.direct.crowds),
     ]).slice(0, 16),
   };
@@ -99,7 +102,10 @@ export async function writeJob(job: Job): Promise<string> {
   for (const { hash, content } of assetsIn(job))
     if (typeof content !== "string" && hashBytes((await readIfThere(layout.snapshot(hash))) ?? "") !== hash)
       await publish(layout.snapshot(hash), content);
-  const stored = withAssets({ ...job, out: undefined, source: undefined }, (asset) => ({ ...asset, content: "" }));
+  const stored = withAssets({ ...job, out: undefined, source: undefined, flags: undefined }, (asset) => ({
+    ...asset,
+    content: "",
+  }));
   await publish(layout.job(job.id), JSON.stringify(stored));
   return layout.job(job.id);
 }

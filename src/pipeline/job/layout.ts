@@ -12,6 +12,8 @@ export interface LayoutVariant {
   readonly partialFrames?: string;
 }
 
+export const padFrame = (frame: number): string => `${frame < 0 ? "-" : ""}${String(Math.abs(frame)).padStart(4, "0")}`;
+
 const LONGEST_LIST = 40;
 
 function nameOfList(frames: string): string {
@@ -27,6 +29,8 @@ export class Layout {
   readonly archive: string;
   readonly frames: string;
   readonly movie: string;
+  /** Holds a folder for each approved version. Nothing in it can be made again. */
+  readonly versions: string;
   /** The working folder of this shot, since several shots may share an output folder. */
   readonly shotWork: string;
   private readonly ending: string;
@@ -42,6 +46,7 @@ export class Layout {
     this.layer = layer === undefined ? "" : `${layer}.`;
     this.work = join(out, ".work");
     this.archive = join(out, "archive", name);
+    this.versions = join(out, "versions", name);
     this.frames = join(out, "frames");
     this.movie = join(
       out,
@@ -51,8 +56,7 @@ export class Layout {
   }
 
   frame(number: number): string {
-    const digits = `${number < 0 ? "-" : ""}${String(Math.abs(number)).padStart(4, "0")}`;
-    return join(this.frames, `${this.name}.${this.layer}${digits}${this.ending}`);
+    return join(this.frames, `${this.name}.${this.layer}${padFrame(number)}${this.ending}`);
   }
 
   /** The number of the frame that has that file name, if it is one of this sequence's. */
@@ -81,6 +85,11 @@ export class Layout {
   /** Some of a frame's tiles, drawn by one of several workers. */
   share(frame: number, share: number): string {
     return join(this.shotWork, "parts", `${this.layer}${frame}.${share}${this.ending}`);
+  }
+
+  /** Something that the folder remembers of the shot's last render. */
+  note(name: string): string {
+    return join(this.shotWork, "receipts", `${name}.json`);
   }
 
   /** Records the key that a frame or movie was last found good for, so that the next job need not check it again. */

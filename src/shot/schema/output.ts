@@ -17,6 +17,20 @@ const plate = section({
   colorSpace: z.enum(COLOR_SPACES).optional().describe("Of an EXR plate that does not state its own."),
 });
 
+const NAMING_REMEDY = 'Write it in quotes, as in "{shot}_crowd_v{version}.{frame}". It may also have {layer}.';
+
+const naming = z
+  .string({ error: `That is not a pattern of names.\n${NAMING_REMEDY}` })
+  .max(120)
+  .regex(
+    /^(?![._-])(?:[^/\\:*?"<>|{}\p{Cc}]|\{(?:shot|version|layer|frame)\})+$/u,
+    `That cannot name files on every system.\n${NAMING_REMEDY}`,
+  )
+  .refine(
+    (pattern) => pattern.includes("{version}") && pattern.includes("{frame}"),
+    `The pattern needs both {version} and {frame}.\n${NAMING_REMEDY}`,
+  );
+
 export const output = section({
   format: z.enum(FORMATS).default("png").describe("Of the frames."),
   transparent: z
@@ -31,5 +45,8 @@ export const output = section({
     .describe("Further sequences, each of some crowds alone. `true` makes one for every crowd."),
   plate: z.union([fileName, plate]).optional().describe("What the movie shows behind the frames."),
   codec: z.enum(CODECS).default("h264").describe("Of the movie: an MP4 for h264, and otherwise a MOV."),
+  naming: naming
+    .optional()
+    .describe("Names the files of approved versions, from {shot}, {version}, {layer} and {frame}."),
 });
 export type OutputSpec = z.infer<typeof output>;

@@ -9,13 +9,14 @@ import { clip } from "./motion.ts";
 import { output } from "./output.ts";
 import { set } from "./set.ts";
 import { crossing, stations } from "./states.ts";
-import { fileName, frame, named, section, seed } from "./values.ts";
+import { fileName, frame, named, oneOrMore, section, seed } from "./values.ts";
 
 export const SHOT_VERSION = 1;
 
 export const shotFile = section({
   $schema: z.string().optional().describe("For editors. It is not read."),
   version: z.literal(SHOT_VERSION).describe("The format, which also pins the default people and the built-in clips."),
+  include: oneOrMore(fileName).optional().describe("Files that are merged in order under this one."),
   name: z
     .union([z.string(), z.int()])
     .optional()
@@ -39,7 +40,7 @@ export const shotFile = section({
   look: z.union([look, fileName]).prefault({}).describe("Light and colour, or the name of a file that holds them."),
   output: output.prefault({}).describe("What the frames hold, and what the movie shows."),
   set: set.default({}).describe("What people stand on and walk round. By default level ground."),
-  clips: named(clip).describe("Files of motion. A name here replaces a built-in clip."),
+  clips: named(clip).describe("Files of motion, or folders of them. A name here replaces a built-in clip."),
   ...castingKeys,
   paths: named(path).describe("Curves to place people on, and to follow."),
   signals: named(signal).describe("Switches that are on at set times, for conditions and crossings."),
@@ -50,7 +51,13 @@ export const shotFile = section({
 });
 export type ShotFile = z.infer<typeof shotFile>;
 
+/** Folders are listed before the shot is checked, so only an editor meets them in place of names. */
+const orFolders = <Entries extends z.ZodType>(entries: Entries) =>
+  z.union([entries, fileName, z.array(z.union([fileName, entries]))]).optional();
+
 /** The schema for editors, as JSON Schema. */
 export function shotJsonSchema(): object {
-  return { title: "crowdfarm shot", ...z.toJSONSchema(shotFile, { io: "input", target: "draft-7" }) };
+  const { clips, characters } = shotFile.shape;
+  const written = shotFile.extend({ clips: orFolders(clips), characters: orFolders(characters) });
+  return { title: "crowdfarm shot", ...z.toJSONSchema(written, { io: "input", target: "draft-7" }) };
 }

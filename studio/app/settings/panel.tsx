@@ -8,6 +8,7 @@ import { Clips } from "./clips.tsx";
 import { DEFAULT_START, originAfter } from "./origin.ts";
 import { Plate } from "./plate.tsx";
 import { SetSection } from "./set.tsx";
+import { Sources } from "./sources.tsx";
 
 const RATES = ["23.976", "24", "25", "29.97", "30", "48", "50", "60"];
 const SIZES = ["640x360", "960x540", "1280x720", "1920x1080", "2048x858", "2048x1080", "3840x2160"];
@@ -111,6 +112,7 @@ const ShotSidebar = (): JSX.Element => (
     <SetSection />
     <Clips />
     <OutputSection />
+    <Sources />
   </>
 );
 

@@ -1,4 +1,5 @@
 // What lies over the view: a fault, a lost connection, a passing notice, and the question that a conflict asks.
+
 import type { JSX } from "preact";
 import { formatPlace } from "../../../src/core/errors.ts";
 import type { Conflict, ConflictSide, Fault } from "../../protocol/document.ts";
@@ -7,6 +8,7 @@ import { documentState, isServerSlow, sendChange } from "./document.ts";
 import { faults, notice, notify, notifyError } from "./notices.ts";
 import { RecoveryBanner } from "./recovery.tsx";
 import { baseName, call, connected } from "./server.ts";
+import { SharingBanner } from "./sharing.tsx";
 
 export { baseName };
 
@@ -73,6 +75,7 @@ export function Banners(): JSX.Element {
         </div>
       )}
       <RecoveryBanner />
+      <SharingBanner />
       {fault && <FaultBanner fault={fault} isStale={fault === broken} />}
       <div role="status">
         {notice.value && (

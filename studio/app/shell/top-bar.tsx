@@ -5,6 +5,7 @@ import { Button, Dialog, ICONS } from "./controls/index.ts";
 import { documentState, sendChange } from "./document.ts";
 import { notify } from "./notices.ts";
 import { addShortcut, keysText, shortcuts } from "./shortcuts.ts";
+import { ShotChooser } from "./shot-chooser.tsx";
 import { currentPanel, openPanel, panels } from "./slots.ts";
 
 const showsKeys = signal(false);
@@ -98,7 +99,7 @@ export function TopBar({ children }: { children: ComponentChildren }): JSX.Eleme
     <header class="top">
       <h1 title={file}>
         <span class="brand">crowdfarm</span>
-        {shot.name}
+        <ShotChooser name={shot.name} />
         {unsaved && <span class="unsaved">unsaved</span>}
       </h1>
       <Tabs />

@@ -18,8 +18,6 @@ export async function listCopies(file: string, label: string, ending?: string): 
   return paths.filter((path) => path === copyPath(file, label, Number(/-(\d+)\.\w+$/.exec(path)?.[1] ?? 1), ending));
 }
 
-export const isCopy = (name: string): boolean => /\.(unsaved|disk|studio)(-\d+)?\.\w+$/.test(name);
-
 /** Makes an empty file for a copy, under a name that nothing had, and no more readable than the original. */
 export async function claimCopy(file: string, label: string, ending?: string): Promise<string> {
   const { mode = 0o666 } = (await stat(file).catch(() => undefined)) ?? {};

@@ -1,11 +1,16 @@
 // The studio's document: the one shot that it edits, with undo, autosave and the handling of changes on disk.
+
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { InputError, messageOf } from "../../../src/core/errors.ts";
 import { resolveName } from "../../../src/formats/file-names.ts";
 import { frozenFileOf } from "../../../src/pipeline/inputs/direct-files.ts";
+import type { KeyPath } from "../../../src/shot/explain.ts";
+import { withVariablesExpanded } from "../../../src/shot/file-values.ts";
+import { includedFilesOf, sourcesOf } from "../../../src/shot/include/merge.ts";
 import { type LoadedShot, loadShotWith, type UnsavedShot } from "../../../src/shot/load.ts";
-import type { ConflictSide, DocumentState, Fault, Patch } from "../../protocol/document.ts";
+import { shotFile } from "../../../src/shot/schema/shot.ts";
+import type { ConflictSide, DocumentState, Fault, Override, Patch } from "../../protocol/document.ts";
 import { faultOf, HttpError } from "../faults.ts";
 import { applyPatches, type DocumentChange } from "./apply-patches.ts";
 import { Autosave, UNSAVED } from "./autosave/autosave.ts";
@@ -18,17 +23,15 @@ import { FrozenPaths, lineageAfter } from "./frozen-paths.ts";
 import { type Sources, withSource } from "./history.ts";
 import { withLookFile } from "./look-file.ts";
 import { absentCrowdsIn } from "./references/patch.ts";
+import { checkOtherShots } from "./shared/other-shots.ts";
+import { newOverrides, withOverridesShared, withoutOverrides } from "./shared/overrides.ts";
 import { Source } from "./source.ts";
-import type { Mapping } from "./splice/data.ts";
-import { unsavedShotOf, type ValidVersion } from "./valid-version.ts";
+import { type ChangeCheck, unsavedShotOf, type ValidVersion } from "./valid-version.ts";
 import { FROM_DISK, Versions } from "./versions.ts";
 
 const POLL_MILLISECONDS = 200;
 const EMPTY_SHOT = "version: 1\nframes: 1001-1048\nresolution: 1280x720\n";
 const FILE_ENDING = /\.[a-z][a-z\d]{1,4}$/i;
-
-/** Throws if the change would break a shot that loads, as a junk picture would. */
-export type ChangeCheck = (before: UnsavedShot, after: UnsavedShot) => Promise<void>;
 
 /**
  * The shot that is being edited. Changes are queued, and each is either autosaved whole before it is shown, or not made
@@ -46,6 +49,7 @@ export class ShotDocument {
   private frozen!: FrozenPaths;
   private recoverable: RecoverableEdits[] = [];
   private reserved: string[] = [];
+  private question: Override[] = [];
   /** The notices that the next state will carry. */
   private notices: string[] = [];
   private readonly listeners = { state: [] as (() => void)[], change: [] as (() => void)[] };
@@ -120,7 +124,8 @@ export class ShotDocument {
       return read[read.length - 1].yaml;
     });
     const fileNamed: LoadedShot["fileNamed"] = (...named) => this.versions.watcher.watch(loaded.fileNamed(...named));
-    return { loaded: { ...loaded, fileNamed }, shot: read[0], look: read[1] };
+    const look = loaded.lookFile === undefined ? undefined : read.pop();
+    return { loaded: { ...loaded, fileNamed }, shot: read[0], look, included: read.slice(1) };
   }
 
   private readonly noteCopy = (path: string): void => {
@@ -145,12 +150,32 @@ export class ShotDocument {
     } catch (error) {
       this.notices.push(`The frozen paths could not follow their crowds. ${messageOf(error)}`);
     }
-    const named = [...absentCrowdsIn(this.lastGood.shot.yaml.data), ...(await this.frozen.crowds())];
+    const named = [...absentCrowdsIn(this.loaded.merged.data), ...(await this.frozen.crowds())];
     this.reserved = [...new Set(named)].filter((name) => !crowds.includes(name));
   }
 
-  /** Shows the current step, or if that is broken its fault. */
-  private async refresh(): Promise<void> {
+  /** Trusts and watches all that the last good version names. */
+  private followLastGood(): void {
+    const { loaded, look, included } = this.lastGood;
+    const { merged } = loaded;
+    this.versions.noteIncluded(
+      included.map(({ file }) => file),
+      merged.layerOf(["look"]).file === this.file ? undefined : look?.file,
+    );
+    this.watch(sourcesOf(merged));
+    const written = new Map<string, unknown>([
+      [this.file, [merged.data, withVariablesExpanded(shotFile, merged).data]],
+    ]);
+    if (look) written.set(look.file, [look.yaml.data, loaded.shot.look]);
+    for (const [file, data] of written)
+      this.watch(
+        this.folder.trust(file, data).flatMap((text) => (FILE_ENDING.test(text) ? resolveName(file, text) : [])),
+      );
+  }
+
+  /** Shows the current step, or if that is broken its fault. After an edit, `before` is the shot that was edited. */
+  private async refresh(before?: LoadedShot): Promise<void> {
+    this.question = [];
     const { sources, history } = this.versions;
     await this.versions.computeMerges(this.isValid);
     try {
@@ -165,10 +190,8 @@ export class ShotDocument {
     }
     // Only a change on disk that is broken gives way to the next, so one undo always reaches the last good version.
     history.seal(FROM_DISK);
-    for (const { file, yaml } of [this.lastGood.shot, this.lastGood.look ?? []].flat())
-      this.watch(
-        this.folder.trust(file, yaml.data).flatMap((text) => (FILE_ENDING.test(text) ? resolveName(file, text) : [])),
-      );
+    this.followLastGood();
+    if (before) this.question = newOverrides(before.merged, this.loaded.merged);
     await this.syncFrozenPaths();
     this.revision++;
     this.publishState();
@@ -176,17 +199,19 @@ export class ShotDocument {
   }
 
   private publishState(): void {
-    const { file, revision, fault, versions, lastGood, reserved } = this;
-    const { shot, lookFile } = lastGood.loaded;
+    const { file, revision, fault, versions, lastGood, reserved, question } = this;
+    const { shot, lookFile, merged } = lastGood.loaded;
     this.state = {
       serial: (this.state?.serial ?? 0) + 1,
       revision,
       file,
       lookFile,
+      included: includedFilesOf(merged),
+      question,
       shot,
       fault,
       reserved,
-      written: { ...(lastGood.shot.yaml.data as Mapping), ...(lastGood.look && { look: lastGood.look.yaml.data }) },
+      written: { ...merged.data, ...(lastGood.look && { look: lastGood.look.yaml.data }) },
       unsaved: versions.unsaved.length > 0,
       conflicts: versions.conflicts,
       offers: this.recoverable.map(({ offer }) => offer),
@@ -243,13 +268,17 @@ export class ShotDocument {
       const change = make();
       if (change.changed.length === 0) return;
       const sources = this.sourcesAfter(change);
-      await this.check(this.draft, unsavedShotOf(await this.load(sources)));
+      const { loaded: before, included } = this.lastGood;
+      const after = unsavedShotOf(await this.load(sources));
+      await this.check(this.draft, after);
+      if (change.changed.some(({ file }) => included.some((each) => each.file === file)))
+        await checkOtherShots(this.draft, after, this.check);
       this.watch(sources.keys());
       const lineage = lineageAfter(this.versions.history.current.lineage, change.crowds ?? []);
       await this.advance(() => this.versions.add(label, { sources, lineage }, gesture));
       const missed = change.missed?.map((name) => `"${name}"`).join(" or ");
       if (missed) this.notices.push(`Whatever named ${missed} has gone with it. Undo brings that back.`);
-      await this.refresh();
+      await this.refresh(before);
     });
   }
 
@@ -264,7 +293,24 @@ export class ShotDocument {
   /** Gives the look a new file of its own, beside the shot. */
   moveLook(name: string): Promise<void> {
     return this.commit("Save the look", () => ({
-      changed: withLookFile(this.lastGood.shot, this.lastGood.look, name),
+      changed: withLookFile(this.lastGood.shot, this.lastGood.look, name, this.loaded.merged.data),
+    }));
+  }
+
+  /** Moves values that the shot sets itself into the files that it includes. */
+  share(paths: readonly KeyPath[]): Promise<void> {
+    return this.commit("Share with other shots", () => {
+      const { shot, included, loaded } = this.lastGood;
+      return {
+        changed: [...withOverridesShared(included, loaded.merged, paths), withoutOverrides(shot, loaded.merged, paths)],
+      };
+    });
+  }
+
+  /** Drops values that the shot sets itself, so that those of the files that it includes show. */
+  revert(paths: readonly KeyPath[]): Promise<void> {
+    return this.commit("Use the shared value", () => ({
+      changed: [withoutOverrides(this.lastGood.shot, this.loaded.merged, paths)],
     }));
   }
 

@@ -4,9 +4,10 @@ import { existsSync, realpathSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, relative, sep } from "node:path";
 import { InputError } from "../../../src/core/errors.ts";
+import { textsIn } from "../../../src/core/mapping.ts";
 import { resolveName } from "../../../src/formats/file-names.ts";
+import { expandVariables, hasVariable } from "../../../src/shot/file-values.ts";
 import { HttpError } from "../faults.ts";
-import { textsIn } from "./splice/data.ts";
 
 const LIST_DEPTH = 4;
 const MAX_FOLDERS = 2000;
@@ -51,8 +52,10 @@ export class ShotFolder {
 
   /** The path of a file that is named in the shot, or `within` another file, unless it is out of bounds. */
   readable(name: string, within = this.file): string {
+    if (this.named.get(within)?.has(name)) return resolveName(within, expandVariables(name));
+    if (hasVariable(name)) throw new HttpError(403, `"${name}" has a variable in it. Write that in a text editor.`);
     const path = resolveName(within, name);
-    if (this.named.get(within)?.has(name) || this.contains(path)) return path;
+    if (this.contains(path)) return path;
     throw new HttpError(403, `"${name}" is outside the shot's folder. Copy it in, or name it in a text editor.`);
   }
 
@@ -60,7 +63,8 @@ export class ShotFolder {
   check(within: string, data: unknown): void {
     const known = this.named.get(within);
     // A shared look lies elsewhere, where even a plain word would lead outside.
-    const mayName = (text: string): boolean => /[./\\]/.test(text) || existsSync(join(dirname(within), text));
+    const mayName = (text: string): boolean =>
+      /[./\\]/.test(text) || hasVariable(text) || existsSync(join(dirname(within), text));
     for (const text of textsIn(data)) if (!known?.has(text) && mayName(text)) this.readable(text, within);
   }
 

@@ -1,7 +1,7 @@
 import type { Lineage } from "./frozen-paths.ts";
 import type { Source } from "./source.ts";
 
-/** The shot's file and its look's, by path. */
+/** The shot's file, its look's and those that it includes, by path. */
 export type Sources = ReadonlyMap<string, Source>;
 
 export const withSource = (sources: Sources, source: Source): Sources => new Map(sources).set(source.file, source);

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { CONFLICT_SIDES, type Patch } from "../../protocol/document.ts";
 import type { Studio } from "../studio.ts";
+import { listSources } from "./shared/overrides.ts";
 
 const path = z
   .array(z.union([z.string(), z.int().min(0)]))
@@ -23,6 +24,9 @@ export function addDocumentRoutes({ document, get, post, push }: Studio): void {
     document.edit(body.label, body.patches, body.gesture),
   );
   get("document", () => document.state);
+  get("document/sources", () => listSources(document.loaded.merged));
+  change("share", z.object({ paths: z.array(path) }), ({ paths }) => document.share(paths));
+  change("revert", z.object({ paths: z.array(path) }), ({ paths }) => document.revert(paths));
   change("undo", z.unknown(), () => document.step(-1));
   change("redo", z.unknown(), () => document.step(1));
   change("look-file", z.object({ name: z.string() }), ({ name }) => document.moveLook(name));

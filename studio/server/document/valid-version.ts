@@ -7,8 +7,13 @@ export interface ValidVersion {
   readonly loaded: LoadedShot;
   readonly shot: Source;
   readonly look?: Source;
+  readonly included: readonly Source[];
 }
 
-export function unsavedShotOf({ shot, look }: ValidVersion): UnsavedShot {
-  return { file: shot.file, texts: { [shot.file]: shot.text, ...(look && { [look.file]: look.text }) } };
+/** Throws if the change would break a shot that loads, as a junk picture would. */
+export type ChangeCheck = (before: UnsavedShot, after: UnsavedShot) => Promise<void>;
+
+export function unsavedShotOf({ shot, look, included }: ValidVersion): UnsavedShot {
+  const sources = [shot, look ?? [], included].flat();
+  return { file: shot.file, texts: Object.fromEntries(sources.map(({ file, text }) => [file, text])) };
 }

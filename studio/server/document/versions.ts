@@ -31,6 +31,9 @@ export class Versions {
   /** What is on disk, for each file that has changed there as well as here. */
   private readonly clashes = new Map<string, { theirs: Source; both?: Source }>();
   private lastLook: string | undefined;
+  /** Every file that the shot has included. An edit to one is saved even if the shot has since stopped including it. */
+  private readonly included = new Set<string>();
+  private inheritedLook: string | undefined;
   private readonly file: string;
 
   constructor(
@@ -56,16 +59,22 @@ export class Versions {
     return this.saved.get(file);
   }
 
+  /** Learns what a version that loads includes, and the look that those files name. */
+  noteIncluded(files: readonly string[], look: string | undefined): void {
+    for (const file of files) this.included.add(file);
+    this.inheritedLook = look ?? this.inheritedLook;
+  }
+
   /** Leaves out any look that the shot does not use, which is then never written. */
   inUse(sources: Sources): Sources {
-    const named = lookFileOf(sources.get(this.file) as Source);
+    const named = lookFileOf(sources.get(this.file) as Source, this.inheritedLook);
     const look = named === null ? this.lastLook : named;
-    return new Map([...sources].filter(([file]) => file === this.file || file === look));
+    return new Map([...sources].filter(([file]) => file === this.file || file === look || this.included.has(file)));
   }
 
   get sources(): Sources {
     const sources = this.inUse(this.history.current.sources);
-    this.lastLook = [...sources.keys()].find((file) => file !== this.file);
+    this.lastLook = [...sources.keys()].find((file) => file !== this.file && !this.included.has(file));
     return sources;
   }
 

@@ -19,6 +19,10 @@ export class Events {
     }
   };
 
+  get hasPages(): boolean {
+    return this.pages.size > 0;
+  }
+
   private flush(page: ServerResponse): void {
     const unsent = this.pages.get(page);
     for (const name of unsent ?? []) {

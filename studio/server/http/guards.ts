@@ -10,16 +10,17 @@ const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
 
 const digestOf = (text: string): Buffer => createHash("sha256").update(text).digest();
 
+export const hasToken = (url: string, token: string): boolean =>
+  timingSafeEqual(digestOf(url.slice(0, token.length + 2)), digestOf(`/${token}/`));
+
 /** Gives the part of the address that follows the token, or refuses the request. */
 export function authorise({ headers, url = "" }: IncomingMessage, token: string): string {
   const { host = "", origin } = headers;
   if (!LOOPBACK.test(host)) throw new HttpError(403, "The studio answers only as 127.0.0.1 or localhost.");
   if (origin !== undefined && origin !== `http://${host}`)
     throw new HttpError(403, "The studio answers only its own page.");
-  const root = `/${token}/`;
-  if (!timingSafeEqual(digestOf(url.slice(0, root.length)), digestOf(root)))
-    throw new HttpError(403, "Open the whole address that `crowdfarm studio` printed.");
-  return url.slice(root.length);
+  if (!hasToken(url, token)) throw new HttpError(403, "Open the whole address that `crowdfarm studio` printed.");
+  return url.slice(token.length + 2);
 }
 
 export async function readBody(request: IncomingMessage): Promise<Buffer> {

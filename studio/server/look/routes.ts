@@ -1,8 +1,8 @@
 import { dirname, relative, sep } from "node:path";
 import * as z from "zod";
+import { isCopy } from "../../../src/shot/folder.ts";
 import { look } from "../../../src/shot/schema/look.ts";
 import { readYaml } from "../../../src/shot/yaml-file.ts";
-import { isCopy } from "../document/copies.ts";
 import type { Studio } from "../studio.ts";
 import { LOOK_FIELDS, rebaseLookPaths } from "./sharing.ts";
 

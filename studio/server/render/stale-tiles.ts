@@ -1,15 +1,11 @@
-import { existsSync } from "node:fs";
 import { withArchive } from "../../../farm/local.ts";
-import { upTo } from "../../../src/core/math/scalar.ts";
 import { stampOf } from "../../../src/core/storage/stamp.ts";
 import type { RenderOptions } from "../../../src/pipeline/api.ts";
 import { prepareAndWarn } from "../../../src/pipeline/job/for-command.ts";
-import { framesOfJob, type Job, layoutOf, sequencesOf } from "../../../src/pipeline/job/job.ts";
-import { openFrameSequences, plateFiles } from "../../../src/pipeline/job/open-stages.ts";
-import { isMovieCurrent } from "../../../src/pipeline/job/staleness.ts";
-import { archivePhases } from "../../../src/pipeline/job/tasks.ts";
-import type { FrameSequence } from "../../../src/pipeline/stages/7-frames.ts";
-import { type Causes, causesOf, Reasons } from "../../../src/render/frames/reasons.ts";
+import { type Job, sequencesOf } from "../../../src/pipeline/job/job.ts";
+import { plateFiles } from "../../../src/pipeline/job/open-stages.ts";
+import { type Finding, movieStateOf, surveyFrames } from "../../../src/pipeline/job/survey.ts";
+import { Reasons } from "../../../src/render/frames/reasons.ts";
 import { gridOf, mergeTiles } from "../../../src/render/plan/tiles.ts";
 import type { LoadedShot } from "../../../src/shot/load.ts";
 import type { DryRun, StaleFrame } from "../../protocol/render.ts";
@@ -17,12 +13,6 @@ import type { WorkerMessage } from "./messages.ts";
 import { listOverwriteReasons } from "./overwrite.ts";
 
 type SendMessage = (message: WorkerMessage) => Promise<unknown>;
-
-/** What is stale in one frame of the whole picture, or of a layer. */
-interface StaleTiles {
-  readonly tiles: readonly number[];
-  readonly causes: Causes;
-}
 
 const SEND_MILLISECONDS = 200;
 
@@ -49,15 +39,6 @@ async function prepareTrackedJob(loaded: LoadedShot, options: RenderOptions, sen
   }
 }
 
-async function movieStateOf(job: Job, hasStaleTiles: boolean, signal?: AbortSignal): Promise<DryRun["movie"]> {
-  if (!job.movie) return undefined;
-  if (!existsSync(layoutOf(job).movie)) return "missing";
-  // Who speaks when is read from the archive.
-  const hasSounds = Object.keys(job.renderSpec.sounds ?? {}).length > 0;
-  if (hasStaleTiles || (hasSounds && (await archivePhases(job)).length > 0)) return "stale";
-  return (await isMovieCurrent(job, signal)) ? "current" : "stale";
-}
-
 /** Gathers each frame's stale tiles, and sends them to the server in batches. */
 class StaleReporter {
   hasStaleTiles = false;
@@ -75,7 +56,7 @@ class StaleReporter {
   }
 
   /** `findings` has one entry for each layer. */
-  add(frame: number, findings: readonly StaleTiles[]): void {
+  add(frame: number, findings: readonly Finding[]): void {
     const stale = findings.flatMap(({ tiles }) => tiles);
     const rectangles = mergeTiles(
       tileGridOf(this.job),
@@ -97,51 +78,19 @@ class StaleReporter {
   }
 }
 
-/** Decides a frame that is missing, or whose receipt shows it to be current. Any other needs the archive. */
-async function checkWithoutArchive(
-  job: Job,
-  layer: string | undefined,
-  sequence: FrameSequence,
-  frame: number,
-): Promise<StaleTiles | undefined> {
-  const cause = layer === undefined ? "not rendered yet" : `layer ${layer} not rendered yet`;
-  if (sequence.needsFullRedraw(frame))
-    return { tiles: upTo(tileGridOf(job).count), causes: new Map([[cause, new Set<string>()]]) };
-  return (await sequence.checkReceipt(frame)) && { tiles: [], causes: new Map() };
-}
-
-async function checkWithArchive(sequence: FrameSequence, frame: number): Promise<StaleTiles> {
-  const diff = await sequence.diffFrame(frame, undefined);
-  return { tiles: diff.stale, causes: causesOf(diff, await sequence.planner(), undefined) };
-}
-
 /** A dry run that reports which tiles are stale, frame by frame and in every layer. It starts no browser. */
 export async function dryRunShot(loaded: LoadedShot, options: RenderOptions, send: SendMessage): Promise<void> {
   const job = await prepareTrackedJob(loaded, options, send);
   await send({ objections: await listOverwriteReasons(job) });
   const reporter = new StaleReporter(job, send);
-  const layers = sequencesOf(job);
-
-  const unarchived = openFrameSequences(job);
-  const undecided = new Map<number, (StaleTiles | undefined)[]>();
-  for (const frame of framesOfJob(job)) {
-    const findings = await Promise.all(
-      layers.map((layer, index) => checkWithoutArchive(job, layer, unarchived[index], frame)),
-    );
-    if (findings.every((each) => each !== undefined)) reporter.add(frame, findings);
-    else undecided.set(frame, findings);
-  }
-  await reporter.flush();
-
-  const checkUndecided = async (archive: string): Promise<void> => {
-    const sequences = openFrameSequences(job, archive);
-    for (const [frame, known] of undecided) {
-      options.signal?.throwIfAborted();
-      const findings = sequences.map((sequence, index) => known[index] ?? checkWithArchive(sequence, frame));
-      reporter.add(frame, await Promise.all(findings));
+  await surveyFrames(withArchive, job, {
+    ...options,
+    async onFrame(frame, findings) {
+      reporter.add(frame, findings);
       if (reporter.isDue) await reporter.flush();
-    }
-  };
-  if (undecided.size > 0) await withArchive(job, options, checkUndecided);
-  await reporter.flush({ isDone: true, movie: await movieStateOf(job, reporter.hasStaleTiles, options.signal) });
+    },
+    onPause: () => reporter.flush(),
+  });
+  const movie = job.movie ? await movieStateOf(job, reporter.hasStaleTiles, options.signal) : undefined;
+  await reporter.flush({ isDone: true, movie });
 }

@@ -3,6 +3,7 @@
 import { join, parse, resolve } from "node:path";
 import { InputError } from "../../../core/errors.ts";
 import { LIMITS } from "../../../core/limits.ts";
+import { Mistakes } from "../../../core/mistakes.ts";
 import { FFMPEG, requireProgram } from "../../../core/system/requirements.ts";
 import { formatFrames, parseRate, type Rate } from "../../../core/time.ts";
 import { formatRate } from "../../../core/timecode.ts";
@@ -12,28 +13,33 @@ import { movieEnding } from "../../../editorial/movie.ts";
 import { readCut } from "../../../editorial/read-cut.ts";
 import { framesNeeded, layOut, type MatchedEvent, type Sequence } from "../../../editorial/sequence.ts";
 import type { CutList } from "../../../formats/cuts/cut-list.ts";
-import { BrowserPool } from "../../../render/browser/browser-pool.ts";
+import { createToneMapper } from "../../../scene/look/tone.ts";
 import { type LoadedShot, parseShotFrames } from "../../../shot/load.ts";
 import { CODECS } from "../../../shot/schema/output.ts";
 import { parseResolution, type Resolution } from "../../../shot/shot.ts";
-import type { Listeners, RenderOptions, RenderResult } from "../../api.ts";
+import type { RenderOptions, RenderResult } from "../../api.ts";
 import { checkOneOf, loadPlate, resolveOutput } from "../../inputs/output.ts";
 import { loadSounds } from "../../inputs/sounds.ts";
+import { Layout } from "../../job/layout.ts";
+import { readFrameForMovie } from "../../stages/8-movie.ts";
+import { type RenderObservers, renderShots, type ShotRender } from "../render-shots.ts";
 import type { RenderShot } from "../runners.ts";
+import { openApprovedShot } from "./approved.ts";
 import { checkCutMovie, writeGuardedCutMovie } from "./guard.ts";
 import type { ShotInCut } from "./movie.ts";
 import { findShots } from "./shots.ts";
 
 export interface ConformOptions
-  extends Omit<RenderOptions, "out" | "frames" | "movie" | "reuse" | "detach" | "onProgress"> {
+  extends Omit<RenderOptions, "out" | "frames" | "movie" | "reuse" | "detach" | "onProgress">,
+    Pick<RenderObservers, "aroundShot"> {
   /** Holds the movie, and a folder for each shot. By default `out`. */
   readonly out?: string;
   readonly fps?: string;
   /** Frames to render past both ends of each event. */
   readonly handles?: number;
   readonly burnIn?: boolean;
-  /** Wraps each shot's render, so that the caller can give it listeners of its own. */
-  aroundShot?(name: string, render: (listeners: Listeners) => Promise<RenderResult>): Promise<RenderResult>;
+  /** Takes each shot's latest approved version, and draws nothing. */
+  readonly approved?: boolean;
 }
 
 export interface ConformedEvent {
@@ -45,6 +51,8 @@ export interface ConformedEvent {
   readonly length: number;
   readonly speed: number;
   readonly shot?: string;
+  /** The approved version that it shows. */
+  readonly version?: number;
   /** The shot's frames at the event's start and end. */
   readonly first?: number;
   readonly last?: number;
@@ -95,75 +103,94 @@ async function loadSequence(
   return { sequence: layOut(cut, shots), loaded };
 }
 
-function describeEvent(cut: CutList, entry: MatchedEvent): ConformedEvent {
+function describeEvent(cut: CutList, entry: MatchedEvent, sources: readonly ShotInCut[]): ConformedEvent {
   const { event, shot, unmatched } = entry;
   const first = shot && frameAt(event, event.start, cut.rate, shot);
   const last = shot && frameAt(event, event.end - 1, cut.rate, shot);
+  const version = sources.find((source) => source.shot === shot)?.version;
   return {
     name: labelOf(event),
     record: recordTimecode(cut, event.start),
     source: sourceTimecode(cut, entry, event.start),
     length: event.end - event.start,
     speed: event.speed,
-    ...(shot ? { shot: shot.name, first, last } : { unmatched }),
+    ...(shot ? { shot: shot.name, version, first, last } : { unmatched }),
   };
 }
 
 const loadedOf = (shot: ShotTiming, loaded: readonly LoadedShot[]): LoadedShot =>
   loaded.find((each) => each.shot === shot) as LoadedShot;
 
-interface ShotRender {
-  readonly loaded: LoadedShot;
-  readonly frames: string;
-}
-
 /** The frames of each shot that the cut needs, with their handles. */
-function listRenders(file: string, sequence: Sequence, loaded: readonly LoadedShot[], handles: number): ShotRender[] {
+function listRenders(
+  file: string,
+  sequence: Sequence,
+  loaded: readonly LoadedShot[],
+  handles: number,
+  out: string,
+): ShotRender[] {
   return [...framesNeeded(sequence, handles)].map(([shot, needed]) => {
     const fail = (problem: string, remedy: string) => new InputError({ file }, `${shot.name}: ${problem}`, remedy);
-    return { loaded: loadedOf(shot, loaded), frames: formatFrames(parseShotFrames(formatFrames(needed), shot, fail)) };
+    const frames = formatFrames(parseShotFrames(formatFrames(needed), shot, fail));
+    return { loaded: loadedOf(shot, loaded), frames, out: join(out, shot.name) };
   });
 }
 
-/** Reads the plate and the sounds of each shot that the movie shows. */
-async function loadShotsInCut(
-  sequence: Sequence,
-  loaded: readonly LoadedShot[],
+async function openCurrentShot(
+  loaded: LoadedShot,
+  frames: readonly number[],
+  out: string,
   options: ConformOptions,
-): Promise<ShotInCut[]> {
-  const shots: ShotInCut[] = [];
-  for (const [shot, shown] of framesNeeded(sequence, 0)) {
-    const own = loadedOf(shot, loaded);
-    const output = resolveOutput(own, options);
-    const plate = output.transparent ? await loadPlate(own, shown) : undefined;
-    shots.push({ shot: own.shot, output, plate, sounds: await loadSounds(own) });
-  }
-  return shots;
+): Promise<ShotInCut> {
+  const { shot } = loaded;
+  const output = resolveOutput(loaded, options);
+  const layout = new Layout(join(out, shot.name), shot.name, output);
+  return {
+    shot,
+    output,
+    plate: output.transparent ? await loadPlate(loaded, frames) : undefined,
+    sounds: await loadSounds(loaded),
+    display: createToneMapper(shot.look),
+    archive: layout.archive,
+    readFrame: async (frame) => (await readFrameForMovie(layout.frame(frame))).bytes,
+  };
 }
 
-/** Renders the shots in turn with one browser. It goes on after a failure, and throws all failures at the end. */
-async function renderShots(
+/** Finds the frames, the plate and the sounds of each shot that the movie shows. */
+function loadShotsInCut(
+  sequence: Sequence,
+  loaded: readonly LoadedShot[],
+  out: string,
+  options: ConformOptions,
+): Promise<ShotInCut[]> {
+  const open = options.approved ? openApprovedShot : openCurrentShot;
+  return Mistakes.gather(async (mistakes) => {
+    const shots: ShotInCut[] = [];
+    for (const [shot, shown] of framesNeeded(sequence, 0))
+      await mistakes.attempt(async () => shots.push(await open(loadedOf(shot, loaded), shown, out, options)));
+    return shots;
+  });
+}
+
+/** It goes on after a failure, and throws all failures at the end. */
+async function renderAll(
   renderShot: RenderShot,
   renders: readonly ShotRender[],
-  out: string,
   options: ConformOptions,
 ): Promise<RenderResult[]> {
   const { fps, handles, burnIn, aroundShot, ...rendering } = options;
-  const browserPool = new BrowserPool();
   const results: RenderResult[] = [];
-  const failures: Error[] = [];
-  for (const { loaded, frames } of renders) {
-    if (options.signal?.aborted) break;
-    const { name } = loaded.shot;
-    const render = (listeners: Listeners): Promise<RenderResult> =>
-      renderShot(loaded, { ...rendering, ...listeners, out: join(out, name), frames, movie: false }, browserPool);
-    await (aroundShot ? aroundShot(name, render) : render({})).then(
-      (result) => results.push(result),
-      (error) => failures.push(error),
-    );
-  }
-  await browserPool.close();
-  options.signal?.throwIfAborted();
+  const failures: unknown[] = [];
+  await renderShots(
+    renderShot,
+    renders,
+    { ...rendering, movie: false },
+    {
+      aroundShot,
+      onResult: (result) => results.push(result),
+      onError: (error) => failures.push(error),
+    },
+  );
   if (failures.length > 0) throw failures.length === 1 ? failures[0] : new AggregateError(failures);
   return results;
 }
@@ -187,22 +214,22 @@ export async function conformCut(
   for (const warning of sequence.warnings) options.onWarning?.(warning);
   if (!options.dryRun) requireProgram(FFMPEG);
 
-  const renders = listRenders(file, sequence, loaded, handles);
   const out = resolve(options.out ?? "out");
+  const renders = listRenders(file, sequence, loaded, handles, out);
   const codec = checkOneOf(options.codec ?? "h264", CODECS, "a codec");
-  const sources = await loadShotsInCut(sequence, loaded, options);
-  const movie = join(out, `${parse(file).name}.${movieEnding(codec)}`);
+  const sources = await loadShotsInCut(sequence, loaded, out, options);
+  const movie = join(out, `${parse(file).name}.${options.approved ? "approved." : ""}${movieEnding(codec)}`);
   const resolution = asked ?? renders[0]?.loaded.shot.resolution ?? SLATES_ONLY;
   const { quality = "preview", proxy = false, force = false } = options;
   const facts = { subject: "cut", quality, resolution, proxy, transparent: false, codec } as const;
   const planned = { cutFile: file, shots: loaded, out, movie: { file: movie, facts, force } };
   await checkCutMovie(planned);
 
-  const shots = await renderShots(renderShot, renders, out, options);
+  const shots = options.approved ? [] : await renderAll(renderShot, renders, options);
 
   const { cut } = sequence;
   if (!options.dryRun)
     await writeGuardedCutMovie(planned, sequence, sources, { resolution, burnIn, signal: options.signal });
-  const events = sequence.entries.map((entry) => describeEvent(cut, entry));
+  const events = sequence.entries.map((entry) => describeEvent(cut, entry, sources));
   return { movie, fps: Number(formatRate(cut.rate)), frames: sequence.frames.length, events, shots };
 }

@@ -48,7 +48,7 @@ export function writeGuardedCutMovie(
   assembly: Omit<AssemblyOptions, "readFrame">,
 ): Promise<void> {
   return withCutProtected(planned, async () => {
-    await writeCutMovie(sequence, sources, { ...assembly, out: planned.out, movie: planned.movie });
+    await writeCutMovie(sequence, sources, { ...assembly, movie: planned.movie });
     await recordOwner(claimOf(planned));
   });
 }

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import PQueue from "p-queue";
 import type { Sounds } from "../../../animate/speech/sounds.ts";
 import { listVoices } from "../../../archive/voices.ts";
@@ -7,16 +6,15 @@ import { type AssemblyOptions, assemble, recordTimecode } from "../../../editori
 import { encodeMovie } from "../../../editorial/movie.ts";
 import { composite } from "../../../editorial/review/composite.ts";
 import { openPlate, type Plate, type PlateReader } from "../../../editorial/review/plate.ts";
+import type { Display } from "../../../editorial/review/plate-bytes.ts";
+import { sizeOfFrame } from "../../../editorial/review/still.ts";
 import type { Sequence } from "../../../editorial/sequence.ts";
 import { buildSoundtrack } from "../../../editorial/sound/cut.ts";
 import { createMix, type Mix } from "../../../editorial/sound/mix.ts";
 import { encodePng } from "../../../formats/png.ts";
 import type { Output } from "../../../render/frames/pixels.ts";
-import { createToneMapper } from "../../../scene/look/tone.ts";
 import type { Shot } from "../../../shot/shot.ts";
 import { type PlannedMovie, publishMovie } from "../../guard/movies.ts";
-import { Layout } from "../../job/layout.ts";
-import { readFrameForMovie } from "../../stages/8-movie.ts";
 
 /** A shot that the cut shows. */
 export interface ShotInCut {
@@ -24,21 +22,23 @@ export interface ShotInCut {
   readonly output: Output;
   readonly plate?: Plate;
   readonly sounds: Sounds;
+  /** The approved version that it is taken from, if it is not the current work. */
+  readonly version?: number;
+  readonly display: Display;
+  /** The folder of the archive that says who speaks when. */
+  readonly archive: string;
+  readFrame(frame: number): Promise<Buffer>;
 }
 
 interface CutMovieOptions extends Omit<AssemblyOptions, "readFrame"> {
-  readonly out: string;
   readonly movie: PlannedMovie;
 }
 
-async function createMixes(sources: readonly ShotInCut[], out: string): Promise<Map<string, Mix>> {
+async function createMixes(sources: readonly ShotInCut[]): Promise<Map<string, Mix>> {
   const mixes = new Map<string, Mix>();
-  for (const {
-    shot: { name },
-    sounds,
-  } of sources) {
-    const voices = await listVoices(new Layout(join(out, name), name).archive, sounds);
-    if (voices.length > 0) mixes.set(name, await createMix(voices, sounds));
+  for (const { shot, archive, sounds } of sources) {
+    const voices = await listVoices(archive, sounds);
+    if (voices.length > 0) mixes.set(shot.name, await createMix(voices, sounds));
   }
   return mixes;
 }
@@ -50,22 +50,21 @@ export async function writeCutMovie(
   wanted: CutMovieOptions,
 ): Promise<void> {
   const { cut } = sequence;
-  const mixes = await createMixes(sources, wanted.out);
+  const mixes = await createMixes(sources);
   const track = mixes.size > 0 ? buildSoundtrack(sequence, mixes) : undefined;
   // A dissolve reads two shots at once, and may read one plate at two places, so readers take turns.
   const turns = new PQueue({ concurrency: 1 });
   let open: { name: string; plate: PlateReader } | undefined;
   const shown = async (name: string, frame: number): Promise<Uint8Array> => {
-    const { shot, output, plate } = sources.find((source) => source.shot.name === name) as ShotInCut;
-    const { bytes, header } = await readFrameForMovie(new Layout(join(wanted.out, name), name, output).frame(frame));
+    const { output, plate, display, readFrame } = sources.find(({ shot }) => shot.name === name) as ShotInCut;
+    const bytes = await readFrame(frame);
     if (output.format === "png" && !output.transparent) return bytes;
-    const display = createToneMapper(shot.look);
+    const [width, height] = await sizeOfFrame(bytes);
     if (plate && open?.name !== name) {
       open?.plate.close();
-      open = { name, plate: openPlate(plate, header.resolution, display) };
+      open = { name, plate: openPlate(plate, [width, height], display) };
     }
     const deep = await composite(bytes, display, plate ? await open?.plate.at(frame) : "black");
-    const [width, height] = header.resolution;
     return encodePng({ width, height, pixels: new Uint8Array(deep.map((value) => Math.round(value / 257))) });
   };
   const pictures = assemble(sequence, {

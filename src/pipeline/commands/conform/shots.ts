@@ -1,7 +1,8 @@
 // Finds the shots that a cut may use.
-import { readdir, stat } from "node:fs/promises";
+
 import { dirname, join, parse, resolve } from "node:path";
 import { InputError } from "../../../core/errors.ts";
+import { isFolder, listFolder } from "../../../shot/folder.ts";
 import { type LoadedShot, loadShot } from "../../../shot/load.ts";
 import { readYaml } from "../../../shot/yaml-file.ts";
 
@@ -9,14 +10,6 @@ export interface FoundShots {
   readonly loaded: readonly LoadedShot[];
   /** Files in the folders that did not load. They matter only if the cut asks for them. */
   readonly faulty: readonly { readonly name: string; readonly error: InputError }[];
-}
-
-const isFolder = async (path: string): Promise<boolean> =>
-  (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
-
-async function yamlFilesIn(folder: string): Promise<string[]> {
-  const names = (await readdir(folder)).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
-  return names.sort().map((name) => join(folder, name));
 }
 
 /** `places` are shot files, or folders of them. With none, they are the cut's folder and its `shots` folder. */
@@ -39,13 +32,14 @@ export async function findShots(cutFile: string, places: readonly string[]): Pro
       if (places.length > 0) add(await loadShot(place));
       continue;
     }
-    for (const file of await yamlFilesIn(place)) {
+    const { shots, strays } = await listFolder(place);
+    for (const file of [...shots, ...strays]) {
       const found = await loadShot(file).catch(async (error) => {
         if (!(error instanceof InputError)) throw error;
         const keys = (await readYaml(file).catch(() => undefined))?.data as { name?: unknown } | null | undefined;
         faulty.push({ name: String(keys?.name ?? parse(file).name), error });
       });
-      if (found) add(found);
+      if (found && shots.includes(file)) add(found);
     }
   }
   return { loaded: [...loaded.values()], faulty };

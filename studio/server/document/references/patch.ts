@@ -1,10 +1,10 @@
 // Applies patches to a shot so that whatever names a thing follows its renaming, and goes when it is deleted.
 import { BUILT_IN } from "../../../../src/animate/library/built-in.ts";
 import { ZONES } from "../../../../src/character/catalogue.ts";
+import { isMapping, type Mapping } from "../../../../src/core/mapping.ts";
 import { listOf } from "../../../../src/shot/schema/values.ts";
 import type { Patch } from "../../../protocol/document.ts";
 import type { Source } from "../source.ts";
-import { isMapping, type Mapping } from "../splice/data.ts";
 import { type NameKind, type RenameLookup, rewriteReferences } from "./rules.ts";
 
 const SECTIONS = { crowds: "crowd", clips: "clip", characters: "character", paths: "path", parts: "part" } as const;

@@ -1,9 +1,9 @@
 // Every place where one part of a shot names another, and what becomes of it when the other is renamed or deleted.
 import { InputError } from "../../../../src/core/errors.ts";
+import { isMapping, type Mapping } from "../../../../src/core/mapping.ts";
 import { faceKeys } from "../../../../src/shot/schema/faces.ts";
 import { playback } from "../../../../src/shot/schema/motion.ts";
 import { listOf } from "../../../../src/shot/schema/values.ts";
-import { isMapping, type Mapping } from "../splice/data.ts";
 import { hasAny, inChoice, inEach, inKeys, inValues, type Rewriter, without } from "./walk.ts";
 
 /** A copy is what an edit's `duplicate` adds to IDs, and an attribute is what a trigger sets. */

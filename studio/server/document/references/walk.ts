@@ -1,5 +1,5 @@
 // Ways to reach the names in a written shot, which may not be valid yet. What does not change is given back as it is.
-import { isMapping, type Mapping } from "../splice/data.ts";
+import { isMapping, type Mapping } from "../../../../src/core/mapping.ts";
 
 /** Gives the value as it should now be, or `undefined` if nothing is left of it. */
 export type Rewriter = (value: unknown) => unknown;

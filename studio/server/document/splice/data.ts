@@ -1,14 +1,9 @@
 // Patches and merges on plain data. Nothing is changed in place, and what is untouched is shared.
+
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../../../src/core/errors.ts";
+import { isMapping, valueIn } from "../../../../src/core/mapping.ts";
 import type { Patch } from "../../../protocol/document.ts";
-
-export type Mapping = Readonly<Record<string, unknown>>;
-
-export const isMapping = (data: unknown): data is Mapping =>
-  typeof data === "object" && data !== null && !Array.isArray(data);
-
-export const valueIn = (data: Mapping, key: string): unknown => (Object.hasOwn(data, key) ? data[key] : undefined);
 
 /** `undefined` stands for what is not there. */
 export function applyPatch(data: unknown, patch: Patch, depth = 0): unknown {
@@ -58,12 +53,4 @@ export function mergeThreeWay(base: unknown, mine: unknown, theirs: unknown): un
   );
   if (entries.some(([, value]) => value === CLASH)) return CLASH;
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-}
-
-/** Every text in the data, keys too. */
-export function textsIn(data: unknown, found = new Set<string>()): Set<string> {
-  if (typeof data === "string") found.add(data);
-  else if (Array.isArray(data)) for (const each of data) textsIn(each, found);
-  else if (isMapping(data)) for (const [key, each] of Object.entries(data)) textsIn(each, found.add(key));
-  return found;
 }

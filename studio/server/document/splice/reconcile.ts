@@ -13,7 +13,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { isMapping, type Mapping, valueIn } from "./data.ts";
+import { isMapping, type Mapping, valueIn } from "../../../../src/core/mapping.ts";
 import { type Addition, changeBlock, changeFlow, type EntryChanges } from "./entries.ts";
 import { columnOf, endOf, isBlank, lineEnd, type Span, type Splice, spansOf } from "./spans.ts";
 import { blockLines, inline, wantsBlock, type YamlStyle } from "./writing.ts";

@@ -1,5 +1,5 @@
 // New values, written as a person would: sections as blocks, and each stroke or edit on a line of its own.
-import { isMapping } from "./data.ts";
+import { isMapping } from "../../../../src/core/mapping.ts";
 
 export interface YamlStyle {
   /** One level of indentation. */
