@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Papa from "papaparse";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
@@ -201,6 +201,22 @@ test("EXR frames and their layers are named by the pattern, and judged as they w
   shot.writeShot("a", `crowds: { left: ${standing(-2, "rest")} }`);
   await shot.render({ format: "exr", resolution: "64x32", movie: false });
   expect(await shot.compare()).toMatchObject({ tiles: 1, unmatched: [1002], agents: { removed: ["right/0"] } });
+});
+
+test("frames that an earlier release drew can be approved as they are, and outlast being redrawn", async () => {
+  const root = scratch();
+  cpSync("test/promises/samples/1", root, { recursive: true });
+  const [file, out] = [join(root, "kept.yaml"), join(root, "kept")];
+  rmSync(join(out, "frames/kept.1001.exr"));
+  const before = hashesIn(join(out, "frames"));
+  const { folder, release, flags } = await approveShot(FOLDER_TOOLS, await loadShot(file), { out, force: true });
+  expect(release).not.toBe(productIdentity());
+  await render(file, { ...flags, out, frames: 1001, movie: false, force: true });
+  expect(hashesIn(join(out, "frames"))).not.toEqual(before);
+  expect(hashesIn(join(folder, "frames"))).toEqual(before);
+  expect((await compareVersions(FOLDER_TOOLS, await loadShot(file), { out, movie: false })).keys).toEqual([
+    "crowdfarm",
+  ]);
 });
 
 test.each([
