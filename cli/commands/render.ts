@@ -3,15 +3,15 @@ import { renderShot } from "../../farm/operations.ts";
 import { listenForInterrupt } from "../../src/core/system/interruption.ts";
 import { counted } from "../../src/core/text.ts";
 import type { FarmOptions, JobOptions, RenderResult } from "../../src/pipeline/api.ts";
-import { renderShots, type ShotRender } from "../../src/pipeline/commands/render-shots.ts";
+import { renderShots } from "../../src/pipeline/commands/render-shots.ts";
 import { watchShots } from "../../src/pipeline/commands/watch.ts";
 import { layoutOf } from "../../src/pipeline/job/job.ts";
 import { BrowserPool } from "../../src/render/browser/browser-pool.ts";
 import { type ListedShot, listShots } from "../../src/shot/folder.ts";
-import { type LoadedShot, loadShot } from "../../src/shot/load.ts";
+import type { LoadedShot } from "../../src/shot/load.ts";
 import { addFarmOptions } from "../farm-options.ts";
 import { addExamples, addPluginOption, addShotOptions, jsonOption } from "../options.ts";
-import { outFor, SHOT_HELP } from "../shots.ts";
+import { loadShots, outFor, SHOT_HELP } from "../shots.ts";
 import { announceBaking, printNote, printResult, reportError, withProgress } from "../terminal.ts";
 
 interface Flags extends JobOptions, FarmOptions {
@@ -64,14 +64,9 @@ async function render(places: readonly string[], flags: Flags): Promise<void> {
   announceBaking();
   const shots = await listShots(places);
   if (flags.watch) return watch(shots, flags, signal);
-  const renders: ShotRender[] = [];
-  for (const { file, inFolder } of shots) {
-    const loaded = await loadShot(file).catch(reportError);
-    if (loaded) renders.push({ loaded, out: await outFor(loaded.shot.name, flags.out, inFolder) });
-  }
   await renderShots(
     renderShot,
-    renders,
+    await loadShots(shots, flags.out),
     { ...flags, signal },
     {
       aroundShot: (name, work) => withProgress(name, signal, work),

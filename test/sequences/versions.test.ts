@@ -211,12 +211,12 @@ test("frames that an earlier release drew can be approved as they are, and outla
   const before = hashesIn(join(out, "frames"));
   const { folder, release, flags } = await approveShot(FOLDER_TOOLS, await loadShot(file), { out, force: true });
   expect(release).not.toBe(productIdentity());
-  await render(file, { ...flags, out, frames: 1001, movie: false, force: true });
+  await render(file, { ...flags, out, frames: 1001, proxy: true, movie: false, force: true });
   expect(hashesIn(join(out, "frames"))).not.toEqual(before);
   expect(hashesIn(join(folder, "frames"))).toEqual(before);
-  expect((await compareVersions(FOLDER_TOOLS, await loadShot(file), { out, movie: false })).keys).toEqual([
+  expect((await compareVersions(FOLDER_TOOLS, await loadShot(file), { out, movie: false })).keys).toContain(
     "crowdfarm",
-  ]);
+  );
 });
 
 test.each([

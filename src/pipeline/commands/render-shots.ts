@@ -14,6 +14,11 @@ export interface ShotRender {
   readonly frames?: string;
 }
 
+/** A shot that did not load, whose error is reported in its turn. */
+export interface UnloadedShot {
+  readonly error: unknown;
+}
+
 export interface RenderObservers {
   /** Wraps each shot's render, so that the caller can give it listeners of its own. */
   aroundShot?(name: string, render: (listeners: Listeners) => Promise<RenderResult>): Promise<RenderResult>;
@@ -24,11 +29,12 @@ export interface RenderObservers {
 /** It goes on after a failure. A farm is given every shot first, and they are then followed in order. */
 export async function renderShots(
   renderShot: RenderShot,
-  renders: readonly ShotRender[],
+  entries: readonly (ShotRender | UnloadedShot)[],
   options: RenderOptions,
   { aroundShot = (_, render) => render({}), onResult, onError }: RenderObservers,
 ): Promise<void> {
   const browserPool = new BrowserPool();
+  const renders = entries.filter((entry) => "loaded" in entry);
   const windows = sharedWindows(
     renders.map(({ loaded: { shot }, frames }) => ({
       ...shot,
@@ -38,7 +44,12 @@ export async function renderShots(
   const archives: FarmGroup["archives"] = new Map();
   const lastInFolder = new Map<string, Promise<unknown>>();
   let earlier: Promise<unknown> = Promise.resolve();
-  for (const [index, { loaded, ...own }] of renders.entries()) {
+  for (const entry of entries) {
+    if ("error" in entry) {
+      onError(entry.error);
+      continue;
+    }
+    const { loaded, ...own } = entry;
     // An output folder takes one job at a time.
     await lastInFolder.get(own.out);
     if (options.signal?.aborted) break;
@@ -48,7 +59,7 @@ export async function renderShots(
         goOn();
         return turn;
       };
-      const group = { windows: windows[index], farmGroup: { archives, onSubmitted } };
+      const group = { windows: windows[renders.indexOf(entry)], farmGroup: { archives, onSubmitted } };
       const ended = aroundShot(loaded.shot.name, (listeners) =>
         renderShot(loaded, { ...options, ...own, ...listeners, ...group }, browserPool),
       )

@@ -1,6 +1,6 @@
 // Cameras on one action have the same archive, so one shot makes it and the others take it.
 
-import { copyFile, link, rm } from "node:fs/promises";
+import { link, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { holdsArchive, readIndex } from "../../archive/archive.ts";
 import { INDEX_FILE } from "../../archive/records.ts";
@@ -8,7 +8,7 @@ import { type Windows, windowsFor } from "../../archive/windows.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { pick } from "../../core/pick.ts";
 import { type PublishFence, publishFenced } from "../../core/storage/fence.ts";
-import { filesIn } from "../../core/storage/files.ts";
+import { filesIn, readIfThere } from "../../core/storage/files.ts";
 import { hashData } from "../../core/storage/hash.ts";
 import { parseFrames, secondsAt } from "../../core/time.ts";
 import { mapFileNames } from "../../shot/file-values.ts";
@@ -71,9 +71,12 @@ async function takeArchive(job: Job, from: string, fence?: PublishFence, check?:
   // An archive's files are only ever replaced whole, so two folders may hold one.
   for (const file of files) {
     const source = join(from, file);
+    // The other shot may be replacing its archive at this very moment.
+    const bytes = await readIfThere(source);
+    if (!bytes) return false;
     await publishFenced(
       join(archive, file),
-      (draft) => link(source, draft).catch(() => copyFile(source, draft)),
+      (draft) => link(source, draft).catch(() => writeFile(draft, bytes)),
       fence,
     );
   }

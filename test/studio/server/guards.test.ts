@@ -146,18 +146,18 @@ test("an import stays in the shot's folder, is of the right kind, and replaces n
   ).toBe(true);
 });
 
-test("a port in use, a wrong port, a folder and a mistyped name each get a plain message", async () => {
+test("a port in use, a wrong port, a folder of no shots and a mistyped name each get a plain message", async () => {
   const run = (...args) => crowdfarm(["studio", "--no-open", ...args], { cwd: folder });
   const results = await Promise.all([
     run("shot.yaml", "--port", port),
     run("shot.yaml", "--port", "70000"),
-    run("."),
+    run(scratch()),
     run("shto"),
   ]);
   expect(results.map(({ status, stderr }) => [status, stderr])).toEqual([
     [1, expect.stringContaining(`Port ${port} is in use`)],
     [2, expect.stringContaining("from 0 to 65535")],
-    [2, expect.stringContaining("is not a file")],
+    [2, expect.stringContaining("holds no shot")],
     [2, expect.stringContaining("end its name in .yaml")],
   ]);
 });
