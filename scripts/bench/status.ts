@@ -6,11 +6,12 @@ import { recordPerformance } from "../../src/animate/library/puppet.ts";
 import { upTo } from "../../src/core/math/scalar.ts";
 import { publish } from "../../src/core/storage/files.ts";
 import { writeBvh } from "../../src/formats/motion/bvh-writer.ts";
-import { costOfCommand } from "./memory.ts";
+import { type Cost, costOfCommand } from "./memory.ts";
 import { BENCH_FOLDER, rectangle } from "./scenes.ts";
 
 const FOLDER = join(BENCH_FOLDER, "status");
 const COUNTS = [30, 300];
+const ROUNDS = 3;
 const CLIPS = ["wave", "idle", "clap"];
 
 async function writeShow(): Promise<void> {
@@ -28,7 +29,7 @@ async function writeShow(): Promise<void> {
 export async function benchStatus(): Promise<void> {
   await rm(FOLDER, { recursive: true, force: true });
   await writeShow();
-  console.log("Status: unchanged shots, with no browser to be found");
+  console.log("Status: unchanged shots, with no browser to be found. The best of three");
   const seconds: number[] = [];
   for (const count of COUNTS) {
     const shots = join(FOLDER, `${count}`);
@@ -36,9 +37,12 @@ export async function benchStatus(): Promise<void> {
       await publish(join(shots, `sh${index}.yaml`), stringify({ version: 1, include: "../show.yaml", seed: index }));
     const words = [shots, "--out", join(shots, "out")];
     await costOfCommand(["render", ...words, "--quality", "draft", "--no-movie"]);
-    const cost = await costOfCommand(["status", ...words], { CROWDFARM_CHROMIUM: join(FOLDER, "no-browser") });
-    seconds.push(cost.seconds);
-    console.log(`  ${count} shots: ${cost.seconds.toFixed(1)} s, ${(cost.peakBytes / 1e9).toFixed(2)} GB`);
+    const costs: Cost[] = [];
+    for (const _ of upTo(ROUNDS))
+      costs.push(await costOfCommand(["status", ...words], { CROWDFARM_CHROMIUM: join(FOLDER, "no-browser") }));
+    const [best] = costs.sort((a, b) => a.seconds - b.seconds);
+    seconds.push(best.seconds);
+    console.log(`  ${count} shots: ${best.seconds.toFixed(1)} s, ${(best.peakBytes / 1e9).toFixed(2)} GB`);
   }
   console.log(`  ${(seconds[1] / seconds[0]).toFixed(1)} times as long`);
 }

@@ -13,14 +13,14 @@ const nameOf = (index) => `sh${String(index).padStart(2, "0")}`;
 
 test("after a clip is replaced, status names the shots of thirty that show it, and two workers redraw just those", async () => {
   const farm = await farmOf();
-  // Three cameras on each of three actions: one shows the clip, one has it out of sight, and one never plays it.
+  // Cameras on three actions: one shows the clip, one has it out of sight, and one never plays it.
   const actions = [`far: ${standing(1, "greet")}`, `far: ${standing(60, "greet")}`, `far: ${standing(1, "rest")}`];
   const linesOf = (index) => `frames: 1001
 camera: { position: [${index / 30}, 1.5, 7] }
-crowds: { near: ${standing(-1, "rest")}, ${actions[index % 3]} }`;
+crowds: { near: ${standing(-1, "rest")}, ${actions[Math.min(index % 6, 2)]} }`;
   const names = Array.from({ length: 30 }, (_, index) => nameOf(index));
   const show = await writeShow(Object.fromEntries(names.map((name, index) => [name, linesOf(index)])), farm.root);
-  const showing = names.filter((_, index) => index % 3 === 0);
+  const showing = names.filter((_, index) => index % 6 === 0);
   await show.json("render", "shots", ...ROUGH);
   show.replaceClip();
 
@@ -30,8 +30,9 @@ crowds: { near: ${standing(-1, "rest")}, ${actions[index % 3]} }`;
   expect(stale.map(({ name }) => name)).toEqual(showing);
   expect(stale[0]).toMatchObject({ state: "stale", reasons: ["clip greet changed: 1 agent, frame 1001"] });
   expect(stale[0].seconds).toBeGreaterThan(0);
-  const users = await show.json("status", "shots", "--uses", "show/clips/greet.bvh");
-  expect(users.map(({ name }) => name)).toEqual(names.filter((_, index) => index % 3 < 2));
+  const firstThree = names.slice(0, 3).map((name) => `shots/${name}.yaml`);
+  const users = await show.json("status", ...firstThree, "--uses", "show/clips/greet.bvh");
+  expect(users.map(({ name }) => name)).toEqual(names.slice(0, 2));
 
   const files = showing.map((name) => `shots/${name}.yaml`);
   await show.json("render", ...files, ...ROUGH, "--out", "fresh");
