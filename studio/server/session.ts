@@ -3,12 +3,12 @@ import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { readLockHolder } from "../../farm/lock.ts";
 import { outputFolderOf } from "../../src/pipeline/job/folders.ts";
-import { folderOf } from "./render/output.ts";
 import { AREAS } from "./areas.ts";
 import type { CheckerFunctions } from "./document/checker.worker.ts";
 import { ShotDocument } from "./document/document.ts";
 import { Events } from "./http/events.ts";
 import { Content, Router } from "./http/router.ts";
+import { folderOf } from "./render/output.ts";
 import { builtFile, type Studio, type StudioOptions } from "./studio.ts";
 import { Thread } from "./thread.ts";
 import { withStudioWords } from "./wording.ts";
@@ -30,7 +30,12 @@ const PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><title>crowdf
 <link rel="icon" href="data:,"><link rel="stylesheet" href="app.css"><script type="module" src="app.js"></script>`;
 
 /** Its routes lie under `root`. A shot of a folder has a folder of its own in `options.out`. */
-export async function openSession(file: string, root: string, options: StudioOptions, inFolder = false): Promise<Session> {
+export async function openSession(
+  file: string,
+  root: string,
+  options: StudioOptions,
+  inFolder = false,
+): Promise<Session> {
   const checker = new Thread<CheckerFunctions>(builtFile("checker.worker.js"), { workerData: options.plugins ?? [] });
   const document = await ShotDocument.open(file, (before, after) => checker.call("check", before, after));
   const reword = (data: unknown): unknown => withStudioWords(data, dirname(document.file));
