@@ -4,7 +4,7 @@ import { LIMITS } from "../../src/core/limits.ts";
 import { counted } from "../../src/core/text.ts";
 import { type PlanOptions, planShot, writeStands } from "../../src/pipeline/commands/plan.ts";
 import type { Box } from "../../src/scene/sites.ts";
-import { loadShot } from "../../src/shot/load.ts";
+import type { LoadedShot } from "../../src/shot/load.ts";
 import {
   addExamples,
   addPluginOption,
@@ -14,6 +14,7 @@ import {
   outOption,
   wholeNumber,
 } from "../options.ts";
+import { forEachShot, SHOT_HELP } from "../shots.ts";
 import { printResult, warn } from "../terminal.ts";
 
 function metres(text: string): number {
@@ -28,8 +29,7 @@ function viewBox(text: string): Box {
   return { minX: Math.min(x0, x1), minZ: Math.min(z0, z1), maxX: Math.max(x0, x1), maxZ: Math.max(z0, z1) };
 }
 
-async function plan(file: string, flags: PlanOptions & { json?: boolean }): Promise<void> {
-  const loaded = await loadShot(file);
+async function plan(loaded: LoadedShot, flags: PlanOptions & { json?: boolean }): Promise<void> {
   const { name } = loaded.shot;
   if (flags.output?.toLowerCase().endsWith(".glb")) {
     const stands = resolve(flags.output);
@@ -45,7 +45,7 @@ export function addPlan(program: Command): void {
   const command = program
     .command("plan")
     .description("draw a top view of the set, paths, density, camera and collisions")
-    .argument("<shot>")
+    .argument("<shot>", SHOT_HELP)
     .option("-o, --output <file>", "a .png or .svg file, or a .glb of the shot's tiers (default: out/NAME/plan.png)")
     .addOption(framesOption())
     .option("--frame <frame>", "the frame whose people, density and camera are shown (default: the first)", wholeNumber)
@@ -56,7 +56,7 @@ export function addPlan(program: Command): void {
     .option("--size <pixels>", "along the longer side (default: 1600)", wholeNumber)
     .addOption(outOption())
     .addOption(jsonOption())
-    .action(plan);
+    .action(forEachShot(plan));
   addExamples(addPluginOption(command), [
     "plan plaza.yaml",
     "plan plaza.yaml -o corner.svg --view 0,0,12,8 --frame 1040 --ids",

@@ -12,6 +12,7 @@ import { benchPlace } from "./stages/place.ts";
 import { benchPose } from "./stages/pose.ts";
 import { benchRetake } from "./stages/retake.ts";
 import { benchStroke } from "./stages/stroke.ts";
+import { benchStatus } from "./status.ts";
 
 const BENCHMARKS: Record<string, (cases: readonly string[]) => Promise<void>> = {
   pose: benchPose,
@@ -27,6 +28,7 @@ const BENCHMARKS: Record<string, (cases: readonly string[]) => Promise<void>> = 
   faces: benchFaces,
   sharing: benchSharing,
   growth: benchGrowth,
+  status: benchStatus,
   million: benchMillion,
   endurance: benchEndurance,
 };
