@@ -1,13 +1,10 @@
 // Renders the strips of the crossing in the docs, from the first example on that page. Build first.
 import { Document, NodeIO } from "@gltf-transform/core";
-import sharp from "sharp";
 import { BoxGeometry } from "three";
 import { fs, YAML } from "zx";
-import { frameOf, OUT } from "./frame.mjs";
+import { OUT, writeStrips } from "./frame.mjs";
 
 const FRAMES = [1120, 1210, 1300, 1580];
-const WIDTH = 400;
-const HEIGHT = 260;
 const CAMERAS = [
   { position: [0, 34, 9], target: [0, 0, 0], focalLength: 42 },
   { position: [9.5, 1.7, 8], target: [-1, 1, 0], focalLength: 30 },
@@ -33,15 +30,7 @@ for (const [grey, size, at] of SLABS) {
 await fs.outputFile(`${OUT}/road.glb`, await new NodeIO().writeBinary(document));
 
 const shot = YAML.parse((await fs.readFile("docs/traffic.md", "utf8")).split("```")[1].replace("yaml", ""));
-const cells = [];
-for (const [row, camera] of CAMERAS.entries()) {
-  const file = `${OUT}/traffic${row}.yaml`;
-  await fs.outputJson(file, { ...shot, camera, set: { file: "road.glb" }, resolution: `${WIDTH}x${HEIGHT}` });
-  for (const [column, frame] of FRAMES.entries())
-    cells.push({ input: await frameOf(file, frame), left: column * WIDTH, top: row * HEIGHT });
-}
-const size = { width: FRAMES.length * WIDTH, height: CAMERAS.length * HEIGHT };
-await sharp({ create: { ...size, channels: 3, background: "white" } })
-  .composite(cells)
-  .jpeg({ quality: 82 })
-  .toFile("docs/pictures/traffic.jpg");
+await writeStrips(
+  "traffic",
+  CAMERAS.map((camera) => [{ ...shot, camera, set: { file: "road.glb" } }, FRAMES]),
+);

@@ -54,7 +54,19 @@ const tangle = ({ crowd = "a", clip = "own", character = "hero", path = "lane" }
       triggers: [{ when: { frame: 1002 }, move: { follow: path } }],
     },
     d: { place: at(7), move: { queue: { path } } },
+    e: {
+      place: at(-4),
+      states: {
+        rest: {
+          use: "till",
+          transitions: [{ when: { any: [{ not: { see: `${crowd}/*` } }, { after: 3 }] }, then: "chat" }],
+        },
+        chat: { meet: `${crowd}/*`, group: 3, play: clip, mirror: true, look: `${crowd}/0`, for: 1, then: "go" },
+        go: { move: { follow: path } },
+      },
+    },
   },
+  stations: { till: { ...at(-8), play: clip, enter: clip, queue: path } },
   edits: [
     { agents: `${crowd}/0`, duplicate: "twin", offset: [1, 1] },
     { agents: [`${crowd}/0+twin`], hide: true },

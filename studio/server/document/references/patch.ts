@@ -26,6 +26,10 @@ const mappingOf = (data: unknown): Mapping => (isMapping(data) ? data : {});
 function namesIn(data: unknown): Record<NameKind, string[]> {
   const { crowds, clips, characters, paths, parts, edits } = mappingOf(data);
   const triggers = Object.values(mappingOf(crowds)).flatMap((crowd) => listOf(mappingOf(crowd).triggers));
+  const states = Object.values(mappingOf(crowds)).flatMap((crowd) =>
+    Object.entries(mappingOf(mappingOf(crowd).states)),
+  );
+  const actions = [...triggers, ...states.map(([, state]) => state)];
   const copies = listOf(edits).flatMap((edit) => mappingOf(edit).duplicate ?? []);
   return {
     crowd: Object.keys(mappingOf(crowds)),
@@ -33,7 +37,10 @@ function namesIn(data: unknown): Record<NameKind, string[]> {
     character: Object.keys(mappingOf(characters)),
     path: Object.keys(mappingOf(paths)),
     part: Object.keys(mappingOf(parts)),
-    attribute: triggers.flatMap((trigger) => listOf(mappingOf(trigger).set)).map(String),
+    attribute: [
+      ...actions.flatMap((action) => listOf(mappingOf(action).set)).map(String),
+      ...states.map(([name]) => name),
+    ],
     copy: copies.map((copy) => (copy === true ? "copy" : String(copy))),
   };
 }

@@ -6,16 +6,16 @@ import { playback } from "../../../../src/shot/schema/motion.ts";
 import { listOf } from "../../../../src/shot/schema/values.ts";
 import { hasAny, inChoice, inEach, inKeys, inValues, type Rewriter, without } from "./walk.ts";
 
-/** A copy is what an edit's `duplicate` adds to IDs, and an attribute is what a trigger sets. */
+/** A copy is what an edit's `duplicate` adds to IDs, and an attribute is a state or what is `set`. */
 export type NameKind = "crowd" | "clip" | "character" | "path" | "part" | "attribute" | "copy";
 
 /** The name that a thing has now, or none if it has gone. */
 export type RenameLookup = (kind: NameKind, name: string) => string | undefined;
 
 const FACE_KEYS = Object.keys(faceKeys);
-const PLAYBACK_KEYS = Object.keys(playback.shape);
-const TRIGGER_EFFECTS = ["play", "move", "look", "set", ...FACE_KEYS];
-const TIMED_EDITS = ["hide", "play", "look", ...FACE_KEYS];
+const CLIP_KEYS = Object.keys(playback.shape).filter((key) => key !== "until" && key !== "fade");
+const TRIGGER_EFFECTS = ["play", "move", "look", "set", "then", ...FACE_KEYS];
+const TIMED_EDITS = ["hide", "state", "play", "look", ...FACE_KEYS];
 const EDIT_QUALIFIERS = ["agents", "except", "region", "about", "mask", "fade", "frame", "until"];
 
 const dropIfAnyLost = (): undefined => undefined;
@@ -43,11 +43,11 @@ function inMove(rename: RenameLookup): Rewriter {
   return inKeys({ follow: rewrite, flee: inIds(rename), queue: inKeys({ path }, dropIfAnyLost) }, dropIfAnyLost);
 }
 
-function inPlacing(rename: RenameLookup, crowd: string): Rewriter {
+function inPlacing(rename: RenameLookup, owner: string): Rewriter {
   const along: Rewriter = (name) => {
     const path = typeof name === "string" ? rename("path", name) : name;
     if (path !== undefined) return path;
-    throw new InputError(undefined, `The crowd "${crowd}" is placed along the path "${name}".`, "Delete that first.");
+    throw new InputError(undefined, `${owner} is placed along the path "${name}".`, "Delete that first.");
   };
   const choices = {
     cast: inChoice((name) => rename("character", name)),
@@ -67,14 +67,13 @@ function inPlacing(rename: RenameLookup, crowd: string): Rewriter {
 /** An entry of a timeline or a trigger, less the keys that only said how to play its clip. */
 function tidyCue(rest: Mapping, lost: readonly string[], effects: readonly string[]): Mapping | undefined {
   if (lost.includes("when") || !hasAny(rest, effects)) return undefined;
-  const clipKeys = PLAYBACK_KEYS.filter((key) => key !== "until" && key !== "fade");
-  return lost.includes("play") ? without(rest, clipKeys) : rest;
+  return lost.includes("play") ? without(rest, CLIP_KEYS) : rest;
 }
 
 /** A crowd with no goal left never arrives, and so never does what it would have done then. */
 function withoutArrivals(crowd: Mapping): Mapping {
   const triggers = listOf(crowd.triggers).filter(isMapping);
-  if (crowd.move !== undefined || triggers.some(({ move }) => move !== undefined)) return crowd;
+  if ((crowd.move ?? crowd.states) !== undefined || triggers.some(({ move }) => move !== undefined)) return crowd;
   const onArrival = inKeys({ when: inKeys({ arrive: () => undefined }, dropIfAnyLost) }, dropIfAnyLost);
   return inKeys({ triggers: inEach(onArrival) })(crowd) as Mapping;
 }
@@ -87,21 +86,44 @@ function inMotion(motion: unknown, rename: RenameLookup): unknown {
   return entries.length === 0 ? undefined : Array.isArray(motion) ? entries : entries[0];
 }
 
+/** A condition that has lost any part is lost whole, since the rest would mean something else. */
+function inCondition(rename: RenameLookup): Rewriter {
+  const inner: Rewriter = (condition) => inCondition(rename)(condition);
+  const several: Rewriter = (given) => {
+    const kept = inEach(inner)(given);
+    return listOf(kept).length === listOf(given).length ? kept : undefined;
+  };
+  const ids = inIds(rename);
+  const has = inChoice((attribute) => rename("attribute", attribute));
+  return inKeys({ near: ids, see: ids, has, all: several, any: several, not: inner }, dropIfAnyLost);
+}
+
+function inStations(rename: RenameLookup, name: string): Rewriter {
+  const clip = inChoice((each) => rename("clip", each));
+  const own = inKeys({ play: clip, enter: clip, leave: clip, queue: inChoice((path) => rename("path", path)) });
+  return (stations) => own(inPlacing(rename, `The set of stations "${name}"`)(stations));
+}
+
 function inCrowd(rename: RenameLookup, name: string): Rewriter {
   const ids = inIds(rename);
   const play = inChoice((clip) => rename("clip", clip));
-  const when = inKeys({ near: ids, has: inChoice((attribute) => rename("attribute", attribute)) }, dropIfAnyLost);
+  const when = inCondition(rename);
+  const transitions = inEach(inKeys({ when }, dropIfAnyLost));
+  const state = inKeys({ play, look: ids, meet: ids, move: inMove(rename), transitions }, (rest, lost) =>
+    without(rest, [...(lost.includes("play") ? CLIP_KEYS : []), ...(lost.includes("meet") ? ["group"] : [])]),
+  );
   const trigger = inKeys({ when, play, look: ids, move: inMove(rename) }, (rest, lost) =>
     tidyCue(rest, lost, TRIGGER_EFFECTS),
   );
   const rewrite = inKeys({
-    place: inPlacing(rename, name),
+    place: inPlacing(rename, `The crowd "${name}"`),
     cast: inChoice((character) => rename("character", character)),
     play,
     motion: (motion) => inMotion(motion, rename),
     move: inMove(rename),
     mend: inKeys({ lock: ids }),
     timeline: inEach(inKeys({ play }, (rest, lost) => tidyCue(rest, lost, FACE_KEYS))),
+    states: inValues(() => state),
     triggers: inEach(trigger),
     filters: inEach(inKeys({ look: ids }, dropIfAnyLost)),
   });
@@ -131,6 +153,7 @@ export function rewriteReferences(shot: unknown, rename: RenameLookup, zones: re
       agents: inIds(rename),
       except: inIds(rename),
       look: inIds(rename),
+      state: inChoice((name) => rename("attribute", name)),
       cast: inChoice((name) => rename("character", name)),
       play: inChoice((name) => rename("clip", name)),
       wear: inKeys(parts, (rest) => (Object.keys(rest).length > 0 ? rest : undefined)),
@@ -140,6 +163,8 @@ export function rewriteReferences(shot: unknown, rename: RenameLookup, zones: re
   return inKeys({
     everyone: inKeys(parts),
     characters: inValues(() => inKeys(parts)),
+    clips: inValues(() => inKeys({ partner: inChoice((name) => rename("clip", name)) })),
+    stations: inValues((name) => inStations(rename, name)),
     crowds: inValues((name) => inCrowd(rename, name)),
     edits: inEach(edit),
     look: inKeys({ materials: inEach(inKeys({ crowd: crowds }, dropIfAnyLost)) }),
