@@ -1,8 +1,9 @@
 // Renders the strips of a cafe and a battle in the docs. Build first.
 import { fs } from "zx";
-import { armies, cafe } from "../../test/direct/behaviour/scenes.ts";
+import { importSource } from "../run.mjs";
 import { OUT, writeStrips } from "./frame.mjs";
 
+const { armies, cafe } = await importSource("test/direct/behaviour/scenes.ts");
 await fs.ensureDir(OUT);
 const battle = armies(3, 10);
 for (const { states } of Object.values(battle.crowds)) states.fight.play = "fight";
