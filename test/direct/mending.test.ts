@@ -4,10 +4,12 @@ import { expect, test } from "vitest";
 import { archive, exportCrowd, loadShot } from "../../index.ts";
 import { STATE, STATE_FOOT } from "../../src/animate/state.ts";
 import { percentile, upTo } from "../../src/core/math/scalar.ts";
+import { freezeShot } from "../../src/pipeline/commands/freeze.ts";
+import { loadShot as load } from "../../src/shot/load.ts";
 import { rectangle } from "../support/placing.ts";
 import { rehearse } from "../support/rehearsal.ts";
 import { scratch, write, writeShot } from "../support/workspace.ts";
-import { apart, tracksOf } from "./tracks.ts";
+import { apart, speedOf, tracksOf } from "./tracks.ts";
 
 const crossing = (mend, half = 10) => ({
   crowds: {
@@ -142,4 +144,91 @@ test.each([
   const folder = scratch();
   write(folder, "keys.csv", text);
   await expect(tracksOf({ crowds: { a: { import: "keys.csv" } } }, 1, folder)).rejects.toThrow(message);
+});
+
+const walkerAt = (x, z, heading = 90) => ({ place: { points: [[x, z]] }, move: { heading, speed: 1.2 } });
+
+test("someone whom an edit sends through others goes round them unasked, and nobody else moves", async () => {
+  const crowds = {
+    a: walkerAt(-4, 5),
+    b: walkerAt(4, 0, 270),
+    c: {
+      place: {
+        points: [
+          [4, 0.9],
+          [0, -9],
+        ],
+      },
+    },
+  };
+  const edits = [
+    { agents: "a/0", offset: [0, -4.95] },
+    { agents: "c/1", offset: [-3, 8.95] },
+  ];
+  const [plain, edited] = [await tracksOf({ crowds }, 9), await tracksOf({ crowds, edits }, 9)];
+  const left = await tracksOf({ crowds: { ...crowds, a: { ...crowds.a, mend: false } }, edits: [edits[0]] }, 9);
+  expect([overlaps(left.tracks), overlaps(edited.tracks), edited.unmended]).toEqual([1, 0, []]);
+  for (const id of ["b/0", "c/0"])
+    expect([edited.byId[id].x, edited.byId[id].z]).toEqual([plain.byId[id].x, plain.byId[id].z]);
+  expect([edited.byId["a/0"].x[0], edited.byId["a/0"].z[0]]).toEqual([-4, expect.closeTo(0.05, 9)]);
+});
+
+test("imported paths that cross are mended unasked", async () => {
+  const folder = scratch();
+  write(folder, "keys.csv", "agent,frame,x,z\nann,1001,-4,0\nann,1161,4,0\nbo,1001,0,-4\nbo,1161,0,4\n");
+  const overlapsWith = async (mend) =>
+    overlaps((await tracksOf({ crowds: { a: { import: "keys.csv", mend } } }, 6, folder)).tracks);
+  expect([await overlapsWith(false), await overlapsWith(undefined)]).toEqual([1, 0]);
+});
+
+const KIOSK = { obstacles: [rectangle(-1.5, -1.5, 1.5, 1.5), rectangle(-2, 20, 40, 40)] };
+const intoKiosk = { offset: [0, -6] };
+
+test.each([
+  ["an offset", walkerAt(-8, 6.2), intoKiosk],
+  ["a bend", walkerAt(-8, 2.5), { bend: { at: [0, 2.5], by: [0, -2], radius: 6 } }],
+  [
+    "a path",
+    { place: { points: [[-5, 0.3]] } },
+    {
+      path: [
+        { frame: 1013, offset: [0, 0] },
+        { frame: 1229, at: [5, 0] },
+      ],
+    },
+  ],
+])("a walker whom %s leads into an obstacle goes round it and rejoins, whatever the cut", async (_, a, edit) => {
+  const shot = (mend) => ({ set: KIOSK, crowds: { a: { ...a, mend } }, edits: [{ agents: "a/0", ...edit }] });
+  const [[through], [round], [longer]] = [
+    await tracksOf(shot(false), 14),
+    await tracksOf(shot(), 14),
+    await tracksOf(shot(), 30),
+  ].map(({ tracks }) => tracks);
+  const clearance = ({ x, z }) => Math.min(...x.map((each, i) => Math.max(Math.abs(each), Math.abs(z[i])) - 1.5));
+  expect(clearance(through)).toBeLessThan(-0.5);
+  expect(clearance(round)).toBeGreaterThan(0.2);
+  expect([apart(round, through, 0), apart(round, through, 336)]).toEqual([0, 0]);
+  expect(Math.max(...upTo(335).map((i) => speedOf(round, i) - 1.5 * speedOf(through, i)))).toBeLessThan(0.05);
+  expect(longer.z.slice(0, 337)).toEqual(round.z);
+});
+
+test("a detour is frozen with its path, and a path with no way round is warned of", async () => {
+  const folder = scratch();
+  const shot = {
+    frames: "1001-1300",
+    set: KIOSK,
+    crowds: { a: walkerAt(-8, 6.2) },
+    edits: [{ agents: "a/0", ...intoKiosk }],
+  };
+  const approved = await tracksOf(shot, 12, folder);
+  await freezeShot(await load(writeShot(folder, shot)));
+  const frozen = await tracksOf(shot, 12, folder);
+  expect([frozen.tracks[0].z, frozen.unmended]).toEqual([approved.tracks[0].z, []]);
+  const warnings = [];
+  const walled = { ...shot, edits: [{ agents: "a/0", offset: [0, 24] }] };
+  await archive(await loadShot(writeShot(scratch(), walled)), {
+    out: scratch(),
+    onWarning: (text) => warnings.push(text),
+  });
+  expect(warnings).toEqual([expect.stringMatching(/could not be mended.*a\/0 and an obstacle at frame 11[12]/)]);
 });

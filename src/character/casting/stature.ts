@@ -72,12 +72,17 @@ export function sampleStature(seed: Address, physique: Physique): Stature {
   };
 }
 
+/** The standard deviation of the share by which people stroll or hurry, and the most of those deviations. */
+const HASTE = { spread: 0.21, most: 2.2 };
+
 /**
- * Comfortable speeds in metres a second. Walking speed grows with the root of leg length, and falls in old age and
- * with a high BMI. An adult of 1.72 m walks at 1.34.
+ * Speeds in metres a second. `walk` is what suits the body: it grows with the root of leg length, and falls in old age
+ * and with a high BMI. An adult of 1.72 m walks at 1.34. `free` is the walk that the person chooses when alone, and
+ * deviates by about 0.28 in a street (Weidmann 1993 gives 0.26).
  */
-export function paceOf(seed: Address, { age, height, bmi }: Stature): { walk: number; run: number } {
+export function paceOf(seed: Address, { age, height, bmi }: Stature): { walk: number; free: number; run: number } {
   const vigour = (1 - 0.24 * smoothstep(55, 90, age)) * (1 - 0.13 * smoothstep(27, 42, bmi));
   const walk = 1.34 * power(height / 1.72, 0.55) * vigour * (1 + 0.045 * bellAt(seed, "pace"));
-  return { walk, run: walk * 2.5 };
+  const haste = HASTE.spread * clamp(bellAt(seed, "haste"), -HASTE.most, HASTE.most);
+  return { walk, free: walk * (1 + haste), run: walk * 2.5 };
 }

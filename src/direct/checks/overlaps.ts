@@ -2,8 +2,11 @@ import { crowdOf } from "../../core/id-patterns.ts";
 import { counted } from "../../core/text.ts";
 import { STOREY_METRES } from "../../scene/ground.ts";
 import type { LoadedShot } from "../../shot/load.ts";
+import type { Crowd } from "../../shot/schema/crowds.ts";
 import { MARK_KEYS } from "../../shot/schema/placing.ts";
 import type { DirectedAgent } from "../agent.ts";
+import { findCollisions, walks } from "../collisions/collisions.ts";
+import { canStep } from "../simulation/steering/standing/standers.ts";
 
 /** Two people whose centres are nearer than this are seen to stand in each other. */
 const OVERLAP_METRES = 0.25;
@@ -44,4 +47,37 @@ export function checkMarkOverlaps({ shot, errorAt }: LoadedShot, agents: readonl
         `List "${crowd}" before "${crowdOf(scattered)}", which will then keep clear of it.`,
       ).message,
   );
+}
+
+/**
+ * Warns of people who stand in each other and will stay so, because neither can step or because an edit has put one
+ * there. `edited` has the IDs of those whom edits move.
+ */
+export function checkHeldOverlaps(
+  { shot, errorAt }: LoadedShot,
+  agents: readonly DirectedAgent[],
+  edited: ReadonlySet<string>,
+): string[] {
+  const crowdFor = ({ id }: DirectedAgent): Crowd => shot.crowds[crowdOf(id)];
+  const standers = agents.filter(
+    (agent) => !walks(agent) && !agent.program.seat && !agent.present && crowdFor(agent).mend !== false,
+  );
+  const isHeld = (agent: DirectedAgent): boolean => !canStep(agent, crowdFor(agent));
+  if (!standers.some((agent) => edited.has(agent.id) || isHeld(agent))) return [];
+  const byId = new Map(standers.map((agent) => [agent.id, agent]));
+  const clashes = findCollisions(standers, [0, 0]).filter(
+    ({ a, b, distance }) =>
+      distance < OVERLAP_METRES &&
+      (edited.has(a) || edited.has(b) || [a, b].every((id) => isHeld(byId.get(id) as DirectedAgent))),
+  );
+  if (clashes.length === 0) return [];
+  const [{ a, b }] = clashes;
+  const byEdit = edited.has(a) || edited.has(b);
+  return [
+    errorAt(
+      byEdit ? ["edits"] : ["crowds", crowdOf(a)],
+      `${a} and ${b} stand inside each other${clashes.length > 1 ? `, one of ${counted(clashes.length, "such pair")}` : ""}, ${byEdit ? "where an edit has put them" : "and their clips keep them from stepping apart"}.`,
+      `Move them apart, or give the crowd \`mend: false\` if that is meant${byEdit ? "" : ", or `mend: 0.3` if your own clip is a standing one"}.`,
+    ).message,
+  ];
 }

@@ -8,6 +8,9 @@ export const OVERLAP_METRES = 0.4;
 /** Tracks are compared at probes that lie this many samples apart, and along straight lines between the probes. */
 export const PROBE_SAMPLES = 2;
 
+/** Whether an agent goes anywhere, and does not just step aside. */
+export const walks = ({ program }: DirectedAgent): boolean => program.pace !== undefined && !program.stepsAside;
+
 /** The closest moment of an encounter in which two bodies overlap. */
 export interface Collision {
   readonly a: string;

@@ -1,15 +1,15 @@
 // A mend is a shift on the ground plan that changes smoothly with time: a cubic B-spline, which never goes further
 // than its furthest knot.
 import { CURVE } from "../../animate/curves.ts";
-import { smoothstep } from "../../core/math/scalar.ts";
+import { clamp, smoothstep } from "../../core/math/scalar.ts";
 import type { Ground } from "../../scene/ground.ts";
-import type { DirectedAgent } from "../agent.ts";
+import type { DirectedAgent, SampleRange } from "../agent.ts";
 import { rateAt } from "../trajectories/gait.ts";
 
 export const KNOT_SAMPLES = 8;
 
 export interface Mend {
-  /** The number of its first knot, counted from the origin. Beyond its ends the shift is 0. */
+  /** The number of its first knot, counted from the origin. Beyond its ends the shift is 0, but someone with no gait stays where they stepped to. */
   readonly first: number;
   /** x and z of each knot. */
   readonly millimetres: readonly number[];
@@ -29,14 +29,36 @@ export function offsetAt(knots: ArrayLike<number>, place: number, axis: number):
   return sum;
 }
 
+/** One shift that does what both do. */
+export function addMends(one: Mend | undefined, other: Mend): Mend {
+  if (!one) return other;
+  const first = Math.min(one.first, other.first);
+  const length = Math.max(...[one, other].map((mend) => 2 * (mend.first - first) + mend.millimetres.length));
+  const at = (mend: Mend, i: number): number => mend.millimetres[i - 2 * (mend.first - first)] ?? 0;
+  return { first, millimetres: Array.from({ length }, (_, i) => at(one, i) + at(other, i)) };
+}
+
+/** The knots of someone's steps that shape those samples. Past the ends of the given ones, they stand where they are. */
+export function stepsOver({ first: from, millimetres }: Mend, [first, last]: SampleRange): Mend {
+  const low = Math.floor(first / KNOT_SAMPLES) - 1;
+  const count = Math.floor(last / KNOT_SAMPLES) + 3 - low;
+  const at = (i: number): number =>
+    millimetres[2 * clamp(low + (i >> 1) - from, 0, millimetres.length / 2 - 1) + (i & 1)];
+  return { first: low, millimetres: Array.from({ length: 2 * count }, (_, i) => at(i)) };
+}
+
 /**
  * The agent on its shifted track. Its heading and gait follow the change, so that it walks there and does not slide.
+ * Someone who had no gait is given one.
  */
-function applyMend(agent: DirectedAgent, { first: knot, millimetres }: Mend, ground: Ground): DirectedAgent {
+function applyMend(agent: DirectedAgent, mend: Mend, ground: Ground): DirectedAgent {
+  const { program } = agent;
   return {
     ...agent,
+    program: program.pace ? program : { ...program, pace: "walk", stepsAside: true },
     simulated: true,
     trajectory(first, last) {
+      const { first: knot, millimetres } = program.pace ? mend : stepsOver(mend, [first - 1, last + 1]);
       const { curves, running } = agent.trajectory(first - 1, last + 1);
       const [xs, ys, zs] = curves;
       const oldX = xs.slice();

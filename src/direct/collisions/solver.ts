@@ -1,6 +1,6 @@
 import type { Walls } from "../../scene/navigation/walls.ts";
 import type { DirectedAgent, SampleRange } from "../agent.ts";
-import { closestApproach, type Encounter, OVERLAP_METRES, PositionTable, PROBE_SAMPLES } from "./collisions.ts";
+import { closestApproach, type Encounter, OVERLAP_METRES, PositionTable, PROBE_SAMPLES, walks } from "./collisions.ts";
 import { bSplineWeight, KNOT_SAMPLES, type Mend, offsetAt } from "./offsets.ts";
 
 /**
@@ -25,22 +25,32 @@ export function samplesToMend(wanted: SampleRange): SampleRange {
   return [-(back * BLOCK + LOOKAHEAD) * KNOT_SAMPLES, (on * BLOCK + LOOKAHEAD) * KNOT_SAMPLES];
 }
 
+/** How one agent may be mended. */
+export interface Leeway {
+  /** The most metres by which it is moved. */
+  readonly metres: number;
+  /** Whether its crowd asks for mending. If not, it keeps its place at the origin, and is moved only for an overlap. */
+  readonly asked: boolean;
+}
+
 class Mender {
   /** The knots of each agent's offset, in metres. An agent has none until it is moved. */
   readonly knots: (Float64Array | undefined)[] = [];
   readonly first: number;
   private readonly count: number;
   private readonly movedAt: Int32Array;
+  private readonly limits: readonly number[];
   private pushes = 0;
 
   constructor(
     private readonly positions: PositionTable,
-    private readonly limits: readonly number[],
+    private readonly leeways: readonly Leeway[],
     private readonly walls: Walls | undefined,
   ) {
     this.first = positions.first / PROBES_A_KNOT;
     this.count = positions.last / PROBES_A_KNOT - this.first + 1;
-    this.movedAt = new Int32Array(limits.length);
+    this.limits = leeways.map(({ metres }) => metres);
+    this.movedAt = new Int32Array(leeways.length);
   }
 
   private at(agent: number, probe: number, axis: number): number {
@@ -70,7 +80,8 @@ class Mender {
     const knots = this.knots[agent];
     for (let knot = from; knot <= to; knot++) {
       // A bump that would begin among knots that are final is eased in after them, and leaves no kink.
-      const eased = bump(knot) * Math.min(1, (knot - low + 1) / 3, (high - knot + 1) / 3);
+      const free = this.leeways[agent].asked ? 1 : Math.max(0, Math.abs(knot) - 1) / 3;
+      const eased = bump(knot) * Math.min(1, free, (knot - low + 1) / 3, (high - knot + 1) / 3);
       const at = 2 * (knot - this.first);
       const newX = knots[at] + (x * eased) / whole;
       const newZ = knots[at + 1] + (z * eased) / whole;
@@ -89,7 +100,11 @@ class Mender {
   }
 
   private separate({ a, b, from, to }: Encounter, width: number, low: number, high: number): void {
-    let least = GOOD_ENOUGH_METRES;
+    const { agents } = this.positions;
+    // Two who stand have no moment of passing to be mended.
+    if (!walks(agents[a]) && !walks(agents[b])) return;
+    const enough = this.leeways[a].asked || this.leeways[b].asked ? GOOD_ENOUGH_METRES : OVERLAP_METRES;
+    let least = enough;
     let probe = 0;
     let gapX = 0;
     let gapZ = 0;
@@ -113,7 +128,7 @@ class Mender {
       x = nextX;
       z = nextZ;
     }
-    if (least === GOOD_ENOUGH_METRES) return;
+    if (least === enough) return;
     // Two who pass right through each other both keep right.
     if (least < 1e-3) {
       const slides = slideX || slideZ;
@@ -144,14 +159,14 @@ class Mender {
   }
 }
 
-/** Each agent's mend, where it needs one. `limits` are the most metres by which each may be moved. */
+/** Each agent's mend, where it needs one. */
 export function solveMends(
   agents: readonly DirectedAgent[],
-  limits: readonly number[],
+  leeways: readonly Leeway[],
   wanted: SampleRange,
   walls?: Walls,
 ): (Mend | undefined)[] {
-  const mender = new Mender(new PositionTable(agents, samplesToMend(wanted)), limits, walls);
+  const mender = new Mender(new PositionTable(agents, samplesToMend(wanted)), leeways, walls);
   const [back, on] = blocksOf(wanted);
   mender.mend(-BLOCK - LOOKAHEAD, BLOCK + LOOKAHEAD);
   for (let block = 1; block < on; block++) mender.mend(block * BLOCK + OVERHANG, (block + 1) * BLOCK + LOOKAHEAD);

@@ -1,15 +1,12 @@
 // Walkers predict how closely they will pass each other, and step aside by the room that is lacking. As in Karamouzas,
 // Skinner and Guy 2014, the time to a collision matters more than the distance.
 import { AGENT_STATUS, STEP_SECONDS, type World } from "../world.ts";
+import { type Bodies, bodiesOf, NEAREST_METRES } from "./bodies.ts";
 import { MAX_NEIGHBOURS, type Neighbours } from "./neighbours.ts";
 
-/**
- * These three are distances between centres: the room that people like to pass with, the room that they accept in a
- * crush, and touching.
- */
-const EASY_METRES = 0.68;
-const TIGHT_METRES = 0.5;
-export const TOUCHING_METRES = 0.445;
+/** The room between shoulders that people like to pass with, and the room that they accept in a throng. */
+const EASY_METRES = 0.22;
+const TIGHT_METRES = 0.04;
 const HORIZON_SECONDS = 3;
 /** Two who meet head on both keep right. */
 const KEEP_RIGHT_METRES = 0.1;
@@ -31,6 +28,7 @@ export const LAG_SECONDS = 0.58;
 export class Avoidance {
   private readonly ax: Float64Array;
   private readonly az: Float64Array;
+  private readonly bodies: Bodies;
   private forceX = 0;
   private forceZ = 0;
 
@@ -39,6 +37,7 @@ export class Avoidance {
     private readonly neighbours: Neighbours,
     private readonly density: Float64Array,
   ) {
+    this.bodies = bodiesOf(world);
     this.ax = new Float64Array(world.count);
     this.az = new Float64Array(world.count);
   }
@@ -46,7 +45,8 @@ export class Avoidance {
   private avoidPeople(agent: number): void {
     const { x, z, vx, vz, state, group } = this.world;
     const { lists, counts } = this.neighbours;
-    const room = Math.max(TIGHT_METRES, Math.min(EASY_METRES, EASY_METRES + 0.08 - 0.04 * this.density[agent]));
+    const { widths } = this.bodies;
+    const spare = Math.max(TIGHT_METRES, Math.min(EASY_METRES, EASY_METRES + 0.08 - 0.04 * this.density[agent]));
     let forceX = 0;
     let forceZ = 0;
     for (let at = agent * MAX_NEIGHBOURS, end = at + counts[agent]; at < end; at++) {
@@ -54,10 +54,12 @@ export class Avoidance {
       const dx = x[agent] - x[other];
       const dz = z[agent] - z[other];
       const squared = dx * dx + dz * dz;
+      const shoulders = Math.max(NEAREST_METRES, (widths[agent] + widths[other]) / 2);
+      const room = shoulders + spare;
       const share = state[other] === AGENT_STATUS.walking ? 1 : 1.6;
       if (squared < room * room) {
         const apart = Math.sqrt(squared) + 1e-9;
-        const push = (SEPARATION * (room - apart) ** 2) / (room - TOUCHING_METRES + 0.15) / apart;
+        const push = (SEPARATION * (room - apart) ** 2) / (spare + 0.165) / apart;
         forceX += push * dx;
         forceZ += push * dz;
       }
@@ -78,11 +80,12 @@ export class Avoidance {
       const aside = (share * SIDESTEP * side * lacking * fading * Math.min(1, speed)) / (seconds + 0.4) / speed;
       forceX -= aside * uz;
       forceZ += aside * ux;
-      if (Math.abs(miss) >= TIGHT_METRES) continue;
-      const depth = Math.sqrt(TIGHT_METRES * TIGHT_METRES - miss * miss);
+      const tight = shoulders + TIGHT_METRES;
+      if (Math.abs(miss) >= tight) continue;
+      const depth = Math.sqrt(tight * tight - miss * miss);
       const impact = Math.max(0, seconds - depth / speed);
       if (impact > 1) continue;
-      const brake = (share * BRAKE * (1 - impact) * depth) / TIGHT_METRES / (impact + 0.3);
+      const brake = (share * BRAKE * (1 - impact) * depth) / tight / (impact + 0.3);
       forceX -= brake * ux;
       forceZ -= brake * uz;
     }

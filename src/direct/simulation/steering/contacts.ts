@@ -1,9 +1,10 @@
 // Hard constraints, which forces alone cannot guarantee: people stay out of each other, out of walls and out of
-// vehicles.
+// vehicles, and behind barriers.
 import { distanceToBox } from "../../../scene/navigation/vehicles.ts";
 import { WALL } from "../../../scene/navigation/walls.ts";
 import { AGENT_STATUS, STEP_SECONDS, type World } from "../world.ts";
-import { TOUCHING_METRES, WALL_MARGIN_METRES } from "./avoidance.ts";
+import { WALL_MARGIN_METRES } from "./avoidance.ts";
+import { type Bodies, bodiesOf, NEAREST_METRES } from "./bodies.ts";
 import { MAX_NEIGHBOURS, type Neighbours } from "./neighbours.ts";
 import { isInTheWay } from "./traffic.ts";
 
@@ -15,7 +16,33 @@ const VEHICLE_ROOM_METRES = 0.25;
 /** Companions are held within this distance, which leaves a margin below 2 m. */
 const TETHER_METRES = 1.75;
 
+/** Slides a step from that place along any wall that it would cross. In a corner, the step is not taken. */
+export function keepOffWalls(world: World, agent: number, fromX: number, fromZ: number): void {
+  const { x, y, z, scene } = world;
+  const walls = scene.navigator?.walls;
+  if (!walls || world.offMesh[agent]) return;
+  if (walls.nearest(fromX, y[agent], fromZ, WALL_MARGIN_METRES) < 0) {
+    const deeper = Math.max(0, (fromX - x[agent]) * walls.awayX + (fromZ - z[agent]) * walls.awayZ);
+    x[agent] += deeper * walls.awayX;
+    z[agent] += deeper * walls.awayZ;
+  }
+  for (let pass = 0; pass < PASSES; pass++) {
+    let crossed = false;
+    for (const wall of walls.near(fromX, fromZ)) {
+      const depth = walls.penetration(wall, fromX, y[agent], fromZ, x[agent] - fromX, z[agent] - fromZ);
+      if (depth === 0) continue;
+      crossed = true;
+      x[agent] += (depth + 1e-4) * walls.data[wall + WALL.alongZ];
+      z[agent] -= (depth + 1e-4) * walls.data[wall + WALL.alongX];
+    }
+    if (!crossed) return;
+  }
+  x[agent] = fromX;
+  z[agent] = fromZ;
+}
+
 export class Contacts {
+  private readonly bodies: Bodies;
   private readonly fromX: Float64Array;
   private readonly fromZ: Float64Array;
   private readonly pushX: Float64Array;
@@ -27,6 +54,7 @@ export class Contacts {
     private readonly neighbours: Neighbours,
     private readonly groups: readonly (readonly number[])[],
   ) {
+    this.bodies = bodiesOf(world);
     this.fromX = new Float64Array(world.count);
     this.fromZ = new Float64Array(world.count);
     this.pushX = new Float64Array(world.count);
@@ -36,8 +64,11 @@ export class Contacts {
 
   /** Whether the agent touches anyone, or nearly does. */
   private findPush(agent: number): boolean {
-    const { x, z, state, heading } = this.world;
+    const { bodies } = this;
+    const { x, z, state, heading, shuffling, pinned } = this.world;
     const { lists, counts } = this.neighbours;
+    // Those who line up on a mark squeeze in, whoever is on the next one.
+    const squeezes = shuffling[agent] && !bodies.pressing[agent];
     let pushX = 0;
     let pushZ = 0;
     let near = false;
@@ -47,13 +78,14 @@ export class Contacts {
       const dx = x[agent] - x[other];
       const dz = z[agent] - z[other];
       const squared = dx * dx + dz * dz;
-      if (squared > (TOUCHING_METRES + 2 * MAX_PUSH_METRES) ** 2) continue;
+      if (squared > (bodies.mostTouching(agent, other) + 2 * MAX_PUSH_METRES) ** 2) continue;
       near = true;
       // A kinematic agent gives no way at all.
       if (state[other] === AGENT_STATUS.kinematic)
         most = Math.max(most, (this.world.speed(other) * STEP_SECONDS) / PASSES + MAX_PUSH_METRES / 2);
       const apart = Math.sqrt(squared);
-      const overlap = Math.max(0, TOUCHING_METRES - apart) * (state[other] === AGENT_STATUS.walking ? 0.5 : 1);
+      const touching = squeezes || pinned[other] ? NEAREST_METRES : bodies.touching(agent, other, dx, dz, apart);
+      const overlap = Math.max(0, touching - apart) * (state[other] === AGENT_STATUS.walking ? 0.5 : 1);
       pushX += overlap * (apart > 1e-6 ? dx / apart : Math.sign(agent - other) * Math.cos(heading[agent]));
       pushZ += overlap * (apart > 1e-6 ? dz / apart : Math.sign(other - agent) * Math.sin(heading[agent]));
     }
@@ -89,33 +121,6 @@ export class Contacts {
     }
   }
 
-  /** Slides a step along any wall that it would cross. In a corner, the step is not taken. */
-  private keepOffWalls(agent: number): void {
-    const { x, y, z, scene } = this.world;
-    const walls = scene.navigator?.walls;
-    if (!walls || this.world.offMesh[agent]) return;
-    const fromX = this.fromX[agent];
-    const fromZ = this.fromZ[agent];
-    if (walls.nearest(fromX, y[agent], fromZ, WALL_MARGIN_METRES) < 0) {
-      const deeper = Math.max(0, (fromX - x[agent]) * walls.awayX + (fromZ - z[agent]) * walls.awayZ);
-      x[agent] += deeper * walls.awayX;
-      z[agent] += deeper * walls.awayZ;
-    }
-    for (let pass = 0; pass < PASSES; pass++) {
-      let crossed = false;
-      for (const wall of walls.near(fromX, fromZ)) {
-        const depth = walls.penetration(wall, fromX, y[agent], fromZ, x[agent] - fromX, z[agent] - fromZ);
-        if (depth === 0) continue;
-        crossed = true;
-        x[agent] += (depth + 1e-4) * walls.data[wall + WALL.alongZ];
-        z[agent] -= (depth + 1e-4) * walls.data[wall + WALL.alongX];
-      }
-      if (!crossed) return;
-    }
-    x[agent] = fromX;
-    z[agent] = fromZ;
-  }
-
   /** Takes one step for each of those agents. What holds someone back takes some of their speed too. */
   move(agents: Int32Array): void {
     const { world, fromX, fromZ, pressed } = this;
@@ -138,7 +143,8 @@ export class Contacts {
     }
     for (const agent of agents) {
       if (world.scene.vehicles.length > 0) this.leaveVehicles(agent);
-      this.keepOffWalls(agent);
+      this.bodies.keepBehindBarrier(agent, fromX[agent], fromZ[agent]);
+      keepOffWalls(world, agent, fromX[agent], fromZ[agent]);
       const extraX = (x[agent] - fromX[agent]) / STEP_SECONDS - vx[agent];
       const extraZ = (z[agent] - fromZ[agent]) / STEP_SECONDS - vz[agent];
       const extra = extraX * extraX + extraZ * extraZ;

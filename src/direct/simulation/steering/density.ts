@@ -4,6 +4,7 @@ import { type Keys, linearAt } from "../../../core/math/keys.ts";
 import { clamp } from "../../../core/math/scalar.ts";
 import { WALL_REACH_METRES } from "../../../scene/navigation/walls.ts";
 import { AGENT_STATUS, TICK_SECONDS, type World } from "../world.ts";
+import { type Bodies, bodiesOf } from "./bodies.ts";
 
 export const SIGHT_METRES = 3.6;
 
@@ -27,8 +28,8 @@ const FASTEST: Keys = [
 const BRISK_WALK = 1.6;
 /** Against an oncoming crowd people press on at this speed. If they did not, it would set solid. */
 const PRESSING_ON = 0.7;
-/** Someone straight ahead is followed at this many metres, and this many seconds more. */
-const HEADWAY = { metres: 0.33, seconds: 0.36, across: 0.3 };
+/** Someone straight ahead is followed at this many seconds from their back. */
+const HEADWAY = { seconds: 0.36, across: 0.3 };
 
 /**
  * The tangent of the turn away from each who hinders, and its limit. Keeping right is what sorts streams into lanes.
@@ -48,7 +49,10 @@ export class DensityResponse {
   private left = 0;
   private right = 0;
 
+  private readonly bodies: Bodies;
+
   constructor(private readonly world: World) {
+    this.bodies = bodiesOf(world);
     this.density = new Float64Array(world.count);
     this.wayX = new Float64Array(world.count);
     this.wayZ = new Float64Array(world.count);
@@ -84,6 +88,7 @@ export class DensityResponse {
   /** Adjusts a walker's preferred velocity for the `found` neighbours that the grid has just gathered. */
   adjustPreferredVelocity(agent: number, found: number): void {
     const { density, wayX, wayZ } = this;
+    const { depths } = this.bodies;
     const { x, z, vx, vz, preferredVx, preferredVz, grid, group } = this.world;
     const preferredSpeed = Math.sqrt(preferredVx[agent] * preferredVx[agent] + preferredVz[agent] * preferredVz[agent]);
     const aheadX = preferredVx[agent] / preferredSpeed;
@@ -103,10 +108,11 @@ export class DensityResponse {
       const squared = ahead * ahead + across * across;
       if (ahead <= 0 || squared >= SIGHT_METRES ** 2) continue;
       if (alike < -0.3) oncoming++;
-      if (alike > 0.7 && Math.abs(across) < HEADWAY.across) headway = Math.min(headway, ahead + Math.abs(across));
+      if (alike > 0.7 && Math.abs(across) < HEADWAY.across)
+        headway = Math.min(headway, ahead + Math.abs(across) - (depths[agent] + depths[other]) / 2);
       const hindrance = Math.max(0.7 - alike, (vx[agent] - vx[other]) * aheadX + (vz[agent] - vz[other]) * aheadZ);
       if (hindrance <= 0) continue;
-      const left = across + VEER.rightMetres;
+      const left = across + (wayX[other] || wayZ[other] ? VEER.rightMetres : 0);
       veer +=
         (hindrance * (1 - squared / SIGHT_METRES ** 2) * left * ahead) /
         ((left * left * (1 + 0.3 * left * left) + 0.3) * Math.sqrt(squared + 0.3));
@@ -114,7 +120,7 @@ export class DensityResponse {
     this.measureSideRoom(agent, aheadX, aheadZ);
     const felt = (OWN_WEIGHT + weight / (1 - hiddenBy(this.left + 0.25) - hiddenBy(this.right + 0.25))) / PATCH_AREA;
     density[agent] += (felt - density[agent]) * (density[agent] === 0 ? 1 : TICK_SECONDS / DENSITY_LAG_SECONDS);
-    const following = Math.max(0.15, (headway - HEADWAY.metres) / HEADWAY.seconds);
+    const following = Math.max(0.15, headway / HEADWAY.seconds);
     const allowed = Math.max(
       Math.min(linearAt(FASTEST, density[agent]), following),
       PRESSING_ON * Math.min(1, oncoming / 3),
