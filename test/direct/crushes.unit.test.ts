@@ -3,7 +3,8 @@ import { mean, upTo } from "../../src/core/math/scalar.ts";
 import { findCollisions } from "../../src/direct/collisions/collisions.ts";
 import { girthOf, reachOf } from "../../src/direct/girth.ts";
 import { rectangle } from "../support/placing.ts";
-import { apart, speedOf, tracksOf } from "./tracks.ts";
+import { scratch, write } from "../support/workspace.ts";
+import { apart, movingBoxesGlb, speedOf, tracksOf } from "./tracks.ts";
 
 const line = (half) => ({
   points: [
@@ -82,13 +83,36 @@ test("a ring of barrier holds people on both of its sides, and lets go of those 
 
 test("a crowd finds its way round a wall to a stage, and packs against its edge", async () => {
   const obstacles = [rectangle(-4, -5, 4, 0), rectangle(-5, 7, 5, 7.5)];
-  const fans = { place: { area: rectangle(-6, 9, 6, 18), count: 120 }, move: { press: [0, -1] } };
+  const fans = { place: { area: rectangle(-6, 9, 6, 18), count: 120 }, move: { press: [0, -1], groups: true } };
   const { tracks, agents } = await tracksOf({ set: { obstacles }, crowds: { fans } }, 40);
   expect(tracks.filter(({ z }) => z[960] > 6)).toEqual([]);
   expect(tracks.filter(({ x, z }) => x.some((each, sample) => Math.abs(each) < 4 && z[sample] < 0.15))).toEqual([]);
   expect(densityIn(tracks, 960, 10, (x, z) => Math.abs(x) < 2.5 && z < 2.2)).toBeGreaterThan(3.8);
   expect(findCollisions(agents, [0, 960])).toEqual([]);
 });
+
+test.each([0.06, 0.4])(
+  "a barrier in the set that is %f m thick is held at its own height, and a steward gets through the crush",
+  async (thick) => {
+    const folder = scratch();
+    write(folder, "rail.glb", await movingBoxesGlb([{ name: "rail", size: [12, 0.95, thick], at: [0, 0.475, 0] }]));
+    const crowds = {
+      fans: { place: { area: rectangle(-6, 0.7, 6, 6), count: 200 }, move: { press: "rail" } },
+      steward: { place: { points: [[-14, 2]] }, move: { seek: [14, 2], speed: 1.3 } },
+    };
+    const { tracks, byId, agents } = await tracksOf(
+      { set: { file: "rail.glb" }, paths: { rail: line(6) }, crowds },
+      45,
+      folder,
+    );
+    expect(byId["steward/0"].x[1080]).toBeGreaterThan(8);
+    expect(densityIn(tracks, 1080, 10, (x, z) => Math.abs(x) < 5 && z < 1 + thick / 2)).toBeGreaterThan(3.5);
+    expect(Math.min(...tracks.flatMap(({ x, z }) => Math.min(...z.filter((_, i) => Math.abs(x[i]) < 6))))).toBeGreaterThan(thick / 2 + 0.15);
+    const holds = agents.flatMap(({ deeds = [] }) => deeds.filter(({ end }) => end === undefined));
+    expect(holds.length).toBeGreaterThan(15);
+    expect(holds.map(({ height }) => height)).toEqual(holds.map(() => expect.closeTo(0.95, 2)));
+  },
+);
 
 test("heavy people pack less densely than slight ones", async () => {
   const characters = { heavy: { sex: "male", height: 1.9, bmi: 40 }, slight: { sex: "female", height: 1.55, bmi: 19 } };

@@ -152,11 +152,11 @@ const FLOCK_METRES = 5;
  * Bends a goal's preferred velocity towards the mean direction and the centre of the agent's neighbours in its crowd
  * (Reynolds 1987).
  */
-export function withFlocking({ world, agent }: Walker, goal: Goal): Goal {
+export function withFlocking({ world, agent }: Walker, goal: Goal & { quit?(): void }): Goal & { quit?(): void } {
   const { x, z, vx, vz, preferredVx, preferredVz, grid, plans } = world;
-  return () => {
+  const flock = (): void => {
     goal();
-    if (world.state[agent] !== AGENT_STATUS.walking) return;
+    if (world.state[agent] !== AGENT_STATUS.walking || world.shuffling[agent]) return;
     let count = 0;
     let wayX = 0;
     let wayZ = 0;
@@ -180,4 +180,5 @@ export function withFlocking({ world, agent }: Walker, goal: Goal): Goal {
     const toZ = preferredVz[agent] + way * wayZ + pull * midZ;
     world.walk(agent, toX, toZ, speed * clamp(Math.hypot(toX, toZ) / (2.5 * speed), 0.8, 1.2));
   };
+  return Object.assign(flock, { quit: goal.quit });
 }

@@ -36,8 +36,11 @@ const JOINING_METRES = 1.1;
 const LEAVING_METRES = 1.8;
 /** Metres between a chest and the barrier's line, which leave room for the rail and the toes. */
 const RAIL_ROOM_METRES = 0.1;
-/** In metres: the rail's height, the gap within which someone takes hold of it, and the step after which they let go. */
-const RAIL = { height: 1.1, within: 0.2, slip: 0.1 };
+/**
+ * In metres: a rail's usual height and how far one may differ from that, the gap within which someone takes hold of it,
+ * and the step after which they let go.
+ */
+const RAIL = { height: 1.1, heightSpread: 0.35, within: 0.2, slip: 0.1 };
 /** The way to a barrier leads this far before it, since it may stand in an obstacle. */
 const APPROACH_METRES = 0.6;
 
@@ -158,19 +161,26 @@ class Presser {
     if (world.step > 0) world.arrived[agent] = 1;
   }
 
+  /** The top of the set's own mesh, if there is one under the path at about the height of a rail. */
+  private railHeightAt({ x, z }: GroundPoint): number {
+    const floor = this.world.y[this.agent];
+    const height = this.world.scene.ground.heightAt(x, z, floor + RAIL.height) - floor;
+    return Math.abs(height - RAIL.height) < RAIL.heightSpread ? height : RAIL.height;
+  }
+
   /** Takes hold of the rail on coming to rest at it, and lets go on being moved from there. */
   private holdRail(front: Front, gap: number): void {
     const { world, agent, hold } = this;
     if (hold && world.distance(agent, hold.at.x, hold.at.z) > RAIL.slip) this.letGo();
-    if (
-      this.hold ||
-      !front.hasRail ||
-      gap > RAIL.within ||
-      world.state[agent] !== AGENT_STATUS.resting ||
-      world.speed(agent) > 0
-    )
-      return;
-    const deed = world.begin(agent, { kind: "rail", height: RAIL.height, ahead: gap + this.standOff });
+    const stands = world.state[agent] === AGENT_STATUS.resting && world.speed(agent) === 0;
+    if (this.hold || !front.hasRail || gap > RAIL.within || !stands) return;
+    const deed = world.begin(agent, {
+      kind: "rail",
+      // Someone who is placed at the rail has been holding it.
+      start: world.step > 0 ? world.seconds : undefined,
+      height: this.railHeightAt(front.spot),
+      ahead: gap + this.standOff,
+    });
     this.hold = { deed, at: this.wayfinder.here };
   }
 

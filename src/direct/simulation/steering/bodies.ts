@@ -13,10 +13,10 @@ export const WIDEST_METRES = 1;
 
 const sizesOf = weakMemo((plans: readonly MotionPlan[]) => {
   const girths = plans.map(girthOf);
-  return {
-    widths: Float64Array.from(girths, ({ width }) => Math.min(WIDEST_METRES, width)),
-    depths: Float64Array.from(girths, ({ depth }) => Math.min(WIDEST_METRES - LIMBS_METRES, depth)),
-  };
+  const widths = Float64Array.from(girths, ({ width }) => Math.min(WIDEST_METRES, width));
+  const depths = Float64Array.from(girths, ({ depth }) => Math.min(WIDEST_METRES - LIMBS_METRES, depth));
+  const radii = widths.map((width, agent) => Math.max(NEAREST_METRES, width, depths[agent] + LIMBS_METRES) / 2);
+  return { widths, depths, radii };
 });
 
 /** A line that an agent's centre stays behind: the places whose product with the unit normal is `least` or more. */
@@ -35,13 +35,15 @@ export class Bodies {
   /** 1 for someone who is packed into a crush. */
   readonly pressing: Uint8Array;
   readonly barriers: (Barrier | undefined)[];
+  /** Of the circle that holds each body, however it turns. */
+  private readonly radii: Float64Array;
   /** The sine and cosine of each heading, and the heading that they were taken of. */
   private readonly sines: Float64Array;
   private readonly cosines: Float64Array;
   private readonly headings: Float64Array;
 
   constructor(private readonly world: Standing) {
-    ({ widths: this.widths, depths: this.depths } = sizesOf(world.plans));
+    ({ widths: this.widths, depths: this.depths, radii: this.radii } = sizesOf(world.plans));
     this.pressing = new Uint8Array(world.count);
     this.barriers = Array.from(world.plans, () => undefined);
     this.sines = new Float64Array(world.count);
@@ -69,9 +71,7 @@ export class Bodies {
 
   /** The most that `touching` can be for those two. */
   mostTouching(agent: number, other: number): number {
-    const { widths, depths } = this;
-    const own = Math.max(widths[agent], depths[agent] + LIMBS_METRES);
-    return Math.max(NEAREST_METRES, (own + Math.max(widths[other], depths[other] + LIMBS_METRES)) / 2);
+    return this.radii[agent] + this.radii[other];
   }
 
   /** Slides a step from that place along the agent's barrier. Someone who was already too near goes no nearer. */
