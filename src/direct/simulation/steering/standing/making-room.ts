@@ -10,8 +10,8 @@ import { StepLog } from "./step-log.ts";
 import { HOME_METRES, PASSING_METRES, type Stirred, Stirring } from "./stirring.ts";
 import { takeSteps } from "./take-steps.ts";
 
-/** Metres a second. */
-const SPEEDS = { aside: 1.1, back: 0.35, still: 0.03 };
+/** Metres a second. Someone whom a clip carries is given room only above the last. */
+const SPEEDS = { aside: 1.1, back: 0.35, still: 0.03, carried: 1 };
 /** Someone who is bumped gives way by this speed for each metre of overlap. */
 const NUDGE_RATE = 6;
 const FORESIGHT_SECONDS = 0.25;
@@ -25,12 +25,8 @@ export class MakingRoom {
   readonly log: StepLog;
   private readonly stirring: Stirring;
 
-  /** `isHeld` says whom a clip is carrying. */
-  constructor(
-    private readonly world: World,
-    isHeld: (agent: number) => boolean,
-  ) {
-    this.stirring = new Stirring(world, isHeld);
+  constructor(private readonly world: World) {
+    this.stirring = new Stirring(world);
     this.log = new StepLog(world);
   }
 
@@ -101,7 +97,8 @@ export class MakingRoom {
     }
     if (!limits.some((_, agent) => stirring.yields(agent))) return;
     for (let agent = 0; agent < world.count; agent++) {
-      const halts = world.state[agent] === AGENT_STATUS.resting && !stirring.isHeld(agent);
+      const halts =
+        world.state[agent] === AGENT_STATUS.resting && !(world.pinned[agent] && world.speed(agent) > SPEEDS.carried);
       const passes = world.state[agent] !== AGENT_STATUS.absent && !halts && !stirring.stands(agent);
       if (passes && !stirring.bodies.pressing[agent] && !world.plans[agent].displaced) clearWayFor(stirring, agent);
     }

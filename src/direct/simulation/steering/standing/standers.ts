@@ -3,6 +3,7 @@
 import { CURVE } from "../../../../animate/curves.ts";
 import { BUILT_IN } from "../../../../animate/library/built-in.ts";
 import { isLayer } from "../../../../animate/timeline/program.ts";
+import type { CastPhysique } from "../../../../character/casting/physique.ts";
 import { once, weakMemo } from "../../../../core/memo.ts";
 import { weightsOf } from "../../../../shot/schema/values.ts";
 import type { DirectedAgent } from "../../../agent.ts";
@@ -11,8 +12,8 @@ import { Grid } from "../../grid.ts";
 import { Bodies, WIDEST_METRES } from "../bodies.ts";
 import { leastApart } from "./parting.ts";
 
-/** Sitting on the ground, or walking on the spot, would be broken off by a step. */
-const OFF_THE_FEET = /^(sit|stand-up|stumble|walk|march|jog|run)/;
+/** Sitting on the ground, leaning, or walking on the spot, would be broken off by a step. */
+const OFF_THE_FEET = /^(sit|stand-up|stumble|lean|walk|march|jog|run)/;
 
 /**
  * Whether someone who plays that clip on the spot can take a step. Steering reads no clip, and one of the user's may
@@ -26,28 +27,23 @@ function canStepIn(clip: string, { mend }: Pick<MotionPlan["crowd"], "mend">): b
 export const canStep = ({ program }: DirectedAgent, crowd: Pick<MotionPlan["crowd"], "mend">): boolean =>
   program.cues.every((cue) => isLayer(cue) || canStepIn(cue.clip, crowd));
 
-const playsOnItsFeet = weakMemo((crowd: MotionPlan["crowd"]): boolean =>
-  crowd.triggers.every(
-    ({ play, move }) => !play || move || Object.keys(weightsOf(play)).every((clip) => canStepIn(clip, crowd)),
+/** The clips that a crowd's triggers and states play where they give no move, station or partner. */
+const clipsOnTheSpot = weakMemo(({ triggers, states = {} }: MotionPlan["crowd"]): string[] =>
+  [...triggers, ...Object.values(states).filter(({ use, meet }) => !use && !meet)].flatMap(({ play, move }) =>
+    play && !move ? Object.keys(weightsOf(play)) : [],
   ),
 );
 
 /** Whether the agent makes room whenever it stands and is not pinned. */
-export function makesRoom({
-  agent,
-  crowd,
-  seat,
-  frozen,
-  steered,
-  gait,
-  baseClip,
-  physique,
-  route,
-}: MotionPlan): boolean {
-  if (seat || frozen || crowd.mend === false || crowd.move?.avoid === false || "vehicle" in physique) return false;
+export function makesRoom(plan: MotionPlan): boolean {
+  const { agent, crowd, seat, rises, steered } = plan;
+  if ((seat && !rises) || plan.frozen || (plan.physique as CastPhysique).vehicle) return false;
+  if (crowd.mend === false || crowd.move?.avoid === false) return false;
   // An ID that begins with a null is a stand-in for a frozen agent.
-  if (!steered && (gait || agent.present || agent.id.startsWith("\0"))) return false;
-  return route.speeds !== undefined || (canStepIn(baseClip, crowd) && playsOnItsFeet(crowd));
+  if (!steered && (plan.gait || agent.present || agent.id.startsWith("\0"))) return false;
+  // A walker's clips go with steps already.
+  if (rises || plan.route.speeds) return !clipsOnTheSpot(crowd).some((clip) => clip.startsWith("sit"));
+  return canStepIn(plan.baseClip, crowd) && clipsOnTheSpot(crowd).every((clip) => canStepIn(clip, crowd));
 }
 
 function overlapsAsPlaced(plans: readonly MotionPlan[]): boolean {

@@ -46,11 +46,7 @@ export class Stirring {
   /** Where each stands when left alone. It is known for all who are stirred. */
   readonly homes: Map<number, Spot> = new Map();
 
-  /** `isHeld` says whom a clip is carrying. */
-  constructor(
-    readonly world: World,
-    readonly isHeld: (agent: number) => boolean,
-  ) {
+  constructor(readonly world: World) {
     this.bodies = bodiesOf(world);
     this.limits = Float64Array.from(world.plans, (plan) => {
       const { mend } = plan.crowd;
@@ -65,7 +61,8 @@ export class Stirring {
   }
 
   yields(agent: number): boolean {
-    return this.limits[agent] > 0 && this.stands(agent) && !this.world.pinned[agent] && !this.isHeld(agent);
+    const { pinned, offMesh } = this.world;
+    return this.limits[agent] > 0 && this.stands(agent) && !pinned[agent] && !offMesh[agent];
   }
 
   stir(agent: number): Stirred {
