@@ -72,16 +72,14 @@ test("a seeker goes straight to the goal, and stands there", async () => {
 
 test("with no speed, each body keeps its own pace, and a clip named run is run", async () => {
   const characters = { adult: { height: 1.72, age: 30, bmi: 22 }, child: { height: 1.2 } };
-  const crowd = (cast, play) => ({ cast, play, place: { points: [[0, 0]] }, move: { heading: 0 } });
-  const stage = await rehearse({
-    characters,
-    crowds: { adult: crowd("adult"), child: crowd("child"), runner: crowd("adult", "run") },
-  });
-  const [adult, child, runner] = await Promise.all(
-    ["adult/0", "child/0", "runner/0"].map(async (id) => (await stage.at(id, 1)).place.z),
+  const crowd = (cast, play, z) => ({ cast, play, place: { points: upTo(100).map((i) => [4 * i, z]) }, move: { heading: 0 } });
+  const crowds = { adult: crowd("adult", undefined, 0), child: crowd("child", undefined, 20), runner: crowd("adult", "run", 40) };
+  const { tracks } = await tracksOf({ characters, crowds }, 1);
+  const [adult, child, runner] = Object.keys(crowds).map((name) =>
+    mean(tracks.filter(({ id }) => id.startsWith(name)).map(({ z }) => z[24] - z[0])),
   );
-  expect(Math.abs(adult - 1.34)).toBeLessThan(0.19);
-  expect(child).toBeLessThan(adult);
+  expect(Math.abs(adult - 1.34)).toBeLessThan(0.07);
+  expect(child).toBeLessThan(0.9 * adult);
   expect(runner).toBeGreaterThan(2.8);
 });
 

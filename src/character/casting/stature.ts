@@ -74,6 +74,8 @@ export function sampleStature(seed: Address, physique: Physique): Stature {
 
 /** The standard deviation of the share by which people stroll or hurry, and the most of those deviations. */
 const HASTE = { spread: 0.21, most: 2.2 };
+/** Metres a second. Someone in more of a hurry than this would jog. */
+const BRISKEST_WALK = 1.9;
 
 /**
  * Speeds in metres a second. `walk` is what suits the body: it grows with the root of leg length, and falls in old age
@@ -83,6 +85,6 @@ const HASTE = { spread: 0.21, most: 2.2 };
 export function paceOf(seed: Address, { age, height, bmi }: Stature): { walk: number; free: number; run: number } {
   const vigour = (1 - 0.24 * smoothstep(55, 90, age)) * (1 - 0.13 * smoothstep(27, 42, bmi));
   const walk = 1.34 * power(height / 1.72, 0.55) * vigour * (1 + 0.045 * bellAt(seed, "pace"));
-  const haste = HASTE.spread * clamp(bellAt(seed, "haste"), -HASTE.most, HASTE.most);
-  return { walk, free: walk * (1 + haste), run: walk * 2.5 };
+  const haste = HASTE.spread * clamp(bellAt(seed, "errand"), -HASTE.most, HASTE.most);
+  return { walk, free: Math.min(walk * (1 + haste), Math.max(walk, BRISKEST_WALK)), run: walk * 2.5 };
 }

@@ -4,6 +4,7 @@ import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { randomAt } from "../../../core/random.ts";
 import { groupSizeAt } from "../../spawning/group-size.ts";
 import { bodiesOf } from "../steering/bodies.ts";
+import { straysOf } from "../steering/strays.ts";
 import { AGENT_STATUS, type World } from "../world.ts";
 
 /** Placed agents become companions only if they start this near each other. */
@@ -62,7 +63,8 @@ export function formGroups(world: World): number[][] {
 export function keepTogether(world: World, group: readonly number[], density: Float64Array): void {
   const { x, z, preferredVx, preferredVz, state } = world;
   const { pressing } = bodiesOf(world);
-  const members = group.filter((agent) => state[agent] >= AGENT_STATUS.resting && !pressing[agent]);
+  const present = group.filter((agent) => state[agent] >= AGENT_STATUS.resting && !pressing[agent]);
+  const members = present.filter((agent) => !straysOf(world).update(agent, present[0]));
   if (members.length < 2) return;
   const [host] = members;
   if (state[host] !== AGENT_STATUS.walking) {

@@ -173,7 +173,10 @@ class Presser {
     const { world, agent, hold } = this;
     if (hold && world.distance(agent, hold.at.x, hold.at.z) > RAIL.slip) this.letGo();
     const stands = world.state[agent] === AGENT_STATUS.resting && world.speed(agent) === 0;
-    if (this.hold || !front.hasRail || gap > RAIL.within || !stands) return;
+    if (this.hold || !front.hasRail || gap > 2 * RAIL.within || !stands) return;
+    // A thick barrier in the set keeps even the front row further off.
+    const toWall = world.scene.navigator?.walls.nearest(world.x[agent], world.y[agent], world.z[agent], 1) ?? 1;
+    if (gap > RAIL.within && toWall > RAIL.slip) return;
     const deed = world.begin(agent, {
       kind: "rail",
       // Someone who is placed at the rail has been holding it.

@@ -6,6 +6,7 @@ import { AGENT_STATUS, STEP_SECONDS, type World } from "../world.ts";
 import { WALL_MARGIN_METRES } from "./avoidance.ts";
 import { type Bodies, bodiesOf, NEAREST_METRES } from "./bodies.ts";
 import { MAX_NEIGHBOURS, type Neighbours } from "./neighbours.ts";
+import { straysOf } from "./strays.ts";
 import { isInTheWay } from "./traffic.ts";
 
 const PASSES = 3;
@@ -101,6 +102,7 @@ export class Contacts {
       for (const other of members) {
         const apart = this.world.distance(agent, x[other], z[other]);
         if (apart <= TETHER_METRES || state[agent] !== AGENT_STATUS.walking || !state[other]) continue;
+        if (straysOf(this.world).has(agent) || straysOf(this.world).has(other)) continue;
         const pull = Math.min(PASSES * MAX_PUSH_METRES, (apart - TETHER_METRES) / 2) / apart;
         x[agent] += (x[other] - x[agent]) * pull;
         z[agent] += (z[other] - z[agent]) * pull;
