@@ -37,7 +37,10 @@ export function naturalPaceOf(
 ): Pace {
   const physique = physiques[character ?? EVERYONE];
   const person = personAddress(physique, seed, id);
-  if (physique.vehicle) return cruisingPaceOf(physique.vehicle, person);
+  if (physique.vehicle) {
+    const cruising = cruisingPaceOf(physique.vehicle, person);
+    return { ...cruising, free: cruising.walk };
+  }
   const pace = paceOf(person, sampleStature(person, physique));
   const crowd = crowds[crowdOf(id)];
   if (crowd.place.formation) return { ...pace, free: pace.walk };

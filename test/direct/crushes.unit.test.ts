@@ -107,7 +107,9 @@ test.each([0.06, 0.4])(
     );
     expect(byId["steward/0"].x[1080]).toBeGreaterThan(8);
     expect(densityIn(tracks, 1080, 10, (x, z) => Math.abs(x) < 5 && z < 1 + thick / 2)).toBeGreaterThan(3.5);
-    expect(Math.min(...tracks.flatMap(({ x, z }) => Math.min(...z.filter((_, i) => Math.abs(x[i]) < 6))))).toBeGreaterThan(thick / 2 + 0.15);
+    expect(
+      Math.min(...tracks.flatMap(({ x, z }) => Math.min(...z.filter((_, i) => Math.abs(x[i]) < 6)))),
+    ).toBeGreaterThan(thick / 2 + 0.15);
     const holds = agents.flatMap(({ deeds = [] }) => deeds.filter(({ end }) => end === undefined));
     expect(holds.length).toBeGreaterThan(15);
     expect(holds.map(({ height }) => height)).toEqual(holds.map(() => expect.closeTo(0.95, 2)));

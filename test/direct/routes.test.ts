@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { mean, upTo } from "../../src/core/math/scalar.ts";
 import { bakePath, placeOnPath } from "../../src/scene/paths/path.ts";
 import { rehearse } from "../support/rehearsal.ts";
+import { tracksOf } from "./tracks.ts";
 
 const HALF_ROOT = Math.SQRT1_2;
 /** The textbook NURBS quarter circle, of radius 10 about the origin. */
@@ -72,8 +74,17 @@ test("a seeker goes straight to the goal, and stands there", async () => {
 
 test("with no speed, each body keeps its own pace, and a clip named run is run", async () => {
   const characters = { adult: { height: 1.72, age: 30, bmi: 22 }, child: { height: 1.2 } };
-  const crowd = (cast, play, z) => ({ cast, play, place: { points: upTo(100).map((i) => [4 * i, z]) }, move: { heading: 0 } });
-  const crowds = { adult: crowd("adult", undefined, 0), child: crowd("child", undefined, 20), runner: crowd("adult", "run", 40) };
+  const crowd = (cast, play, z) => ({
+    cast,
+    play,
+    place: { points: upTo(100).map((i) => [4 * i, z]) },
+    move: { heading: 0 },
+  });
+  const crowds = {
+    adult: crowd("adult", undefined, 0),
+    child: crowd("child", undefined, 20),
+    runner: crowd("adult", "run", 40),
+  };
   const { tracks } = await tracksOf({ characters, crowds }, 1);
   const [adult, child, runner] = Object.keys(crowds).map((name) =>
     mean(tracks.filter(({ id }) => id.startsWith(name)).map(({ z }) => z[24] - z[0])),

@@ -4,8 +4,8 @@ import { clamp, upTo } from "../../../core/math/scalar.ts";
 import { randomAt } from "../../../core/random.ts";
 import { groupSizeAt } from "../../spawning/group-size.ts";
 import { bodiesOf } from "../steering/bodies.ts";
-import { straysOf } from "../steering/strays.ts";
 import { AGENT_STATUS, type World } from "../world.ts";
+import { straysOf } from "./strays.ts";
 
 /** Placed agents become companions only if they start this near each other. */
 const GROUPING_METRES = 1.7;
@@ -63,8 +63,7 @@ export function formGroups(world: World): number[][] {
 export function keepTogether(world: World, group: readonly number[], density: Float64Array): void {
   const { x, z, preferredVx, preferredVz, state } = world;
   const { pressing } = bodiesOf(world);
-  const present = group.filter((agent) => state[agent] >= AGENT_STATUS.resting && !pressing[agent]);
-  const members = present.filter((agent) => !straysOf(world).update(agent, present[0]));
+  const members = group.filter((agent) => state[agent] >= AGENT_STATUS.resting && !pressing[agent]);
   if (members.length < 2) return;
   const [host] = members;
   if (state[host] !== AGENT_STATUS.walking) {
@@ -95,6 +94,7 @@ export function keepTogether(world: World, group: readonly number[], density: Fl
   for (const [place, agent] of members.toSorted((a, b) => across(a) - across(b)).entries()) {
     const y = world.y[agent];
     const behind = (midX - x[agent]) * aheadX + (midZ - z[agent]) * aheadZ;
+    if (agent !== host && straysOf(world).leadBack(agent, host, pace)) continue;
     // Someone whose way is barred falls in behind the first.
     if (
       agent !== host &&

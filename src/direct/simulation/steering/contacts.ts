@@ -2,11 +2,11 @@
 // vehicles, and behind barriers.
 import { distanceToBox } from "../../../scene/navigation/vehicles.ts";
 import { WALL } from "../../../scene/navigation/walls.ts";
+import { straysOf } from "../goals/strays.ts";
 import { AGENT_STATUS, STEP_SECONDS, type World } from "../world.ts";
 import { WALL_MARGIN_METRES } from "./avoidance.ts";
 import { type Bodies, bodiesOf, NEAREST_METRES } from "./bodies.ts";
 import { MAX_NEIGHBOURS, type Neighbours } from "./neighbours.ts";
-import { straysOf } from "./strays.ts";
 import { isInTheWay } from "./traffic.ts";
 
 const PASSES = 3;

@@ -5,6 +5,7 @@ import { clamp } from "../../../core/math/scalar.ts";
 import { WALL_REACH_METRES } from "../../../scene/navigation/walls.ts";
 import { AGENT_STATUS, TICK_SECONDS, type World } from "../world.ts";
 import { type Bodies, bodiesOf } from "./bodies.ts";
+import { isInDanger } from "./danger.ts";
 
 export const SIGHT_METRES = 3.6;
 
@@ -87,6 +88,7 @@ export class DensityResponse {
 
   /** Adjusts a walker's preferred velocity for the `found` neighbours that the grid has just gathered. */
   adjustPreferredVelocity(agent: number, found: number): void {
+    if (isInDanger(this.world, agent)) return;
     const { density, wayX, wayZ } = this;
     const { depths } = this.bodies;
     const { x, z, vx, vz, preferredVx, preferredVz, grid, group } = this.world;

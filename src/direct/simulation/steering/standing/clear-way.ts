@@ -1,6 +1,7 @@
 import { clamp, lerp, smoothstep } from "../../../../core/math/scalar.ts";
 import { AGENT_STATUS } from "../../world.ts";
 import { NEAREST_METRES, WIDEST_METRES } from "../bodies.ts";
+import { isInDanger } from "../danger.ts";
 import type { Spot } from "./parting.ts";
 import { PASSING_METRES, type Stirring } from "./stirring.ts";
 
@@ -47,7 +48,7 @@ export function clearWayFor(stirring: Stirring, passer: number): void {
     stirred.wantedZ -= aside * wayX;
     stirring.linger(agent, stirred);
   }
-  if (!swerves || world.shuffling[passer] || hindrance === 0) return;
+  if (!swerves || world.shuffling[passer] || hindrance === 0 || isInDanger(world, passer)) return;
   const wanted = Math.hypot(preferredVx[passer], preferredVz[passer]);
   const share = clamp(1 / (1 + SLOWING * hindrance), Math.min(1, SPEEDS.threading / wanted), 1);
   preferredVx[passer] *= share;

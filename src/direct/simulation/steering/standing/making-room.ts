@@ -82,6 +82,15 @@ export class MakingRoom {
     return isStill && (metres < HOME_METRES || stirred.blocked > PATIENCE_SECONDS);
   }
 
+  /** Nobody makes room for someone who is coming to a stop or joining a crush, or for a vehicle, which stops for them. */
+  private passes(agent: number): boolean {
+    const { world, stirring } = this;
+    const state = world.state[agent];
+    if (state === AGENT_STATUS.absent || stirring.stands(agent) || stirring.bodies.pressing[agent]) return false;
+    if (state === AGENT_STATUS.resting) return world.pinned[agent] === 1 && world.speed(agent) > SPEEDS.carried;
+    return !world.plans[agent].displaced && !world.plans[agent].physique.vehicle;
+  }
+
   /** Decides the steps until the next tick. Goals must have been pursued, and the grid must be fresh. */
   tick(): void {
     const { world, stirring } = this;
@@ -96,12 +105,7 @@ export class MakingRoom {
       if (!stirring.yields(agent)) stirring.settle(agent);
     }
     if (!limits.some((_, agent) => stirring.yields(agent))) return;
-    for (let agent = 0; agent < world.count; agent++) {
-      const halts =
-        world.state[agent] === AGENT_STATUS.resting && !(world.pinned[agent] && world.speed(agent) > SPEEDS.carried);
-      const passes = world.state[agent] !== AGENT_STATUS.absent && !halts && !stirring.stands(agent);
-      if (passes && !stirring.bodies.pressing[agent] && !world.plans[agent].displaced) clearWayFor(stirring, agent);
-    }
+    for (let agent = 0; agent < world.count; agent++) if (this.passes(agent)) clearWayFor(stirring, agent);
     const bumped: number[] = [];
     for (const [agent, each] of stirred) this.giveWay(agent, each, bumped);
     const woken = [...new Set(bumped)].map((agent) => [agent, stirring.stir(agent)] as const);

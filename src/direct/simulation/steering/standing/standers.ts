@@ -3,7 +3,6 @@
 import { CURVE } from "../../../../animate/curves.ts";
 import { BUILT_IN } from "../../../../animate/library/built-in.ts";
 import { isLayer } from "../../../../animate/timeline/program.ts";
-import type { CastPhysique } from "../../../../character/casting/physique.ts";
 import { once, weakMemo } from "../../../../core/memo.ts";
 import { weightsOf } from "../../../../shot/schema/values.ts";
 import type { DirectedAgent } from "../../../agent.ts";
@@ -37,7 +36,7 @@ const clipsOnTheSpot = weakMemo(({ triggers, states = {} }: MotionPlan["crowd"])
 /** Whether the agent makes room whenever it stands and is not pinned. */
 export function makesRoom(plan: MotionPlan): boolean {
   const { agent, crowd, seat, rises, steered } = plan;
-  if ((seat && !rises) || plan.frozen || (plan.physique as CastPhysique).vehicle) return false;
+  if ((seat && !rises) || plan.frozen || plan.physique.vehicle) return false;
   if (crowd.mend === false || crowd.move?.avoid === false) return false;
   // An ID that begins with a null is a stand-in for a frozen agent.
   if (!steered && (plan.gait || agent.present || agent.id.startsWith("\0"))) return false;
