@@ -59,7 +59,7 @@ export type MotionState = Pick<State, (typeof STATE_KEYS)[number]> & Omit<Playba
 export type MotionEdit = Pick<Edit, (typeof EDIT_KEYS)[number]>;
 
 /** The keys of a crowd that can move anyone. */
-export interface MotionCrowd extends Pick<Crowd, (typeof CROWD_KEYS)[number]> {
+export interface MotionCrowd extends Pick<Crowd, (typeof CROWD_KEYS)[number] | "mend"> {
   readonly timeline: readonly MotionEntry[];
   readonly triggers: readonly MotionTrigger[];
   readonly states?: Readonly<Record<string, MotionState>>;
@@ -110,6 +110,8 @@ function motionCrowdOf(crowd: Crowd, travels: Travels): MotionCrowd {
   const triggers = crowd.triggers.filter((trigger) => !(isTimed(trigger) && isFacial(trigger)));
   return {
     ...pick(crowd, CROWD_KEYS),
+    // It says whether people who stand make room. A mover's distance matters only after the edits.
+    mend: crowd.move && crowd.mend ? undefined : crowd.mend,
     timeline: crowd.timeline
       .filter((entry) => isOpeningEntry(entry) || (carries && entry.play !== undefined))
       .map((entry) => pick(entry, [...TIMELINE_KEYS, ...playback])),

@@ -129,8 +129,8 @@ export function mixGaits(mix: PlayMix, instance: AnimationInstance, moment: Mome
 
 /** Fills the mix with the clips that one leg, or `WHOLE_BODY`, stands by. */
 export function mixStands(mix: PlayMix, instance: AnimationInstance, now: Moment, leg: number, rough: boolean): void {
-  const { segments, moves } = instance.timeline;
-  const seconds = moves ? now[MOMENT.steps] / RESTING_STEP_RATE : now[MOMENT.sourceSeconds];
+  const { segments, moves, stepsAside } = instance.timeline;
+  const seconds = moves && !stepsAside ? now[MOMENT.steps] / RESTING_STEP_RATE : now[MOMENT.sourceSeconds];
   mix.count = 0;
   mix.totals.fill(0);
   for (let index = weighSegments(shares, instance, now, leg); index < segments.length; index++) {

@@ -105,6 +105,8 @@ export interface Program {
   readonly cues: readonly Cue[];
   /** A mover's intended gait, which archives store under this name. One meant to run plays `walk` whenever it is slow. */
   readonly pace?: "walk" | "run";
+  /** For someone who has a gait only in order to step aside. Until they do, they are posed as if they had none. */
+  readonly stepsAside?: true;
   /** The name of the crowd whose `motion` it moves by. Without one it has the built-in repertoire. */
   readonly motion?: string;
   readonly beat?: BeatSpec;

@@ -51,6 +51,8 @@ export interface Timeline {
   readonly segments: readonly Segment[];
   readonly overlays: readonly Overlay[];
   readonly moves: boolean;
+  /** Whether it moves only to step aside. Its idles then go by the time, and not by its count of steps. */
+  readonly stepsAside?: boolean;
   /** Whether any of its clips carries the agent. */
   readonly carries: boolean;
   readonly footwork: Footwork;
@@ -162,6 +164,7 @@ export function bakeTimeline(performer: Performer, stepping: Stepping | undefine
       mask: maskOf(body.anatomy.rig, cue.mask ? listOf(cue.mask) : ["all"]),
     })),
     moves: Boolean(stepping),
+    stepsAside: program.stepsAside,
     footwork: stepping && !march ? planFootwork(stepping.manoeuvres, segments, performer) : NO_FOOTWORK,
     changesStride: segments.some(({ strides }) => strides.length > 1),
     carries: cues.some(({ carries }) => carries),

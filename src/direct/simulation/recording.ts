@@ -6,11 +6,13 @@ import type { SampleRange } from "../agent.ts";
 import type { AgentPlan } from "../agent-plan.ts";
 import { sortByZOrder } from "../batching.ts";
 import { type History, historyUntil, withHistory } from "../behaviour/history.ts";
+import type { Mend } from "../collisions/offsets.ts";
 import { isTimed } from "../input.ts";
 import type { MotionPlan } from "../motion-plan.ts";
 import { encodeTrajectory, replay } from "../trajectories/codec.ts";
 import { finishTrajectory, MARGIN_AHEAD_SAMPLES, MARGIN_SAMPLES } from "./finish-trajectory.ts";
 import { Simulator } from "./simulator.ts";
+import { mayStepAside } from "./steering/standing/standers.ts";
 import type { SteeringScene } from "./world.ts";
 
 /** Its firings number their triggers among those that are not timed, since the simulation is not given all the others. */
@@ -26,6 +28,8 @@ export interface Recording {
   readonly samples: SampleRange;
   readonly agents: readonly (readonly [id: string, RecordedAgent])[];
   readonly tracks: readonly Uint8Array[];
+  /** The steps that those who are not steered take from their marks. */
+  readonly steps: readonly (readonly [id: string, Mend])[];
 }
 
 /** Later than any frame. */
@@ -42,8 +46,9 @@ const conditionalTriggersOf = ({ crowd }: MotionPlan): number[] =>
 export function needsRecording(plans: readonly MotionPlan[], samples: SampleRange): boolean {
   const hasOpenStates = ({ crowd, frozen }: MotionPlan): boolean =>
     crowd.states !== undefined && !(frozen?.history?.visits && samples[1] <= frozen.samples[1]);
-  return plans.some(
-    (plan) => needsSteering(plan, samples) || hasOpenStates(plan) || !plan.crowd.triggers.every(isTimed),
+  return (
+    plans.some((plan) => needsSteering(plan, samples) || hasOpenStates(plan) || !plan.crowd.triggers.every(isTimed)) ||
+    mayStepAside(plans)
   );
 }
 
@@ -111,9 +116,9 @@ export async function recordSimulation(
     }
   };
   await advance(future, on);
-  if (future.recordedAgents.length > 0) await advance(past, back);
+  if (plans.some(({ steered, gait }) => steered || gait)) await advance(past, back);
   const record = await collectRecords(plans, { future, past }, [first, last], async () => isPauseDue() && pause());
-  return { samples: [first, last], ...record };
+  return { samples: [first, last], ...record, steps: future.room.log.joinedTo(past.room.log) };
 }
 
 /** Joins the two runs' steps, and encodes each steered agent's finished trajectory. It calls `breathe` after each. */

@@ -17,6 +17,7 @@ import { Avoidance, LAG_SECONDS } from "./steering/avoidance.ts";
 import { Contacts } from "./steering/contacts.ts";
 import { DensityResponse, SIGHT_METRES } from "./steering/density.ts";
 import { Neighbours } from "./steering/neighbours.ts";
+import { MakingRoom } from "./steering/standing/making-room.ts";
 import { brakeForWalls, sampleGround } from "./steering/terrain.ts";
 import { avoidVehicles } from "./steering/traffic.ts";
 import { turnAgent } from "./steering/turning.ts";
@@ -31,6 +32,7 @@ export const CHANNEL = { x: 0, z: 1, heading: 2, y: 3, slopeFactor: 4 } as const
 export class Simulator {
   readonly world: World;
   readonly lifecycle: Lifecycle;
+  readonly room: MakingRoom;
   private readonly behaviour?: Behaviour;
   /** Each step has a row, with `width` channels for each of `recordedAgents`. */
   readonly rows: Float32Array[] = [];
@@ -70,6 +72,7 @@ export class Simulator {
     const behaves = plans.some(({ crowd, rises }) => rises || crowd.states || crowd.triggers.length > 0);
     this.behaviour = !future && behaves ? new Behaviour(world, this.goals, this.carried, this.scripts) : undefined;
     for (const [agent, { seat }] of plans.entries()) if (seat) world.pinned[agent] = 1;
+    this.room = new MakingRoom(world);
     this.neighbours = new Neighbours(world);
     this.densityResponse = new DensityResponse(world);
     this.avoids = Uint8Array.from(plans, ({ crowd }) => Number(crowd.move?.avoid !== false));
@@ -121,6 +124,7 @@ export class Simulator {
     this.listMoving(steered);
     this.respondToNeighbours();
     for (const agent of starting) this.startAtSpeed(agent);
+    this.room.tick();
   }
 
   /** Sets each agent's preferred velocity from its goal, the ground, its group and the traffic. */
@@ -202,6 +206,7 @@ export class Simulator {
     for (let k = 0; k < moving.length; k++)
       if (state[moving[k]] === AGENT_STATUS.walking && !world.shuffling[moving[k]]) avoidance.steer(moving[k]);
     for (let k = 0; k < moving.length; k++) avoidance.accelerate(moving[k]);
+    this.room.move();
     this.contacts.move(moving);
     this.traffic?.move();
     this.carried.move();

@@ -5,7 +5,8 @@ import { isSteeredOrMended } from "../../direct/agent-plan.ts";
 import { checkClipUses } from "../../direct/checks/clip-uses.ts";
 import { checkForcedStates, checkImportRanges, checkLookTargets } from "../../direct/checks/directions.ts";
 import { checkGoals } from "../../direct/checks/goals.ts";
-import { checkMarkOverlaps } from "../../direct/checks/overlaps.ts";
+import { checkHeldOverlaps, checkMarkOverlaps } from "../../direct/checks/overlaps.ts";
+import { findMoved } from "../../direct/editing/moved.ts";
 import type { DirectInput } from "../../direct/input.ts";
 import { withSteeringScene } from "../../direct/simulation/steering-scene.ts";
 import { checkTraffic } from "../../direct/traffic/checks.ts";
@@ -30,6 +31,7 @@ export async function checkDirectedShot(loaded: LoadedShot, input: DirectInput, 
   return [
     ...directed.warnings,
     ...checkMarkOverlaps(loaded, agents),
+    ...checkHeldOverlaps(loaded, agents, findMoved(plans, input.edits, directed.scene)),
     ...checkLookTargets(loaded, agents),
     ...checkForcedStates(loaded, plans, directed.scene),
     ...checkImportRanges(loaded, directed.imported, times),

@@ -10,6 +10,7 @@ import type { SimulationInput } from "../../direct/input.ts";
 import { planMotion } from "../../direct/motion-plan.ts";
 import { type Recording, recordSimulation } from "../../direct/simulation/recording.ts";
 import { withStandIns } from "../../direct/simulation/stand-ins.ts";
+import { makesRoom } from "../../direct/simulation/steering/standing/standers.ts";
 import { withSteeringScene } from "../../direct/simulation/steering-scene.ts";
 import type { ErrorAt } from "../../shot/load.ts";
 import { spawnAgents } from "./2-direct.ts";
@@ -27,10 +28,12 @@ async function runSimulation(
   const { scene, spawns } = await spawnAgents(input, errorAt);
   const planned = spawns.map((spawn) => planMotion(input, spawn, scene));
   const plans = withForcedStates(planned, input.edits, scene);
+  // With nobody steered, the navmesh keeps those who step aside out of walls.
+  const steers = plans.some(({ steered }) => steered);
   return withSteeringScene(
     input,
     { scene, plans },
-    ({ steered }) => steered,
+    (plan) => (steers ? plan.steered : makesRoom(plan)),
     (steering) => recordSimulation(withStandIns(plans, input.edits, scene), steering, samples, onProgress),
   );
 }

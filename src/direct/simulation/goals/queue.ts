@@ -83,7 +83,7 @@ export class Queue {
         astray || !before ? slot : Math.min(slot, before.at.along - gap + LEAD_SECONDS * world.speed(before.agent));
       const stand = placeOnPath(path, limit, side);
       const left =
-        at.along > limit && !astray && Math.abs(at.lane - side) < 0.5
+        at.along > limit && !astray && Math.abs(at.lane - side) < WORTH_A_STEP_METRES
           ? 0
           : Math.max(limit - at.along, world.distance(agent, stand.x, stand.z));
       const walking = world.state[agent] === AGENT_STATUS.walking && world.step > 0;

@@ -40,7 +40,15 @@ function inIds(rename: RenameLookup): Rewriter {
 function inMove(rename: RenameLookup): Rewriter {
   const path = inChoice((name) => rename("path", name));
   const rewrite: Rewriter = (goal) => (String(goal).includes("/") ? inIds(rename) : path)(goal);
-  return inKeys({ follow: rewrite, flee: inIds(rename), queue: inKeys({ path }, dropIfAnyLost) }, dropIfAnyLost);
+  return inKeys(
+    {
+      follow: rewrite,
+      press: (goal) => (typeof goal === "string" ? path(goal) : goal),
+      flee: inIds(rename),
+      queue: inKeys({ path }, dropIfAnyLost),
+    },
+    dropIfAnyLost,
+  );
 }
 
 function inPlacing(rename: RenameLookup, owner: string): Rewriter {
