@@ -1,5 +1,7 @@
 // Finds where finished tracks bring people too near each other.
+
 import { isPresent, SAMPLES_A_SECOND } from "../../animate/curves.ts";
+import { isOnSeatAt } from "../../animate/timeline/program.ts";
 import type { DirectedAgent, SampleRange } from "../agent.ts";
 import { Grid } from "../simulation/grid.ts";
 
@@ -85,9 +87,8 @@ export class PositionTable {
         x[agent] = this.at(agent, probe, 0);
         y[agent] = this.at(agent, probe, 1);
         z[agent] = this.at(agent, probe, 2);
-        state[agent] = Number(
-          !agents[agent].program.seat && isPresent(agents[agent].present, (probe * PROBE_SAMPLES) / SAMPLES_A_SECOND),
-        );
+        const seconds = (probe * PROBE_SAMPLES) / SAMPLES_A_SECOND;
+        state[agent] = Number(!isOnSeatAt(agents[agent].program, seconds) && isPresent(agents[agent].present, seconds));
       }
       grid.rebuild();
       for (let a = 0; a < count; a++) {

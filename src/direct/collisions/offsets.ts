@@ -1,6 +1,8 @@
 // A mend is a shift on the ground plan that changes smoothly with time: a cubic B-spline, which never goes further
 // than its furthest knot.
-import { CURVE } from "../../animate/curves.ts";
+
+import { CURVE, SAMPLES_A_SECOND } from "../../animate/curves.ts";
+import { isOnSeatAt } from "../../animate/timeline/program.ts";
 import { clamp, smoothstep } from "../../core/math/scalar.ts";
 import type { Ground } from "../../scene/ground.ts";
 import type { DirectedAgent, SampleRange } from "../agent.ts";
@@ -67,7 +69,9 @@ function applyMend(agent: DirectedAgent, mend: Mend, ground: Ground): DirectedAg
         const place = (first - 1 + i) / KNOT_SAMPLES - knot;
         xs[i] += offsetAt(millimetres, place, 0) / 1000;
         zs[i] += offsetAt(millimetres, place, 1) / 1000;
-        if (!ground.level && (xs[i] !== oldX[i] || zs[i] !== oldZ[i])) ys[i] = ground.heightAt(xs[i], zs[i], ys[i]);
+        const isMoved = !ground.level && (xs[i] !== oldX[i] || zs[i] !== oldZ[i]);
+        if (isMoved && !isOnSeatAt(program, (first - 1 + i) / SAMPLES_A_SECOND))
+          ys[i] = ground.heightAt(xs[i], zs[i], ys[i]);
       }
       for (let i = 1; i < xs.length - 1; i++) {
         const wasX = rateAt(oldX, i);

@@ -1,5 +1,7 @@
 // Edits of where an agent is. Each wraps its track, so that it holds for whatever a new simulation gives.
+
 import { CURVE, SAMPLES_A_SECOND, sliceTrajectory, type Trajectory } from "../../animate/curves.ts";
+import { isOnSeatAt } from "../../animate/timeline/program.ts";
 import { type Keys, smoothAt } from "../../core/math/keys.ts";
 import { DEGREE, smoothstep, unwrapAngle } from "../../core/math/scalar.ts";
 import { once } from "../../core/memo.ts";
@@ -24,11 +26,16 @@ function snapToGround(
   { program }: DirectedAgent,
   floor: Ground,
   rise: number,
+  first: number,
 ): void {
   for (let i = 0, was = Number.NaN; i < xs.length; i++) {
     const still = xs[i] === xs[i - 1] && zs[i] === zs[i - 1] && ys[i] === was;
     was = ys[i];
-    ys[i] = program.seat ? was + rise : still ? ys[i - 1] : floorUnder(floor, { x: xs[i], y: was + rise, z: zs[i] });
+    ys[i] = isOnSeatAt(program, (first + i) / SAMPLES_A_SECOND)
+      ? was + rise
+      : still
+        ? ys[i - 1]
+        : floorUnder(floor, { x: xs[i], y: was + rise, z: zs[i] });
   }
 }
 
@@ -59,7 +66,7 @@ export function applyTransform(
         ({ x: xs[i], z: zs[i] } = move(xs[i], zs[i]));
         headings[i] += angle;
       }
-      snapToGround(trajectory, agent, scene.ground, by.y ?? 0);
+      snapToGround(trajectory, agent, scene.ground, by.y ?? 0, first);
       return trajectory;
     },
   };
@@ -96,7 +103,7 @@ function displaceTrack(
     zs[i] += pushes[i][1];
   }
   const wanted = sliceTrajectory(trajectory, RESHAPING_MARGIN, xs.length - RESHAPING_MARGIN - 1);
-  snapToGround(wanted, agent, scene.ground, 0);
+  snapToGround(wanted, agent, scene.ground, 0, first);
   return wanted;
 }
 
