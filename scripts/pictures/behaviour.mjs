@@ -12,5 +12,5 @@ await writeStrips("behaviour", [
     { ...(await cafe(OUT, 24)), camera: { position: [8, 3, 8], target: [-1, 0.4, 0], focalLength: 36 } },
     [1100, 1230, 1330, 1520],
   ],
-  [{ ...battle, camera: { position: [3, 4, 15], target: [0, 0.6, 0], focalLength: 32 } }, [1020, 1065, 1130, 1330]],
+  [{ ...battle, camera: { position: [3, 4, 15], target: [0, 0.6, 0], focalLength: 32 } }, [1050, 1075, 1130, 1330]],
 ]);

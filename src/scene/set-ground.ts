@@ -6,7 +6,7 @@ import { type Ground, LEVEL_GROUND } from "./ground.ts";
 import type { SetMesh } from "./set-mesh.ts";
 
 /** The highest floor that someone can reach from their own within a stride or two. */
-const HIGHEST_STEP_METRES = 1;
+export const HIGHEST_STEP_METRES = 1;
 const HEADROOM_METRES = 1.9;
 
 /** The lowest surface with room to stand on it that has no solid block resting on it, or else the top one. */

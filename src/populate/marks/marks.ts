@@ -2,7 +2,7 @@ import { type Address, childAddress, randomAt } from "../../core/random.ts";
 import type { Path } from "../../scene/paths/path.ts";
 import { type GroundPoint, stepFrom } from "../../scene/places.ts";
 import type { LoadedSet } from "../../scene/set.ts";
-import { bvhOf } from "../../scene/set-ground.ts";
+import { bvhOf, HIGHEST_STEP_METRES } from "../../scene/set-ground.ts";
 import { loadSetMesh } from "../../scene/set-mesh.ts";
 import { listOf } from "../../shot/schema/values.ts";
 import type { Floors } from "../floors.ts";
@@ -74,9 +74,15 @@ export async function findMarks(
   const { seat: height } = crowd.place;
   if (height === undefined) return marks;
   const seat = { height, depth: SEAT_DEPTH_METRES, room: 0.7 };
-  // The ground under the mark itself may be the chair.
-  const floorAhead = (spot: GroundPoint, heading: number): number =>
-    context.floors.floorOf(stepFrom(spot, heading, 0.45));
+  // The ground under the mark itself may be the chair, and that ahead of it a table, under which the floor lies.
+  const floorAhead = (spot: GroundPoint, heading: number): number => {
+    const { floors } = context;
+    const ahead = stepFrom(spot, heading, 0.45);
+    const under = floors.floorOf(spot);
+    const floor = floors.floorOf(ahead);
+    const isTable = floor > under + 0.2;
+    return isTable ? floors.ground.heightAt(ahead.x, ahead.z, under + 0.05 - HIGHEST_STEP_METRES) : floor;
+  };
   return marks.map((mark) => {
     const heading = mark.heading ?? headingFor(crowd.face ?? 0, mark);
     return { ...mark, heading, seat, y: floorAhead(mark, heading) };

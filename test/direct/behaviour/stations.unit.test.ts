@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { scratch } from "../../support/workspace.ts";
-import { apart, tracksOf } from "../tracks.ts";
+import { scratch, write } from "../../support/workspace.ts";
+import { apart, movingBoxesGlb, tracksOf } from "../tracks.ts";
 import { cafe, FURNITURE, stand, tiersOf } from "./scenes.ts";
 
 const deedsOf = (track, kind) => track.deeds.filter((deed) => deed.kind === kind);
@@ -52,6 +52,28 @@ test("40 visitors share 12 seats on benches and chairs, and all leave", async ()
   }
   expect(used.size).toBe(12);
   expect(closestOf(tracks, 24 * 150)).toBeGreaterThan(0.35);
+});
+
+test("a chair that is drawn up to a table is reached from the side, on the floor", async () => {
+  const folder = scratch();
+  const boxes = [
+    { size: [12, 0.1, 12], at: [0, -0.05, 0] },
+    { size: [0.8, 0.04, 0.8], at: [0, 0.74, 0.8] },
+    { size: [0.42, 0.45, 0.42], at: [0, 0.225, 0] },
+  ];
+  write(folder, "table.glb", await movingBoxesGlb(boxes));
+  const {
+    tracks: [a],
+  } = await tracksOf(
+    {
+      set: { file: "table.glb" },
+      stations: { chair: { points: [[0, 0]], seat: 0.45 } },
+      crowds: { a: { place: { points: [[0, 4]] }, states: { sit: { use: "chair" } } } },
+    },
+    15,
+    folder,
+  );
+  expect([Math.hypot(a.x[360], a.z[360]), Math.max(...a.y)]).toEqual([expect.closeTo(0, 2), expect.closeTo(0, 2)]);
 });
 
 test("a queue is served from its head, one at a time, and hands go on the counter", async () => {
