@@ -9,6 +9,8 @@ import { placeOf } from "../simulation/nearest-agents.ts";
 import type { Meeting, Member, Site, Wish } from "./meeting.ts";
 import { middleOf, ringRadius, type Slot } from "./sites.ts";
 
+/** People brake for a partner as if there were this many times the room, so a charge keeps its speed until the last. */
+const BOLDNESS = 2.6;
 const PATIENCE_SECONDS = 3;
 /** After this many tries at their slots, people settle for where they are, or part if that is too far from each other. */
 const MOST_SETBACKS = 2;
@@ -90,7 +92,7 @@ export class Attendance extends Engagement implements Member {
           agent,
           spot.x - world.x[agent],
           spot.z - world.z[agent],
-          Math.min(speed, arrivalSpeed(walker, 1.6 * share * metres)),
+          Math.min(speed, arrivalSpeed(walker, BOLDNESS * share * metres)),
         );
       else world.walk(agent, wayfinder.x, wayfinder.z, speed);
       yield;
