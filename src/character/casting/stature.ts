@@ -85,6 +85,8 @@ const BRISKEST_WALK = 1.9;
 export function paceOf(seed: Address, { age, height, bmi }: Stature): { walk: number; free: number; run: number } {
   const vigour = (1 - 0.24 * smoothstep(55, 90, age)) * (1 - 0.13 * smoothstep(27, 42, bmi));
   const walk = 1.34 * power(height / 1.72, 0.55) * vigour * (1 + 0.045 * bellAt(seed, "pace"));
-  const haste = HASTE.spread * clamp(bellAt(seed, "errand"), -HASTE.most, HASTE.most);
+  // Short legs reach the limit of a walk sooner, so children stray half as far from the pace that suits them.
+  const haste =
+    HASTE.spread * (0.5 + 0.5 * smoothstep(8, 16, age)) * clamp(bellAt(seed, "errand"), -HASTE.most, HASTE.most);
   return { walk, free: Math.min(walk * (1 + haste), Math.max(walk, BRISKEST_WALK)), run: walk * 2.5 };
 }
