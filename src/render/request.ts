@@ -75,8 +75,8 @@ export interface Shadows {
   readonly atlas: Pair;
 }
 
-export const MAX_CASCADES = { forward: 4, deferred: 6 } as const;
-/** Deferred shading blends each cascade into the next, starting at this fraction of its far depth. */
+export const MAX_CASCADES = 6;
+/** With many slices, each cascade blends into the next, starting at this fraction of its far depth. */
 export const CASCADE_BLEND = 0.88;
 /** The greatest width of a penumbra from a lamp. */
 export const LAMP_SOFT_TEXELS = 8;
@@ -84,10 +84,17 @@ export const LAMP_SOFT_TEXELS = 8;
 export const LAMP_NEAR_METRES = 0.25;
 export const LAMP_REACH_METRES = 1000;
 
+/** In a frame of one slice, occlusion is found once for each cell of this many pixels square, and is then filtered. */
+export const occlusionCellPixels = ({ width }: View): number => (width > 1000 ? 4 : 2);
+
+/** How many pixels beyond its radius that filter carries occlusion. */
+export const occlusionFilterPixels = ({ slices, midFrame, occlusion }: FrameSetup): number =>
+  slices.length === 1 && occlusion.metres > 0 ? 2 * occlusionCellPixels(midFrame.view) : 0;
+
 /** Motion vectors are measured over this much of a frame. */
 export const MOTION_FRAMES = 0.125;
 
-/** From this detail level on, people's textures supply only colour, and forward shading lights them by vertex. */
+/** From this detail level on, people's textures supply only colour. */
 export const FIRST_FAR_LEVEL = 4;
 /** The far rasteriser does not clip or correct for perspective, so it draws nobody who comes nearer than this. */
 export const FAR_FROM_METRES = 1.5;
@@ -103,8 +110,6 @@ export interface SetPiece {
 
 /** Everything that a frame shows besides its agents: cameras, lights, shadow maps, the set and the output. */
 export interface FrameSetup {
-  /** Forward shading is faster, but supports only the sun, the plain sky and opaque 8-bit output. */
-  readonly shading: "forward" | "deferred";
   /** The camera's place in the world at the frame's time. */
   readonly origin: Triple;
   /** The view through the centre of the lens at the frame's own time. */
@@ -214,7 +219,7 @@ export interface DrawRequest {
 /** How the page divides the drawing between its own kernels and WebGL. */
 export interface DrawMethod {
   readonly skinning: "shader" | "processor";
-  /** Whether forward shading draws far people and the crowd's shadows with our own rasteriser. */
+  /** Whether our own rasteriser draws far people and the crowd's shadows, in the frames that it can serve. */
   readonly rasterisesFar: boolean;
   /** Whether the CPU skinner culls occluded triangles. That changes no pixel. */
   readonly cullsOccluded: boolean;

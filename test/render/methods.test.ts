@@ -94,7 +94,7 @@ test("what is wholly behind something solid is dropped, and what is behind a cut
   const trianglesOf = (solid, x) => {
     const bounds = [0, 0, view.width, view.height];
     skinner.begin({
-      vertexWords: VERTEX_WORDS.surface,
+      vertexWords: VERTEX_WORDS.withMatteId,
       facing: [0, 0, 0, 1],
       viewport: { view, samplesAcross: 2, bounds },
     });

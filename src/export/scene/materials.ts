@@ -1,4 +1,5 @@
 // A person's pieces as the plain physically based materials that other programs read.
+import { MATERIALS } from "../../character/materials.ts";
 import { type KitTexture, type PersonMesh, type Piece, TEXTURE_SIZES } from "../../character/mesh.ts";
 import { type CastFiles, loadTexture } from "../../character/store.ts";
 import { percentile, upTo } from "../../core/math/scalar.ts";
@@ -35,14 +36,18 @@ const METAL = 2;
 
 const textureLoader = weakMemo((sources: CastFiles) => memo((name: string) => loadTexture(name, sources)));
 
-/** Stands in for a piece that has no texture. It leaves the vertices' colours as they are, and is matt. */
+/** Stands in for a piece that has no texture. It leaves the vertices' colours as they are. */
 const blankTexture = memo((finish: Piece["finish"]): KitTexture => {
   const [size] = TEXTURE_SIZES;
-  const factorOfOne = finish === "painted" ? 255 : 128;
+  const { texels, roughnessFactor } = MATERIALS[finish];
+  const factorOfOne = texels === "colour" ? 255 : 128;
+  const roughness = Math.round(255 * roughnessFactor);
   return {
     size,
     colour: new Uint8Array(4 * size * size).map((_, at) => (at % 4 === 3 ? 0 : factorOfOne)),
-    surface: new Uint8Array(size * size).map((_, at) => (at % 4 === ROUGHNESS ? 217 : at % 4 === METAL ? 0 : 128)),
+    surface: new Uint8Array(size * size).map((_, at) =>
+      at % 4 === ROUGHNESS ? roughness : at % 4 === METAL ? 0 : 128,
+    ),
   };
 });
 
@@ -79,7 +84,7 @@ function plainPiece(mesh: PersonMesh, piece: Piece, texture: KitTexture): PlainP
     isLetter && piece.trim
       ? piece.trim
       : [0.5, surfaceOf(mesh, piece, texture, ROUGHNESS), surfaceOf(mesh, piece, texture, METAL)];
-  const alpha = piece.finish === "wisps" ? "blend" : piece.cutout ? "mask" : "opaque";
+  const alpha = MATERIALS[piece.finish].isBlended ? "blend" : piece.cutout ? "mask" : "opaque";
   const facts = { roughness, metal, cutoff, alpha, doubleSided: piece.twoSided } as const;
   const digest = hashData([facts, piece.finish, dye && [dye, piece.trim, piece.pattern, piece.part]]);
   const key = `${piece.texture ?? "blank"}-${digest.slice(0, 8)}`;

@@ -1,6 +1,7 @@
 // A piece's base colour as a picture that needs none of our shaders.
 
 import { PATTERN_SIZE } from "../../character/kit/patterns.ts";
+import { decodeTexel, MATERIALS } from "../../character/materials.ts";
 import { type KitTexture, type PersonMesh, type Piece, WEAVE_STEPS } from "../../character/mesh.ts";
 import { loadPackedAsset } from "../../character/store.ts";
 import { toSrgb } from "../../core/colour.ts";
@@ -21,9 +22,7 @@ const loadTiles = once(async () => unpack<Uint8Array[]>(await loadPackedAsset("t
 
 /** The linear factor that each value of a texel's byte stands for. */
 const factorsOf = ({ finish }: Piece): Float64Array =>
-  Float64Array.from({ length: 256 }, (_, byte) =>
-    finish === "lettering" ? 1 : finish === "painted" ? (byte / 255) ** 2 : byte / 128,
-  );
+  Float64Array.from({ length: 256 }, (_, byte) => decodeTexel(MATERIALS[finish].texels, byte));
 
 /** A repeating tile's byte between its texels, whose centres are whole numbers. */
 function filtered(tile: Uint8Array, x: number, y: number): number {
@@ -64,12 +63,12 @@ const dyesOf = (plain: number, trim: number): Float64Array =>
 
 const encoded = (steps: number): number => ENCODED[steps < LINEAR_STEPS ? (steps + 0.5) | 0 : LINEAR_STEPS];
 
-/** The rules of `colourOf` in the renderer's `shaders/materials.ts`. */
+/** Multiplies each texel's factors by its mix of the dye and the trim. */
 function paint(piece: Piece, colour: Uint8Array, dyes: readonly Float64Array[], pattern: Uint8Array): Uint8Array {
   const factors = factorsOf(piece);
   const depth = piece.cutout ? 4 : 3;
   // Cloth's factor is grey, and its other channels hold its relief.
-  const step = piece.finish === "cloth" || piece.finish === "hard" ? 0 : 1;
+  const step = MATERIALS[piece.finish].texels === "grey" ? 0 : 1;
   const [reds, greens, blues] = dyes;
   const pixels = new Uint8Array(pattern.length * depth);
   for (let texel = 0, from = 0, to = 0; texel < pattern.length; texel++, from += 4, to += depth) {

@@ -8,7 +8,7 @@ const CORES_A_BROWSER = 3;
 /** One thread of Node plans for them all, and can feed no more. */
 const MAX_BROWSERS = 8;
 /** Rounded up from what the benchmark measures. */
-const BYTES = { browser: 1e9, agent: 20e3, quickPixel: 200, filmPixel: 400 };
+const BYTES = { browser: 1e9, agent: 20e3, pixel: 300, summedPixel: 400 };
 
 export function browsersFor(cores: number = availableParallelism()): number {
   const asked = process.env.CROWDFARM_BROWSERS;
@@ -18,8 +18,8 @@ export function browsersFor(cores: number = availableParallelism()): number {
 }
 
 /** How many browsers can draw that plan in half of the memory that the machine, or its container, allows. */
-export function browsersThatFit({ agents, setup: { shading, midFrame } }: FramePlan): number {
-  const pixel = shading === "forward" ? BYTES.quickPixel : BYTES.filmPixel;
+export function browsersThatFit({ agents, setup: { slices, display, midFrame } }: FramePlan): number {
+  const pixel = slices.length === 1 && display ? BYTES.pixel : BYTES.summedPixel;
   const each = BYTES.browser + BYTES.agent * agents.length + pixel * midFrame.view.width * midFrame.view.height;
   return Math.max(
     1,

@@ -1,11 +1,13 @@
-// Draws far people into a layer that has four samples for each pixel. A triangle is shaded once for a pixel.
+// Draws far people into a layer that has four samples for each pixel. A triangle's colour and normal are found
+// once for a pixel. The normal's X and Y are those of its stereographic projection, about the line of sight.
 //
 // | A pixel's bytes | Hold for each sample |
 // |---|---|
-// | 0 to 15 | Depth as a float, whose last 7 bits are the kind of wrap lighting (2) and the normal's Y (5) |
-// | 16 to 31 | The square roots of the albedo, and of the cosine to the sun, measured from `LEAST_N_DOT_L` |
+// | 0 to 15 | Depth as a float, whose last 8 bits are the finish (3) and the normal's Y (5) |
+// | 16 to 31 | The square roots of the albedo, and of the normal's X, taken from 0 to 1 |
 import {
   add,
+  cross,
   EDGE_EPSILON,
   hasSamples,
   loadBytes,
@@ -34,10 +36,12 @@ import {
 } from "./triangles";
 
 export const PIXEL_BYTES: i32 = 32;
-export const LOW_BITS: i32 = 127;
-const LEAST_N_DOT_L: f32 = -0.3;
+export const LOW_BITS: i32 = 255;
+export const NORMAL_Y_BITS: i32 = 31;
+/** A smooth normal may face a little away from the eye, so its projection is kept out to this radius. */
+const WIDEST_NORMAL: f32 = 1.25;
 
-/** What a texel's colour means. */
+/** Indices into `TEXEL_ENCODINGS`, of `character/materials.ts`. */
 const GREY_FACTOR = 1;
 const GAMMA_COLOUR = 2;
 const LETTERING = 3;
@@ -52,7 +56,7 @@ for (let set = 1; set < 16; set++)
 let layerOrigin: i32 = 0;
 let rowBytes: i32 = 0;
 let window = f32x4(0, 0, 0, 0);
-let toSun = f32x4(0, 0, 0, 0);
+let cameraRight = f32x4(0, 0, 0, 0);
 let thresholds = f32x4(0, 0, 0, 0);
 let texture: i32 = 0;
 let side = 0;
@@ -73,9 +77,9 @@ export function setLayerWindow(layer: i32, left: i32, top: i32, width: i32, heig
   window = f32x4.convert_i32x4_s(i32x4(2 * left, 2 * top, 2 * (left + width) - 1, 2 * (top + height) - 1));
 }
 
-/** Sets the direction to the sun, each sample's alpha threshold, and the scale of weave coordinates. */
-export function setLight(x: f32, y: f32, z: f32, a: f32, b: f32, c: f32, d: f32, weaveSteps: f32): void {
-  toSun = f32x4(x, y, z, 0);
+/** Sets the camera's right, each sample's alpha threshold, and the scale of weave coordinates. */
+export function setSampling(x: f32, y: f32, z: f32, a: f32, b: f32, c: f32, d: f32, weaveSteps: f32): void {
+  cameraRight = f32x4(x, y, z, 0);
   thresholds = f32x4(a, b, c, d);
   weaveScale = 1 / weaveSteps;
 }
@@ -117,27 +121,40 @@ function mayBeVisible(first: i32, count: i32, nearer: f32): bool {
   return false;
 }
 
-/**
- * Replaces `POSITION` with albedo and the cosine to the sun, `SCRATCH` with UV and weave, and the last lane of `SCREEN`
- * with the normal's Y.
- */
+/** The sum of the first three lanes of each of four vectors. */
+function sumsOf(a: v128, b: v128, c: v128, d: v128): v128 {
+  const first = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
+  const second = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
+  const zs = v128.shuffle<f32>(v128.shuffle<f32>(a, b, 2, 6, 3, 7), v128.shuffle<f32>(c, d, 2, 6, 3, 7), 0, 1, 4, 5);
+  return add(add(v128.shuffle<f32>(first, second, 0, 1, 4, 5), v128.shuffle<f32>(first, second, 2, 3, 6, 7)), zs);
+}
+
+/** The unit normal of a vertex at that position, along the axes that `decodeFarFragment` has: across, up and away. */
+function turnNormal(normal: v128, position: v128): v128 {
+  const up = cross(cameraRight, position);
+  const across = cross(position, up);
+  const along = inline.always(sumsOf(mul(normal, across), mul(normal, up), mul(normal, position), splat(0)));
+  const squares = inline.always(sumsOf(mul(across, across), mul(up, up), mul(position, position), mul(normal, normal)));
+  return f32x4.div(along, f32x4.sqrt(add(mul(squares, splatW(squares)), splat(1e-12))));
+}
+
+/** The X and Y, from 0 to 1, of the stereographic projection of a turned normal of any length. */
+function projectNormal(normal: v128): v128 {
+  const squares = mul(normal, normal);
+  const length = f32x4.sqrt(add(add(splatX(squares), splatY(squares)), add(splatZ(squares), splat(1e-6))));
+  const projected = f32x4.div(mul(normal, splat(0.5 / WIDEST_NORMAL)), sub(length, splatZ(normal)));
+  return f32x4.pmin(f32x4.pmax(add(projected, splat(0.5)), splat(0)), splat(1));
+}
+
+/** Replaces `POSITION` with albedo, `NORMAL` with the turned normal, and `SCRATCH` with UV and weave. */
 function shadeVertices(first: i32, count: i32, depthBias: f32): void {
   for (let vertex = first; vertex < first + count; vertex++) {
     const at = work + vertex * WORK_BYTES;
-    const normal = v128.load(at, NORMAL);
-    const squares = mul(normal, normal);
-    const sunward = mul(normal, toSun);
-    const inverseLength = f32x4.div(
-      splat(1),
-      f32x4.sqrt(add(add(squares, splatY(squares)), add(splatZ(squares), splat(1e-12)))),
-    );
-    const nDotL = splatX(mul(add(add(sunward, splatY(sunward)), splatZ(sunward)), inverseLength));
-    const share = f32x4.pmax(mul(sub(nDotL, splat(LEAST_N_DOT_L)), splat(1 / (1 - LEAST_N_DOT_L))), splat(0));
+    v128.store(at, inline.always(turnNormal(v128.load(at, NORMAL), v128.load(at, POSITION))), NORMAL);
     const encoded = mul(add(mul(loadBytes(colours + vertex * 4), factors), bytes), splat(<f32>1 / 255));
-    v128.store(at, v128.shuffle<f32>(mul(encoded, encoded), share, 0, 1, 2, 4), POSITION);
+    v128.store(at, mul(encoded, encoded), POSITION);
     const depth = load<f32>(at, SCREEN + 8);
     store<f32>(at, depth + depthBias * (0.0012 + 0.00012 * depth), SCREEN + 8);
-    store<f32>(at, 15.5 + 15.5 * f32x4.extract_lane(mul(splatY(normal), inverseLength), 0), SCREEN + 12);
     if (texture === 0) continue;
     const uv = i32x4.extend_low_i16x8_u(v128.load32_zero(uvs + vertex * 4));
     const woven = i32x4.extend_low_i16x8_s(v128.load32_zero(weave + vertex * 4));
@@ -199,7 +216,7 @@ function applyTexture(dye: v128, position: v128): v128 {
     mixed = add(dye, mul(sub(trim, dye), share));
     coverage = splat(1);
   }
-  return v128.shuffle<f32>(mul(factor, mixed), dye, 0, 1, 2, 7);
+  return mul(factor, mixed);
 }
 
 function interpolate(a: i32, b: i32, c: i32, weightB: v128, weightC: v128): v128 {
@@ -220,7 +237,7 @@ const MAX_FRAGMENTS: i32 = 128;
 const FRAGMENTS: i32 = <i32>memory.data(MAX_FRAGMENTS * FRAGMENT_BYTES, 16);
 
 /** Shades the fragments up to `end`, in the samples where they are still the nearest. */
-function shadeFragments(end: i32, wrap: i32): void {
+function shadeFragments(end: i32, finish: i32): void {
   const hasTexture = texture !== 0;
   let chosenFor = 0;
   for (let fragment = FRAGMENTS; fragment < end; fragment += FRAGMENT_BYTES) {
@@ -247,18 +264,21 @@ function shadeFragments(end: i32, wrap: i32): void {
       shade = inline.always(applyTexture(shade, position));
       if (cutout) passed = v128.and(passed, f32x4.gt(coverage, thresholds));
     }
+    const normal = inline.always(interpolate(atA + NORMAL, atB + NORMAL, atC + NORMAL, centroidB, centroidC));
+    const projected = inline.always(projectNormal(normal));
+    shade = v128.shuffle<f32>(shade, projected, 0, 1, 2, 4);
     const word = splatX(toBytes(roundToInt(mul(f32x4.sqrt(f32x4.abs(shade)), splat(255)))));
-    const up = roundToInt(
-      splatW(inline.always(interpolate(atA + SCREEN, atB + SCREEN, atC + SCREEN, centroidB, centroidC))),
-    );
-    const low = v128.or(v128.and(up, i32x4.splat(31)), i32x4.splat(wrap << 5));
+    const y = mul(splatY(projected), splat(<f32>NORMAL_Y_BITS));
+    // Each sample rounds differently, so that their mean has two more bits.
+    const up = roundToInt(add(y, f32x4(-0.375, 0.125, 0.375, -0.125)));
+    const low = v128.or(v128.and(up, i32x4.splat(NORMAL_Y_BITS)), i32x4.splat(finish << 5));
     v128.store(at, v128.bitselect(v128.or(v128.andnot(depth, i32x4.splat(LOW_BITS)), low), storedDepth, passed));
     v128.store(at, v128.bitselect(word, v128.load(at, 16), passed), 16);
   }
 }
 
 /** Draws the listed triangles. As in `listTriangles`, fragments are queued and rows are ended without branches. */
-function drawTriangles(end: i32, wrap: i32, samples: i32): void {
+function drawTriangles(end: i32, finish: i32, samples: i32): void {
   const maskedOut = i32x4.eq(v128.and(i32x4.splat(samples), i32x4(1, 2, 4, 8)), i32x4.splat(0));
   const origin = layerOrigin;
   const step = rowBytes;
@@ -302,7 +322,7 @@ function drawTriangles(end: i32, wrap: i32, samples: i32): void {
       store<i32>(to, triangle, TRIANGLE);
       to += FRAGMENT_BYTES * <i32>v128.any_true(i32x4.lt_s(depth, v128.load(at)));
       if (to === FRAGMENTS + MAX_FRAGMENTS * FRAGMENT_BYTES) {
-        shadeFragments(to, wrap);
+        shadeFragments(to, finish);
         to = FRAGMENTS;
       }
       const ends = -(<i32>(at === rowEnd));
@@ -312,7 +332,7 @@ function drawTriangles(end: i32, wrap: i32, samples: i32): void {
       ys = add(ys, v128.and(splat(2), i32x4.splat(ends)));
     } while (at <= last);
   }
-  shadeFragments(to, wrap);
+  shadeFragments(to, finish);
 }
 
 /**
@@ -326,11 +346,11 @@ export function drawPiece(
   count: i32,
   twoSided: bool,
   depthBias: f32,
-  wrap: i32,
+  finish: i32,
   samples: i32,
 ): void {
   if (!mayBeVisible(firstVertex, vertices, 0.002)) return;
   shadeVertices(firstVertex, vertices, depthBias);
   for (let index = indices + firstIndex * 4, end = index + count * 4; index < end; index += BYTES_AT_ONCE)
-    drawTriangles(listTriangles(index, min(end, index + BYTES_AT_ONCE), twoSided, window), wrap, samples);
+    drawTriangles(listTriangles(index, min(end, index + BYTES_AT_ONCE), twoSided, window), finish, samples);
 }

@@ -2,16 +2,14 @@
 //
 // | A fragment's word | Holds |
 // |---|---|
-// | First | The sample's depth word less 1.0's bits, above 4 bits that name its samples. 0 for none |
+// | First | The mean depth less 1.0's bits, whose last 10 are the finish (3) and the mean normal's Y (7), above 4 bits that name its samples. 0 for none |
 // | Second | The root mean square of the samples' second words, by byte |
 
-import { LOW_BITS, PIXEL_BYTES } from "./far-layer";
-import { mul, roundToInt, splat, toBytes } from "./simd";
+import { LOW_BITS, NORMAL_Y_BITS, PIXEL_BYTES } from "./far-layer";
+import { add, mul, roundToInt, splat, toBytes } from "./simd";
 
 const EMPTY: i32 = 0x7f000000;
 const ONE: i32 = 0x3f800000;
-/** Two samples on a diagonal, and the other two. */
-const DIAGONAL: i32 = 9;
 
 export function clearLayer(layer: i32, pixels: i32): void {
   for (let at = layer; at < layer + pixels * PIXEL_BYTES; at += PIXEL_BYTES) v128.store(at, i32x4.splat(EMPTY));
@@ -20,11 +18,6 @@ export function clearLayer(layer: i32, pixels: i32): void {
 function horizontalMin(v: v128): v128 {
   const pairs = i32x4.min_s(v, v128.shuffle<i32>(v, v, 1, 0, 3, 2));
   return i32x4.min_s(pairs, v128.shuffle<i32>(pairs, pairs, 2, 3, 0, 1));
-}
-
-function horizontalMax(v: v128): v128 {
-  const pairs = i32x4.max_s(v, v128.shuffle<i32>(v, v, 1, 0, 3, 2));
-  return i32x4.max_s(pairs, v128.shuffle<i32>(pairs, pairs, 2, 3, 0, 1));
 }
 
 /** The root mean square of each byte. The bytes are square roots of light, so this averages in linear light. */
@@ -40,13 +33,29 @@ function meanOf(words: v128, chosen: v128): i32 {
   return i32x4.extract_lane(toBytes(roundToInt(f32x4.sqrt(mul(f32x4.convert_i32x4_s(sums), share)))), 0);
 }
 
-function packFragment(depth: i32, samples: i32): i32 {
-  return samples === 0 ? 0 : ((depth - ONE) << 4) | samples;
+/** The first word of a fragment for the chosen samples, of which `nearest` gives the finish. */
+function packFragment(nearest: i32, depths: v128, chosen: v128): i32 {
+  const samples = i32x4.bitmask(chosen);
+  const own = v128.and(depths, chosen);
+  const ys = f32x4.convert_i32x4_s(i32x4.shl(v128.and(own, i32x4.splat(NORMAL_Y_BITS)), 2));
+  const pairs = add(v128.shuffle<f32>(own, ys, 0, 4, 1, 5), v128.shuffle<f32>(own, ys, 2, 6, 3, 7));
+  const means = mul(add(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1)), splat(1 / <f32>popcnt<i32>(samples)));
+  const low = ((nearest & LOW_BITS & ~NORMAL_Y_BITS) << 2) | i32x4.extract_lane(roundToInt(means), 1);
+  return ((((i32x4.extract_lane(means, 0) & ~1023) | low) - ONE) << 4) | samples;
+}
+
+/** The samples whose normals are within about 25 degrees of that of the sample at that depth. */
+function facingLike(depths: v128, words: v128, depth: i32): v128 {
+  const xs = i32x4.shr_u(words, 24);
+  const x = inline.always(horizontalMin(v128.bitselect(xs, i32x4.splat(255), i32x4.eq(depths, i32x4.splat(depth)))));
+  const ys = i32x4.sub(v128.and(depths, i32x4.splat(NORMAL_Y_BITS)), i32x4.splat(depth & NORMAL_Y_BITS));
+  return v128.and(i32x4.le_s(i32x4.abs(i32x4.sub(xs, x)), i32x4.splat(16)), i32x4.le_s(i32x4.abs(ys), i32x4.splat(3)));
 }
 
 /**
  * Writes four words for each pixel, and empties the layer. Samples whose depths differ by less than the share `depthTolerance`
- * are one surface, whose two fragments differ only in where they will look for shadow.
+ * are one surface. It makes one fragment, unless it is alone in the pixel and curves, when a mean normal would catch
+ * too much light.
  */
 export function resolveLayer(layer: i32, pixels: i32, out: i32, depthTolerance: f32): void {
   const empty = i32x4.splat(EMPTY);
@@ -61,25 +70,20 @@ export function resolveLayer(layer: i32, pixels: i32, out: i32, depthTolerance: 
     v128.store(at, empty);
     const words = v128.load(at, 16);
     const nearest = i32x4.extract_lane(inline.always(horizontalMin(depths)), 0);
-    const furthest = i32x4.extract_lane(inline.always(horizontalMax(v128.and(depths, covered))), 0);
     const limit = reinterpret<i32>(reinterpret<f32>(nearest) * (1 + depthTolerance)) | LOW_BITS;
-    if (furthest <= limit) {
-      const depth = ((nearest + ((furthest - nearest) >> 1)) & ~LOW_BITS) | (nearest & LOW_BITS);
-      const mean = inline.always(meanOf(words, covered));
-      v128.store(
-        to,
-        i32x4(packFragment(depth, samples & DIAGONAL), mean, packFragment(depth, samples & ~DIAGONAL), mean),
-      );
+    let near = i32x4.le_s(depths, i32x4.splat(limit));
+    if (i32x4.bitmask(near) === samples) near = v128.and(near, inline.always(facingLike(depths, words, nearest)));
+    const far = v128.andnot(covered, near);
+    store<i32>(to, inline.always(packFragment(nearest, depths, near)));
+    store<i32>(to, inline.always(meanOf(words, near)), 4);
+    if (!v128.any_true(far)) {
+      store<u64>(to, 0, 8);
       continue;
     }
-    // The first fragment is the nearest surface alone. If that is cross-fading, WebGL draws it in the other samples,
-    // and must pass the depth test there.
-    const near = i32x4.le_s(depths, i32x4.splat(limit));
-    const far = v128.andnot(covered, near);
-    store<i32>(to, packFragment(nearest, i32x4.bitmask(near)));
-    store<i32>(to, inline.always(meanOf(words, near)), 4);
     const next = i32x4.extract_lane(inline.always(horizontalMin(v128.bitselect(empty, depths, near))), 0);
-    store<i32>(to, packFragment(next, i32x4.bitmask(far)), 8);
+    // The rest may be several surfaces, and the mean of their depths would lie in the air between them.
+    const atNext = v128.bitselect(depths, i32x4.splat(next), i32x4.splat(LOW_BITS));
+    store<i32>(to, inline.always(packFragment(next, atNext, far)), 8);
     store<i32>(to, inline.always(meanOf(words, far)), 12);
   }
 }

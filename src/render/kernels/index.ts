@@ -1,7 +1,7 @@
 // The inner loops of drawing a crowd without a graphics card. This folder is AssemblyScript, which the build compiles
 // to WebAssembly with SIMD and type-checks as it does. It allocates nothing: the page lays out the memory.
 
-export { drawPiece, setLayerWindow, setLight, setMaterial } from "./far-layer";
+export { drawPiece, setLayerWindow, setMaterial, setSampling } from "./far-layer";
 export { clearLayer, resolveLayer } from "./far-resolve";
 export { bakeImpostor } from "./impostor";
 export { clearOcclusionBuffer, cullOccluded } from "./occlusion-cull";

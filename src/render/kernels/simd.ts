@@ -32,6 +32,14 @@ export function splatW(v: v128): v128 {
   return v128.shuffle<f32>(v, v, 3, 3, 3, 3);
 }
 
+export function swizzleYzx(v: v128): v128 {
+  return v128.shuffle<f32>(v, v, 1, 2, 0, 3);
+}
+
+export function cross(a: v128, b: v128): v128 {
+  return swizzleYzx(sub(mul(a, swizzleYzx(b)), mul(swizzleYzx(a), b)));
+}
+
 export function min3(a: v128, b: v128, c: v128): v128 {
   return f32x4.pmin(f32x4.pmin(a, b), c);
 }

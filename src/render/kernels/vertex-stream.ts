@@ -1,10 +1,6 @@
 // Writes skinned pieces in the form that WebGL draws, which `VERTEX_WORDS` in `page/skinning/skinner.ts` describes.
-import { add, loadBytes, mul, roundToInt, splat, splatW, sub, toBytes } from "./simd";
+import { add, cross, loadBytes, mul, roundToInt, splat, splatW, sub, swizzleYzx, toBytes } from "./simd";
 import { colours, indices, NORMAL, POSITION, SCRATCH, uvs, vertexAt, WORK_BYTES, weave, work } from "./skin";
-
-function swizzleYzx(v: v128): v128 {
-  return v128.shuffle<f32>(v, v, 1, 2, 0, 3);
-}
 
 /** Lists the triangles that face a homogeneous point, or all with `bothSides`, and returns how many indices that is. */
 export function cullBackFaces(list: i32, first: i32, count: i32, bothSides: bool, x: f32, y: f32, z: f32, w: f32): i32 {
@@ -14,7 +10,7 @@ export function cullBackFaces(list: i32, first: i32, count: i32, bothSides: bool
     const a = v128.load(vertexAt(index), POSITION);
     const edgeB = sub(v128.load(vertexAt(index + 4), POSITION), a);
     const edgeC = sub(v128.load(vertexAt(index + 8), POSITION), a);
-    const normal = swizzleYzx(sub(mul(edgeB, swizzleYzx(edgeC)), mul(swizzleYzx(edgeB), edgeC)));
+    const normal = cross(edgeB, edgeC);
     const products = mul(normal, sub(point, mul(a, splatW(point))));
     const towards = f32x4.extract_lane(add(products, add(swizzleYzx(products), swizzleYzx(swizzleYzx(products)))), 0);
     store<u64>(to, load<u64>(index));
@@ -46,7 +42,6 @@ export function writeVertices(out: i32, words: i32, list: i32, count: i32, base:
       store<i32>(at, written++, SCRATCH);
       v128.store(to, v128.load(at, POSITION));
       if (words > 3) inline.always(writeSurface(to, vertex, v128.load(at, NORMAL)));
-      if (words > 9) store<u64>(to, load<u64>(params, 16), 36);
     }
     store<u16>(list + index * 2, base + load<i32>(at, SCRATCH));
   }
@@ -62,6 +57,7 @@ function writeSurface(to: i32, vertex: u32, normal: v128): void {
   store<u32>(to, load<u8>(colours + vertex * 4, 3) | (load<u32>(params, 8) << 8), 24);
   store<u32>(to, load<u32>(params, 12), 28);
   store<u32>(to, load<u32>(weave + vertex * 4), 32);
+  store<u64>(to, load<u64>(params, 16), 36);
 }
 
 /** After the piece is skinned again in its later pose, adds those positions to what `writeVertices` wrote. */

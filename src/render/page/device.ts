@@ -24,13 +24,12 @@ import { memo } from "../../core/memo.ts";
 import type { Rectangle } from "../request.ts";
 import { glErrorOf, Readback, stripAlpha } from "./readback.ts";
 import type { Shader } from "./shaders/common.ts";
+import type { Uniforms } from "./shaders/uniform-block.ts";
 
 const FULL_SCREEN_TRIANGLE = new BufferGeometry().setAttribute(
   "position",
   new BufferAttribute(Float32Array.of(-1, -1, 0, 3, -1, 0, -1, 3, 0), 3),
 );
-
-export type Uniforms = Readonly<Record<string, unknown>>;
 
 /** The most rows that are read back at once, which bounds the memory that a read takes. */
 const STRIP_ROWS = 256;
@@ -60,9 +59,9 @@ export class Device {
     gl.getExtension("EXT_float_blend");
   }
 
-  /** Sets uniforms by name, for every shader. */
-  setUniforms(values: Uniforms): void {
-    for (const [name, value] of Object.entries(values)) {
+  /** The values last until they are set again, for every shader that declares their block. */
+  setUniforms(...blocks: readonly Uniforms[]): void {
+    for (const [name, value] of blocks.flatMap(({ checked }) => Object.entries(checked))) {
       this.uniforms[name] ??= { value };
       this.uniforms[name].value = value;
     }

@@ -16,7 +16,7 @@ type KernelFunctions = Readonly<
     | "copyWithBorder"
     | "downsample"
     | "setLayerWindow"
-    | "setLight"
+    | "setSampling"
     | "setMaterial"
     | "drawPiece"
     | "clearLayer"

@@ -6,13 +6,13 @@ import { Faces } from "./crowd/faces.ts";
 import { PersonCache } from "./crowd/person-cache.ts";
 import { TextureArray } from "./crowd/texture-array.ts";
 import { EnvironmentMaps } from "./deferred/environment-maps.ts";
-import { renderDeferred } from "./deferred/render.ts";
+import { precompileFrame, renderFrame } from "./deferred/render.ts";
 import type { Device } from "./device.ts";
-import { farScreenBounds } from "./far/screen-bounds.ts";
-import { precompileForward, renderForward } from "./forward/render.ts";
+import { canRasteriseFar, farScreenBounds } from "./far/screen-bounds.ts";
 import { Kernels } from "./kernels.ts";
 import { chooseMethod } from "./method.ts";
 import { SceneDrawer } from "./scene-drawer.ts";
+import { WRINKLE_UNIFORMS } from "./shaders/materials.ts";
 import { frameUniforms } from "./uniforms.ts";
 
 /**
@@ -42,19 +42,18 @@ export class PageRenderer {
 
   async load(request: DrawRequest): Promise<void> {
     const { people, method } = this;
-    const { set, lighting, proxy, shading } = request.setup;
+    const { set, lighting, proxy } = request.setup;
+    const rasterisesFar = method.rasterisesFar && canRasteriseFar(request.setup);
     this.drawer = await this.openDrawer();
     const loadTextures = async (): Promise<void> => {
-      this.screenBounds =
-        method.rasterisesFar && shading === "forward" && !proxy ? farScreenBounds(request, people) : undefined;
+      this.screenBounds = rasterisesFar ? farScreenBounds(request, people) : undefined;
       const [near, far] = proxy
         ? [new Set<string>(), new Set<string>()]
         : people.texturesOf(request, this.screenBounds);
       await Promise.all([this.textures.load(near), this.drawer.far.textures.load(far)]);
     };
     const onTexturedMeshes = (): Promise<void> => {
-      if (method.rasterisesFar && method.skinning === "processor" && shading === "forward")
-        precompileForward(this.device, request, people);
+      if (rasterisesFar && method.skinning === "processor") precompileFrame(this.device, request, people);
       return loadTextures();
     };
     await Promise.all([
@@ -71,9 +70,12 @@ export class PageRenderer {
   render(request: DrawRequest): Promise<RenderedPixels> {
     const { drawer, people, textures, faces, screenBounds } = this;
     const clips = request.clips.map((hash) => this.clips.get(hash));
-    this.device.setUniforms({ ...frameUniforms(request.setup), ...this.environmentMaps.textures, ...faces.samplers });
-    const render = request.setup.shading === "forward" ? renderForward : renderDeferred;
-    const rendered = render(drawer, { request, people, textures, faces, clips, screenBounds, parts: new Map() });
+    this.device.setUniforms(
+      ...frameUniforms(request.setup),
+      ...this.environmentMaps.uniforms,
+      WRINKLE_UNIFORMS.of(faces.samplers),
+    );
+    const rendered = renderFrame(drawer, { request, people, textures, faces, clips, screenBounds, parts: new Map() });
     const { width, height } = request.setup.midFrame.view;
     drawer.targets.freeUnused(!request.setup.display && width * height > FREE_TARGETS_FROM_PIXELS);
     return rendered;

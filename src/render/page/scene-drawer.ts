@@ -9,8 +9,10 @@ import { ImpostorBatch } from "./impostors/batch.ts";
 import type { Kernels } from "./kernels.ts";
 import { modelMatrixOf, type PlacedPrimitive, SetPrimitives } from "./set-primitives.ts";
 import type { Shader } from "./shaders/common.ts";
-import { IMPOSTOR_CASTER } from "./shaders/impostors.ts";
-import { CASTER, setCaster, setVariantOf } from "./shaders/set.ts";
+import { CLIP_UNIFORMS } from "./shaders/common.ts";
+import { IMPOSTOR_CASTER, IMPOSTOR_CASTER_UNIFORMS } from "./shaders/impostors.ts";
+import { BANK_UNIFORMS } from "./shaders/materials.ts";
+import { CASTER, MODEL_UNIFORMS, setCaster, setVariantOf } from "./shaders/set.ts";
 import { withSampleMask } from "./shaders/skinning.ts";
 import type { ShadowView } from "./shadow-views.ts";
 import { CpuSkinner } from "./skinning/cpu-skinner.ts";
@@ -28,7 +30,7 @@ export interface CrowdShaders {
 
 const identity = (shader: Shader): Shader => shader;
 
-/** The targets, set, skinners and rasteriser that forward and deferred shading share, with the draws that both make. */
+/** The targets, set, skinners and rasteriser of a page, with the draws that its passes make. */
 export class SceneDrawer {
   readonly targets: RenderTargets = new RenderTargets();
   readonly set: SetPrimitives = new SetPrimitives();
@@ -61,7 +63,7 @@ export class SceneDrawer {
     for (const map of maps) {
       this.device.setTarget(target, map.cell, map.cell);
       if (clear) this.device.clear(false, true);
-      this.device.setUniforms({ toClip: map.toMap });
+      this.device.setUniforms(CLIP_UNIFORMS.of({ toClip: map.toMap }));
       draw(map);
     }
   }
@@ -81,7 +83,7 @@ export class SceneDrawer {
     if (crowd.inputs.request.impostorRecords.length === 0) return;
     const accepts = (row: number): boolean =>
       crowd.field(row, INSTANCE.casterLevel) === IMPOSTOR_LEVEL && crowd.castsIn(row, number, heldOut);
-    this.device.setUniforms({ lightPosition: new Vector4(...light) });
+    this.device.setUniforms(IMPOSTOR_CASTER_UNIFORMS.of({ lightPosition: new Vector4(...light) }));
     this.impostorBatch().draw(crowd, light, accepts, IMPOSTOR_CASTER);
   }
 
@@ -94,7 +96,10 @@ export class SceneDrawer {
 
   drawPrimitive(primitive: PlacedPrimitive, origin: Triple, instant: Instant | undefined, shader: Shader): void {
     const model = modelMatrixOf(primitive, origin, instant);
-    this.device.setUniforms({ ...primitive.uniforms, model, normalMatrix: new Matrix3().getNormalMatrix(model) });
+    this.device.setUniforms(
+      ...primitive.uniforms,
+      MODEL_UNIFORMS.of({ model, normalMatrix: new Matrix3().getNormalMatrix(model) }),
+    );
     this.device.draw(primitive.geometry, shader);
   }
 
@@ -114,7 +119,7 @@ export class SceneDrawer {
       crowd.addSurfaces(skinner, sample, vertexWords === VERTEX_WORDS.moving);
       skinner.finish((geometry, group, adapt = identity) => {
         const { variant, bank, fading } = decodeDrawGroup(group);
-        this.device.setUniforms(banks[bank]);
+        this.device.setUniforms(BANK_UNIFORMS.of(banks[bank]));
         this.device.draw(geometry, adapt(fading ? withSampleMask(meshShaderOf(variant)) : meshShaderOf(variant)));
       });
     }

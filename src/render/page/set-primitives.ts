@@ -25,7 +25,8 @@ import {
 } from "../../scene/scenery/types.ts";
 import type { Instant, SetPiece, Triple } from "../request.ts";
 import { fetchPacked } from "./assets.ts";
-import type { Uniforms } from "./device.ts";
+import { SET_MATERIAL_UNIFORMS, slotUniformsOf } from "./shaders/set.ts";
+import type { Uniforms } from "./shaders/uniform-block.ts";
 
 const WRAPPINGS: Record<number, Wrapping> = { 33071: ClampToEdgeWrapping, 33648: MirroredRepeatWrapping };
 
@@ -33,7 +34,7 @@ const WRAPPINGS: Record<number, Wrapping> = { 33071: ClampToEdgeWrapping, 33648:
 export interface SetPrimitive {
   readonly geometry: BufferGeometry;
   readonly material: SetMaterial;
-  readonly uniforms: Uniforms;
+  readonly uniforms: readonly Uniforms[];
   readonly mover?: number;
   readonly centre: readonly number[];
 }
@@ -54,7 +55,7 @@ function geometryOf({ positions, normals, uvs, colours, indices }: SetSurface): 
 }
 
 function buildPrimitives({ surfaces, pictures, centre }: Scenery, textures: Map<string, DataTexture>): SetPrimitive[] {
-  const slotUniforms = ({ textures: slots }: SetMaterial, slot: TextureSlot): [string, unknown][] => {
+  const slotUniforms = ({ textures: slots }: SetMaterial, slot: TextureSlot): Uniforms[] => {
     if (!slots[slot]) return [];
     const { picture, wrap, nearest, transform } = slots[slot];
     const { bytes, width, height } = pictures[picture];
@@ -72,20 +73,19 @@ function buildPrimitives({ surfaces, pictures, centre }: Scenery, textures: Map<
           needsUpdate: true,
         }),
       );
-    return [
-      [`${slot}Texture`, textures.get(key)],
-      [`${slot}Transform`, new Matrix3().fromArray(transform)],
-    ];
+    return slotUniformsOf(slot).of(textures.get(key) as DataTexture, new Matrix3().fromArray(transform));
   };
   return surfaces.map((surface) => {
     const { material, mover } = surface;
-    const uniforms = {
-      ...Object.fromEntries(TEXTURE_SLOTS.flatMap((slot) => slotUniforms(material, slot))),
-      baseFactor: new Vector4(...material.colour),
-      glowFactor: new Vector3(...material.emission),
-      factors: new Vector4(material.roughness, material.metal, material.normalScale, material.occlusionStrength),
-      cutoff: material.cutoff,
-    };
+    const uniforms = [
+      ...TEXTURE_SLOTS.flatMap((slot) => slotUniforms(material, slot)),
+      SET_MATERIAL_UNIFORMS.of({
+        baseFactor: new Vector4(...material.colour),
+        glowFactor: new Vector3(...material.emission),
+        factors: new Vector4(material.roughness, material.metal, material.normalScale, material.occlusionStrength),
+        cutoff: material.cutoff,
+      }),
+    ];
     return { geometry: geometryOf(surface), material, uniforms, mover, centre };
   });
 }

@@ -17,11 +17,10 @@ const COMPARED = { compareFunction: LessEqualCompare, minFilter: LinearFilter, m
 
 const FORMATS = {
   bytes: () => ({ depthBuffer: false }),
-  bytesWithDepth: (width, height) => ({ depthTexture: new DepthTexture(width, height) }),
   words: () => ({ ...WORDS, depthBuffer: false }),
   wordsWithDepth: () => WORDS,
   floats: () => ({ type: FloatType, depthBuffer: false }),
-  depths: (width, height) => ({ format: RedFormat, depthTexture: new DepthTexture(width, height) }),
+  depths: (width, height) => ({ format: RedFormat, depthTexture: new DepthTexture(width, height, FloatType) }),
   shadowDepths: (width, height) => ({
     format: RedFormat,
     depthTexture: Object.assign(new DepthTexture(width, height, FloatType), COMPARED),

@@ -1,10 +1,11 @@
-// The uniforms that forward and deferred shading share.
+// The uniforms that the passes share.
 
 import { Matrix3, Matrix4, Vector2, Vector3, Vector4 } from "three";
-import { power } from "../../core/math/power.ts";
 import { upTo, wrap } from "../../core/math/scalar.ts";
 import { type Cascade, type FrameSetup, LAMP_NEAR_METRES, type LampMap, type Shadows, type View } from "../request.ts";
-import type { Uniforms } from "./device.ts";
+import { GROUND_UNIFORMS } from "./shaders/background.ts";
+import { ALPHA_TEST_UNIFORMS, CLIP_UNIFORMS, FRAME_UNIFORMS, VIEW_UNIFORMS } from "./shaders/common.ts";
+import type { Uniforms } from "./shaders/uniform-block.ts";
 
 const vector = (triple: readonly number[]): Vector3 => new Vector3().fromArray(triple);
 
@@ -51,12 +52,10 @@ export function toRay({ right, up, forward, focalPixels, centre }: View): Matrix
   return new Matrix3().fromArray([...across, ...down, ...corner]);
 }
 
-export const viewUniforms = (view: View): Uniforms => ({
-  toClip: toClip(view),
-  toRay: toRay(view),
-  eye: vector(view.position),
-  forward: vector(view.forward),
-});
+export const viewUniforms = (view: View): Uniforms[] => [
+  CLIP_UNIFORMS.of({ toClip: toClip(view) }),
+  VIEW_UNIFORMS.of({ toRay: toRay(view), eye: vector(view.position), forward: vector(view.forward) }),
+];
 
 function toSun({ axes: [across, up, towards], depths: [lowest, highest] }: Shadows): Matrix4 {
   const scale = 1 / (highest - lowest);
@@ -85,27 +84,26 @@ export function toLampMap({ position, axes, focalTexels, cell }: LampMap): Matri
 }
 
 /** The uniforms that last for a whole frame. */
-export function frameUniforms({ lighting, shadows, display, origin, floor, midFrame }: FrameSetup): Uniforms {
-  const colours = [
-    "sunDirection",
-    "sunLight",
-    "skyLight",
-    "groundLight",
-    "zenithLight",
-    "hazeLight",
-    "groundAlbedo",
-  ] as const;
-  return {
-    ...Object.fromEntries(colours.map((name) => [name, vector(lighting[name])])),
-    haze: lighting.haze,
-    paved: Number(lighting.paved),
-    exposure: power(2, display?.exposure ?? 0),
-    toned: Number(display?.tone === "film"),
-    groundOffset: new Vector3(origin[0], origin[2], origin[1] - floor),
-    pictureSize: new Vector2(midFrame.view.width, midFrame.view.height),
-    toSun: toSun(shadows),
-    shadowDepthScale: 1 / (shadows.depths[1] - shadows.depths[0]),
-  };
+export function frameUniforms({ lighting, shadows, origin, floor, midFrame }: FrameSetup): Uniforms[] {
+  return [
+    FRAME_UNIFORMS.of({
+      toSun: toSun(shadows),
+      pictureSize: new Vector2(midFrame.view.width, midFrame.view.height),
+      sunDirection: vector(lighting.sunDirection),
+      sunLight: vector(lighting.sunLight),
+      skyLight: vector(lighting.skyLight),
+      groundLight: vector(lighting.groundLight),
+      zenithLight: vector(lighting.zenithLight),
+      hazeLight: vector(lighting.hazeLight),
+      haze: lighting.haze,
+      shadowDepthScale: 1 / (shadows.depths[1] - shadows.depths[0]),
+    }),
+    GROUND_UNIFORMS.of({
+      groundAlbedo: vector(lighting.groundAlbedo),
+      paved: Number(lighting.paved),
+      groundOffset: new Vector3(origin[0], origin[2], origin[1] - floor),
+    }),
+  ];
 }
 
 /**
@@ -118,5 +116,5 @@ export function alphaThresholds(samplesAcross: number, pass: number, passes: num
 }
 
 export function alphaTestUniforms(...given: Parameters<typeof alphaThresholds>): Uniforms {
-  return { sampleThresholds: new Vector4(...alphaThresholds(...given)) };
+  return ALPHA_TEST_UNIFORMS.of({ sampleThresholds: new Vector4(...alphaThresholds(...given)) });
 }

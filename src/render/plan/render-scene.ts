@@ -86,19 +86,6 @@ export class RenderScene {
     return new RenderScene(spec, this.set, this.headroom, this.sceneries, this.environment);
   }
 
-  private chooseShading(): FrameSetup["shading"] {
-    const { quality, output, look } = this.spec;
-    const canShadeForward =
-      quality !== "final" &&
-      output.format === "png" &&
-      !output.transparent &&
-      !this.environment &&
-      this.lighting.lamps.length === 0 &&
-      this.pieces.every(({ shown }) => shown === "lit" || shown === "no") &&
-      look.materials.every(({ roughness, metal }) => roughness === undefined && metal === undefined);
-    return canShadeForward ? "forward" : "deferred";
-  }
-
   private skyOcclusionBounds(): Bounds | undefined {
     const box = new Box3();
     for (const [i, { scenery }] of this.sceneries.entries())
@@ -142,7 +129,6 @@ export class RenderScene {
     const instants = [midFrame, ...(cameraBlurs ? slices.flatMap(({ samples }) => samples) : [])];
     const top = Math.max(this.highestMover(midFrame), ...this.set.pieces.map(({ mesh }) => mesh.highest));
     return planShadows(this.lighting, QUALITY_SETTINGS[this.spec.quality].shadowScale, {
-      shading: this.chooseShading(),
       origin,
       views: instants.map(({ view }) => view),
       receiverHeights: [floor - 0.1 - origin[1], top + this.headroom.fitted - origin[1]],
@@ -161,11 +147,10 @@ export class RenderScene {
     const instants = this.sampleInstants(camera, frame);
     const floor = Math.min(0, ...this.set.pieces.map(({ mesh }) => mesh.lowest));
     const hasManyPasses = passes > 1;
-    const hasOcclusion = look.occlusion > 0 && (hasManyPasses || output.channels.includes("occlusion"));
+    const hasOcclusion = look.occlusion > 0 && (quality !== "draft" || output.channels.includes("occlusion"));
     const wrinkles = wrinklesOf(look);
     const isLinear = output.format === "exr";
     return {
-      shading: this.chooseShading(),
       ...instants,
       samplesAcross,
       shadows: this.fitShadows(camera, instants, floor),
@@ -175,7 +160,7 @@ export class RenderScene {
         mostPixels: hasOcclusion ? Math.ceil(camera.size[0] * OCCLUSION_SHARE) : 0,
       },
       defocus: hasManyPasses ? defocusOf(camera, seconds) : undefined,
-      skyOcclusion: hasOcclusion && hasManyPasses ? this.skyOcclusionBounds() : undefined,
+      skyOcclusion: hasOcclusion && quality !== "draft" ? this.skyOcclusionBounds() : undefined,
       materials: look.materials,
       wrinkles: wrinkles && { key: this.spec.wrinklesKey, strength: wrinkles.strength },
       display: isLinear ? undefined : { exposure: look.exposure, tone: look.tone },

@@ -5,6 +5,7 @@ import {
   LAMP_REACH_METRES,
   LAMP_SOFT_TEXELS,
   type LampMap,
+  occlusionFilterPixels,
   type View,
 } from "../request.ts";
 import { type Grid, TILE_PIXELS } from "./tiles.ts";
@@ -12,8 +13,6 @@ import { dot3, projectSphere } from "./view.ts";
 
 /** How far the shadow filter and its offsets reach, in texels. */
 const FILTER_TEXELS = 5;
-/** Forward shading gives a whole person one cascade, and their body can reach this far out of its depth range. */
-const STRADDLE_METRES = 0.6;
 
 /**
  * Finds the tiles that a bounding sphere can affect: directly, by its shadows, or by contact occlusion. It is
@@ -29,6 +28,7 @@ export class TileBinner {
   drawViews: readonly View[] = [];
   shadowViewers: readonly (readonly View[])[] = [];
   private readonly stamps: Uint32Array;
+  private readonly filterPixels: number;
   private stamp = 1;
   private readonly pixels = new Float64Array(5);
 
@@ -37,6 +37,7 @@ export class TileBinner {
     private readonly grid: Grid,
   ) {
     this.stamps = new Uint32Array(grid.count);
+    this.filterPixels = occlusionFilterPixels(setup);
   }
 
   clear(): void {
@@ -84,7 +85,7 @@ export class TileBinner {
         (occlusionMetres * Math.max(view.focalPixels[0], view.focalPixels[1])) /
         Math.max(1e-3, 0.97 * pixels[4] - occlusionMetres);
       const pad =
-        (occlusionMetres && Math.min(this.setup.occlusion.mostPixels, spread) + 2) +
+        (occlusionMetres && Math.min(this.setup.occlusion.mostPixels, spread) + 2 + this.filterPixels) +
         (this.setup.defocus?.mostPixels ?? 0);
       const right = Math.min(grid.width - 1, pixels[2] + pad);
       const bottom = Math.min(grid.height - 1, pixels[3] + pad);
@@ -118,7 +119,7 @@ export class TileBinner {
   }
 
   private binSunShadow(x: number, y: number, z: number, radius: number, marking: boolean): boolean {
-    const { midFrame, origin, shadows, floor, shading } = this.setup;
+    const { midFrame, origin, shadows, floor, slices } = this.setup;
     const { cascades } = shadows;
     // The shadow is a capsule from the sphere down to the lowest ground, tested as a row of slightly larger spheres.
     const sun = shadows.axes[2];
@@ -126,7 +127,7 @@ export class TileBinner {
     const length = Math.max(0, (y + origin[1] - floor + soft * Math.sqrt(Math.max(0, 1 - sun[1] * sun[1]))) / sun[1]);
     const steps = Math.min(64, Math.ceil(length / soft));
     const stepRadius = Math.hypot(soft, steps > 0 ? length / steps / 2 : 0);
-    const [straddle, blend] = shading === "forward" ? [STRADDLE_METRES, 1] : [0, CASCADE_BLEND];
+    const blend = slices.length > 1 ? CASCADE_BLEND : 1;
     for (let step = 0; step <= steps; step++) {
       const travelled = steps > 0 ? (length * step) / steps : 0;
       const atX = x - sun[0] * travelled;
@@ -135,8 +136,7 @@ export class TileBinner {
       const depth = dot3(midFrame.view.forward, atX, atY, atZ);
       for (let i = 0; i < cascades.length; i++) {
         const padded = stepRadius + (FILTER_TEXELS * cascades[i].metres) / shadows.texels + 0.03;
-        const deep = padded + straddle;
-        if (depth - deep > cascades[i].farMetres || (i > 0 && depth + deep < blend * cascades[i - 1].farMetres))
+        if (depth - padded > cascades[i].farMetres || (i > 0 && depth + padded < blend * cascades[i - 1].farMetres))
           continue;
         if (!this.binSphere(this.shadowViewers[i], atX, atY, atZ, padded, marking)) continue;
         if (!marking) return true;

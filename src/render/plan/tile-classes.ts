@@ -1,4 +1,4 @@
-// Classifies tiles, so that the forward resolve pass reads only what a tile can hold. A tile's class depends only on
+// Classifies tiles, so that the lighting pass reads only what a tile can hold. A tile's class depends only on
 // its own agents' states, so that a retake draws it the same way.
 import { bodyRadius, locatePelvis } from "../../animate/pose/bounds.ts";
 import {

@@ -22,10 +22,8 @@ export function createToneMapper({ exposure, tone }: ToneSettings): (rgb: Float3
   };
 }
 
-/** Defines `displayed(light)`, which gives sRGB. `exposure` is a factor, and `toned` is 0 or 1. */
+/** Defines `displayed(light)`, which gives sRGB. It reads `exposure`, a factor, and `toned`, which is 0 or 1. */
 export const TONE_MAP_GLSL: string = /* glsl */ `
-uniform float exposure;
-uniform float toned;
 vec3 displayed(vec3 light) {
   vec3 exposed = max(light * exposure, 0.0);
   vec3 toed = 1.04 * exposed * (exposed + 0.012) / (exposed + 0.024);

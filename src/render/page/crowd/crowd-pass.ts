@@ -13,7 +13,6 @@ import {
   FULL_SAMPLE_MASK,
   IMPOSTOR_LEVEL,
   INSTANCE,
-  MAX_CASCADES,
   partName,
   SHADOW_ONLY,
 } from "../../request.ts";
@@ -166,17 +165,22 @@ export class CrowdPass {
     );
   }
 
+  /** A sharp shadow shows more of its caster than a soft one, so it goes by the level at which the person is seen. */
+  isCloseCaster(row: number): boolean {
+    return this.field(row, this.setup.slices.length > 1 ? INSTANCE.casterLevel : INSTANCE.level) < FIRST_FAR_LEVEL;
+  }
+
   /**
    * Only faces that point away from the light cast shadows, which prevents shadow acne. Close up, the gaps between
    * garments would show in such a shadow, so there cloth casts from both sides.
    */
   addCasters(skinner: Skinner, map: number, heldOut: boolean): void {
-    const { shading, proxy } = this.setup;
+    const { proxy } = this.setup;
     params.group = 0;
     for (let row = 0; row < this.count; row++) {
       const level = this.field(row, INSTANCE.casterLevel);
       if (level === IMPOSTOR_LEVEL || !this.castsIn(row, map, heldOut)) continue;
-      const closeUp = (shading === "forward" ? this.field(row, INSTANCE.level) : level) < FIRST_FAR_LEVEL;
+      const closeUp = this.isCloseCaster(row);
       const mesh = this.meshOf(row, level);
       skinner.bindMesh(mesh, this.matricesOf(row, INSTANCE.state));
       for (const piece of mesh.pieces) {
@@ -202,7 +206,6 @@ export class CrowdPass {
       if (!this.isMeshIn(row, sample)) continue;
       const level = this.field(row, INSTANCE.level);
       const mesh = this.meshOf(row, level);
-      const cascade = setup.shading === "forward" ? this.cascadeOf(row) : 0;
       skinner.bindMesh(
         mesh,
         this.matricesOf(row, INSTANCE.state),
@@ -219,24 +222,11 @@ export class CrowdPass {
         params.twoSided = piece.twoSided;
         params.solid = !piece.cutout && params.sampleMask === FULL_SAMPLE_MASK;
         params.layer = textures.layerOf(piece.texture);
-        params.finish = FINISHES.indexOf(piece.finish) | (piece.decal ? DECAL_BIT : 0) | (cascade << 4);
+        params.finish = FINISHES.indexOf(piece.finish) | (piece.decal ? DECAL_BIT : 0);
         params.matte = this.matteOf(row, piece.zone, piece.part);
         params.override = overrideOf(setup, this.crowdOf(row), piece);
         skinner.add(piece, params);
       }
     }
-  }
-
-  /** The cascade that an agent's hips are in, or one past the last. */
-  private cascadeOf(row: number): number {
-    const { proxy, midFrame, shadows } = this.setup;
-    const matrices = this.matricesOf(row, INSTANCE.state);
-    const hips = proxy ? 0.9 : this.inputs.people.get(this.field(row, INSTANCE.recipe)).body.anatomy.bindPositions[1];
-    const depth = midFrame.view.forward.reduce(
-      (sum, axis, k) => sum + axis * (matrices[k * 4 + 3] + hips * matrices[k * 4 + 1]),
-      0,
-    );
-    const cascade = shadows.cascades.findIndex(({ farMetres }) => depth < farMetres);
-    return cascade < 0 ? MAX_CASCADES.forward : cascade;
   }
 }

@@ -7,7 +7,15 @@ import { setVariantOf } from "../shaders/set.ts";
 import { VERTEX_WORDS } from "../skinning/skinner.ts";
 import { boundsOf } from "../targets.ts";
 import { alphaTestUniforms, toClip, viewUniforms } from "../uniforms.ts";
-import { INTERLEAVE, impostorGBufferShader, personGBufferShader, setGBufferShader } from "./shaders/g-buffer.ts";
+import {
+  INTERLEAVE,
+  INTERLEAVE_UNIFORMS,
+  impostorGBufferShader,
+  LATER_MODEL_UNIFORMS,
+  LATER_UNIFORMS,
+  personGBufferShader,
+  setGBufferShader,
+} from "./shaders/g-buffer.ts";
 
 export const samplePosition = (sample: number): Vector2 => new Vector2(sample % 2, sample >> 1);
 
@@ -30,7 +38,10 @@ function drawGBuffer(drawer: SceneDrawer, inputs: FrameInputs, crowd: CrowdPass,
   const { origin } = inputs.request.setup;
   const mode = { split: sample !== EVERY_SAMPLE, moving: later !== undefined };
   device.clear(true, true);
-  device.setUniforms({ ...viewUniforms(instant.view), toLaterClip: toClip((later ?? instant).view) });
+  device.setUniforms(
+    ...viewUniforms(instant.view),
+    LATER_UNIFORMS.of({ toLaterClip: toClip((later ?? instant).view) }),
+  );
   if (crowd.samples.includes(sample))
     drawer.drawCrowd(crowd, { view: instant.view, samplesAcross, bounds }, sample, {
       vertexWords: mode.moving ? VERTEX_WORDS.moving : VERTEX_WORDS.withMatteId,
@@ -38,7 +49,7 @@ function drawGBuffer(drawer: SceneDrawer, inputs: FrameInputs, crowd: CrowdPass,
       meshShaderOf: (variant) => personGBufferShader({ ...variant, ...mode }),
     });
   for (const primitive of primitives) {
-    device.setUniforms({ laterModel: modelMatrixOf(primitive, origin, later) });
+    device.setUniforms(LATER_MODEL_UNIFORMS.of({ laterModel: modelMatrixOf(primitive, origin, later) }));
     drawer.drawPrimitive(
       primitive,
       origin,
@@ -93,14 +104,16 @@ export function drawSliceGBuffer(
       sample,
       primitives,
     });
-    device.setUniforms({
-      splitGBuffer: split.texture,
-      sampleNumber: samplePosition(sample),
-      nearMetres: slice.view.nearMetres,
-    });
+    device.setUniforms(
+      INTERLEAVE_UNIFORMS.of({
+        splitGBuffer: split.texture,
+        sampleNumber: samplePosition(sample),
+        nearMetres: slice.view.nearMetres,
+      }),
+    );
     device.drawFullScreen(gBuffer, [area], INTERLEAVE);
   }
-  device.setUniforms(viewUniforms(slice.view));
+  device.setUniforms(...viewUniforms(slice.view));
 }
 
 /** Draws one sample through the middle of each pixel, at the frame's time, into the corner of the target. */

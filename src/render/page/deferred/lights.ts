@@ -1,22 +1,26 @@
 import { Matrix3, Matrix4, Vector2, Vector3, Vector4 } from "three";
+import { power } from "../../../core/math/power.ts";
 import { upTo } from "../../../core/math/scalar.ts";
 import { type FrameSetup, MAX_CASCADES } from "../../request.ts";
-import type { Uniforms } from "../device.ts";
+import type { Uniforms } from "../shaders/uniform-block.ts";
+import { CONTACT_UNIFORMS, ENVIRONMENT_UNIFORMS } from "./shaders/ambient.ts";
 import type { LightingOptions } from "./shaders/lighting.ts";
+import { CATCHER_UNIFORMS, lampUniformsOf } from "./shaders/lighting.ts";
+import { DEFOCUS_UNIFORMS, DISPLAY_UNIFORMS } from "./shaders/post.ts";
+import { SHADOW_UNIFORMS } from "./shaders/shadows.ts";
 
-export function lightingOptions({
-  lighting,
-  shadows,
-  set,
-  output,
-  slices,
-  occlusion,
-  skyOcclusion,
-  defocus,
-}: FrameSetup): LightingOptions {
+/** The options that serve any of the frame's tiles. `far` says whether our own rasteriser is in use. */
+export function lightingOptions(
+  { lighting, shadows, set, output, slices, occlusion, skyOcclusion, defocus, display, samplesAcross }: FrameSetup,
+  far: boolean,
+): LightingOptions {
   const mapped = shadows.cascades.length + shadows.lampMaps.length > 0;
   return {
+    sampled: samplesAcross,
+    far,
     soft: slices.length > 1,
+    displays: slices.length === 1 && display !== undefined,
+    contactInColour: samplesAcross > 1,
     setCasts: mapped && set.some(({ casts }) => casts),
     othersCast: mapped && output.crowds !== undefined,
     sun: shadows.cascades.length > 0 ? "shadowed" : Math.max(...lighting.sunLight) > 0 ? "plain" : "none",
@@ -38,8 +42,7 @@ export function lightingOptions({
 
 function lampUniforms({ lighting: { lamps }, shadows: { lampMaps }, origin }: FrameSetup): Uniforms {
   const firsts = lamps.map((_, i) => lampMaps.findIndex(({ lamp }) => lamp === i));
-  const [left, , size] = lampMaps[0]?.cell ?? [0, 0, 1];
-  return {
+  return lampUniformsOf(lamps.length).of({
     lampPositions: lamps.map(
       ({ position, radiusMetres }) => new Vector4(...position.map((value, k) => value - origin[k]), radiusMetres),
     ),
@@ -48,33 +51,39 @@ function lampUniforms({ lighting: { lamps }, shadows: { lampMaps }, origin }: Fr
       ({ spot }, i) => new Vector4(...(spot?.axis ?? [0, 0, 0]), lampMaps[firsts[i]]?.focalTexels ?? 1),
     ),
     lampCones: lamps.map(({ spot }) => new Vector2(...(spot?.cosines ?? []))),
-    lampCells: new Vector3(left, size, lampMaps.filter(({ cell }) => cell[1] === 0).length),
-  };
+  });
 }
 
 /** The lighting shader's uniforms that last for a whole frame. */
-export function lightingUniforms(setup: FrameSetup): Uniforms {
-  const { lighting, shadows, occlusion, midFrame, samplesAcross, slices } = setup;
-  const { cascades, texels, softMetres } = shadows;
+export function lightingUniforms(setup: FrameSetup): Uniforms[] {
+  const { lighting, shadows, occlusion, midFrame, defocus, display } = setup;
+  const { cascades, lampMaps, texels, softMetres } = shadows;
   const { environment } = lighting;
-  return {
-    ...lampUniforms(setup),
-    samplesAcross,
-    sampleWeight: 1 / (slices.length * samplesAcross ** 2),
-    defocus: new Vector3(setup.defocus?.farPixels, setup.defocus?.focusMetres, setup.defocus?.mostPixels),
-    catchStrength: setup.catch,
-    midFrameForward: new Vector3(...midFrame.view.forward),
-    focalPixels: new Vector2(...midFrame.view.focalPixels),
-    contactReach: new Vector2(occlusion.metres, occlusion.mostPixels),
-    sunSoftness: new Vector3(texels, Math.tan(lighting.sunRadians), softMetres),
-    sunMaps: upTo(MAX_CASCADES.deferred).map((i) => {
-      const { farMetres = 0, left = 0, bottom = 0, metres = 1 } = cascades[i] ?? {};
-      return new Vector4(farMetres, left, bottom, metres / texels);
+  const [left, , size] = lampMaps[0]?.cell ?? [0, 0, 1];
+  return [
+    lampUniforms(setup),
+    DISPLAY_UNIFORMS.of({ exposure: power(2, display?.exposure ?? 0), toned: Number(display?.tone === "film") }),
+    DEFOCUS_UNIFORMS.of({ defocus: new Vector3(defocus?.farPixels, defocus?.focusMetres, defocus?.mostPixels) }),
+    CATCHER_UNIFORMS.of({ catchStrength: setup.catch }),
+    CONTACT_UNIFORMS.of({
+      focalPixels: new Vector2(...midFrame.view.focalPixels),
+      contactReach: new Vector2(occlusion.metres, occlusion.mostPixels),
     }),
-    toEnvironment: new Matrix3().setFromMatrix4(new Matrix4().makeRotationY(-(environment?.radians ?? 0))),
-    environmentIntensity: environment?.intensity ?? 0,
-    harmonics: environment?.harmonics.map((colour) => new Vector3(...colour)) ?? [],
-  };
+    SHADOW_UNIFORMS.of({
+      midFrameForward: new Vector3(...midFrame.view.forward),
+      sunSoftness: new Vector3(texels, Math.tan(lighting.sunRadians), softMetres),
+      sunMaps: upTo(MAX_CASCADES).map((i) => {
+        const { farMetres = 0, left = 0, bottom = 0, metres = 1 } = cascades[i] ?? {};
+        return new Vector4(farMetres, left, bottom, metres / texels);
+      }),
+      lampCells: new Vector3(left, size, lampMaps.filter(({ cell }) => cell[1] === 0).length),
+    }),
+    ENVIRONMENT_UNIFORMS.of({
+      toEnvironment: new Matrix3().setFromMatrix4(new Matrix4().makeRotationY(-(environment?.radians ?? 0))),
+      environmentIntensity: environment?.intensity ?? 0,
+      harmonics: environment?.harmonics.map((colour) => new Vector3(...colour)) ?? [],
+    }),
+  ];
 }
 
 /** Four numbers from 0 to 1 for sample `number` of `count`. Each is evenly spread, and in a different order. */

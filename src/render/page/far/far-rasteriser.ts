@@ -1,9 +1,10 @@
 // Far people's triangles are smaller than a pixel, and a software WebGL spends about a microsecond on each. Our own
-// rasteriser takes a tenth of that. It leaves two fragments for each pixel, which the resolve pass lights and
+// rasteriser takes a tenth of that. It leaves two fragments for each pixel, which the lighting pass
 // depth-tests against what WebGL drew.
 import type { WebGLRenderTarget } from "three";
 import { PATTERN_SIZE } from "../../../character/kit/patterns.ts";
-import { type Finish, type Piece, WEAVE_STEPS } from "../../../character/mesh.ts";
+import { MATERIALS, TEXEL_ENCODINGS } from "../../../character/materials.ts";
+import { FINISHES, type Piece, WEAVE_STEPS } from "../../../character/mesh.ts";
 import { type Override, overrideOf } from "../../overrides.ts";
 import { INSTANCE, type Rectangle } from "../../request.ts";
 import type { CrowdPass } from "../crowd/crowd-pass.ts";
@@ -17,9 +18,6 @@ import type { SoftwareShadowMaps } from "./software-shadow-maps.ts";
 const BAND_PIXELS = 2.2e6;
 /** Samples that are within this many pixels' width in depth are one surface. */
 const SAME_SURFACE_PIXELS = 3;
-/** The kernels' numbers for what a texel means, and for how light wraps. */
-const TEXEL_MODES: Partial<Record<Finish, number>> = { cloth: 1, hard: 1, painted: 2, lettering: 3 };
-const WRAPS: Partial<Record<Finish, number>> = { skin: 1, hair: 2, wisps: 2 };
 
 const EMPTY_RECTANGLE: Rectangle = [0, 0, 0, 0];
 
@@ -59,7 +57,7 @@ export class FarRasteriser {
     const at = this.material >> 2;
     words[at] = this.textures.addressOf(texture);
     words[at + 1] = FAR_TEXTURE_SIZE;
-    words[at + 2] = TEXEL_MODES[finish] ?? 0;
+    words[at + 2] = TEXEL_ENCODINGS.indexOf(MATERIALS[finish].texels);
     words[at + 3] = Number(cutout);
     words[at + 4] = trim && texture && finish !== "lettering" ? this.textures.tileOf(pattern) : 0;
     words[at + 5] = trim ? PATTERN_SIZE : 0;
@@ -95,8 +93,8 @@ export class FarRasteriser {
         piece.firstIndex,
         piece.indexCount,
         piece.twoSided,
-        piece.decal ? -1 : Number(finish === "skin" || finish === "eye"),
-        WRAPS[finish] ?? 0,
+        piece.decal ? -1 : Number(MATERIALS[finish].isUnderCloth),
+        FINISHES.indexOf(finish),
         crowd.field(row, INSTANCE.sampleMask),
       );
     }
@@ -112,12 +110,11 @@ export class FarRasteriser {
   ): Rectangle {
     const { kernels } = this;
     const { calls } = kernels;
-    const { midFrame, lighting } = crowd.setup;
-    const { view } = midFrame;
+    const { view } = crowd.setup.midFrame;
     const screenBounds = crowd.inputs.screenBounds as Int32Array;
     const covered = coveredPartOf(crowd, bounds);
     if (!covered) {
-      // The resolve pass reads the target even so, so it must exist.
+      // The lighting pass reads the target even so, so it must exist.
       device.upload(target, target.texture, EMPTY_RECTANGLE, kernels.words, 0);
       return EMPTY_RECTANGLE;
     }
@@ -128,7 +125,7 @@ export class FarRasteriser {
     const layer = kernels.reserve("layer", 32 * pixels, (at, bytes) => calls.clearLayer(at, bytes / 32));
     const fragments = kernels.reserve("fragments", 16 * pixels);
     const projection = kernelProjectionOf(toClip(view), 2 * view.width, 2 * view.height, false);
-    calls.setLight(...lighting.sunDirection, ...alphaThresholds(2, 0, 1), WEAVE_STEPS);
+    calls.setSampling(...view.right, ...alphaThresholds(2, 0, 1), WEAVE_STEPS);
     for (let first = top, height = 0; first < bottom; first += height) {
       height = Math.min(Math.floor(pixels / width), bottom - first);
       calls.setLayerWindow(layer, left, first, width, height);

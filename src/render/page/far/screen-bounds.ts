@@ -5,6 +5,7 @@ import {
   FAR_BOUNDS_SCALE,
   FAR_FROM_METRES,
   FIRST_FAR_LEVEL,
+  type FrameSetup,
   IMPOSTOR_LEVEL,
   INSTANCE,
 } from "../../request.ts";
@@ -12,6 +13,15 @@ import type { PersonCache } from "../crowd/person-cache.ts";
 
 const pelvis = new Float64Array(3);
 const pixels = new Float64Array(5);
+
+/**
+ * Our rasteriser records one instant, and has no room for an ID, a holdout or an overridden finish. WebGL draws the far
+ * people of any frame that needs those, and they are lit alike.
+ */
+export function canRasteriseFar({ slices, display, proxy, output, materials }: FrameSetup): boolean {
+  const hasOwnFinishes = materials.every(({ roughness, metal }) => roughness === undefined && metal === undefined);
+  return slices.length === 1 && display !== undefined && !proxy && !output.crowds && hasOwnFinishes;
+}
 
 /** For each row of the first pass, the left, top, right and bottom pixel that it can cover; or -1 if it is not far. */
 export function farScreenBounds({ passes: [{ agents }], states, setup }: DrawRequest, people: PersonCache): Int32Array {

@@ -1,7 +1,7 @@
 // Draws the crowd's meshes into the sun's shadow maps with our own rasteriser.
 import type { DepthTexture, WebGLRenderTarget } from "three";
 import type { PersonMesh } from "../../../character/mesh.ts";
-import { FIRST_FAR_LEVEL, IMPOSTOR_LEVEL, INSTANCE } from "../../request.ts";
+import { IMPOSTOR_LEVEL, INSTANCE } from "../../request.ts";
 import type { CrowdPass } from "../crowd/crowd-pass.ts";
 import type { Device } from "../device.ts";
 import { type Kernels, kernelProjectionOf } from "../kernels.ts";
@@ -56,7 +56,7 @@ export class SoftwareShadowMaps {
     const { crowd, kernels } = this;
     const { calls } = kernels;
     const bits = crowd.field(row, INSTANCE.shadowMask);
-    const closeUp = crowd.field(row, INSTANCE.level) < FIRST_FAR_LEVEL;
+    const closeUp = crowd.isCloseCaster(row);
     for (let number = 0; number < this.maps.length; number++) {
       if (!((bits >> number) & 1)) continue;
       kernels.setProjection(this.projections[number]);

@@ -1,4 +1,5 @@
 // Draws a pass's impostors as quads that face a camera or a light.
+
 import {
   BufferAttribute,
   BufferGeometry,
@@ -17,6 +18,7 @@ import type { CrowdPass } from "../crowd/crowd-pass.ts";
 import type { Device } from "../device.ts";
 import type { Kernels } from "../kernels.ts";
 import type { Shader } from "../shaders/common.ts";
+import { IMPOSTOR_UNIFORMS } from "../shaders/impostors.ts";
 import { CELL_METRES, CELL_TEXELS, CELLS_ACROSS, ImpostorAtlas } from "./atlas.ts";
 import { quantisedState, quantisePose } from "./pose.ts";
 
@@ -136,7 +138,7 @@ export class ImpostorBatch {
     this.vertices.addUpdateRange(0, 4 * WORDS * this.count);
     this.vertices.needsUpdate = true;
     this.geometry.setDrawRange(0, 6 * this.count);
-    this.device.setUniforms({ impostorAtlas: this.atlas.upload() });
+    this.device.setUniforms(IMPOSTOR_UNIFORMS.of({ impostorAtlas: this.atlas.upload() }));
     this.device.draw(this.geometry, shader);
     this.count = 0;
   }

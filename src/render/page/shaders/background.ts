@@ -1,4 +1,5 @@
 // The plain sky, and the level ground that lies beyond any set.
+import { declareUniforms } from "./uniform-block.ts";
 
 /** Defines `ambientLight(normal)`, `skyRadiance(direction)` and `reflectedRadiance(direction, roughness)`. */
 export const PLAIN_SKY: string = /* glsl */ `
@@ -16,12 +17,16 @@ vec3 reflectedRadiance(vec3 direction, float roughness) {
 }
 `;
 
+export const GROUND_UNIFORMS = declareUniforms({
+  groundAlbedo: "vec3",
+  paved: "float",
+  /** The camera's x and z, and its height over the ground. */
+  groundOffset: "vec3",
+});
+
 /** Defines `groundAlbedoAt(worldPosition, ray, depth, toRay)`, which is its albedo. */
 export const GROUND: string = /* glsl */ `
-uniform vec3 groundAlbedo;
-uniform float paved;
-/** The camera's x and z, and its height over the ground. */
-uniform vec3 groundOffset;
+${GROUND_UNIFORMS.glsl}
 
 /** The share of a pixel that the joints between paving slabs cover, filtered exactly so that they never shimmer. */
 float pavingJointCoverage(vec2 slabs, vec2 footprint) {

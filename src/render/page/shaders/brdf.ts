@@ -1,33 +1,26 @@
 // The reflectance model: a GGX specular lobe over a diffuse base, with wrap lighting for skin, sheen for cloth and an
 // anisotropic highlight for hair. The specular lobe fades out towards a roughness of 1, where a surface reflects
-// exactly its albedo.
-import { FINISH_NUMBERS } from "./materials.ts";
+// exactly its albedo. Each lobe takes its light from the one beneath, so no surface returns more than it receives.
+import { materialProperty } from "./material-table.ts";
 
-/** Wrap lighting: light reaches a little past the terminator on skin and hair, and on skin red reaches furthest. */
-export const DIFFUSE: string = /* glsl */ `
-${FINISH_NUMBERS}
-vec3 diffuseWrap(float nDotL, uint finish) {
-  vec3 wrap = finish == SKIN ? vec3(0.3, 0.13, 0.08) : vec3(finish == HAIR || finish == WISPS ? 0.3 : 0.0);
-  return max((nDotL + wrap) / (1.0 + wrap), 0.0);
-}
-`;
-
-/** `DIFFUSE`, and either `PLAIN_SKY` or `ENVIRONMENT_LIGHT`, must come before it in a shader. */
+/** Either `PLAIN_SKY` or `ENVIRONMENT_LIGHT` must come before it in a shader. */
 export const BRDF: string = /* glsl */ `
 struct Surface {
   vec3 diffuse;
   /** The specular reflectance at normal incidence. */
   vec3 f0;
-  vec3 sheen;
+  /** The share of light from all round that the specular lobe reflects. */
+  vec3 specularAlbedo;
+  vec3 wrap;
   vec3 normal;
   vec3 toEye;
-  /** The direction of hair's strands, which are taken to hang. It is zero for anything else. */
+  /** The direction of hair's strands, which are taken to hang. */
   vec3 strand;
+  float anisotropy;
   float nDotV;
   float roughness;
   /** Scales the whole specular lobe. */
   float specularWeight;
-  uint finish;
 };
 
 float pow5(float x) {
@@ -51,17 +44,39 @@ vec3 fresnelSchlick(vec3 f0, vec3 f90, float cosine) {
   return mix(f0, f90, pow5(1.0 - cosine));
 }
 
-Surface makeSurface(vec3 albedo, vec3 normal, vec3 toEye, float roughness, float metal, uint finish) {
-  bool hair = finish == HAIR;
-  float nDotV = clamp(abs(dot(normal, toEye)), 1e-3, 1.0);
+/**
+ * Lambert's cosine, with light that reaches past the terminator. The curve sags by as much as the wrap adds, so its
+ * integral over the sphere is Lambert's.
+ */
+vec3 diffuseWrap(float cosine, vec3 wrap) {
+  vec3 scale = 1.0 / (1.0 + wrap);
+  vec3 wrapped = max((cosine + wrap) * scale, 0.0);
+  return wrapped * mix(vec3(1.0), wrapped, 3.0 * wrap * scale);
+}
+
+Surface makeSurface(vec3 albedo, vec3 normal, vec3 toEye, float roughness, float metal, uint kind) {
+  Surface surface;
+  surface.normal = normal;
+  surface.toEye = toEye;
+  surface.roughness = roughness;
+  surface.nDotV = clamp(abs(dot(normal, toEye)), 1e-3, 1.0);
+  surface.wrap = ${materialProperty("kind", ({ diffuseWrap }) => diffuseWrap)};
+  surface.anisotropy = (1.0 - metal) * ${materialProperty("kind", ({ anisotropyStrength }) => anisotropyStrength)};
+  surface.strand = normalize(vec3(0.0, 1.0, 1e-3) - normal * (normal.y + 0.15));
+
   float alpha = roughness * roughness;
-  float specularWeight = finish == WISPS ? 0.0 : mix(1.0 - alpha * alpha, 1.0, metal) * (hair ? 0.3 : 1.0);
   vec3 tint = sqrt(albedo);
-  vec3 f0 = mix(hair ? 0.02 + 0.12 * tint : vec3(finish == SKIN ? 0.028 : 0.04), albedo, metal);
-  float grazing = (1.0 - nDotV) * (1.0 - nDotV);
-  vec3 sheen = (finish == CLOTH ? 0.2 * roughness : finish == SKIN ? 0.06 : 0.0) * grazing * (1.0 - nDotV) * tint;
-  vec3 strand = hair ? normalize(vec3(0.0, 1.0, 1e-3) - normal * (normal.y + 0.15)) : vec3(0.0);
-  return Surface(albedo * (1.0 - metal), f0, sheen, normal, toEye, strand, nDotV, roughness, specularWeight, finish);
+  float reflectance = ${materialProperty("kind", ({ ior }) => ((ior - 1) / (ior + 1)) ** 2)};
+  surface.f0 = mix(reflectance + tint * ${materialProperty("kind", ({ specularTint }) => specularTint)}, albedo, metal);
+  surface.specularWeight = mix((1.0 - alpha * alpha) * ${materialProperty("kind", ({ specularFactor }) => specularFactor)}, 1.0, metal);
+  vec3 fresnel = fresnelSchlick(surface.f0, max(vec3(1.0 - roughness), surface.f0), surface.nDotV);
+  // A band gathers more light than the spot that it is drawn out from.
+  surface.specularAlbedo = min(fresnel * (surface.specularWeight * (1.0 + surface.anisotropy)), 1.0);
+
+  float grazing = 1.0 - surface.nDotV;
+  float sheen = grazing * grazing * grazing * ${materialProperty("kind", ({ sheenFactor }) => sheenFactor)};
+  surface.diffuse = mix(albedo, tint, sheen) * (1.0 - metal) * (1.0 - surface.specularAlbedo);
+  return surface;
 }
 
 /** The light that is reflected to the eye from a unit of light in one direction: the BRDF times pi and the cosine. */
@@ -71,21 +86,18 @@ vec3 reflectDirect(Surface surface, vec3 toLight) {
   vec3 halfVector = normalize(toLight + surface.toEye + 1e-6);
   // Hair's highlight is a band, which mostly follows the sine of the angle between the half vector and the strand.
   float tDotH = dot(surface.strand, halfVector);
-  float nDotH = mix(max(dot(surface.normal, halfVector), 0.0), sqrt(max(1.0 - tDotH * tDotH, 0.0)), surface.finish == HAIR ? 0.8 : 0.0);
+  float nDotH = mix(max(dot(surface.normal, halfVector), 0.0), sqrt(max(1.0 - tDotH * tDotH, 0.0)), surface.anisotropy);
   float alpha = max(surface.roughness * surface.roughness, 0.015);
   float lobe = min(distributionGgx(nDotH, alpha) * visibilitySmith(nDotL, surface.nDotV, alpha) * nDotL, 60.0);
   vec3 fresnel = fresnelSchlick(surface.f0, vec3(1.0), clamp(dot(halfVector, surface.toEye), 0.0, 1.0));
-  vec3 diffuse = surface.diffuse * (1.0 - 0.04 * surface.specularWeight) + surface.sheen;
-  return diffuseWrap(cosine, surface.finish) * diffuse + fresnel * (surface.specularWeight * lobe);
+  return diffuseWrap(cosine, surface.wrap) * surface.diffuse + fresnel * (surface.specularWeight * lobe);
 }
 
 /** The light that is reflected to the eye from the whole sky, of which the surface sees only the given share. */
 vec3 reflectAmbient(Surface surface, vec3 ambient, float visibility) {
-  vec3 f90 = max(vec3(1.0 - surface.roughness), surface.f0);
-  vec3 fresnel = surface.specularWeight * fresnelSchlick(surface.f0, f90, surface.nDotV);
   vec3 reflection = reflectedRadiance(reflect(-surface.toEye, surface.normal), surface.roughness);
   // Occluders are taken to bounce light as this surface does, so occlusion darkens pale surfaces less.
   vec3 multiBounce = visibility / (1.0 - 0.7 * surface.diffuse * (1.0 - visibility));
-  return ambient * multiBounce * (surface.diffuse * (1.0 - fresnel) + surface.sheen) + reflection * fresnel * visibility;
+  return ambient * multiBounce * surface.diffuse + reflection * surface.specularAlbedo * visibility;
 }
 `;

@@ -1,4 +1,5 @@
 import { memo } from "../../../core/memo.ts";
+import { declareUniforms } from "./uniform-block.ts";
 
 export interface Shader {
   readonly vertexShader: string;
@@ -17,6 +18,29 @@ export function variants<Options>(make: (options: Options) => Shader): (options:
   return (options) => material(JSON.stringify(options));
 }
 
+export const CLIP_UNIFORMS = declareUniforms({
+  toClip: "mat4",
+});
+
+export const VIEW_UNIFORMS = declareUniforms({
+  toRay: "mat3",
+  eye: "vec3",
+  forward: "vec3",
+});
+
+export const FRAME_UNIFORMS = declareUniforms({
+  toSun: "mat4",
+  pictureSize: "vec2",
+  sunDirection: "vec3",
+  sunLight: "vec3",
+  skyLight: "vec3",
+  groundLight: "vec3",
+  zenithLight: "vec3",
+  hazeLight: "vec3",
+  haze: "float",
+  shadowDepthScale: "float",
+});
+
 /**
  * Positions have the world's axes, but are measured from the camera. Sun space is across, up, and 0 to 1 away from the
  * sun.
@@ -28,27 +52,16 @@ precision highp sampler2D;
 precision highp usampler2D;
 precision highp sampler2DShadow;
 precision highp sampler2DArray;
-uniform mat4 toClip;
-uniform mat3 toRay;
-uniform mat4 toSun;
-uniform vec3 eye;
-uniform vec3 forward;
-uniform vec2 pictureSize;
-uniform vec3 sunDirection;
-uniform vec3 sunLight;
-uniform vec3 skyLight;
-uniform vec3 groundLight;
-uniform vec3 zenithLight;
-uniform vec3 hazeLight;
-uniform float haze;
-uniform float shadowDepthScale;
+${CLIP_UNIFORMS.glsl}
+${VIEW_UNIFORMS.glsl}
+${FRAME_UNIFORMS.glsl}
 
 float hazeFactor(float depth) {
   return haze * depth / (haze * depth + 2500.0);
 }
 
 vec3 unpackBytes(uint word) {
-  return vec3(uvec3(word, word >> 8, word >> 16) & 255u);
+  return vec3(ivec3(uvec3(word, word >> 8, word >> 16) & 255u));
 }
 `;
 
@@ -81,9 +94,13 @@ vec3 unpackAlbedo() {
 }
 `;
 
+export const ALPHA_TEST_UNIFORMS = declareUniforms({
+  sampleThresholds: "vec4",
+});
+
 /** Alpha to coverage, for cut-outs such as hair. Each of a pixel's samples has a different threshold. */
 export const ALPHA_TEST: string = /* glsl */ `
-uniform vec4 sampleThresholds;
+${ALPHA_TEST_UNIFORMS.glsl}
 float alphaThreshold() {
   vec2 odd = step(0.5, fract(gl_FragCoord.xy * 0.5));
   vec2 row = mix(sampleThresholds.xy, sampleThresholds.zw, odd.y);

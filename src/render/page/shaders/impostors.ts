@@ -1,8 +1,10 @@
 // Samples an impostor's position, normal and colour. Lighting is left to the shader that includes this.
+
 import { IMPOSTOR_SCALE_STEPS } from "../../impostors.ts";
 import { CELL_METRES, CELL_TEXELS } from "../impostors/atlas.ts";
 import { COMMON, type Shader } from "./common.ts";
 import { IN_MASK } from "./skinning.ts";
+import { declareUniforms } from "./uniform-block.ts";
 
 /**
  * An impostor casts from this far behind its surface, as a body's back faces would, so that it does not shadow itself.
@@ -29,12 +31,16 @@ void main() {
 }`;
 }
 
+export const IMPOSTOR_UNIFORMS = declareUniforms({
+  impostorAtlas: "sampler2D",
+});
+
 /**
  * Defines `sampleImpostor()`, which discards a sample that the impostor does not cover. `towards` is the way that it
  * faces.
  */
 export const IMPOSTOR_FRAGMENT: string = /* glsl */ `${varyings("in")}${IN_MASK}
-uniform sampler2D impostorAtlas;
+${IMPOSTOR_UNIFORMS.glsl}
 
 struct ImpostorSample {
   vec3 worldPosition;
@@ -69,10 +75,14 @@ void setDepth(vec3 worldPosition) {
 }
 `;
 
+export const IMPOSTOR_CASTER_UNIFORMS = declareUniforms({
+  lightPosition: "vec4",
+});
+
 export const IMPOSTOR_CASTER: Shader = {
   vertexShader: impostorVertex(),
   fragmentShader: /* glsl */ `${COMMON}${IMPOSTOR_FRAGMENT}
-uniform vec4 lightPosition;
+${IMPOSTOR_CASTER_UNIFORMS.glsl}
 void main() {
   vec3 towards = normalize(lightPosition.xyz - quadPosition * lightPosition.w);
   setDepth(sampleImpostor(towards, 15u).worldPosition - towards * ${THICKNESS_METRES});

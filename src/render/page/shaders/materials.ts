@@ -1,10 +1,13 @@
 // Samples the material of a person's surface. Lighting is left to the shader that includes this.
-import { DEEPEST } from "../../../character/face/wrinkling.ts";
-import { FINISHES, WEAVE_STEPS } from "../../../character/mesh.ts";
 
-export const FINISH_NUMBERS: string = FINISHES.map((name, index) => `#define ${name.toUpperCase()} ${index}u`).join(
-  "\n",
-);
+import { DEEPEST } from "../../../character/face/wrinkling.ts";
+import type { TexelEncoding } from "../../../character/materials.ts";
+import { FINISHES, WEAVE_STEPS } from "../../../character/mesh.ts";
+import { materialProperty } from "./material-table.ts";
+import { declareUniforms } from "./uniform-block.ts";
+
+const hasTexels = (encoding: TexelEncoding): string =>
+  materialProperty("layerAndFinish.y", ({ texels }) => texels === encoding);
 
 /** This bit is set in a vertex's finish if it belongs to a decal. */
 export const DECAL_BIT = 8;
@@ -16,7 +19,7 @@ export const DECAL_BIT = 8;
 export const DEPTH_BIAS: string = /* glsl */ `
 vec3 applyDepthBias(vec3 worldPosition) {
   uint finish = (surfaceData.y >> 24) & 15u;
-  float share = finish >= ${DECAL_BIT}u ? -1.0 : finish <= ${FINISHES.indexOf("eye")}u ? 1.0 : 0.0;
+  float share = finish >= ${DECAL_BIT}u ? -1.0 : ${materialProperty("finish", ({ isUnderCloth }) => Number(isUnderCloth))};
   return worldPosition * (1.0 + share * (0.0012 * inversesqrt(dot(worldPosition, worldPosition)) + 0.00012));
 }
 `;
@@ -42,13 +45,21 @@ void writeMaterialVaryings() {
 `;
 }
 
-/** Defines `sampleColour()`, which is cheap, and `sampleMaterial()`. `FINISH_NUMBERS` must come before it. */
+export const BANK_UNIFORMS = declareUniforms({
+  colours: "sampler2DArray",
+  surfaces: "sampler2DArray",
+  patterns: "sampler2DArray",
+});
+
+export const WRINKLE_UNIFORMS = declareUniforms({
+  wrinkleMap: "sampler2D",
+});
+
+/** Defines `sampleColour()`, which is cheap, and `sampleMaterial()`. `KINDS` must come before it. */
 export function materialFragment(trimmed: boolean): string {
   return /* glsl */ `${varyings("in", trimmed)}
-uniform sampler2DArray colours;
-uniform sampler2DArray surfaces;
-uniform sampler2DArray patterns;
-uniform sampler2D wrinkleMap;
+${BANK_UNIFORMS.glsl}
+${WRINKLE_UNIFORMS.glsl}
 
 struct Material {
   vec3 albedo;
@@ -63,11 +74,11 @@ struct Material {
 };
 
 bool isWoven() {
-  return layerAndFinish.y == CLOTH || layerAndFinish.y == HARD;
+  return ${hasTexels("grey")};
 }
 
 vec4 decodeColour(vec4 texel) {
-  vec3 factor = layerAndFinish.y == PAINTED ? texel.rgb * texel.rgb : 1.992 * (isWoven() ? texel.rrr : texel.rgb);
+  vec3 factor = ${hasTexels("colour")} ? texel.rgb * texel.rgb : 1.992 * (isWoven() ? texel.rrr : texel.rgb);
 ${
   trimmed
     ? /* glsl */ `

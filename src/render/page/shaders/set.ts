@@ -1,6 +1,9 @@
-// A set's glTF materials, for forward and deferred shading alike, and the shaders that draw shadow maps.
+// A set's glTF materials, and the shaders that draw shadow maps.
+
+import type { Matrix3, Texture } from "three";
 import { type SetMaterial, TEXTURE_SLOTS, type TextureSlot } from "../../../scene/scenery/types.ts";
 import { ALPHA_TEST, COMMON, type Shader, variants } from "./common.ts";
+import { declareUniforms, type Uniforms } from "./uniform-block.ts";
 
 /** The properties of a material that choose its shader. */
 export interface SetVariant extends Pick<SetMaterial, "alpha" | "unlit"> {
@@ -13,15 +16,43 @@ export function setVariantOf({ alpha, unlit, textures }: SetMaterial): SetVarian
   return { alpha, unlit, uvs: Object.fromEntries(uvs) };
 }
 
+/** The texture of one of a material's slots, and the transform of its coordinates. */
+export function slotUniformsOf(slot: TextureSlot): {
+  glsl: string;
+  of(texture: Texture, transform: Matrix3): Uniforms[];
+} {
+  const textures = declareUniforms({ [`${slot}Texture`]: "sampler2D" });
+  const transforms = declareUniforms({ [`${slot}Transform`]: "mat3" });
+  return {
+    glsl: textures.glsl + transforms.glsl,
+    of: (texture, transform) => [
+      textures.of({ [`${slot}Texture`]: texture }),
+      transforms.of({ [`${slot}Transform`]: transform }),
+    ],
+  };
+}
+
 const varyings = (qualifier: string): string =>
   `${qualifier} vec3 worldPosition;\n${qualifier} vec3 normal;\n${qualifier} vec4 uvs;\n${qualifier} vec4 baseColour;\n`;
+
+export const MODEL_UNIFORMS = declareUniforms({
+  model: "mat4",
+  normalMatrix: "mat3",
+});
+
+export const SET_MATERIAL_UNIFORMS = declareUniforms({
+  baseFactor: "vec4",
+  glowFactor: "vec3",
+  /** Roughness, metalness, and the strengths of the normal map and the occlusion map. */
+  factors: "vec4",
+  cutoff: "float",
+});
 
 /** `more` may define `writeExtraVaryings()`, for more varyings. */
 export function setVertex(more = "void writeExtraVaryings() {}"): string {
   return /* glsl */ `${COMMON}${varyings("out")}
-uniform mat4 model;
-uniform mat3 normalMatrix;
-uniform vec4 baseFactor;
+${MODEL_UNIFORMS.glsl}
+${SET_MATERIAL_UNIFORMS.glsl}
 in vec3 position;
 in vec3 vertexNormal;
 in vec4 vertexUvs;
@@ -53,13 +84,8 @@ export function setFragment({ alpha, unlit, uvs }: SetVariant, bias = -0.75): st
   vec3 offset = tangent * (tilt.x * inversesqrt(dot(tangent, tangent) + 1e-37)) - bitangent * (tilt.y * inversesqrt(dot(bitangent, bitangent) + 1e-37));
   shadingNormal = normalize(shadingNormal * max(tilt.z, 0.1) - offset * factors.z);`;
   return /* glsl */ `${ALPHA_TEST}${varyings("in")}
-${Object.keys(uvs)
-  .map((slot) => `uniform sampler2D ${slot}Texture;\nuniform mat3 ${slot}Transform;`)
-  .join("\n")}
-uniform vec3 glowFactor;
-/** Roughness, metalness, and the strengths of the normal map and the occlusion map. */
-uniform vec4 factors;
-uniform float cutoff;
+${TEXTURE_SLOTS.map((slot) => (uvs[slot] ? slotUniformsOf(slot).glsl : "")).join("")}
+${SET_MATERIAL_UNIFORMS.glsl}
 
 struct SetMaterial {
   vec3 albedo;

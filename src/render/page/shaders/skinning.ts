@@ -1,7 +1,9 @@
 // Two changes that can be made to any person's shader: skinning in the shader, and cross-fading between detail levels.
+
 import { memo } from "../../../core/memo.ts";
 import { BUFFER_TEXTURE_WIDTH } from "../skinning/buffer-texture.ts";
 import type { Shader } from "./common.ts";
+import { declareUniforms } from "./uniform-block.ts";
 
 /** A meshlet has this many indices. The last meshlet of a piece leaves some unused. */
 export const MESHLET_INDICES = 96;
@@ -20,11 +22,16 @@ export const MESHLET = {
 const ATTRIBUTE = /^in uvec\d (position|surfaceData|trimData|idData|later);$/gm;
 const MAIN = "void main() {";
 
+export const SKINNING_UNIFORMS = declareUniforms({
+  meshBuffer: "usampler2D",
+  poseBuffer: "usampler2D",
+});
+
 const FETCHING = /* glsl */ `
 precision highp float;
 precision highp int;
 in uvec4 meshlet, offsets, params, colourOverride;
-uniform highp usampler2D meshBuffer, poseBuffer;
+${SKINNING_UNIFORMS.glsl}
 uvec3 position, later;
 uvec4 surfaceData;
 uvec2 trimData, idData;

@@ -1,6 +1,7 @@
 // Keeps meshes on the GPU and skins them there. Everyone's mesh is different, so what WebGL instances is a meshlet: a
 // short run of triangles whose vertex shader pulls its own vertices. A frame uploads only poses, and a few words for
 // each meshlet.
+
 import {
   InstancedBufferGeometry,
   InstancedInterleavedBuffer,
@@ -11,7 +12,7 @@ import {
 import type { PersonMesh, Piece } from "../../../character/mesh.ts";
 import { memo } from "../../../core/memo.ts";
 import type { Device } from "../device.ts";
-import { MESHLET, MESHLET_INDICES, withShaderSkinning } from "../shaders/skinning.ts";
+import { MESHLET, MESHLET_INDICES, SKINNING_UNIFORMS, withShaderSkinning } from "../shaders/skinning.ts";
 import { BUFFER_TEXTURE_WIDTH, BufferTexture } from "./buffer-texture.ts";
 import { type Draw, type PieceParams, packTrim, type Skinner, type SkinningRequest } from "./skinner.ts";
 
@@ -126,7 +127,9 @@ export class ShaderSkinner implements Skinner {
   finish(draw: Draw): void {
     const { instances, geometry } = this;
     if (this.poses.used === 0) return;
-    this.device.setUniforms({ meshBuffer: this.meshes.upload(), poseBuffer: this.poses.upload() });
+    this.device.setUniforms(
+      SKINNING_UNIFORMS.of({ meshBuffer: this.meshes.upload(), poseBuffer: this.poses.upload() }),
+    );
     this.meshlets.forEach((meshlets, number) => {
       const adapt = this.adapters(number & 1 ? undefined : this.request.anticlockwise ? "front" : "back");
       for (let first = 0; first < meshlets.used; first += instances.array.length) {

@@ -11,11 +11,10 @@ import type { Shader } from "../shaders/common.ts";
  * | Kind | Adds |
  * |---|---|
  * | `caster` | `position` |
- * | `surface` | `surfaceData`: normal and layer, colour and finish, UV, detail and mask. `trimData`: trim and pattern, weave |
- * | `marked` | `idData`: its matte's number, and its overrides |
+ * | `withMatteId` | `surfaceData`: normal and layer, colour and finish, UV, detail and mask. `trimData`: trim and pattern, weave. `idData`: its matte's number, and its overrides |
  * | `moving` | `later`: its position a moment later |
  */
-export const VERTEX_WORDS = { caster: 3, surface: 9, withMatteId: 11, moving: 14 } as const;
+export const VERTEX_WORDS = { caster: 3, withMatteId: 11, moving: 14 } as const;
 
 /** Describes one draw of a crowd, into the picture or a shadow map. */
 export interface SkinningRequest {
@@ -36,7 +35,7 @@ export interface PieceParams {
   /** Whether it covers every sample that it spans, and so can occlude others. */
   solid: boolean;
   layer: number;
-  /** Its index in `FINISHES`, combined with `DECAL_BIT`, and with its cascade from bit 4 up. */
+  /** Its index in `FINISHES`, combined with `DECAL_BIT`. */
   finish: number;
   sampleMask: number;
   matte: number;

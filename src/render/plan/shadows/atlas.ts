@@ -46,5 +46,5 @@ export function planShadows(lighting: Lighting, scale: number, input: Omit<Shado
   const cells = [...sun.cascades, ...lampMaps].map(({ cell }) => cell);
   const width = Math.max(2, ...cells.map((cell) => cell[0] + cell[2]));
   const height = Math.max(2, ...cells.map((cell) => cell[1] + cell[3]));
-  return { ...sun, texels, lampMaps, atlas: input.shading === "forward" ? [2 * texels, 2 * texels] : [width, height] };
+  return { ...sun, texels, lampMaps, atlas: [width, height] };
 }

@@ -1,7 +1,6 @@
 // Shadow maps are fitted to the camera and the set. Were they fitted to the agents, one moved agent would change every tile.
 
 import { Vector3 } from "three";
-import { LEVEL_ERRORS_METRES } from "../../../character/detail-levels.ts";
 import { between, X, Y } from "../../../core/math/frames.ts";
 import { power } from "../../../core/math/power.ts";
 import { clamp, upTo } from "../../../core/math/scalar.ts";
@@ -9,7 +8,6 @@ import type { Lighting } from "../../../scene/look/lighting.ts";
 import {
   CASCADE_BLEND,
   type Cascade,
-  FIRST_FAR_LEVEL,
   type FrameSetup,
   MAX_CASCADES,
   type Pair,
@@ -18,10 +16,9 @@ import {
 } from "../../request.ts";
 
 /** Shadows end where a person is this many pixels tall. */
-const SMALLEST_PIXELS = { forward: 4, deferred: 2 };
+const SMALLEST_PIXELS = 2;
 const LEAST_RATIO = 2.6;
 const NEAREST_SPLIT_METRES = 1.6;
-const OVERLAP_METRES = 2.5;
 const SIZES_AN_OCTAVE = 6;
 const MAX_SOFT_METRES = 0.4;
 /** A cascade is drawn again each time that something this fast, in metres a second, has crossed a texel. */
@@ -52,7 +49,7 @@ function spanOf(points: readonly Vector3[], axis: Vector3): [number, number] {
   return [Math.min(...distances), Math.max(...distances)];
 }
 
-export interface ShadowFitInput extends Pick<FrameSetup, "shading" | "origin"> {
+export interface ShadowFitInput extends Pick<FrameSetup, "origin"> {
   /** The frame's own view first, and then any others that its samples take. */
   readonly views: readonly View[];
   /** The least and greatest height, from the camera, of whatever takes a shadow. */
@@ -83,19 +80,14 @@ function chooseSplits(input: ShadowFitInput, corners: readonly Vector3[], reachM
   const crowded = visibleCorners(input, view.nearMetres, reachMetres, [input.receiverHeights[0], input.usualTop]);
   const nearestCrowd = crowded.length > 0 ? spanOf(crowded, forward)[0] : nearest;
   const start = Math.min(furthest / 2, Math.max(nearestCrowd, (NEAREST_SPLIT_METRES * focal) / view.width));
-  const count = clamp(Math.round(Math.log(furthest / start) / Math.log(LEAST_RATIO)), 1, MAX_CASCADES[input.shading]);
+  const count = clamp(Math.round(Math.log(furthest / start) / Math.log(LEAST_RATIO)), 1, MAX_CASCADES);
   // The splits are denser near the camera than logarithmic ones, because people are large there.
   return upTo(count + 1).map((i) => (i === 0 ? nearest : start * power(furthest / start, power(i / count, 1.25))));
 }
 
 /** The corners of the slice of the view that a cascade must cover, with its overlap into its neighbours'. */
 function cascadeCorners(input: ShadowFitInput, near: number, far: number): Vector3[] {
-  const { shading, views, receiverHeights } = input;
-  const farLevelMetres = LEVEL_ERRORS_METRES[FIRST_FAR_LEVEL] * Math.max(...views[0].focalPixels);
-  // People who are lit at their vertices take one cascade each, so the slices that hold them overlap by a body.
-  const overlap = shading === "forward" && far + OVERLAP_METRES > farLevelMetres ? OVERLAP_METRES : 0;
-  const from = near * (shading === "deferred" ? CASCADE_BLEND : 0.99) - overlap;
-  return visibleCorners(input, from, far * 1.01 + overlap, receiverHeights);
+  return visibleCorners(input, near * (input.slices > 1 ? CASCADE_BLEND : 0.99), far * 1.01, input.receiverHeights);
 }
 
 /**
@@ -130,13 +122,13 @@ export function planCascades(
   { sunDirection, sunLight, sunRadians }: Lighting,
   input: ShadowFitInput,
 ): Pick<Shadows, "axes" | "depths" | "cascades" | "softMetres"> {
-  const { shading, views, receiverHeights, highestCaster, texels, slices } = input;
+  const { views, receiverHeights, highestCaster, texels, slices } = input;
   const [view] = views;
   const towards = new Vector3(...sunDirection);
   const across = towards.y > 1 - 1e-9 ? X.clone() : Y.clone().cross(towards).normalize();
   const up = towards.clone().cross(across);
   const axes = [across.toArray(), up.toArray(), sunDirection] as const;
-  const reachMetres = (1.7 * Math.max(...view.focalPixels)) / SMALLEST_PIXELS[shading];
+  const reachMetres = (1.7 * Math.max(...view.focalPixels)) / SMALLEST_PIXELS;
   const corners = visibleCorners(input, view.nearMetres, reachMetres, receiverHeights);
   if (texels === 0 || corners.length === 0 || Math.max(...sunLight) === 0)
     return { axes, depths: [0, 1], cascades: [], softMetres: 0 };

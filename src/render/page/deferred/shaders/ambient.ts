@@ -1,13 +1,22 @@
 // Ambient light from an environment map, and the two kinds of ambient occlusion.
+import { declareUniforms } from "../../shaders/uniform-block.ts";
+
+export const ENVIRONMENT_MAP_UNIFORMS = declareUniforms({
+  backdrop: "sampler2D",
+  reflected: "sampler2D",
+});
+
+export const ENVIRONMENT_UNIFORMS = declareUniforms({
+  /** Rotates from the world's axes to the environment map's. */
+  toEnvironment: "mat3",
+  environmentIntensity: "float",
+  harmonics: ["vec3", 9],
+});
 
 /** Defines the same functions as `PLAIN_SKY`, from an environment map and its spherical harmonics. */
 export const ENVIRONMENT_LIGHT: string = /* glsl */ `
-uniform sampler2D backdrop;
-uniform sampler2D reflected;
-/** Rotates from the world's axes to the environment map's. */
-uniform mat3 toEnvironment;
-uniform float environmentIntensity;
-uniform vec3 harmonics[9];
+${ENVIRONMENT_MAP_UNIFORMS.glsl}
+${ENVIRONMENT_UNIFORMS.glsl}
 
 vec3 ambientLight(vec3 normal) {
   vec3 n = toEnvironment * normal;
@@ -33,49 +42,60 @@ vec3 reflectedRadiance(vec3 direction, float roughness) {
 }
 `;
 
+export const CONTACT_UNIFORMS = declareUniforms({
+  /** The radius in metres and its limit in pixels, and then the focal length. */
+  contactReach: "vec2",
+  focalPixels: "vec2",
+});
+
 /**
  * Screen-space ambient occlusion. Defines `contactVisibility()`, the fraction of the sky that nearby surfaces do not
  * block. It reads the same sample of two other pixels. Only people occlude a shadow catcher.
+ * `fragmentSource` and `RANDOM` must come before it.
  */
 export const CONTACT_OCCLUSION: string = /* glsl */ `
-/** The radius in metres and its limit in pixels, and then the focal length. */
-uniform vec2 contactReach;
-uniform vec2 focalPixels;
+${CONTACT_UNIFORMS.glsl}
 
-float contactTap(ivec2 at, vec2 pixels, vec3 worldPosition, vec3 normal, mat3 rays, vec3 from) {
+float contactTap(ivec2 at, vec2 pixels, Fragment fragment) {
+  vec3 normal = fragment.normal;
+  mat3 rays = fragment.rays;
   // A floor that is seen edge on is occluded by what is above it in the picture, so taps favour the way that it faces.
   vec2 rise = vec2(dot(normal, rays[0]), dot(normal, rays[1])) * focalPixels;
   if (dot(pixels, rise) < 0.0 && dot(rise, rise) > random.x) pixels = -pixels;
   ivec2 other = at + ivec2(round(pixels)) * samplesAcross;
   ivec2 inside = clamp(other, ivec2(0), ivec2(pictureSize) * samplesAcross - 1);
-  uvec4 words = texelFetch(gBuffer, inside, 0);
-  vec3 away = from + rays * vec3((vec2(other) + 0.5) / float(samplesAcross), 1.0) * abs(uintBitsToFloat(words.x)) - worldPosition;
+  uvec4 words = occluderAt(inside);
+  vec3 away = rays * vec3((vec2(other) + 0.5) / float(samplesAcross), 1.0) * abs(uintBitsToFloat(words.x)) - fragment.ray * fragment.depth;
   float squared = dot(away, away) + 1e-8;
   float hidden = max(0.0, (dot(away, normal) - 0.002) * inversesqrt(squared) - 0.12) * max(0.0, 1.0 - squared / (contactReach.x * contactReach.x));
-  bool counts = words.x != 0u && other == inside && !(isCatcher && kindOf(words) >= SET);
+  bool counts = words.x != 0u && other == inside && !(catches(fragment) && kindOf(words) >= SET);
   return counts ? 1.0 - min(1.0, 1.6 * hidden) : 1.0;
 }
 
-float contactVisibility(ivec2 at, vec3 worldPosition, vec3 normal, float depth, mat3 rays, vec3 from) {
-  vec2 reach = min(contactReach.x * focalPixels / depth, contactReach.y);
+float contactVisibility(ivec2 at, Fragment fragment) {
+  vec2 reach = min(contactReach.x * focalPixels / fragment.depth, contactReach.y);
   float near = 0.5 * random.z;
-  return contactTap(at, randomDirection * reach * (0.02 + 1.2 * near * near), worldPosition, normal, rays, from)
-    * contactTap(at, randomDirection.yx * vec2(-1.0, 1.0) * reach * (0.2 + 0.8 * random.w), worldPosition, normal, rays, from);
+  return contactTap(at, randomDirection * reach * (0.02 + 1.2 * near * near), fragment)
+    * contactTap(at, randomDirection.yx * vec2(-1.0, 1.0) * reach * (0.2 + 0.8 * random.w), fragment);
 }
 `;
 
 /** Each sample tests this many directions of the sky against the set's depth maps. */
 export const SKY_OCCLUSION_TAPS = 4;
 
+export const SKY_OCCLUSION_UNIFORMS = declareUniforms({
+  skyOcclusionMaps: "sampler2DShadow",
+  /** From the camera's space to each direction's map, from -1 to 1, and then the middle of that map in the atlas. */
+  toSkyOcclusionMap: ["mat4", SKY_OCCLUSION_TAPS],
+  skyOcclusionCells: ["vec2", SKY_OCCLUSION_TAPS],
+  skyOcclusionDirections: ["vec3", SKY_OCCLUSION_TAPS],
+  /** A texel in metres, and half of a map's share of the atlas. */
+  skyOcclusionScale: "vec2",
+});
+
 /** Defines `skyVisibility()`, the fraction of the sky that the set does not block. */
 export const SKY_OCCLUSION: string = /* glsl */ `
-uniform sampler2DShadow skyOcclusionMaps;
-/** From the camera's space to each direction's map, from -1 to 1, and then the middle of that map in the atlas. */
-uniform mat4 toSkyOcclusionMap[${SKY_OCCLUSION_TAPS}];
-uniform vec2 skyOcclusionCells[${SKY_OCCLUSION_TAPS}];
-uniform vec3 skyOcclusionDirections[${SKY_OCCLUSION_TAPS}];
-/** A texel in metres, and half of a map's share of the atlas. */
-uniform vec2 skyOcclusionScale;
+${SKY_OCCLUSION_UNIFORMS.glsl}
 
 vec2 skyVisibilityTap(mat4 toMap, vec2 cell, vec3 direction, vec3 worldPosition, vec3 normal) {
   vec3 at = (toMap * vec4(worldPosition + (normal * 1.3 + direction) * skyOcclusionScale.x, 1.0)).xyz;

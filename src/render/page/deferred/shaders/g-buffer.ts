@@ -12,19 +12,22 @@ import { MOTION_FRAMES, type SetPiece } from "../../../request.ts";
 import type { PieceVariant } from "../../crowd/draw-groups.ts";
 import { ALPHA_TEST, COMMON, type Shader, screenShader, UNPACK_VERTEX, variants } from "../../shaders/common.ts";
 import { IMPOSTOR_FRAGMENT, impostorVertex } from "../../shaders/impostors.ts";
-import { DEPTH_BIAS, FINISH_NUMBERS, materialFragment, materialVertex } from "../../shaders/materials.ts";
+import { KINDS, materialProperty } from "../../shaders/material-table.ts";
+import { DEPTH_BIAS, materialFragment, materialVertex } from "../../shaders/materials.ts";
 import { type SetVariant, setFragment, setVertex } from "../../shaders/set.ts";
+import { declareUniforms } from "../../shaders/uniform-block.ts";
 
-/** A sample's kind is the finish of a person's surface, or one of these. */
-export const KINDS: string = /* glsl */ `
-#define SET 8u
-#define HOLDOUT 9u
-#define CATCHER 10u
-#define SKY 11u
-`;
+/** An expression for the roughness of that kind of surface, where no map is read. */
+export const usualRoughness = (kind: string): string =>
+  materialProperty(kind, ({ roughnessFactor }) => roughnessFactor);
+
+export const G_BUFFER_UNIFORMS = declareUniforms({
+  gBuffer: "usampler2D",
+  samplesAcross: "int",
+});
 
 export const READ_G_BUFFER: string = /* glsl */ `${KINDS}
-uniform usampler2D gBuffer;
+${G_BUFFER_UNIFORMS.glsl}
 
 uint kindOf(uvec4 words) {
   return (words.y >> 24) & 15u;
@@ -32,10 +35,15 @@ uint kindOf(uvec4 words) {
 
 /** Normals are stored in the octahedral encoding (Cigolle et al. 2014). */
 vec3 decodeNormal(uvec4 words) {
-  vec2 octahedral = (vec2(uvec2(words.z, words.z >> 11) & 2047u) - 1023.0) / 1023.0;
+  vec2 octahedral = (vec2(ivec2(uvec2(words.z, words.z >> 11) & 2047u)) - 1023.0) / 1023.0;
   float up = 1.0 - abs(octahedral.x) - abs(octahedral.y);
   octahedral -= mix(vec2(-1.0), vec2(1.0), greaterThanEqual(octahedral, vec2(0.0))) * max(-up, 0.0);
   return normalize(vec3(octahedral.x, up, octahedral.y));
+}
+
+/** Roughness, metalness and ambient occlusion. */
+vec3 decodeProperties(uvec4 words) {
+  return vec3(ivec3(words.z >> 22 & 63u, words.z >> 28, words.y >> 28)) * (1.0 / vec3(63.0, 15.0, 15.0));
 }
 
 vec3 decodeEmission(uvec4 words) {
@@ -78,12 +86,16 @@ void writeGBuffer(float depth, vec3 bytes, uint kind, vec3 normal, vec3 properti
 /** A split draw has half the resolution, so this makes it choose the same mipmaps as a full one. */
 const MIP_BIAS = "#define texture(picture, at) texture(picture, at, -1.0)\n";
 
+export const INTERLEAVE_UNIFORMS = declareUniforms({
+  splitGBuffer: "usampler2D",
+  sampleNumber: "ivec2",
+  nearMetres: "float",
+});
+
 /** Copies a split draw into one sample of each pixel, with a depth test. */
 export const INTERLEAVE: Shader = {
   ...screenShader(/* glsl */ `
-uniform usampler2D splitGBuffer;
-uniform ivec2 sampleNumber;
-uniform float nearMetres;
+${INTERLEAVE_UNIFORMS.glsl}
 out uvec4 words;
 void main() {
   ivec2 at = ivec2(gl_FragCoord.xy);
@@ -94,7 +106,8 @@ void main() {
   mode: "solid",
 };
 
-const LATER = "uniform mat4 toLaterClip;\nout vec3 laterClip;\n";
+export const LATER_UNIFORMS = declareUniforms({ toLaterClip: "mat4" });
+const LATER = `${LATER_UNIFORMS.glsl}out vec3 laterClip;\n`;
 
 export const personGBufferShader: (options: PieceVariant & GBufferMode) => Shader = variants((options) => {
   const { close, textured, trimmed, cutout, moving } = options;
@@ -112,8 +125,8 @@ void main() {
   gl_Position = toClip * vec4(applyDepthBias(worldPosition - eye) + eye, 1.0);
 }`;
   const far = /* glsl */ `vec4 colour = ${textured ? "sampleColour()" : "vec4(baseColour, 1.0)"};
-  Material material = Material(colour.rgb, colour.a, normal, 1.0, layerAndFinish.y == CLOTH || layerAndFinish.y == PAINTED ? 0.85 : 0.55, 0.0, layerAndFinish.y);`;
-  const fragmentShader = /* glsl */ `${COMMON}${FINISH_NUMBERS}${ALPHA_TEST}${gBufferWriter(options)}${options.split ? MIP_BIAS : ""}${materialFragment(trimmed)}${varyings("in")}
+  Material material = Material(colour.rgb, colour.a, normal, 1.0, ${usualRoughness("layerAndFinish.y")}, 0.0, layerAndFinish.y);`;
+  const fragmentShader = /* glsl */ `${COMMON}${ALPHA_TEST}${gBufferWriter(options)}${options.split ? MIP_BIAS : ""}${materialFragment(trimmed)}${varyings("in")}
 void main() {
   ${close ? "Material material = sampleMaterial(worldPosition, normal);" : far}
   ${cutout ? "if (material.coverage <= alphaThreshold()) discard;" : ""}
@@ -134,19 +147,23 @@ export const impostorGBufferShader: (mode: GBufferMode) => Shader = variants((mo
         "laterClip = (toLaterClip * vec4(worldPosition + uintBitsToFloat(later), 1.0)).xyw;",
       )
     : impostorVertex(),
-  fragmentShader: /* glsl */ `${COMMON}${FINISH_NUMBERS}${gBufferWriter(mode)}${IMPOSTOR_FRAGMENT}
+  fragmentShader: /* glsl */ `${COMMON}${gBufferWriter(mode)}${IMPOSTOR_FRAGMENT}
 void main() {
   ImpostorSample impostor = sampleImpostorFromEye();
   setDepth(impostor.worldPosition);
   uint shown = instanceData.z != 0u ? HOLDOUT : impostor.skin ? SKIN : CLOTH;
-  writeGBuffer(dot(impostor.worldPosition - eye, forward), impostor.encodedAlbedo * 255.0 + 0.5, shown, impostor.normal, vec3(impostor.skin ? 0.55 : 0.85, 0.0, 1.0), instanceData.y);
+  writeGBuffer(dot(impostor.worldPosition - eye, forward), impostor.encodedAlbedo * 255.0 + 0.5, shown, impostor.normal, vec3(${usualRoughness("shown")}, 0.0, 1.0), instanceData.y);
 }`,
   mode: "solid",
 }));
 
+export const LATER_MODEL_UNIFORMS = declareUniforms({
+  laterModel: "mat4",
+});
+
 export const setGBufferShader: (options: SetVariant & GBufferMode & Pick<SetPiece, "shown">) => Shader = variants(
   (options) => {
-    const later = /* glsl */ `${LATER}uniform mat4 laterModel;
+    const later = /* glsl */ `${LATER}${LATER_MODEL_UNIFORMS.glsl}
 void writeExtraVaryings() {
   laterClip = (toLaterClip * (laterModel * vec4(position, 1.0))).xyw;
 }`;

@@ -1,19 +1,42 @@
 // The full-screen passes that turn the sums and the G-buffer into what is read back.
+
 import { TONE_MAP_GLSL } from "../../../../scene/look/tone.ts";
 import { MOTION_FRAMES } from "../../../request.ts";
+import { GROUND_UNIFORMS } from "../../shaders/background.ts";
 import { type Shader, screenShader, variants } from "../../shaders/common.ts";
-import { READ_G_BUFFER } from "./g-buffer.ts";
+import { declareUniforms } from "../../shaders/uniform-block.ts";
+import { LATER_UNIFORMS, READ_G_BUFFER } from "./g-buffer.ts";
 
-/** Tone-maps to display bytes, with straight alpha if they have any. */
+export const DISPLAY_UNIFORMS = declareUniforms({ exposure: "float", toned: "float" });
+
+/** Defines `displayed(light)`, which gives sRGB. */
+export const DISPLAY: string = DISPLAY_UNIFORMS.glsl + TONE_MAP_GLSL;
+
+export const SUM_UNIFORMS = declareUniforms({ accumulation: "sampler2D" });
+
+export const DEFOCUS_UNIFORMS = declareUniforms({
+  /** The circle of confusion at infinity, the focus distance, and the defocus filter's largest radius. */
+  defocus: "vec3",
+});
+
+/** An expression that tone-maps a pixel's light to the display's values, with straight alpha if they have any. */
+export const displayedColour = (light: string, withAlpha: boolean): string =>
+  withAlpha
+    ? `vec4(displayed(${light}.rgb / max(${light}.a, 1e-6)), ${light}.a)`
+    : `vec4(displayed(${light}.rgb), 1.0)`;
+
 export const displayShader: (withAlpha: boolean) => Shader = variants((withAlpha) =>
-  screenShader(/* glsl */ `${TONE_MAP_GLSL}
-uniform sampler2D accumulation;
+  screenShader(/* glsl */ `${DISPLAY}${SUM_UNIFORMS.glsl}
 out vec4 colour;
 void main() {
   vec4 light = texelFetch(accumulation, ivec2(gl_FragCoord.xy), 0);
-  colour = ${withAlpha ? "vec4(displayed(light.rgb / max(light.a, 1e-6)), light.a)" : "vec4(displayed(light.rgb), 1.0)"};
+  colour = ${displayedColour("light", withAlpha)};
 }`),
 );
+
+export const DEFOCUS_FILTER_UNIFORMS = declareUniforms({
+  shadeChannels: "sampler2D",
+});
 
 /**
  * Depth of field comes from a few points on the lens, which shows as steps. This blurs by the width of one step. No
@@ -21,9 +44,9 @@ void main() {
  * remain the sum of the mattes.
  */
 export const DEFOCUS_FILTER: Shader = screenShader(/* glsl */ `
-uniform sampler2D accumulation;
-uniform sampler2D shadeChannels;
-uniform vec3 defocus;
+${SUM_UNIFORMS.glsl}
+${DEFOCUS_FILTER_UNIFORMS.glsl}
+${DEFOCUS_UNIFORMS.glsl}
 out vec4 colour;
 const int TAPS = 40;
 float blurRadiusAt(ivec2 pixel) {
@@ -47,7 +70,6 @@ void main() {
 
 /** Writes the matte IDs of a pixel's samples, with 0 where there is nobody. */
 export const MATTES: Shader = screenShader(/* glsl */ `${READ_G_BUFFER}
-uniform int samplesAcross;
 out uvec4 mattes;
 uint matteAt(int x, int y) {
   uvec4 words = texelFetch(gBuffer, ivec2(gl_FragCoord.xy) * samplesAcross + ivec2(x, y) * (samplesAcross - 1), 0);
@@ -69,8 +91,7 @@ export const geometryChannelShader: (options: {
   transparent: boolean;
 }) => Shader = variants(({ channel, transparent }) =>
   screenShader(/* glsl */ `${READ_G_BUFFER}
-uniform vec3 groundOffset;
-uniform mat4 toLaterClip;
+${GROUND_UNIFORMS.glsl}${LATER_UNIFORMS.glsl}
 out vec4 result;
 void main() {
   uvec4 words = texelFetch(gBuffer, ivec2(gl_FragCoord.xy), 0);

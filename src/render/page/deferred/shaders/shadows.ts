@@ -1,4 +1,5 @@
 // Shadow lookups. Each sample tests one point of the light's disc, so a pixel's samples together give the penumbra.
+
 import { upTo } from "../../../../core/math/scalar.ts";
 import {
   CASCADE_BLEND,
@@ -7,6 +8,7 @@ import {
   LAMP_SOFT_TEXELS,
   MAX_CASCADES,
 } from "../../../request.ts";
+import { declareUniforms } from "../../shaders/uniform-block.ts";
 
 export interface ShadowOptions {
   /** Whether penumbrae widen with distance from the blocker. If not, edges get a fixed percentage-closer filter. */
@@ -19,6 +21,28 @@ export interface ShadowOptions {
   readonly othersCast: boolean;
 }
 
+export const CROWD_MAP_UNIFORMS = declareUniforms({
+  crowdMaps: "sampler2D",
+});
+
+export const SET_MAP_UNIFORMS = declareUniforms({
+  setMaps: "sampler2D",
+});
+
+export const OTHER_MAP_UNIFORMS = declareUniforms({
+  otherMaps: "sampler2D",
+});
+
+export const SHADOW_UNIFORMS = declareUniforms({
+  /** For each cascade: its far depth, its left and bottom, and a texel in metres. */
+  sunMaps: ["vec4", MAX_CASCADES],
+  midFrameForward: "vec3",
+  /** A map's texels, the tangent of the sun's radius, and the widest penumbra in metres. */
+  sunSoftness: "vec3",
+  /** Where the lamps' maps begin in the atlas, their size, and how many lie in a row. */
+  lampCells: "vec3",
+});
+
 /**
  * Defines `sunVisibility()` and `lampVisibility()`. Each returns the fraction of the light that the crowds do not
  * block, and the fraction that the set does not. They read `random`, `randomDisc`, `isCatcher`, `scattering` and
@@ -26,24 +50,44 @@ export interface ShadowOptions {
  * texel's size.
  */
 export function shadowSource({ soft, setCasts, othersCast }: ShadowOptions): string {
-  const crowd = "texelFetch(crowdMaps, texel, 0).r";
+  const setDepth = (texel: string): string => `texelFetch(setMaps, ${texel}, 0).r`;
+  const crowdDepth = (texel: string): string => {
+    const own = `texelFetch(crowdMaps, ${texel}, 0).r`;
+    return othersCast ? `min(${own}, isCatcher ? 1.0 : texelFetch(otherMaps, ${texel}, 0).r)` : own;
+  };
   const pcss = /* glsl */ `
   // The distance to the first blocker that is found sets the width of the penumbra.
   float blockerDistance = maxComponent(blockerDistances(map, vec2(0.0)));
   blockerDistance = blockerDistance > 0.0 ? blockerDistance : maxComponent(blockerDistances(map, randomDisc * (0.25 * most + 1.0)));
   blockerDistance = blockerDistance > 0.0 ? blockerDistance : maxComponent(blockerDistances(map, randomDisc * most));
   return step(blockerDistances(map, randomDisc * max(min(blockerDistance * spread, most), least) + random.zw - 0.5), vec2(0.0));`;
+  // The nine nearest texels, weighted by a quadratic B-spline. Each row is tested as `blockerDistances` tests a texel.
+  const texelsOf = (row: number, depthAt: (texel: string) => string): string =>
+    `vec3(${[-1, 0, 1].map((column) => depthAt(`texel + ivec2(${column}, ${row - 1})`)).join(", ")})`;
+  const rows = upTo(3).map(
+    (row) => /* glsl */ `
+  surface = min(map.at.z + min(vec3(0.0), map.slope.x * awayX + map.slope.y * awayY[${row}]) - 0.2 * map.texelDepth * (abs(awayX) + abs(awayY[${row}])), 1.0);
+  blocked.x += weightsY[${row}] * dot(weightsX, vec3(greaterThan(surface, ${texelsOf(row, crowdDepth)})));
+  ${setCasts ? `blocked.y += weightsY[${row}] * dot(weightsX, vec3(greaterThan(surface, ${texelsOf(row, setDepth)})));` : ""}`,
+  );
   const pcf = /* glsl */ `
-  vec2 offset = sampleOffset - 0.5;
-  vec2 share = fract(map.at.xy + offset);
-  vec2 low = mix(step(blockerDistances(map, offset), vec2(0.0)), step(blockerDistances(map, offset + vec2(1.0, 0.0)), vec2(0.0)), share.x);
-  vec2 high = mix(step(blockerDistances(map, offset + vec2(0.0, 1.0)), vec2(0.0)), step(blockerDistances(map, offset + 1.0), vec2(0.0)), share.x);
-  return mix(low, high, share.y);`;
+  vec2 own = floor(map.at.xy);
+  vec2 inside = clamp(own, 1.0, map.size - 2.0);
+  ivec2 texel = ivec2(map.corner + inside);
+  vec2 past = map.at.xy - own;
+  vec3 awayX = vec3(-0.5, 0.5, 1.5) - past.x;
+  vec3 awayY = vec3(-0.5, 0.5, 1.5) - past.y;
+  vec2 first = 0.5 * (1.0 - past) * (1.0 - past);
+  vec2 last = 0.5 * past * past;
+  vec3 weightsX = vec3(first.x, 1.0 - first.x - last.x, last.x);
+  vec3 weightsY = vec3(first.y, 1.0 - first.y - last.y, last.y);
+  vec2 blocked = vec2(0.0);
+  vec3 surface;${rows.join("")}
+  return own == inside ? 1.0 - min(blocked * 1.00001, 1.0) : vec2(1.0);`;
   return /* glsl */ `
-uniform sampler2D crowdMaps;
-uniform sampler2D setMaps;
-uniform sampler2D otherMaps;
-uniform vec2 sampleOffset;
+${CROWD_MAP_UNIFORMS.glsl}
+${SET_MAP_UNIFORMS.glsl}
+${OTHER_MAP_UNIFORMS.glsl}
 
 /** A point in a shadow map: its texel and depth, its surface's depth slope, and a texel's width in units of depth. */
 struct ShadowSample {
@@ -61,8 +105,7 @@ vec2 blockerDistances(ShadowSample map, vec2 offset) {
   ivec2 texel = ivec2(map.corner + inside);
   vec2 away = own + 0.5 - map.at.xy;
   float surface = map.at.z + min(0.0, dot(map.slope, away)) - 0.2 * map.texelDepth * (abs(away.x) + abs(away.y));
-  float crowd = ${othersCast ? `min(${crowd}, isCatcher ? 1.0 : texelFetch(otherMaps, texel, 0).r)` : crowd};
-  return own == inside ? min(surface, 1.0) - vec2(crowd, ${setCasts ? "texelFetch(setMaps, texel, 0).r" : "1.0"}) : vec2(-1.0);
+  return own == inside ? min(surface, 1.0) - vec2(${crowdDepth("texel")}, ${setCasts ? setDepth("texel") : "1.0"}) : vec2(-1.0);
 }
 
 float maxComponent(vec2 distances) {
@@ -73,17 +116,13 @@ float maxComponent(vec2 distances) {
 vec2 filterShadow(ShadowSample map, float spread, float least, float most) {${soft ? pcss : pcf}
 }
 
-/** For each cascade: its far depth, its left and bottom, and a texel in metres. */
-uniform vec4 sunMaps[${MAX_CASCADES.deferred}];
-uniform vec3 midFrameForward;
-/** A map's texels, the tangent of the sun's radius, and the widest penumbra in metres. */
-uniform vec3 sunSoftness;
+${SHADOW_UNIFORMS.glsl}
 
 vec2 sunVisibility(vec3 worldPosition, vec3 normal) {
   float depth = dot(worldPosition, midFrameForward) ${soft ? `/ mix(1.0, ${CASCADE_BLEND + 0.01}, random.z)` : ""};
   vec4 cascade = sunMaps[0];
   vec2 cell = vec2(0.0);
-${upTo(MAX_CASCADES.deferred - 1)
+${upTo(MAX_CASCADES - 1)
   .map(
     (i) =>
       `  if (depth >= sunMaps[${i}].x && sunMaps[${i + 1}].x > 0.0) {\n    cascade = sunMaps[${i + 1}];\n    cell = vec2(${(i + 1) % 2}, ${(i + 1) >> 1});\n  }`,
@@ -100,8 +139,6 @@ ${upTo(MAX_CASCADES.deferred - 1)
   return dot(worldPosition, midFrameForward) < cascade.x ? lit : vec2(1.0);
 }
 
-/** Where the lamps' maps begin in the atlas, their size, and how many lie in a row. */
-uniform vec3 lampCells;
 
 /** \`away\` runs from the lamp to the point, and the map looks \`ahead\`. */
 vec2 lampVisibility(vec3 away, vec3 normal, vec3 ahead, float cell, float focal, float radius) {
