@@ -136,6 +136,23 @@ describe("over a plate", () => {
     expect(caught.at("A", 16, 15)).toBe(0);
   });
 
+  test.each(["preview", "final"])(
+    "at %s, layers' shadows add up to the whole's where they overlap",
+    async (quality) => {
+      const crowds = { sunward: standing([0.7, 0]), shaded: standing([0, 0.1]) };
+      const shot = { camera: ABOVE, look: { sun: { azimuth: 90, elevation: 30 } }, characters, crowds };
+      const [whole, sunward, shaded] = await Promise.all(
+        [undefined, ["sunward"], ["shaded"]].map((own) =>
+          expose(shot, { ...options, quality, output: { crowds: own } }),
+        ),
+      );
+      // Either person alone would shadow this point.
+      expect(whole.at("A", 48, 37)).toBeGreaterThan(0.5);
+      expect(sunward.at("A", 48, 37) + shaded.at("A", 48, 37)).toEqual(near(whole.at("A", 48, 37), 0.03));
+      expect(sumOf(sunward.A) + sumOf(shaded.A)).toEqual(near(sumOf(whole.A), 0.03));
+    },
+  );
+
   test("layers hold each other out, so they add up to the whole", async () => {
     const crowds = { front: standing([0, 1]), back: standing([0.2, 0]) };
     const shot = {

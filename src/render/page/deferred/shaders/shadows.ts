@@ -51,10 +51,13 @@ export const SHADOW_UNIFORMS = declareUniforms({
  */
 export function shadowSource({ soft, setCasts, othersCast }: ShadowOptions): string {
   const setDepth = (texel: string): string => `texelFetch(setMaps, ${texel}, 0).r`;
-  const crowdDepth = (texel: string): string => {
-    const own = `texelFetch(crowdMaps, ${texel}, 0).r`;
-    return othersCast ? `min(${own}, isCatcher ? 1.0 : texelFetch(otherMaps, ${texel}, 0).r)` : own;
-  };
+  const crowdDepth = (texel: string): string => `crowdDepthAt(${texel})`;
+  const ownDepth = "texelFetch(crowdMaps, texel, 0).r";
+  // Where layers' shadows overlap on a catcher, the caster nearest the light takes it, so the layers add up.
+  const layeredDepth = /* glsl */ `
+  float own = ${ownDepth};
+  float others = texelFetch(otherMaps, texel, 0).r;
+  return isCatcher && others < own ? 1.0 : min(own, others);`;
   const pcss = /* glsl */ `
   // The distance to the first blocker that is found sets the width of the penumbra.
   float blockerDistance = maxComponent(blockerDistances(map, vec2(0.0)));
@@ -97,6 +100,10 @@ struct ShadowSample {
   vec2 corner;
   float size;
 };
+
+float crowdDepthAt(ivec2 texel) {
+  ${othersCast ? layeredDepth : `return ${ownDepth};`}
+}
 
 /** How far in front of the surface the crowd and the set are, that many texels away. */
 vec2 blockerDistances(ShadowSample map, vec2 offset) {
