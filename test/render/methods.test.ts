@@ -122,6 +122,17 @@ test("what is wholly behind something solid is dropped, and what is behind a cut
   expect(trianglesOf(true, 3.5)[1]).toBeGreaterThanOrEqual(2);
 });
 
+async function expectTilesAloneToMatch(own) {
+  const whole = await bytesOf(sharedBrowserPool, own);
+  for (const tile of upTo(own.grid.count)) {
+    const [left, top, width, height] = tileRectangle(own.grid, tile);
+    const rows = upTo(height).map((row) =>
+      whole.subarray(3 * ((top + row) * own.grid.width + left)).subarray(0, 3 * width),
+    );
+    expect(Buffer.concat(rows).equals(await bytesOf(sharedBrowserPool, own, [tile])), `tile ${tile}`).toBe(true);
+  }
+}
+
 test("each tile of a view that runs from a face to impostors, drawn alone, is that of the whole frame", async () => {
   const distant = { cast: "extra", place: { area: square(14, -42), count: 120 }, move: { heading: 70, avoid: false } };
   const camera = { position: [0, 2.2, 5.6], target: [0, 1.2, -4] };
@@ -129,10 +140,25 @@ test("each tile of a view that runs from a face to impostors, drawn alone, is th
   const instances = (await own.plan(1001)).agents.flatMap((agent) => agent.instances);
   expect(instances.map(({ level }) => level)).toEqual(expect.arrayContaining([3, 4, 5, 6, 7, 8]));
   expect(instances.some(({ sampleMask }) => sampleMask !== 15)).toBe(true);
-  const whole = await bytesOf(sharedBrowserPool, own);
-  for (const tile of upTo(own.grid.count)) {
-    const [left, top, width, height] = tileRectangle(own.grid, tile);
-    const rows = upTo(height).map((row) => whole.subarray(3 * ((top + row) * 320 + left)).subarray(0, 3 * width));
-    expect(Buffer.concat(rows).equals(await bytesOf(sharedBrowserPool, own, [tile])), `tile ${tile}`).toBe(true);
-  }
+  await expectTilesAloneToMatch(own);
+});
+
+test("so is each tile of a deep crowd under the sky alone, where distant people show between nearer ones", async () => {
+  const area = [
+    [-9, -9],
+    [9, -9],
+    [14, -60],
+    [-14, -60],
+  ];
+  const own = await planner(
+    {},
+    {
+      ...SHOT,
+      resolution: "1088x64",
+      camera: { position: [0, 1.9, 0], target: [0, 1.5, -20] },
+      look: { sun: { intensity: 0 }, sky: { intensity: 2 } },
+      crowds: { far: { cast: "extra", place: { area, count: 150 }, play: "idle" } },
+    },
+  );
+  await expectTilesAloneToMatch(own);
 });

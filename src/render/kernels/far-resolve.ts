@@ -2,7 +2,7 @@
 //
 // | A fragment's word | Holds |
 // |---|---|
-// | First | The mean depth less 1.0's bits, whose last 10 are the finish (3) and the mean normal's Y (7), above 4 bits that name its samples. 0 for none |
+// | First | Depth less 1.0's bits, whose last 10 are the finish (3) and the mean normal's Y (7), above 4 bits that name its samples. 0 for none |
 // | Second | The root mean square of the samples' second words, by byte |
 
 import { LOW_BITS, NORMAL_Y_BITS, PIXEL_BYTES } from "./far-layer";
@@ -33,15 +33,24 @@ function meanOf(words: v128, chosen: v128): i32 {
   return i32x4.extract_lane(toBytes(roundToInt(f32x4.sqrt(mul(f32x4.convert_i32x4_s(sums), share)))), 0);
 }
 
-/** The first word of a fragment for the chosen samples, of which `nearest` gives the finish. */
-function packFragment(nearest: i32, depths: v128, chosen: v128): i32 {
-  const samples = i32x4.bitmask(chosen);
-  const own = v128.and(depths, chosen);
-  const ys = f32x4.convert_i32x4_s(i32x4.shl(v128.and(own, i32x4.splat(NORMAL_Y_BITS)), 2));
-  const pairs = add(v128.shuffle<f32>(own, ys, 0, 4, 1, 5), v128.shuffle<f32>(own, ys, 2, 6, 3, 7));
-  const means = mul(add(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1)), splat(1 / <f32>popcnt<i32>(samples)));
-  const low = ((nearest & LOW_BITS & ~NORMAL_Y_BITS) << 2) | i32x4.extract_lane(roundToInt(means), 1);
-  return ((((i32x4.extract_lane(means, 0) & ~1023) | low) - ONE) << 4) | samples;
+function horizontalSum(v: v128): v128 {
+  const pairs = add(v, v128.shuffle<f32>(v, v, 1, 0, 3, 2));
+  return add(pairs, v128.shuffle<f32>(pairs, pairs, 2, 3, 0, 1));
+}
+
+function meanLane(floats: v128, chosen: v128): v128 {
+  return mul(
+    inline.always(horizontalSum(v128.and(floats, chosen))),
+    splat(1 / <f32>popcnt<i32>(i32x4.bitmask(chosen))),
+  );
+}
+
+/** The first word of a fragment at that depth, for the chosen samples. The word `nearest` gives its finish. */
+function packFragment(depth: i32, nearest: i32, depths: v128, chosen: v128): i32 {
+  const ys = f32x4.convert_i32x4_s(i32x4.shl(v128.and(depths, i32x4.splat(NORMAL_Y_BITS)), 2));
+  const y = i32x4.extract_lane(roundToInt(inline.always(meanLane(ys, chosen))), 0);
+  const low = ((nearest & LOW_BITS & ~NORMAL_Y_BITS) << 2) | y;
+  return ((((depth & ~1023) | low) - ONE) << 4) | i32x4.bitmask(chosen);
 }
 
 /** The samples whose normals are within about 25 degrees of that of the sample at that depth. */
@@ -71,10 +80,12 @@ export function resolveLayer(layer: i32, pixels: i32, out: i32, depthTolerance: 
     const words = v128.load(at, 16);
     const nearest = i32x4.extract_lane(inline.always(horizontalMin(depths)), 0);
     const limit = reinterpret<i32>(reinterpret<f32>(nearest) * (1 + depthTolerance)) | LOW_BITS;
-    let near = i32x4.le_s(depths, i32x4.splat(limit));
-    if (i32x4.bitmask(near) === samples) near = v128.and(near, inline.always(facingLike(depths, words, nearest)));
+    const surface = i32x4.le_s(depths, i32x4.splat(limit));
+    const depth = i32x4.extract_lane(inline.always(meanLane(depths, surface)), 0);
+    const isAlone = i32x4.bitmask(surface) === samples;
+    const near = isAlone ? v128.and(surface, inline.always(facingLike(depths, words, nearest))) : surface;
     const far = v128.andnot(covered, near);
-    store<i32>(to, inline.always(packFragment(nearest, depths, near)));
+    store<i32>(to, inline.always(packFragment(depth, nearest, depths, near)));
     store<i32>(to, inline.always(meanOf(words, near)), 4);
     if (!v128.any_true(far)) {
       store<u64>(to, 0, 8);
@@ -82,8 +93,7 @@ export function resolveLayer(layer: i32, pixels: i32, out: i32, depthTolerance: 
     }
     const next = i32x4.extract_lane(inline.always(horizontalMin(v128.bitselect(empty, depths, near))), 0);
     // The rest may be several surfaces, and the mean of their depths would lie in the air between them.
-    const atNext = v128.bitselect(depths, i32x4.splat(next), i32x4.splat(LOW_BITS));
-    store<i32>(to, inline.always(packFragment(next, atNext, far)), 8);
+    store<i32>(to, inline.always(packFragment(isAlone ? depth : next, next, depths, far)), 8);
     store<i32>(to, inline.always(meanOf(words, far)), 12);
   }
 }

@@ -62,9 +62,12 @@ void decodeFarFragment(inout Fragment fragment, uvec2 words) {
   fragment.properties = vec3(${usualRoughness("kind")}, 0.0, 1.0);
 }
 
-/** The far fragment that has that sample, if it is nearer than what WebGL recorded there. Else zeros. */
-uvec2 farFragmentBefore(uvec4 words, ivec2 at) {
-  uvec4 both = farFragmentsAt((vec2(at) + 0.5) / float(samplesAcross));
+uvec4 farFragmentsOver(ivec2 at) {
+  return farFragmentsAt((vec2(at) + 0.5) / float(samplesAcross));
+}
+
+/** Whichever of both fragments has that sample, if it is nearer than what WebGL recorded there. Else zeros. */
+uvec2 farFragmentBefore(uvec4 both, uvec4 words, ivec2 at) {
   uint bit = 1u << ((at.x & 1) + 2 * (at.y & 1));
   uvec2 own = (both.x & bit) != 0u ? both.xy : both.zw;
   return (own.x & bit) != 0u && (words.x == 0u || farDepth(own.x) <= uintBitsToFloat(words.x)) ? own : uvec2(0u);
@@ -74,9 +77,15 @@ uvec4 sampleAt(ivec2 at) {
   return fetchIf(isWithin((vec2(at) + 0.5) / float(samplesAcross), sampledBounds), gBuffer, at);
 }
 
+/**
+ * Only a pixel's nearest far surface occludes. The rest share one depth, so through them someone distant would act
+ * beyond their own reach, in tiles whose keys leave them out.
+ */
 uvec4 occluderAt(ivec2 at) {
   uvec4 words = sampleAt(at);
-  uvec2 far = farFragmentBefore(words, at);
+  uvec4 both = farFragmentsOver(at);
+  both.z = farDepth(both.z) == farDepth(both.x) ? both.z : 0u;
+  uvec2 far = farFragmentBefore(both, words, at);
   return far.x != 0u ? uvec4(floatBitsToUint(farDepth(far.x)), uvec3(0u)) : words;
 }
 `;

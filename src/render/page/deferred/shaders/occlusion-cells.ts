@@ -48,7 +48,7 @@ Fragment cellFragment() {
   Fragment fragment = backgroundAt((vec2(at) + 0.5) / float(samplesAcross), toRay, eye);
   uvec4 words = sampleAt(at);
   if (words.x != 0u) decodeSample(fragment, words);
-  ${far ? "uvec2 far = farFragmentBefore(words, at);\n  if (far.x != 0u) decodeFarFragment(fragment, far);" : ""}
+  ${far ? "uvec2 far = farFragmentBefore(farFragmentsOver(at), words, at);\n  if (far.x != 0u) decodeFarFragment(fragment, far);" : ""}
   return fragment;
 }
 `;
