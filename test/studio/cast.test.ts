@@ -156,7 +156,9 @@ describe("the server", () => {
     const fields = [form.draw, form.body, form.head, form.print, ...form.zones.map(({ fields }) => fields)].flat();
     const offered = [...fields.map(({ key }) => key), ...form.zones.map(({ zone }) => zone)];
     expect(Object.keys(character.shape).filter((key) => !offered.includes(key))).toEqual(
-      "from seed snapshot face decals team file nodes variants joints hide vary retarget".split(" "),
+      "from seed snapshot face decals team file nodes variants joints hide vary vehicle color dye front length speed retarget".split(
+        " ",
+      ),
     );
     for (const zone of ZONES)
       expect(form.zones.find((each) => each.zone === zone).parts).toEqual(

@@ -1,10 +1,9 @@
 // Turns the channels that the simulation recorded for an agent into a track that is smoothed, set on the ground and
 // given a gait.
 
-import { CURVE, type Presence, SAMPLES_A_SECOND, type Trajectory } from "../../animate/curves.ts";
+import { CURVE, type Presence, type Trajectory } from "../../animate/curves.ts";
 import { smoothstep } from "../../core/math/scalar.ts";
 import type { Ground } from "../../scene/ground.ts";
-import type { Deed } from "../behaviour/deeds.ts";
 import type { MotionPlan } from "../motion-plan.ts";
 import { fillRunning, smoothInPlace, speedsOf } from "../trajectories/gait.ts";
 import { CHANNEL } from "./simulator.ts";
@@ -14,6 +13,7 @@ const PASSES = { place: 4, heading: 16, effort: 12 };
 /** Tracks are extended by this much before people appear and after they leave, so that they do both in mid-stride. */
 const UNSEEN_SAMPLES = 36;
 const BLEND_SAMPLES = 12;
+const LOWEST_SEAT_METRES = 0.22;
 
 /**
  * A finished sample depends on recorded steps no further than this from it. Before an agent appears, it depends on
@@ -53,7 +53,6 @@ export function finishTrajectory(
   from: number,
   present: Presence | undefined,
   ground: Ground,
-  deeds: readonly Deed[] = [],
 ): Trajectory {
   const { agent, frozen, route } = plan;
   const count = channels[0].length;
@@ -71,7 +70,7 @@ export function finishTrajectory(
   for (let i = 0; i < count; i++) {
     xs[i] += agent.start.x;
     zs[i] += agent.start.z;
-    if (!ground.level) effort[i] /= Math.sqrt(channels[CHANNEL.slopeFactor][i]);
+    if (!ground.level) effort[i] /= Math.sqrt(Math.abs(channels[CHANNEL.slopeFactor][i]));
   }
   const trajectory = {
     curves: [
@@ -108,14 +107,10 @@ export function finishTrajectory(
       i > 0 && xs[i] === xs[i - 1] && zs[i] === zs[i - 1]
         ? ys[i - 1]
         : ground.heightAt(xs[i], zs[i], channels[CHANNEL.y][i]);
-  // The ground under someone on a seat is the seat itself.
-  for (const deed of deeds) {
-    if (deed.kind !== "seat" || ground.level) continue;
-    const { start = Number.NEGATIVE_INFINITY, end = Number.POSITIVE_INFINITY, leaving } = deed;
-    const until = Math.min(count - 1, (end + leaving) * SAMPLES_A_SECOND - from);
-    for (let i = Math.max(0, Math.round(start * SAMPLES_A_SECOND) - from); i <= until; i++)
+  // Someone at a seat stays on its floor, though the seat or a table is over their place.
+  for (let i = 0; i < count && !ground.level; i++)
+    if (channels[CHANNEL.slopeFactor][i] < 0 && ys[i] > channels[CHANNEL.y][i] + LOWEST_SEAT_METRES)
       ys[i] = channels[CHANNEL.y][i];
-  }
   for (const [curve, values] of kept?.curves.entries() ?? []) trajectory.curves[curve].set(values, first - from);
   return trajectory;
 }

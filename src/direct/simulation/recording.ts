@@ -141,14 +141,7 @@ async function collectRecords(
       agents.push([plan.agent.id, { ...events, track: steered ? tracks.length : undefined }]);
     if (!steered) continue;
     copyChannels(channels, rows, tracks.length * width);
-    const trajectory = finishTrajectory(
-      plan,
-      channels,
-      -back,
-      presenceOf(plan, events),
-      world.scene.ground,
-      events.deeds,
-    );
+    const trajectory = finishTrajectory(plan, channels, -back, presenceOf(plan, events), world.scene.ground);
     tracks.push(encodeTrajectory(sliceTrajectory(trajectory, back + first, back + last)));
     await breathe();
   }

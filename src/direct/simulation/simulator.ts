@@ -25,7 +25,7 @@ import { AGENT_STATUS, STEP_SECONDS, STEPS_A_TICK, type SteeringScene, World } f
 
 /**
  * What is recorded of each steered agent at each step. x and z are measured from its start. The last two are recorded
- * only on a set.
+ * only on a set, and the last is negated for someone who keeps their height.
  */
 export const CHANNEL = { x: 0, z: 1, heading: 2, y: 3, slopeFactor: 4 } as const;
 
@@ -96,6 +96,14 @@ export class Simulator {
     return { firings: behaviour?.firings[agent], visits: behaviour?.visitsOf(agent), deeds: world.deeds[agent] };
   }
 
+  /** Whether the agent is at a seat, where the ground under it is not its floor. */
+  private keepsHeight(agent: number): boolean {
+    const { offMesh, pinned, plans } = this.world;
+    return (
+      offMesh[agent] === 1 || this.carried.isPerched(agent) || (pinned[agent] === 1 && plans[agent].seat !== undefined)
+    );
+  }
+
   private isEngaged(agent: number): boolean {
     return this.behaviour?.engagements.has(agent) === true;
   }
@@ -133,12 +141,7 @@ export class Simulator {
     const { scene } = world;
     for (const agent of steered) if (!this.isEngaged(agent)) goals.ensureGoal(agent);
     for (const agent of steered) {
-      if (
-        !scene.ground.level &&
-        !world.offMesh[agent] &&
-        !this.carried.isPerched(agent) &&
-        (world.step === 0 || world.speed(agent) > 0)
-      )
+      if (!scene.ground.level && !this.keepsHeight(agent) && (world.step === 0 || world.speed(agent) > 0))
         sampleGround(world, agent, goals.isComfortable(agent));
       if (!this.isEngaged(agent)) goals.act(agent);
       if (scene.navigator && !world.shuffling[agent]) brakeForWalls(world, agent);
@@ -195,7 +198,7 @@ export class Simulator {
       row[at + CHANNEL.heading] = heading[agent];
       if (width <= CHANNEL.y) continue;
       row[at + CHANNEL.y] = y[agent];
-      row[at + CHANNEL.slopeFactor] = smoothedSlopeFactor[agent];
+      row[at + CHANNEL.slopeFactor] = (this.keepsHeight(agent) ? -1 : 1) * smoothedSlopeFactor[agent];
     }
     this.rows.push(row);
   }

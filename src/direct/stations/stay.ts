@@ -62,9 +62,8 @@ export class Stay extends Engagement {
     stay.staying = deeds.filter(({ kind }) => kind === "play" || kind === "rail");
     stay.isInPlace = true;
     stay.isSeated = station.seat !== undefined;
-    walker.world.offMesh[walker.agent] = 1;
+    stay.leaveMesh();
     walker.world.pinned[walker.agent] = 1;
-    walker.world.y[walker.agent] = station.y;
     return stay;
   }
 
@@ -114,6 +113,12 @@ export class Stay extends Engagement {
       leaving,
       ahead: this.ahead,
     });
+  }
+
+  private leaveMesh(): void {
+    const { world, agent } = this.walker;
+    world.offMesh[agent] = 1;
+    world.y[agent] = (this.station as Station).y;
   }
 
   private take(station: Station | undefined): void {
@@ -206,7 +211,7 @@ export class Stay extends Engagement {
       if (!(yield* this.reachRow(access))) return false;
       const { row, mouth, seat } = this.lane;
       if (!(yield* this.joinRow({ along: mouth, to: seat }, this.isOver))) return false;
-      world.offMesh[agent] = 1;
+      this.leaveMesh();
       yield* row.file(world, agent, this.filer as Filer, 0.3);
     }
     const station = this.station as Station;
@@ -214,7 +219,7 @@ export class Stay extends Engagement {
     const isOwnWay = this.ahead === 0 && station.enter !== undefined;
     const mouth = isOwnWay ? { x, y: station.y, z } : access.mouth;
     if (!access.lane && !(yield* walkTo(this.walker, mouth, isSeat(station) ? 0.4 : 0.7, this.isOver))) return false;
-    world.offMesh[agent] = 1;
+    this.leaveMesh();
     if (!(yield* stepTo(world, agent, { x, z }, this.isOver))) return false;
     if (this.filer) this.filer.along = this.filer.to;
     return yield* turnTo(world, agent, () => this.entryOf(station)[2], this.isOver);

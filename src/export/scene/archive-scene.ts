@@ -7,7 +7,7 @@ import { crowdOf } from "../../core/id-patterns.ts";
 import { yieldToSignals } from "../../core/system/interruption.ts";
 import { type Clock, secondsAt } from "../../core/time.ts";
 import type { Camera } from "../../scene/camera/camera.ts";
-import type { Ground } from "../../scene/ground.ts";
+import { DEEPEST_STEP_METRES, type Ground } from "../../scene/ground.ts";
 import { type BakedMotion, bakeMotion } from "./baked-motion.ts";
 import { computeBounds } from "./bounds.ts";
 import { plainPieces } from "./materials.ts";
@@ -46,7 +46,9 @@ function placeOf({ id, batch, agent }: Selected, seconds: number, ground: Ground
   const x = batch.curves.valueAt(agent, CURVE.x, seconds);
   const z = batch.curves.valueAt(agent, CURVE.z, seconds);
   const storedY = batch.curves.valueAt(agent, CURVE.y, seconds);
-  const y = isOnSeatAt(batch.programOf(agent), seconds) ? storedY : ground.heightAt(x, z, storedY);
+  const floor = ground.heightAt(x, z, storedY);
+  // What lies well above the stored place is a table that the agent stands at.
+  const y = isOnSeatAt(batch.programOf(agent), seconds) || floor > storedY + DEEPEST_STEP_METRES / 2 ? storedY : floor;
   return { id, position: [x, y, z], headingRadians: batch.curves.valueAt(agent, CURVE.heading, seconds) };
 }
 
