@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { JOINTS, MASK_NAMES } from "../../src/rig/humanoid.ts";
 import { dye } from "../../src/shot/schema/characters.ts";
+import { innerCondition } from "../../src/shot/schema/conditions.ts";
 import { moment } from "../../src/shot/schema/edits.ts";
 import { expression } from "../../src/shot/schema/faces.ts";
 import { shotFile } from "../../src/shot/schema/shot.ts";
@@ -33,6 +34,7 @@ export const VALUES: Readonly<Record<string, readonly [schema: z.ZodType, meanin
   dye: [dye, "A colour or a [palette](tables.md#features), a list of them, or several with weights"],
   joint: [z.enum(JOINTS), code(JOINTS)],
   mask: [z.enum(MASK_NAMES), `A joint, or ${code(groupsOfJoints)}`],
+  condition: [innerCondition, "A [condition](behaviour.md#conditions), with the keys of `when`"],
   expression: [expression, "One of [these names](#expression), several with intensities, or a list of either"],
 };
 
@@ -73,8 +75,12 @@ export function shotMappings(): ReadonlyMap<string, Mapping> {
       jsonSchema.title ??= titleOf(zodSchema);
     },
   });
+  // A value that holds its own kind is written as a reference, which takes the title of what it refers to.
+  const titled: Schema = JSON.parse(JSON.stringify(root), (_, value) =>
+    value?.$ref ? { title: root.$defs?.[value.$ref.split("/").at(-1)]?.title, ...value } : value,
+  );
   const mappings = new Map<string, Mapping>();
-  for (const { path, schema } of mappingsIn(root, [])) {
+  for (const { path, schema } of mappingsIn(titled, [])) {
     const earlier = mappings.get(identityOf(schema));
     mappings.set(identityOf(schema), { path: sharedEnding(earlier?.path ?? path, path), schema });
   }

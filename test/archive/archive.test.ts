@@ -132,6 +132,7 @@ test("a cut-off, damaged or later file is refused by name, and archiving mends i
   const batchName = readdirSync(folder).find((name) => name.startsWith("batch"));
   const file = join(folder, batchName);
   const good = readFileSync(file);
+  const names = JSON.parse(good.subarray(16, 16 + good.readUInt32LE(8))).map(([name]) => name);
   const flipped = (at) => Buffer.from(good).fill(good[at] ^ 16, at, at + 1);
   for (const [bytes, message] of [
     [good.subarray(0, -5), /is cut off/],
@@ -140,7 +141,7 @@ test("a cut-off, damaged or later file is refused by name, and archiving mends i
     [flipped(4), /archive format 17/],
   ]) {
     writeFileSync(file, bytes);
-    await expect(readSections(file, ["window 0"])).rejects.toThrow(message);
+    await expect(readSections(file, names)).rejects.toThrow(message);
     await archive(shot, { out });
     expect(hashesIn(folder)).toEqual(before);
   }

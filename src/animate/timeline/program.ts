@@ -91,9 +91,10 @@ export interface TimedSeat {
 
 /** The seat that the agent is on at that time, or is sitting down on or getting up from. */
 export function timedSeatAt({ sittings, cues }: Program, seconds: number): TimedSeat | undefined {
+  if (!sittings) return undefined;
   const { retimes } = cues[0];
-  const source = sittings && retimes ? sourceThrough(retimes, seconds) : seconds;
-  return sittings?.findLast(({ start = source, end = source, leaving }) => start <= source && source <= end + leaving);
+  const source = retimes ? sourceThrough(retimes, seconds) : seconds;
+  return sittings.findLast(({ start = source, end = source, leaving }) => start <= source && source <= end + leaving);
 }
 
 /** Whether the agent's place keeps the height of a seat's floor then, though the seat itself is under it. */

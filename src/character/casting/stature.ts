@@ -73,7 +73,7 @@ export function sampleStature(seed: Address, physique: Physique): Stature {
 }
 
 /** The standard deviation of the share by which people stroll or hurry, and the most of those deviations. */
-const HASTE = { spread: 0.21, most: 2.2 };
+const HASTE = { spread: 0.218, most: 2.2 };
 /** Metres a second. Someone in more of a hurry than this would jog. */
 const BRISKEST_WALK = 1.9;
 

@@ -49,15 +49,17 @@ export const TEST_KEYS = [
   "not",
 ] as const;
 
-const inner: z.ZodType<Condition> = z.lazy(() => condition);
-const several = z.array(inner).min(1).max(LIMITS.entries);
-
-export const condition = section({
+const conditionKeys = () => ({
   ...tests.shape,
-  all: several.optional().describe("Conditions that must all hold."),
-  any: several.optional().describe("Conditions of which one must hold."),
-  not: inner.optional().describe("A condition that must not hold."),
+  all: z.array(innerCondition).min(1).max(LIMITS.entries).optional().describe("Conditions that must all hold."),
+  any: z.array(innerCondition).min(1).max(LIMITS.entries).optional().describe("Conditions of which one must hold."),
+  not: innerCondition.optional().describe("A condition that must not hold."),
 });
+
+/** It has keys of its own, so that the circle in the JSON Schema closes here and nowhere else. */
+export const innerCondition: z.ZodType<Condition> = z.lazy(() => section(conditionKeys()));
+
+export const condition = section(conditionKeys());
 
 export const triggerCondition = section({
   ...condition.shape,

@@ -24,7 +24,11 @@ async function furthestOut(shot, folder) {
       { cast, play, place: { points: [[0, 0]] }, ...more },
     ]),
   );
-  const stage = await rehearse({ ...shot, crowds: Object.fromEntries(crowds) }, { folder });
+  // No clip lifts an arm that carries a bag, but a key can.
+  const edits = [
+    { agents: "* cheer/0", joints: [{ joint: "leftUpperArm", keys: [{ frame: 1001, rotate: [0, 0, 85] }] }] },
+  ];
+  const stage = await rehearse({ ...shot, crowds: Object.fromEntries(crowds), edits }, { folder });
   const [pose, matrices, furthest] = [new Pose(HUMANOID), new Float32Array(skinJointNames(HUMANOID).length * 12), {}];
   for (const id of stage.ids) {
     const [{ body, person }, [cast]] = [stage.animatedOf(id), id.split(" ")];

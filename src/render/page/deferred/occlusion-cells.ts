@@ -1,4 +1,5 @@
-import { upTo } from "../../../core/math/scalar.ts";
+import { Vector2 } from "three";
+import { upTo, wrap } from "../../../core/math/scalar.ts";
 import { type DrawRequest, occlusionCellPixels, type Rectangle } from "../../request.ts";
 import type { SceneDrawer } from "../scene-drawer.ts";
 import type { Uniforms } from "../shaders/uniform-block.ts";
@@ -25,14 +26,24 @@ export function drawOcclusionCells(
 ): void {
   const cellPixels = occlusionCellPixels(setup.midFrame.view);
   const cellsIn = (pixels: number): number => Math.ceil(pixels / cellPixels);
-  const columns = cellsIn(setup.midFrame.view.width);
-  const rows = cellsIn(setup.midFrame.view.height);
+  const { view } = setup.midFrame;
+  // Cells and their strata are counted from the lens's axis, so that overscan changes no pixel inside the picture.
+  const leadOf = (centre: number): number => wrap(-Math.round(centre), 3 * cellPixels);
+  const cellLead = new Vector2(leadOf(view.centre[0]), leadOf(view.centre[1]));
+  const columns = cellsIn(view.width + cellLead.x);
+  const rows = cellsIn(view.height + cellLead.y);
   const [left, top, width, height] = boundsOf(rectangles, 1);
-  const cells: Rectangle = [cellsIn(left), cellsIn(top), cellsIn(width), cellsIn(height)];
+  const cellAt = (pixel: number): number => Math.floor(pixel / cellPixels);
+  const cells: Rectangle = [
+    cellAt(left + cellLead.x),
+    cellAt(top + cellLead.y),
+    cellsIn(width) + 1,
+    cellsIn(height) + 1,
+  ];
   // A pixel reads the cells on both sides of it, and each of those is blurred with its neighbours.
   const within = [boundsOf([cells], 1, 2)];
   const options = { sampled, far, transparent };
-  device.setUniforms(CELL_UNIFORMS.of({ cellPixels }));
+  device.setUniforms(CELL_UNIFORMS.of({ cellPixels, cellLead }));
 
   const estimates = targets.get("occlusionEstimates", "floats", columns, rows);
   device.drawFullScreen(estimates, within, contactCellsShader(options));

@@ -16,11 +16,14 @@ const pixels = new Float64Array(5);
 
 /**
  * Our rasteriser records one instant, and has no room for an ID, a holdout or an overridden finish. WebGL draws the far
- * people of any frame that needs those, and they are lit alike.
+ * people of any frame that needs those, and they are lit alike. It draws transparent frames too, so that a compositor gets
+ * the same edges from PNG as from EXR.
  */
 export function canRasteriseFar({ slices, display, proxy, output, materials }: FrameSetup): boolean {
   const hasOwnFinishes = materials.every(({ roughness, metal }) => roughness === undefined && metal === undefined);
-  return slices.length === 1 && display !== undefined && !proxy && !output.crowds && hasOwnFinishes;
+  return (
+    slices.length === 1 && display !== undefined && !proxy && !output.crowds && !output.transparent && hasOwnFinishes
+  );
 }
 
 /** For each row of the first pass, the left, top, right and bottom pixel that it can cover; or -1 if it is not far. */

@@ -14,7 +14,11 @@ import { RANDOM } from "./random.ts";
 /** Each cell makes this many estimates of contact occlusion. */
 const CONTACT_SAMPLES = 3;
 
-export const CELL_UNIFORMS = declareUniforms({ cellPixels: "int" });
+export const CELL_UNIFORMS = declareUniforms({
+  cellPixels: "int",
+  /** The pixels by which the first cell begins before the picture does. */
+  cellLead: "ivec2",
+});
 
 const CELL_WORDS = /* glsl */ `
 /** A float's bits rise as its logarithm does. This has 2,048 steps to an octave. */
@@ -38,9 +42,9 @@ uint packCell(float logDepth, vec2 visibility) {
 const cellFragment = ({ far }: FragmentOptions): string => /* glsl */ `
 ${CELL_UNIFORMS.glsl}
 
-/** The sample in its middle stands for a cell. The last cells may hang over the picture's edge. */
+/** The sample in its middle stands for a cell. The outer cells may hang over the picture's edge. */
 ivec2 cellSample() {
-  return min(ivec2(gl_FragCoord.xy) * cellPixels + cellPixels / 2, ivec2(pictureSize) - 1) * samplesAcross;
+  return clamp(ivec2(gl_FragCoord.xy) * cellPixels + cellPixels / 2 - cellLead, ivec2(0), ivec2(pictureSize) - 1) * samplesAcross;
 }
 
 Fragment cellFragment() {
@@ -135,7 +139,7 @@ vec4 cellHiddenByContact;
 vec4 cellHiddenBySet;
 
 void readOcclusionCells() {
-  vec2 place = max(gl_FragCoord.xy - 0.5 * float(cellPixels) - 0.25, 0.0) / float(cellPixels);
+  vec2 place = max(gl_FragCoord.xy + vec2(cellLead) - 0.5 * float(cellPixels) - 0.25, 0.0) / float(cellPixels);
   vec2 past = fract(place);
   uvec4 words = texelFetch(occlusionCells, ivec2(place), 0);
   cellWeights = vec2(1.0 - past.x, past.x).xyxy * vec2(1.0 - past.y, past.y).xxyy;
