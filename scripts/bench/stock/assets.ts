@@ -15,13 +15,19 @@ const KEYS_A_CYCLE = 32;
 /** One cycle of an agent's finished walk, as a bare clip. */
 export async function walkOf(evaluator: CrowdEvaluator, { hold }: Selection, selected: Selected): Promise<StockWalk> {
   const animated = evaluator.resolveAgent(selected.batch, selected.agent);
-  const moment = new Float64Array(MOMENT.size);
-  samplePhase(moment, animated);
-  moment[MOMENT.phase]++;
-  samplePathAtPhase(moment, animated, moment);
-  const cycleSeconds = moment[MOMENT.seconds];
+  const secondsAfter = (cycles: number): number => {
+    const moment = new Float64Array(MOMENT.size);
+    samplePhase(moment, animated);
+    moment[MOMENT.phase] += cycles;
+    samplePathAtPhase(moment, animated, moment);
+    return moment[MOMENT.seconds];
+  };
+  // It is taken round the origin, since a stroller's next whole cycle may end beyond a short cut's archive.
+  const start = secondsAfter(-0.5);
+  const cycleSeconds = secondsAfter(0.5) - start;
   const times = upTo(KEYS_A_CYCLE + 1).map((key) => (key * cycleSeconds) / KEYS_A_CYCLE);
-  const [{ roots: hips, rotations }] = await bakeMotion(evaluator, { agents: [selected], hold }, times, 0);
+  const moments = times.map((seconds) => start + seconds);
+  const [{ roots: hips, rotations }] = await bakeMotion(evaluator, { agents: [selected], hold }, moments, 0);
   return { times: Float32Array.from(times), hips, rotations };
 }
 
