@@ -69,7 +69,7 @@ export class PositionTable {
 
   /**
    * Finds the encounters between two probes, in which a pair come within touching distance plus the `reach` of each. An
-   * agent with a negative reach can be met but looks for nobody, and seated agents are left out.
+   * agent with a negative reach can be met but looks for nobody, and vehicles and seated agents are left out.
    */
   findEncounters(from: number, to: number, reach: readonly number[]): Encounter[] {
     const { agents } = this;
@@ -88,7 +88,11 @@ export class PositionTable {
         y[agent] = this.at(agent, probe, 1);
         z[agent] = this.at(agent, probe, 2);
         const seconds = (probe * PROBE_SAMPLES) / SAMPLES_A_SECOND;
-        state[agent] = Number(!isOnSeatAt(agents[agent].program, seconds) && isPresent(agents[agent].present, seconds));
+        state[agent] = Number(
+          !agents[agent].vehicle &&
+            !isOnSeatAt(agents[agent].program, seconds) &&
+            isPresent(agents[agent].present, seconds),
+        );
       }
       grid.rebuild();
       for (let a = 0; a < count; a++) {

@@ -16,6 +16,7 @@ import { type Collision, findCollisions, walks } from "./collisions.ts";
 import { keepNearby } from "./nearby.ts";
 import { addMends, applyMends, type Mend } from "./offsets.ts";
 import { type Leeway, samplesToMend, solveMends } from "./solver.ts";
+import { findVehicleCollisions } from "./vehicles.ts";
 
 const MAX_NAMED = 3;
 /** The most metres by which someone is moved when their crowd does not say. */
@@ -93,7 +94,11 @@ export function mendCrowds(
     if (!pair.some(walks)) return false;
     return pair.some((agent) => crowdFor(agent).mend || (watches(agent) && distance < PLAIN_OVERLAP_METRES));
   };
-  const unmended = [...blocked, ...findCollisions([...checked.values()], wanted).filter(isWarnedOf)];
+  const unmended = [
+    ...blocked,
+    ...findVehicleCollisions(agents, wanted, watches),
+    ...findCollisions([...checked.values()], wanted).filter(isWarnedOf),
+  ];
   return { agents, mends, unmended: unmended.sort((one, other) => one.distance - other.distance) };
 }
 

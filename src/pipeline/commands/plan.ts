@@ -16,6 +16,7 @@ import type { DirectedAgent, SampleRange } from "../../direct/agent.ts";
 import type { AgentPlan } from "../../direct/agent-plan.ts";
 import { storyOf } from "../../direct/behaviour/story.ts";
 import { type Collision, findCollisions } from "../../direct/collisions/collisions.ts";
+import { findVehicleCollisions } from "../../direct/collisions/vehicles.ts";
 import { encodeStandGlb } from "../../populate/seats/stand-mesh.ts";
 import { buildStandMeshes } from "../../populate/seats/stands.ts";
 import { drawTopView, type TopView, type TopViewAgent } from "../../render/top-view/draw.ts";
@@ -225,7 +226,11 @@ async function writePlan(loaded: LoadedShot, options: PlanOptions): Promise<Plan
 
   const shown = sampleAgents(selectByPattern(agents, options.agents), cut, now).filter(({ y }) => y < below);
   const heights = shown.map(({ y }) => y);
-  const collisions = listCollisions(findCollisions(agents, cut), shown, shot);
+  const collisions = listCollisions(
+    [...findCollisions(agents, cut), ...findVehicleCollisions(agents, cut)],
+    shown,
+    shot,
+  );
   const topView: TopView = {
     title: `${shot.name} at frame ${frame}, with paths from ${from} to ${to}`,
     meshes: await Promise.all(job.renderSpec.set.map(async ({ asset }) => (await loadSetMesh(asset)).positions)),
