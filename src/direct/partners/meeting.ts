@@ -44,7 +44,6 @@ const PATIENCE_SECONDS = 20;
 /** The seconds over which partners who did not line up exactly come onto their clips' paths. */
 const EASING_SECONDS = 0.8;
 const FADE_SECONDS = 0.3;
-const USUAL_LEG_METRES = 0.85;
 
 export class Meeting {
   members: Member[] = [];
@@ -104,10 +103,7 @@ export class Meeting {
   }
 
   private legMetres(): number {
-    const { scene, plans } = this.world;
-    return (
-      Math.round(1000 * mean(this.agents.map((agent) => scene.legs[plans[agent].agent.id] ?? USUAL_LEG_METRES))) / 1000
-    );
+    return Math.round(1000 * mean(this.agents.map((agent) => this.world.legMetresOf(agent)))) / 1000;
   }
 
   private areTogether(middle: Point): boolean {

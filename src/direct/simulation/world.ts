@@ -18,6 +18,7 @@ export const TICK_SECONDS: number = STEPS_A_TICK * STEP_SECONDS;
 export const tickBefore = (seconds: number): number => STEPS_A_TICK * Math.floor(seconds / TICK_SECONDS + 1e-6);
 
 export const OPEN_METRES = 1e3;
+const USUAL_LEG_METRES = 0.85;
 
 /** `kinematic` agents have their track already, and `resting` ones come to a stop and are never pushed from it. */
 export const AGENT_STATUS = { absent: 0, kinematic: 1, resting: 2, walking: 3 } as const;
@@ -193,6 +194,11 @@ export class World {
         this.scene.vehicles.map((each) => each.boxAt(this.direction * step * STEP_SECONDS)),
       );
     return this.footprints.get(step) as UprightBox[];
+  }
+
+  /** Legs are measured only where a clip's travel needs them. Anyone else is given an adult's. */
+  legMetresOf(agent: number): number {
+    return this.scene.legs[this.plans[agent].agent.id] ?? USUAL_LEG_METRES;
   }
 
   /** The number of the agent with that ID, or -1. */

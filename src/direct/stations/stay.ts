@@ -23,8 +23,6 @@ export interface Hosting {
   readonly bound: Map<Point, Set<Stay>>;
 }
 
-/** For those whose own was not measured. */
-const USUAL_LEG_METRES = 0.85;
 /** A clip that goes less far than this, in legs, and hardly turns, is taken to sit straight down. */
 const STRAIGHT_DOWN = { legs: 0.75, radians: 25 * DEGREE };
 const FADE_SECONDS = 0.3;
@@ -79,8 +77,7 @@ export class Stay extends Engagement {
   }
 
   private get legMetres(): number {
-    const { world, agent } = this.walker;
-    return world.scene.legs[world.plans[agent].agent.id] ?? USUAL_LEG_METRES;
+    return this.walker.world.legMetresOf(this.walker.agent);
   }
 
   /** The metres before the seat at which its clips begin and end, or 0 if they find their own way. */
